@@ -1,0 +1,29 @@
+cmake_minimum_required(VERSION 3.25)
+project(throng VERSION 0.1.0 DESCRIPTION "A real-time simulator of a living city" LANGUAGES CXX)
+
+option(THRONG_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(THRONG_BENCH "Build the benchmarks, which need the peers' packages" OFF)
+option(THRONG_WERROR "Treat the compiler's warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+include(cmake/Modules.cmake)
+include(cmake/Embed.cmake)
+
+# In order of dependence: a folder includes only those listed before it.
+set(THRONG_LAYERS core world gpu traffic crowd waves player sim io view cli)
+foreach(layer IN LISTS THRONG_LAYERS)
+    if(EXISTS ${PROJECT_SOURCE_DIR}/src/${layer}/CMakeLists.txt)
+        add_subdirectory(src/${layer})
+    endif()
+endforeach()
+
+if(THRONG_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()
+if(THRONG_BENCH)
+    add_subdirectory(bench)
+endif()

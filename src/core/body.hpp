@@ -1,0 +1,38 @@
+// An agent as others see it: what is drawn, written to trajectories and avoided.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+#include "core/vec.hpp"
+
+namespace throng {
+
+enum class AgentKind : uint8_t { Vehicle, Boid, Walker, Lizard, Player };
+
+constexpr std::array<std::string_view, 5> kAgentKindNames{"vehicle", "boid", "walker", "lizard", "player"};
+
+struct Body {
+    Point centre{};
+    float heading = 0;  ///< in [0, 2π)
+    float speed = 0;
+    float length = 0;  ///< a disc's length and width are its diameter
+    float width = 0;
+    uint32_t id = 0;    ///< stable for the agent's life, and unique within its kind
+    uint8_t state = 0;  ///< a value of the owning system's enum, for colouring
+    uint8_t flags = 0;  ///< the owning system's bits: brake lights, say
+    uint8_t type = 0;   ///< the owning system's enum: car or bus, say
+    int8_t layer = 0;   ///< above 0 on a bridge, below 0 in a tunnel
+};
+
+/// How deep two bodies, taken as rectangles, lie in each other; 0 or less if they are apart.
+double overlap_depth(const Body& a, const Body& b);
+
+/// The distance from `p` to the body's rectangle; 0 inside it.
+double distance_to(const Body& body, Point p);
+
+/// Anticlockwise from the front right.
+std::array<Point, 4> corners_of(const Body& body);
+
+}  // namespace throng

@@ -1,0 +1,54 @@
+// Finds the boxes near a place. Memory follows the boxes, not the extent of the map.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "core/vec.hpp"
+
+namespace throng {
+
+class BoxGrid {
+public:
+    BoxGrid() = default;
+    /// Cells are at least `cell_size` wide, and wider where there would be far more cells than boxes.
+    BoxGrid(std::span<const Box> boxes, double cell_size);
+
+    /// Calls `visit(index)` once for each box that meets `area`, in an order that depends on nothing else.
+    template <class Visit>
+    void for_each(const Box& area, const Visit& visit) const {
+        if (!area.meets(bounds_)) return;
+        const glm::ivec2 low = cell_of(area.min);
+        const glm::ivec2 high = cell_of(area.max);
+        for (int y = low.y; y <= high.y; ++y) {
+            for (int x = low.x; x <= high.x; ++x) {
+                for (const uint32_t item : items_in({x, y})) {
+                    const Box& box = boxes_[item];
+                    // A box in several cells counts only in the first of them that the area covers.
+                    if (box.meets(area) && glm::max(cell_of(box.min), low) == glm::ivec2(x, y)) visit(item);
+                }
+            }
+        }
+    }
+
+private:
+    glm::ivec2 cell_of(Point p) const {
+        return glm::ivec2(glm::clamp((p - bounds_.min) * cells_per_metre_, Point(0), Point(cells_ - 1)));
+    }
+    size_t index_of(glm::ivec2 cell) const { return static_cast<size_t>(cell.y) * cells_.x + cell.x; }
+    std::span<const uint32_t> items_in(glm::ivec2 cell) const {
+        const size_t index = index_of(cell);
+        return {items_.data() + starts_[index], items_.data() + starts_[index + 1]};
+    }
+
+    std::vector<Box> boxes_;
+    Box bounds_;
+    double cells_per_metre_ = 0;
+    glm::ivec2 cells_{1};
+    std::vector<uint32_t> starts_{0, 0};
+    std::vector<uint32_t> items_;
+};
+
+}  // namespace throng

@@ -1,0 +1,38 @@
+// oneTBB loops, in the caller's arena. Work is cut by size alone, never by the number of threads, so
+// results gathered chunk by chunk are the same on any number of them.
+#pragma once
+
+#include <cstddef>
+
+#include "core/function_ref.hpp"
+
+namespace throng {
+
+struct Chunk {
+    size_t index;  ///< from 0 to chunk_count(): where this chunk keeps its own results
+    size_t begin;
+    size_t end;
+};
+
+constexpr size_t chunk_count(size_t count, size_t chunk_size) {
+    return (count + chunk_size - 1) / chunk_size;
+}
+
+/// Covers [0, count) with chunks of `chunk_size`. A single chunk runs in place, with no task.
+void parallel_chunks(size_t count, size_t chunk_size, FunctionRef<void(Chunk)> body);
+
+template <class Body>
+void parallel_each(size_t count, size_t chunk_size, const Body& body) {
+    parallel_chunks(count, chunk_size, [&](Chunk chunk) {
+        for (size_t i = chunk.begin; i < chunk.end; ++i) body(i);
+    });
+}
+
+/// Runs `work` in an arena of exactly `threads` threads, even beyond the cores; 0 takes one a core.
+void with_threads(int threads, FunctionRef<void()> work);
+
+/// The size of the present arena, and this thread's place in it: for scratch that is kept per thread.
+int thread_count();
+int thread_index();
+
+}  // namespace throng

@@ -1,0 +1,22 @@
+// Helpers for the words that users type.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace throng {
+
+/// ASCII letters only, whatever the locale.
+std::string lower_case(std::string_view text);
+
+std::string_view trimmed(std::string_view text);
+
+/// The whole of `text` as a finite number, whatever the locale.
+std::optional<double> parse_number(std::string_view text);
+
+/// "; did you mean 'x'?" with the known word nearest to `word`, or nothing if none is near.
+std::string suggestion(std::string_view word, std::span<const std::string_view> known);
+
+}  // namespace throng

@@ -1,0 +1,53 @@
+// What every system is told about the step it takes.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace throng {
+
+struct Tick {
+    uint64_t step = 0;  ///< how many steps came before
+    double time = 0;    ///< s, at the start of the step
+    double dt = 0;      ///< s
+    uint64_t seed = 0;
+
+    double end_time() const { return time + dt; }
+    Tick next() const { return {step + 1, end_time(), dt, seed}; }
+};
+
+/// The wall time spent in each named stage of the step, summed over all steps.
+class StageTimes {
+public:
+    struct Stage {
+        std::string_view name;
+        double seconds = 0;
+    };
+
+    /// `name` is a literal such as "traffic.follow".
+    template <class Work>
+    void run(std::string_view name, const Work& work) {
+        const auto start = std::chrono::steady_clock::now();
+        work();
+        add(name, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+    }
+
+    void add(std::string_view name, double seconds) {
+        for (Stage& stage : stages_) {
+            if (stage.name != name) continue;
+            stage.seconds += seconds;
+            return;
+        }
+        stages_.push_back({name, seconds});
+    }
+
+    std::span<const Stage> stages() const { return stages_; }
+
+private:
+    std::vector<Stage> stages_;
+};
+
+}  // namespace throng

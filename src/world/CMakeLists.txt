@@ -1,0 +1,1 @@
+throng_module(world PUBLIC throng_core)

@@ -1,0 +1,97 @@
+#include "world/obstacles.hpp"
+
+#include <algorithm>
+
+namespace throng {
+namespace {
+
+constexpr double kObstacleCell = 8;
+
+Box box_of(const Wall& wall) {
+    return Box::spanning(wall.a, wall.b);
+}
+
+Box box_of(const Rock& rock) {
+    return Box::around(rock.at, rock.radius);
+}
+
+Box box_of(const Building& building) {
+    return bounds_of(building.rings.front());
+}
+
+template <class Item>
+BoxGrid grid_of(const std::vector<Item>& items) {
+    std::vector<Box> boxes;
+    boxes.reserve(items.size());
+    for (const Item& item : items) boxes.push_back(box_of(item));
+    return {boxes, kObstacleCell};
+}
+
+bool reaches(const Rock& rock, Point centre, double radius) {
+    return glm::distance(rock.at, centre) < rock.radius + radius;
+}
+
+bool reaches(const Wall& wall, Point centre, double radius) {
+    return distance_to_segment(centre, wall.a, wall.b) < radius;
+}
+
+}  // namespace
+
+Obstacles::Obstacles(std::vector<Building> buildings) {
+    Built built{.buildings = std::move(buildings)};
+    for (const Building& building : built.buildings) {
+        for (Polygon ring : building.rings) {
+            ring.push_back(ring.front());
+            const std::vector<Wall> sides = walls_along(ring);
+            built.walls.insert(built.walls.end(), sides.begin(), sides.end());
+        }
+    }
+    built.building_grid = grid_of(built.buildings);
+    built.wall_grid = grid_of(built.walls);
+    built_ = std::make_shared<const Built>(std::move(built));
+}
+
+void Obstacles::add(std::span<const Rock> rocks, std::span<const Wall> walls) {
+    rocks_.insert(rocks_.end(), rocks.begin(), rocks.end());
+    walls_.insert(walls_.end(), walls.begin(), walls.end());
+    reindex();
+}
+
+void Obstacles::erase(Point centre, double radius) {
+    const auto hit = [&](const auto& obstacle) { return reaches(obstacle, centre, radius); };
+    if (std::erase_if(rocks_, hit) + std::erase_if(walls_, hit) > 0) reindex();
+}
+
+void Obstacles::reindex() {
+    rock_grid_ = grid_of(rocks_);
+    wall_grid_ = grid_of(walls_);
+    ++revision_;
+}
+
+bool Obstacles::is_solid(Point p) const {
+    bool solid = false;
+    for_each_rock({p, p}, [&](const Rock& rock) { solid = solid || reaches(rock, p, 0); });
+    built_->building_grid.for_each({p, p}, [&](uint32_t i) {
+        const auto holds = [&](const Polygon& ring) { return polygon_contains(ring, p); };
+        solid = solid || std::ranges::count_if(built_->buildings[i].rings, holds) % 2 == 1;
+    });
+    return solid;
+}
+
+bool Obstacles::has_room(Point centre, double radius) const {
+    bool touched = false;
+    const auto test = [&](const auto& obstacle) { touched = touched || reaches(obstacle, centre, radius); };
+    for_each_wall(Box::around(centre, radius), test);
+    for_each_rock(Box::around(centre, radius), test);
+    return !touched && !is_solid(centre);
+}
+
+std::vector<Wall> walls_along(std::span<const Point> points) {
+    std::vector<Wall> walls;
+    for (size_t i = 1; i < points.size(); ++i) {
+        if (points[i - 1] != points[i]) walls.push_back({points[i - 1], points[i]});
+    }
+    return walls;
+}
+
+}  // namespace throng

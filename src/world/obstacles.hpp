@@ -1,0 +1,85 @@
+// What stops agents and waves: rocks, walls and buildings.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "core/box_grid.hpp"
+#include "core/geometry.hpp"
+
+namespace throng {
+
+struct Rock {
+    Point at{};
+    double radius = 0;
+    double orientation = 0;  ///< of its texture
+};
+
+struct Wall {
+    Point a{};
+    Point b{};
+};
+
+struct Building {
+    std::vector<Polygon> rings;  ///< the outline, anticlockwise; then any courtyards, clockwise
+    float height = 0;            ///< m
+};
+
+/// Cheap to copy: the buildings, which never change, are shared between copies.
+class Obstacles {
+public:
+    explicit Obstacles(std::vector<Building> buildings = {});
+
+    std::span<const Building> buildings() const { return built_->buildings; }
+    /// The sides of all buildings; the building lies to the left of a→b.
+    std::span<const Wall> building_walls() const { return built_->walls; }
+    /// Walls placed by the scenario or by hand. A room made of them is no building.
+    std::span<const Wall> placed_walls() const { return walls_; }
+    std::span<const Rock> rocks() const { return rocks_; }
+
+    /// Grows with each change, so that whatever was derived from the obstacles can tell that it is stale.
+    uint64_t revision() const { return revision_; }
+    void add(std::span<const Rock> rocks, std::span<const Wall> walls);
+    /// Removes the rocks and placed walls that reach into the disc.
+    void erase(Point centre, double radius);
+
+    /// Visits each wall, placed or of a building, whose bounding box meets `area`.
+    template <class Visit>
+    void for_each_wall(const Box& area, const Visit& visit) const {
+        built_->wall_grid.for_each(area, [&](uint32_t i) { visit(built_->walls[i]); });
+        wall_grid_.for_each(area, [&](uint32_t i) { visit(walls_[i]); });
+    }
+    template <class Visit>
+    void for_each_rock(const Box& area, const Visit& visit) const {
+        rock_grid_.for_each(area, [&](uint32_t i) { visit(rocks_[i]); });
+    }
+
+    /// Whether `p` lies inside a rock or a building.
+    bool is_solid(Point p) const;
+    /// Whether a disc fits: outside all that is solid, and touching no wall.
+    bool has_room(Point centre, double radius) const;
+
+private:
+    struct Built {
+        std::vector<Building> buildings;
+        std::vector<Wall> walls;
+        BoxGrid building_grid;
+        BoxGrid wall_grid;
+    };
+
+    void reindex();
+
+    std::shared_ptr<const Built> built_;
+    std::vector<Rock> rocks_;
+    std::vector<Wall> walls_;
+    BoxGrid rock_grid_;
+    BoxGrid wall_grid_;
+    uint64_t revision_ = 0;
+};
+
+/// The segments of a polyline, less those of no length.
+std::vector<Wall> walls_along(std::span<const Point> points);
+
+}  // namespace throng

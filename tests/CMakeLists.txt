@@ -1,0 +1,24 @@
+find_package(Catch2 REQUIRED)
+
+add_library(throng_test_support STATIC)
+throng_sources(throng_test_support ${CMAKE_CURRENT_SOURCE_DIR}/support)
+target_include_directories(throng_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_options(throng_test_support PRIVATE -O0)
+target_link_libraries(throng_test_support PUBLIC Catch2::Catch2 throng_core)
+
+# throng_tests(NAME libraries...): this folder as the program test_NAME, which CTest runs.
+function(throng_tests name)
+    add_executable(test_${name})
+    throng_sources(test_${name} ${CMAKE_CURRENT_SOURCE_DIR})
+    # Catch2's macros take several times longer to compile when fully optimised.
+    target_compile_options(test_${name} PRIVATE -Og)
+    target_link_libraries(test_${name} PRIVATE throng_test_support ${ARGN})
+    set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+    add_test(NAME ${name} COMMAND test_${name})
+endfunction()
+
+foreach(layer IN LISTS THRONG_LAYERS)
+    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${layer}/CMakeLists.txt)
+        add_subdirectory(${layer})
+    endif()
+endforeach()

@@ -1,0 +1,1 @@
+throng_tests(core throng_core)
