@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "core/archive.hpp"
 #include "core/vec.hpp"
 
 namespace throng {
@@ -14,6 +15,8 @@ struct Emission {
     Point at{};
     double time = 0;  ///< s; anywhere within the step
     Source source = Source::Placed;
+
+    void transfer(Archive& archive) { archive(at, time, source); }
 };
 
 /// An agent that listens.
@@ -29,6 +32,8 @@ struct Hearing {
     uint32_t listener = 0;  ///< the id of the Ear
     uint32_t wave = 0;
     Source source = Source::Placed;
+
+    void transfer(Archive& archive) { archive(origin, time, intensity, listener, wave, source); }
 };
 
 }  // namespace throng

@@ -62,6 +62,13 @@ void Obstacles::erase(Point centre, double radius) {
     if (std::erase_if(rocks_, hit) + std::erase_if(walls_, hit) > 0) reindex();
 }
 
+void Obstacles::transfer(Archive& archive) {
+    uint64_t revision = revision_;
+    archive(rocks_, walls_, revision);
+    if (archive.is_restoring()) reindex();
+    revision_ = revision;
+}
+
 void Obstacles::reindex() {
     rock_grid_ = grid_of(rocks_);
     wall_grid_ = grid_of(walls_);

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "core/archive.hpp"
 #include "core/box_grid.hpp"
 #include "core/geometry.hpp"
 
@@ -25,6 +26,8 @@ struct Wall {
 struct Building {
     std::vector<Polygon> rings;  ///< the outline, anticlockwise; then any courtyards, clockwise
     float height = 0;            ///< m
+
+    void transfer(Archive& archive) { archive(rings, height); }
 };
 
 /// Cheap to copy: the buildings, which never change, are shared between copies.
@@ -60,6 +63,9 @@ public:
     bool is_solid(Point p) const;
     /// Whether a disc fits: outside all that is solid, and touching no wall.
     bool has_room(Point centre, double radius) const;
+
+    /// The rocks and the placed walls. The buildings are not state.
+    void transfer(Archive& archive);
 
 private:
     struct Built {
