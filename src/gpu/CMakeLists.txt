@@ -1,0 +1,3 @@
+find_package(Vulkan REQUIRED)
+
+throng_module(gpu PUBLIC throng_core Vulkan::Vulkan)

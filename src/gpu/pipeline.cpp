@@ -1,0 +1,119 @@
+#include "gpu/pipeline.hpp"
+
+#include <fmt/core.h>
+
+namespace throng::gpu {
+
+Owned<VkShaderModule> make_shader(const Device& device, std::string_view spirv) {
+    if (spirv.empty()) throw std::logic_error("a shader is missing from the build");
+    return device.create(vkCreateShaderModule, vkDestroyShaderModule,
+                         {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                          .codeSize = spirv.size(),
+                          .pCode = reinterpret_cast<const uint32_t*>(spirv.data())},
+                         "loading a shader");
+}
+
+Layout::Layout(const Device& device, std::vector<VkDescriptorType> bindings) : types_(std::move(bindings)) {
+    std::vector<VkDescriptorSetLayoutBinding> entries(types_.size());
+    for (uint32_t i = 0; i < entries.size(); ++i)
+        entries[i] = {i, types_[i], 1, VK_SHADER_STAGE_ALL, nullptr};
+    set_layout_ = device.create(vkCreateDescriptorSetLayout, vkDestroyDescriptorSetLayout,
+                                {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+                                 .bindingCount = static_cast<uint32_t>(entries.size()),
+                                 .pBindings = entries.data()},
+                                "creating a descriptor layout");
+    const VkPushConstantRange range{VK_SHADER_STAGE_ALL, 0, kPushConstantBytes};
+    pipeline_layout_ = device.create(vkCreatePipelineLayout, vkDestroyPipelineLayout,
+                                     {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                      .setLayoutCount = 1,
+                                      .pSetLayouts = set_layout_.address(),
+                                      .pushConstantRangeCount = 1,
+                                      .pPushConstantRanges = &range},
+                                     "creating a pipeline layout");
+}
+
+Layout::Layout(const Device& device, uint32_t storage_buffers)
+    : Layout(device, std::vector<VkDescriptorType>(storage_buffers, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER)) {}
+
+Bindings::Bindings(const Device& device, const Layout& layout) : device_(device), layout_(layout) {
+    std::vector<VkDescriptorPoolSize> sizes(layout.types_.size());
+    for (size_t i = 0; i < sizes.size(); ++i) sizes[i] = {layout.types_[i], 1};
+    pool_ = device.create(vkCreateDescriptorPool, vkDestroyDescriptorPool,
+                          {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                           .maxSets = 1,
+                           .poolSizeCount = static_cast<uint32_t>(sizes.size()),
+                           .pPoolSizes = sizes.data()},
+                          "creating a descriptor pool");
+    const VkDescriptorSetAllocateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+                                           .descriptorPool = pool_,
+                                           .descriptorSetCount = 1,
+                                           .pSetLayouts = layout.set_layout_.address()};
+    check(vkAllocateDescriptorSets(device, &info, &set_), "creating a descriptor set");
+}
+
+void Bindings::set(uint32_t binding, VkBuffer buffer, VkDeviceSize offset, VkDeviceSize bytes) {
+    const VkDescriptorBufferInfo info{buffer, offset, bytes};
+    const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                     .dstSet = set_,
+                                     .dstBinding = binding,
+                                     .descriptorCount = 1,
+                                     .descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+                                     .pBufferInfo = &info};
+    vkUpdateDescriptorSets(device_, 1, &write, 0, nullptr);
+}
+
+void Bindings::set(uint32_t binding, VkImageView image, VkSampler sampler) {
+    const VkDescriptorImageInfo info{sampler, image, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL};
+    const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                     .dstSet = set_,
+                                     .dstBinding = binding,
+                                     .descriptorCount = 1,
+                                     .descriptorType = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
+                                     .pImageInfo = &info};
+    vkUpdateDescriptorSets(device_, 1, &write, 0, nullptr);
+}
+
+void Bindings::bind(VkCommandBuffer commands, VkPipelineBindPoint point) const {
+    vkCmdBindDescriptorSets(commands, point, layout_, 0, 1, &set_, 0, nullptr);
+}
+
+ComputePipeline::ComputePipeline(const Device& device, const Layout& layout, std::string_view spirv,
+                                 std::span<const uint32_t> constants)
+    : device_(&device) {
+    std::vector<VkSpecializationMapEntry> entries(constants.size());
+    for (uint32_t i = 0; i < entries.size(); ++i)
+        entries[i] = {i, static_cast<uint32_t>(i * sizeof(uint32_t)), sizeof(uint32_t)};
+    const VkSpecializationInfo specialisation{static_cast<uint32_t>(entries.size()), entries.data(),
+                                              constants.size_bytes(), constants.data()};
+    const Owned<VkShaderModule> shader = make_shader(device, spirv);
+    const VkComputePipelineCreateInfo info{
+        .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+        .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                  .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                  .module = shader,
+                  .pName = "main",
+                  .pSpecializationInfo = &specialisation},
+        .layout = layout};
+    VkPipeline pipeline = VK_NULL_HANDLE;
+    check(vkCreateComputePipelines(device, VK_NULL_HANDLE, 1, &info, nullptr, &pipeline),
+          "building a compute pipeline");
+    pipeline_ = {device, pipeline, vkDestroyPipeline};
+}
+
+void ComputePipeline::dispatch(VkCommandBuffer commands, uint32_t groups_x, uint32_t groups_y) const {
+    const auto& most = device_->limits().maxComputeWorkGroupCount;
+    if (groups_x > most[0] || groups_y > most[1]) {
+        throw Error(fmt::format("{} × {} work groups are more than the Vulkan device's limit of {} × {}",
+                                groups_x, groups_y, most[0], most[1]));
+    }
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline_);
+    vkCmdDispatch(commands, groups_x, groups_y, 1);
+}
+
+void ComputePipeline::dispatch_indirect(VkCommandBuffer commands, VkBuffer arguments,
+                                        VkDeviceSize offset) const {
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline_);
+    vkCmdDispatchIndirect(commands, arguments, offset);
+}
+
+}  // namespace throng::gpu
