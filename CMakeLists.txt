@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(throng VERSION 0.1.0 DESCRIPTION "A real-time simulator of a living city" LANGUAGES CXX)
 
 option(THRONG_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(THRONG_LONG_TESTS "Let CTest run the long acceptance tests too" OFF)
 option(THRONG_BENCH "Build the benchmarks, which need the peers' packages" OFF)
 option(THRONG_WERROR "Treat the compiler's warnings as errors" OFF)
 

@@ -26,8 +26,20 @@ struct Body {
     int8_t layer = 0;   ///< above 0 on a bridge, below 0 in a tunnel
 };
 
-/// How deep two bodies, taken as rectangles, lie in each other; 0 or less if they are apart.
-double overlap_depth(const Body& a, const Body& b);
+struct Overlap {
+    Point way_out{};   ///< the unit vector along which the first body leaves the second soonest
+    double depth = 0;  ///< m; 0 or less if they are apart
+};
+
+/// How two bodies, taken as rectangles, lie in each other.
+Overlap overlap_of(const Body& a, const Body& b);
+
+inline double overlap_depth(const Body& a, const Body& b) {
+    return overlap_of(a, b).depth;
+}
+
+/// The point of the body's rectangle that is nearest to `p`.
+Point nearest_point(const Body& body, Point p);
 
 /// The distance from `p` to the body's rectangle; 0 inside it.
 double distance_to(const Body& body, Point p);

@@ -21,7 +21,7 @@ struct UnitName {
 constexpr std::array kOtherUnits{UnitName{"km/h", "m/s", 1 / 3.6}, UnitName{"mph", "m/s", 0.44704},
                                  UnitName{"km", "m", 1000}, UnitName{"min", "s", 60}};
 
-/// A number, bare or followed by `unit` or by a unit that converts to it.
+/// A fraction, or a number, bare or followed by `unit` or by a unit that converts to it.
 std::optional<double> parse_quantity(std::string_view typed, std::string_view unit) {
     const std::string text = lower_case(trimmed(typed));
     const auto before = [&](std::string_view suffix) -> std::optional<double> {
@@ -31,6 +31,11 @@ std::optional<double> parse_quantity(std::string_view typed, std::string_view un
     for (const UnitName& other : kOtherUnits) {
         const std::optional<double> number = other.base == unit ? before(other.name) : std::nullopt;
         if (number) return *number * other.in_base;
+    }
+    if (const size_t slash = text.find('/'); slash != std::string::npos) {
+        const std::optional<double> above = parse_number(text.substr(0, slash));
+        const std::optional<double> below = parse_number(text.substr(slash + 1));
+        if (above && below && *below != 0) return *above / *below;
     }
     const std::optional<double> with_unit = before(lower_case(unit));
     return with_unit ? with_unit : parse_number(text);

@@ -33,7 +33,8 @@ struct Building {
 /// Cheap to copy: the buildings, which never change, are shared between copies.
 class Obstacles {
 public:
-    explicit Obstacles(std::vector<Building> buildings = {});
+    Obstacles() : Obstacles(std::vector<Building>{}) {}
+    explicit Obstacles(std::vector<Building> buildings);
 
     std::span<const Building> buildings() const { return built_->buildings; }
     /// The sides of all buildings; the building lies to the left of a→b.

@@ -1,0 +1,1 @@
+throng_module(player PUBLIC throng_world)

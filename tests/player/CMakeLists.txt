@@ -1,0 +1,1 @@
+throng_tests(player throng_player)
