@@ -1,0 +1,131 @@
+#include "world/road_network.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "core/geometry.hpp"
+
+namespace throng {
+namespace {
+
+constexpr float kSidewaysAcceleration = 4.0F;  // m/s²
+constexpr float kLeastBendSpeed = 3.0F;        // m/s
+/// A bend is measured over at least this many metres, so that a small kink does not count as a hairpin.
+constexpr float kBendBase = 4.0F;
+
+float least_radius_of(std::span<const PathVertex> table) {
+    float least = kStraightRadius;
+    for (size_t i = 0; i + 1 < table.size(); ++i) {
+        size_t j = i + 1;
+        while (j + 1 < table.size() && table[j].distance - table[i].distance < kBendBase) ++j;
+        const float run = std::max(table[j].distance - table[i].distance, kBendBase);
+        const float turn = std::abs(table[j].heading - table[i].heading);
+        if (turn * least > run) least = run / turn;
+    }
+    return least;
+}
+
+}  // namespace
+
+float bend_speed(float radius) {
+    return std::max(std::sqrt(kSidewaysAcceleration * radius), kLeastBendSpeed);
+}
+
+Box RoadNetwork::bounds_of(const Path& path) const {
+    Box box;
+    for (const PathVertex& vertex : vertices_of(path)) box.add(path.origin + Point(vertex.at));
+    return box;
+}
+
+float RoadNetwork::nearest_on(const Path& path, Point p) const {
+    const auto table = vertices_of(path);
+    const Vec2 local(p - path.origin);
+    float least = std::numeric_limits<float>::infinity();
+    float found = 0;
+    for (size_t i = 0; i + 1 < table.size(); ++i) {
+        const PathVertex& a = table[i];
+        const PathVertex& b = table[i + 1];
+        const Vec2 foot = nearest_on_segment(local, a.at, b.at);
+        const float gap = glm::dot(foot - local, foot - local);
+        if (gap >= least) continue;
+        least = gap;
+        const float chord = glm::distance(a.at, b.at);
+        found = a.distance + (chord > 0 ? (b.distance - a.distance) * glm::distance(a.at, foot) / chord : 0);
+    }
+    return std::min(found, path.length);
+}
+
+float RoadNetwork::abreast(uint32_t lane, float distance, uint32_t other) const {
+    const Path& here = lanes[lane].path;
+    const Path& there = lanes[other].path;
+    if (here.length == there.length || here.vertices.count != there.vertices.count) {
+        return distance * (there.length / here.length);
+    }
+    // The lanes of a road are offset from one line, vertex by vertex.
+    const size_t row = segment_at(vertices_of(here), distance);
+    const auto from = vertices_of(here).subspan(row);
+    const auto to = vertices_of(there).subspan(row);
+    const float run = from[1].distance - from[0].distance;
+    const float share = run > 0 ? (distance - from[0].distance) / run : 0;
+    return to[0].distance + (to[1].distance - to[0].distance) * share;
+}
+
+std::string RoadNetwork::id_of(uint32_t road) const {
+    if (roads[road].id != 0) return texts[roads[road].id];
+    return roads[road].osm_way != 0 ? fmt::format("{}#{}", roads[road].osm_way, road) : std::to_string(road);
+}
+
+std::string RoadNetwork::describe_road(uint32_t road) const {
+    const std::string& name = texts[roads[road].name];
+    return name.empty() ? "road " + id_of(road) : fmt::format("{} (road {})", name, id_of(road));
+}
+
+double RoadNetwork::lane_kilometres() const {
+    double metres = 0;
+    for (const Lane& lane : lanes) metres += lane.path.length;
+    return metres / 1000;
+}
+
+Path RoadNetwork::add_path(std::span<const Pose> poses) {
+    Path path{poses.front().at,
+              {static_cast<uint32_t>(vertices.size()), static_cast<uint32_t>(poses.size())}};
+    tabulate(poses, vertices);
+    constexpr float kLeastLength = 0.01F;
+    path.length = vertices.back().distance = std::max(vertices.back().distance, kLeastLength);
+    path.least_radius = least_radius_of(vertices_of(path));
+    return path;
+}
+
+uint32_t RoadNetwork::add_text(std::string text) {
+    if (text.empty()) return 0;
+    texts.push_back(std::move(text));
+    return static_cast<uint32_t>(texts.size() - 1);
+}
+
+void RoadNetwork::index_movements() {
+    for (Lane& lane : lanes) lane.movements = lane.incoming = {};
+    for (uint32_t i = 0; i < movements.size(); ++i) {
+        IndexRange& leaving = lanes[movements[i].from].movements;
+        if (leaving.count++ == 0) leaving.first = i;
+        ++lanes[movements[i].to].incoming.count;
+    }
+    uint32_t first = 0;
+    for (Lane& lane : lanes) {
+        lane.incoming.first = first;
+        first += std::exchange(lane.incoming.count, 0);
+    }
+    incoming.resize(movements.size());
+    for (uint32_t i = 0; i < movements.size(); ++i) {
+        IndexRange& arriving = lanes[movements[i].to].incoming;
+        incoming[arriving.first + arriving.count++] = i;
+    }
+}
+
+void RoadNetwork::transfer(Archive& archive) {
+    archive(roads, lanes, movements, conflicts, junctions, plans, crossings, crossing_spans, incoming,
+            vertices, outlines, texts, side);
+}
+
+}  // namespace throng
