@@ -1,0 +1,64 @@
+// A copy of all that one picture shows, so that one thread can draw while another steps the simulation.
+#pragma once
+
+#include <array>
+#include <memory>
+#include <vector>
+
+#include "core/body.hpp"
+#include "view/render/camera.hpp"
+#include "view/render/options.hpp"
+#include "world/world.hpp"
+
+namespace throng {
+
+/// A body, and how it came to where it is.
+struct MovingBody {
+    Body body;
+    Vec2 velocity{};      ///< m/s
+    float turn_rate = 0;  ///< rad/s
+
+    /// Where it was `lag` seconds before the frame.
+    Point centre_at(double lag) const { return body.centre - Point(velocity) * lag; }
+    double heading_at(double lag) const { return body.heading - turn_rate * lag; }
+};
+
+/// Values over the ground, row by row from the south-west.
+struct ValueGrid {
+    Box area;
+    glm::ivec2 cells{};
+    std::vector<float> values;
+};
+
+/// What a driver sees at the end of a lane that has a light or a sign, or is closed.
+struct StopLine {
+    uint32_t lane = 0;
+    Control control = Control::NoStop;
+    Aspect aspect = Aspect::Red;  ///< under a Light: the best of the lane's movements
+};
+
+struct RoadFlow {
+    uint32_t road = 0;
+    float share = 0;  ///< its vehicles' mean speed over its limit
+};
+
+struct Frame {
+    double time = 0;  ///< s
+    World world;
+    /// By AgentKind: those in and near the view. Empty for a kind that went into `haze` instead.
+    std::array<std::vector<MovingBody>, kAgentKindNames.size()> bodies;
+    /// Agents a square metre, of the kinds that are too many or too small to draw one by one.
+    ValueGrid haze;
+    std::vector<StopLine> stop_lines;
+    std::vector<Polygon> goals;
+    std::vector<Point> listeners;
+
+    HeatMap heat_map = HeatMap::None;
+    ValueGrid heat;               ///< agents a square metre, or exposure in dB
+    std::vector<RoadFlow> flows;  ///< for the congestion map: the roads that have vehicles
+
+    const std::vector<MovingBody>& of(AgentKind kind) const { return bodies[static_cast<size_t>(kind)]; }
+    std::vector<MovingBody>& of(AgentKind kind) { return bodies[static_cast<size_t>(kind)]; }
+};
+
+}  // namespace throng

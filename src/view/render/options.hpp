@@ -1,0 +1,25 @@
+// What a picture shows.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+namespace throng {
+
+enum class Colouring : uint8_t { Natural, Speed, State };
+constexpr std::array<std::string_view, 3> kColouringNames{"natural", "speed", "state"};
+
+enum class HeatMap : uint8_t { None, Density, Congestion, Exposure };
+constexpr std::array<std::string_view, 4> kHeatMapNames{"none", "density", "congestion", "exposure"};
+
+struct ViewOptions {
+    Colouring colouring = Colouring::Natural;
+    HeatMap heat_map = HeatMap::None;  ///< in the overview only
+    bool waves = true;
+    bool places = true;  ///< goals and listeners
+
+    bool operator==(const ViewOptions&) const = default;
+};
+
+}  // namespace throng
