@@ -1,7 +1,10 @@
 // The events that pass between the waves and the systems that make and hear them.
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <span>
+#include <string_view>
 
 #include "core/archive.hpp"
 #include "core/vec.hpp"
@@ -9,7 +12,16 @@
 namespace throng {
 
 /// What made a wave. Each kind has its own constants.
-enum class Source : uint8_t { Placed, Lizard, PlayerHorn, DriverHorn, Siren, Crash, Engine };
+enum class Source : uint8_t { Placed, Lizard, PlayerHorn, DriverHorn, Siren, Crash, Engine, Emitter };
+
+constexpr std::array<std::string_view, 8> kSourceNames{"placed", "lizard", "player_horn", "driver_horn",
+                                                       "siren",  "crash",  "engine",      "emitter"};
+
+/// A set of sources is a sum of these.
+constexpr uint32_t bit_of(Source source) {
+    return 1U << static_cast<uint32_t>(source);
+}
+constexpr uint32_t kAllSources = (1U << kSourceNames.size()) - 1;
 
 struct Emission {
     Point at{};
@@ -23,6 +35,14 @@ struct Emission {
 struct Ear {
     Point at{};
     uint32_t id = 0;
+    Vec2 velocity{};  ///< m/s over its last step, so that it neither skips a front nor meets one twice
+};
+
+/// The ears of one system, and what they listen for. Whatever else passes them costs nothing.
+struct EarGroup {
+    std::span<const Ear> ears;
+    uint32_t sources = kAllSources;
+    float threshold = 0;  ///< the least intensity that they notice
 };
 
 struct Hearing {

@@ -1,0 +1,3 @@
+find_package(TBB REQUIRED)
+
+throng_module(waves PUBLIC throng_world PRIVATE throng_gpu TBB::tbb)

@@ -1,0 +1,211 @@
+#include "waves/lizards.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "core/error.hpp"
+#include "core/overloaded.hpp"
+#include "core/parallel.hpp"
+#include "core/random.hpp"
+
+namespace throng {
+namespace {
+
+constexpr int kPlacingTries = 10000;
+constexpr double kWanderRate = 1.2;  // rad/√s: the heading takes a random walk
+constexpr double kDodgeRate = 8;     // rad/s, while its way is blocked
+constexpr size_t kLizardsPerChunk = 512;
+
+/// The distance from `p` to the nearest rock or wall, up to `limit`; negative inside a rock.
+double clearance_at(const World& world, Point p, double limit) {
+    double nearest = limit;
+    const Box near = Box::around(p, limit);
+    world.obstacles.for_each_wall(
+        near, [&](const Wall& wall) { nearest = std::min(nearest, distance_to_segment(p, wall.a, wall.b)); });
+    world.obstacles.for_each_rock(near, [&](const Rock& rock) {
+        nearest = std::min(nearest, glm::distance(p, rock.at) - rock.radius);
+    });
+    return nearest;
+}
+
+/// Whether the straight way meets a wall, or a rock that it does not start in.
+bool is_barred(const World& world, Point from, Point to) {
+    bool barred = false;
+    const Box way = Box::spanning(from, to);
+    world.obstacles.for_each_wall(way, [&](const Wall& wall) {
+        barred = barred || segment_crossing(from, to, wall.a, wall.b).value_or(0) > 0;
+    });
+    world.obstacles.for_each_rock(way, [&](const Rock& rock) {
+        barred = barred || (glm::distance(from, rock.at) >= rock.radius &&
+                            distance_to_segment(rock.at, from, to) < rock.radius);
+    });
+    return barred;
+}
+
+/// Where a stride ends, unless the world's edge or an obstacle is in its way.
+std::optional<Point> end_of_stride(const World& world, Point from, Point stride) {
+    Point to = from + stride;
+    if (is_barred(world, from, to)) return std::nullopt;
+    if (world.bounds.contains(to)) return to;
+    if (!world.wrap) return std::nullopt;
+    to -= world.bounds.size() * glm::floor((to - world.bounds.min) / world.bounds.size());
+    to = glm::clamp(to, world.bounds.min, world.bounds.max);
+    if (is_barred(world, to - stride, to) || world.obstacles.is_solid(to)) return std::nullopt;
+    return to;
+}
+
+std::optional<Point> free_place(const World& world, double radius, Random& random) {
+    if (world.bounds.empty()) return std::nullopt;
+    for (int attempt = 0; attempt < kPlacingTries; ++attempt) {
+        const Point at = random.inside(world.bounds);
+        if (world.obstacles.has_room(at, radius)) return at;
+    }
+    return std::nullopt;
+}
+
+std::string no_room_for(const LizardParams& params) {
+    return fmt::format(
+        "lizards.count is {}, but the world has almost no ground free of rocks and buildings "
+        "for a lizard of radius {} m",
+        params.count, params.radius);
+}
+
+}  // namespace
+
+Lizards::Lizards(const World& world, const LizardParams& params, uint64_t seed)
+    : seed_(seed), obstacle_revision_(world.obstacles.revision()) {
+    if (!follow_count(world, params)) throw InputError("{}", no_room_for(params));
+}
+
+void Lizards::add(const World& world, const LizardParams& params, Point at, double phase) {
+    const double heading = Random(seed_, "lizard heading", next_id_).uniform(0, kTau);
+    lizards_.push_back({.at = at,
+                        .phase = phase,
+                        .heading = wrap_heading(static_cast<float>(heading)),
+                        .clearance = static_cast<float>(clearance_at(world, at, params.radius)),
+                        .id = next_id_++});
+}
+
+bool Lizards::follow_count(const World& world, const LizardParams& params) {
+    const int change = params.count - std::exchange(followed_count_, params.count);
+    if (change < 0) lizards_.resize(lizards_.size() - std::min<size_t>(-change, lizards_.size()));
+    for (int added = 0; added < change; ++added) {
+        Random random(seed_, "lizard place", next_id_);
+        const std::optional<Point> at = free_place(world, params.radius, random);
+        if (!at) return false;
+        add(world, params, *at, random.uniform());
+    }
+    return true;
+}
+
+void Lizards::apply(const World& world, const LizardParams& params, const LizardCommand& command) {
+    const auto place = [&](const PlaceLizard& lizard) {
+        if (world.bounds.contains(lizard.at) && !world.obstacles.is_solid(lizard.at)) {
+            add(world, params, lizard.at, 1);  // it answers the click with a wave at once
+        } else {
+            warnings_.push_back(
+                fmt::format("No lizard was placed at ({:.1f}, {:.1f}): that is inside a rock or a "
+                            "building, or outside the world",
+                            lizard.at.x, lizard.at.y));
+        }
+    };
+    const auto erase = [&](const EraseLizards& disc) {
+        std::erase_if(lizards_, [&](const Lizard& lizard) {
+            return glm::distance(lizard.at, disc.centre) < disc.radius + params.radius;
+        });
+    };
+    std::visit(Overloaded{place, erase}, command);
+}
+
+void Lizards::emit(const LizardParams& params, const Tick& tick) {
+    if (params.frequency <= 0) return;
+    const double beats = params.frequency * tick.dt;
+    for (Lizard& lizard : lizards_) {
+        // What is left over of a period carries into the next, so the rhythm never drifts.
+        lizard.phase += beats;
+        while (lizard.phase > 1) {
+            lizard.phase -= 1;
+            emissions_.push_back(
+                {lizard.at, tick.end_time() - lizard.phase / params.frequency, Source::Lizard});
+        }
+    }
+}
+
+void Lizards::step(const World& world, const LizardParams& params, const Tick& tick, StageTimes& times) {
+    emissions_.clear();
+    if (!follow_count(world, params)) warnings_.push_back(no_room_for(params));
+    const bool obstacles_changed =
+        std::exchange(obstacle_revision_, world.obstacles.revision()) != world.obstacles.revision();
+    if (lizards_.empty()) return;
+
+    const auto wander = [&](Lizard& lizard) {
+        const auto clearance = [&](Point at) {
+            return static_cast<float>(clearance_at(world, at, params.radius));
+        };
+        const auto radius = static_cast<float>(params.radius);
+        if (obstacles_changed || lizard.clearance != radius) lizard.clearance = clearance(lizard.at);
+        Random random(seed_, "lizard turn", lizard.id, tick.step);
+        double heading = lizard.heading + kWanderRate * std::sqrt(3 * tick.dt) * random.uniform(-1, 1);
+        const std::optional<Point> to =
+            end_of_stride(world, lizard.at, direction(heading) * params.speed * tick.dt);
+        // One that a rock was dropped on may take any stride that leads it no deeper.
+        const float room = to ? clearance(*to) : 0;
+        if (to && room >= lizard.clearance) {
+            lizard.at = *to;
+            lizard.clearance = room;
+            lizard.speed = static_cast<float>(params.speed);
+        } else {
+            heading += std::min(kDodgeRate * tick.dt, 1.0) * (lizard.id % 2 == 0 ? 1 : -1);
+            lizard.speed = 0;
+        }
+        lizard.heading = wrap_heading(static_cast<float>(heading));
+    };
+    times.run("lizards.emit", [&] { emit(params, tick); });
+    times.run("lizards.wander", [&] {
+        parallel_each(lizards_.size(), kLizardsPerChunk, [&](size_t i) { wander(lizards_[i]); });
+    });
+    updates_ += lizards_.size();
+}
+
+void Lizards::append_bodies(const LizardParams& params, const Box& area, std::vector<Body>& bodies) const {
+    const Box reach = area.grown(params.radius);
+    const auto diameter = static_cast<float>(2 * params.radius);
+    for (const Lizard& lizard : lizards_) {
+        if (!reach.contains(lizard.at)) continue;
+        bodies.push_back({lizard.at, lizard.heading, lizard.speed, diameter, diameter, lizard.id});
+    }
+}
+
+void Lizards::check(const World& world, Messages& violations) const {
+    constexpr double kRounding = 1e-4;  // m
+    const bool clearances_hold = obstacle_revision_ == world.obstacles.revision();
+    for (const Lizard& lizard : lizards_) {
+        const auto report = [&](std::string_view fault) {
+            violations.push_back(
+                fmt::format("Lizard {} at ({:.2f}, {:.2f}) {}", lizard.id, lizard.at.x, lizard.at.y, fault));
+        };
+        if (!world.bounds.contains(lizard.at) || !std::isfinite(lizard.heading)) {
+            report("has left the world");
+        } else if (clearances_hold && lizard.clearance > kRounding &&
+                   !world.obstacles.has_room(lizard.at, lizard.clearance - kRounding)) {
+            report("has walked into an obstacle");
+        }
+    }
+}
+
+Figures Lizards::figures() const {
+    return {{"count", uint64_t{lizards_.size()}}, {"updates", updates_}};
+}
+
+Messages Lizards::take_warnings() {
+    return std::exchange(warnings_, {});
+}
+
+void Lizards::transfer(Archive& archive) {
+    archive(lizards_, updates_, obstacle_revision_, next_id_, followed_count_);
+}
+
+}  // namespace throng

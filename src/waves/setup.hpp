@@ -1,0 +1,89 @@
+// What a scenario and a user can ask of the waves and the lizards.
+#pragma once
+
+#include <array>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "core/sound.hpp"
+
+namespace throng {
+
+namespace gpu {
+class Device;
+}
+
+/// A fixed point whose hearings are recorded.
+struct Listener {
+    std::string name;
+    Point at{};
+
+    void transfer(Archive& archive) { archive(name, at); }
+};
+
+/// A fixed point that emits a wave at `start`, and then `frequency` times a second.
+struct Emitter {
+    Point at{};
+    double frequency = 1;  ///< Hz, above 0
+    double start = 0;      ///< s
+    Source source = Source::Emitter;
+
+    void transfer(Archive& archive) { archive(at, frequency, start, source); }
+};
+
+struct WaveSetup {
+    std::vector<Emission> waves;  ///< in any order
+    std::vector<Listener> listeners;
+    std::vector<Emitter> emitters;
+
+    void transfer(Archive& archive) { archive(waves, listeners, emitters); }
+};
+
+struct EmitWave {
+    Point at{};
+    Source source = Source::Placed;
+
+    void transfer(Archive& archive) { archive(at, source); }
+};
+
+/// Its `start` counts from now.
+struct PlaceEmitter {
+    Emitter emitter;
+
+    void transfer(Archive& archive) { archive(emitter); }
+};
+
+struct EraseEmitters {
+    Point centre{};
+    double radius = 0;
+};
+
+using WaveCommand = std::variant<EmitWave, PlaceEmitter, EraseEmitters>;
+
+struct PlaceLizard {
+    Point at{};
+};
+
+struct EraseLizards {
+    Point centre{};
+    double radius = 0;
+};
+
+using LizardCommand = std::variant<PlaceLizard, EraseLizards>;
+
+enum class WaveBackend : uint8_t { Auto, Vulkan, Cpu };
+
+constexpr std::array<std::string_view, 3> kWaveBackendNames{"auto", "vulkan", "cpu"};
+
+/// Where the waves are computed. This belongs to the machine, not to the scenario or its state.
+struct WaveHardware {
+    WaveBackend backend = WaveBackend::Auto;
+    std::string device_choice;            ///< as gpu::open_device() takes it
+    std::shared_ptr<gpu::Device> device;  ///< the renderer's, if it has one; else one is opened when needed
+    uint64_t buffer_limit = UINT64_MAX;   ///< bytes; lowers the device's own limit on one buffer
+};
+
+}  // namespace throng
