@@ -1,0 +1,1 @@
+throng_module(traffic PUBLIC throng_world)

@@ -1,0 +1,76 @@
+// Changes to running traffic. One that names a vehicle, road or junction that is not there gives a warning.
+#pragma once
+
+#include <cstdint>
+#include <variant>
+
+#include "core/archive.hpp"
+#include "core/ids.hpp"
+#include "core/vec.hpp"
+#include "world/junction_rules.hpp"
+
+namespace throng {
+
+struct SetJunction {
+    uint32_t junction = 0;
+    JunctionControl control = JunctionControl::Light;
+    SignalTiming timing;
+
+    void transfer(Archive& archive) {
+        archive(junction, control, timing.green, timing.amber, timing.all_red, timing.actuated);
+    }
+};
+
+struct SetSpeedLimit {
+    uint32_t road = 0;
+    float limit = 0;  ///< m/s; 0 restores the map's
+};
+
+/// Nothing enters a closed road. Vehicles that are on it drive out.
+struct CloseRoad {
+    uint32_t road = 0;
+    bool closed = true;
+
+    void transfer(Archive& archive) { archive(road, closed); }
+};
+
+struct WreckVehicle {
+    uint32_t vehicle = kNone;  ///< or else the one nearest to `near`
+    Point near{};
+
+    void transfer(Archive& archive) { archive(vehicle, near); }
+};
+
+/// Wrecks the vehicle or, below traffic.wreck_speed, pushes it off its lane.
+struct KnockVehicle {
+    uint32_t vehicle = 0;
+    Point velocity{};  ///< m/s
+
+    void transfer(Archive& archive) { archive(vehicle, velocity); }
+};
+
+struct VehicleAttributes {
+    float max_velocity = 0;
+    float brake_distance = 0;
+    float stop_distance = 0;
+    float length = 0;
+    float acceleration = 0;
+    float speed_offset = 0;  ///< m/s above the limit
+};
+
+/// The values become the vehicle's personal factors, so it goes on following the parameters.
+struct EditVehicle {
+    uint32_t vehicle = 0;
+    VehicleAttributes attributes;
+};
+
+/// Sends an emergency vehicle from the road nearest to one place to the road nearest to another.
+struct SendEmergency {
+    Point from{};
+    Point to{};
+};
+
+using TrafficCommand = std::variant<SetJunction, SetSpeedLimit, CloseRoad, WreckVehicle, KnockVehicle,
+                                    EditVehicle, SendEmergency>;
+
+}  // namespace throng

@@ -1,0 +1,92 @@
+// The demand that a scenario spells out, beside the populations that the parameters ask for.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "core/archive.hpp"
+#include "core/ids.hpp"
+#include "traffic/commands.hpp"
+#include "traffic/vehicle.hpp"
+#include "world/vehicle_class.hpp"
+
+namespace throng {
+
+/// Attributes that stand in for the parameters. The defaults are those of SUMO's passenger car.
+struct VehicleType {
+    std::string id;
+    VehicleClass vehicle_class = VehicleClass::Passenger;
+    VehicleKind kind = VehicleKind::Car;  ///< how it is drawn
+    float length = 5;
+    float width = 1.8F;
+    float min_gap = 2.5F;  ///< the stop distance
+    float max_speed = 55.56F;
+    float acceleration = 2.6F;
+    float deceleration = 4.5F;
+    float time_gap = 1;      ///< s
+    float dawdle = 0.5F;     ///< Krauss's sigma
+    float speed_factor = 1;  ///< the mean of the multiple of the limit that its drivers want
+    float speed_deviation = 0.1F;
+
+    void transfer(Archive& archive) {
+        archive(id, vehicle_class, kind, length, width, min_gap, max_speed, acceleration, deceleration,
+                time_gap, dawdle, speed_factor, speed_deviation);
+    }
+};
+
+/// It lasts until both `duration` has passed and the time is `until`.
+struct VehicleStop {
+    uint32_t lane = 0;
+    float position = 0;  ///< m along the lane, of the vehicle's front
+    float duration = 0;  ///< s
+    float until = 0;     ///< s
+};
+
+/// An index, and how often it is drawn compared with the others in its list.
+struct Weighted {
+    uint32_t index = 0;
+    float weight = 1;
+};
+
+enum class DepartLane : uint8_t { Kerb, Given, Random, Free, Best };
+/// Base is with the rear at the start of the lane. Free is wherever there is room.
+enum class DepartPlace : uint8_t { Base, Given, Free };
+
+/// One vehicle or, if it repeats, a flow of them. A row of an origin-destination table is a flow with a rate.
+struct Departure {
+    std::string id;
+    double time = 0;  ///< s, on the clock of the steps
+    /// It repeats before `end`: every `period` seconds, or at random with a mean of `rate` a second.
+    double end = 0;
+    double period = 0;
+    double rate = 0;
+
+    std::vector<Weighted> types;   ///< in TrafficSetup::types; if empty, the parameters' mix of vehicles
+    std::vector<Weighted> routes;  ///< in TrafficSetup::routes; if empty, the quickest way through `via`
+    std::vector<uint32_t> via;     ///< roads: the first, any that must be passed, and the last
+    std::vector<VehicleStop> stops;
+
+    DepartLane lane_choice = DepartLane::Best;
+    uint8_t lane = 0;  ///< from the kerb, if Given
+    DepartPlace place = DepartPlace::Base;
+    float position = 0;           ///< m along the lane, of the front, if Given
+    float speed = 0;              ///< m/s; lowered to what is allowed and safe, so infinity asks for the most
+    float arrival_position = -1;  ///< m along the last road; negative for its end
+
+    void transfer(Archive& archive) {
+        archive(id, time, end, period, rate, types, routes, via, stops, lane_choice, lane, place, position,
+                speed, arrival_position);
+    }
+};
+
+struct TrafficSetup {
+    std::vector<VehicleType> types;
+    std::vector<std::vector<uint32_t>> routes;  ///< roads, each leading into the next; none is empty
+    std::vector<Departure> departures;          ///< in any order
+    std::vector<TrafficCommand> overrides;      ///< of roads and junctions, applied before the first step
+
+    void transfer(Archive& archive) { archive(types, routes, departures, overrides); }
+};
+
+}  // namespace throng
