@@ -28,8 +28,8 @@ struct BoidParams {
 
     float walk_speed = 1.34F;
     float reaction_distance = 1;
-    float turn_rate = 5;
-    float patience = 1;
+    float turn_rate = 8;
+    float patience = 2.5F;
     bool unlimited_sight = false;
 
     bool scatter = true;

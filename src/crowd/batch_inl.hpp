@@ -1,0 +1,259 @@
+// The loop that all kernels share. The lanes of a vector hold a batch of consecutive agents of one row, and
+// everyone who may be in range of any of them is shown to all lanes at once. Highway includes this once per
+// instruction set.
+#if defined(THRONG_CROWD_BATCH_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef THRONG_CROWD_BATCH_INL
+#undef THRONG_CROWD_BATCH_INL
+#else
+#define THRONG_CROWD_BATCH_INL
+#endif
+
+#include <array>
+#include <span>
+
+#include "crowd/lanes_inl.hpp"
+#include "crowd/motion.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace throng::crowd::HWY_NAMESPACE {
+
+/// Consecutive agents, and the shift that brings the batch beside them across an edge that wraps.
+struct Run {
+    uint32_t begin;
+    uint32_t end;
+    Spot shift;
+};
+
+struct Batch {
+    size_t first;
+    Mask used;
+    Ints x;
+    Ints y;
+    Vectors velocity;
+    Ints timers;
+    Ints traits;
+    std::span<const Run> runs;
+    std::span<const ContactLanes> contacts;
+
+    HWY_INLINE Floats load(const std::vector<float>& column) const {
+        return hn::LoadU(kFloats, column.data() + first);
+    }
+    HWY_INLINE Ints load(const std::vector<int32_t>& column) const {
+        return hn::LoadU(kInts, column.data() + first);
+    }
+    HWY_INLINE void store(Floats values, std::vector<float>& column) const {
+        hn::BlendedStore(values, used, kFloats, column.data() + first);
+    }
+    HWY_INLINE void store(Ints values, std::vector<int32_t>& column) const {
+        hn::BlendedStore(values, hn::RebindMask(kInts, used), kInts, column.data() + first);
+    }
+    HWY_INLINE Floats trait(BitField field) const {
+        return to_floats(field_of(traits, field)) * all(kTraitUnit);
+    }
+    HWY_INLINE Mask alarmed() const { return hn::RebindMask(kFloats, field_of(timers, kAlarm) > all(0)); }
+
+    /// Calls `visit(index, offset)`, in the frame's units, for everyone in range and for some who are not. An
+    /// agent meets itself too.
+    template <class Visit>
+    HWY_INLINE void for_each_other(const Agents& agents, const Visit& visit) const {
+        const int32_t* const xs = agents.x.data();
+        const int32_t* const ys = agents.y.data();
+        for (const Run& run : runs) {
+            const Ints own_x = x + all(run.shift.x);
+            const Ints own_y = y + all(run.shift.y);
+            for (size_t j = run.begin; j < run.end; ++j) {
+                visit(j, Vectors{to_floats(all(xs[j]) - own_x), to_floats(all(ys[j]) - own_y)});
+            }
+        }
+    }
+
+    /// Calls `visit(toward, gap)`, in metres.
+    template <class Visit>
+    HWY_INLINE void for_each_contact(const Visit& visit) const {
+        for (const ContactLanes& contact : contacts) {
+            visit(Vectors{hn::Load(kFloats, contact.x.data()), hn::Load(kFloats, contact.y.data())},
+                  hn::Load(kFloats, contact.gap.data()));
+        }
+    }
+
+    /// As much of a step as covers no more than the gap toward any contact.
+    HWY_INLINE Floats short_of_contacts(Vectors heading, Floats step) const {
+        for_each_contact([&](Vectors toward, Floats gap) HWY_ATTR {
+            const Floats approach = dot(heading, toward);
+            step = hn::IfThenElse(approach * step > above_zero(gap), above_zero(gap) / approach, step);
+        });
+        return step;
+    }
+};
+
+/// Finds how far a step may go, if it covers at most half the free gap toward anyone. Two agents that both
+/// keep to that cannot overlap.
+class HalfGap {
+public:
+    HWY_INLINE HalfGap(const Motion& motion, Vectors heading)
+        : heading_(heading),
+          touching_squared_(all(std::pow(
+              (2 * motion.around.outlook.radius + motion.herd.frame.skin()) / motion.herd.frame.unit, 2))),
+          unit_(static_cast<float>(motion.herd.frame.unit)) {}
+
+    /// At distance d and with bodies touching at l, the step may be (d − l) d / 2a, where a is how far the
+    /// other lies ahead. (d² − l²) / 4a is a little less, and needs no root.
+    HWY_INLINE void meet(Vectors offset) {
+        const Floats room = hn::Max(dot(offset, offset) - touching_squared_, all(kNoRoom));
+        tightest_ = hn::Max(tightest_, dot(heading_, offset) * hn::ApproximateReciprocal(room));
+    }
+    HWY_INLINE Floats longest_step() const { return all(unit_ * kBelowRoughness / 4) / tightest_; }
+
+private:
+    static constexpr float kNoRoom = 1e-3F;
+    static constexpr float kBelowRoughness = 0.99F;  ///< of the approximate reciprocal
+
+    Vectors heading_;
+    Floats touching_squared_;
+    Floats tightest_ = all(1e-20F);
+    float unit_;
+};
+
+/// What a rule decides for a batch.
+struct Move {
+    Vectors heading;
+    Floats step;  ///< m
+    Ints timers;
+    Floats neighbours;
+};
+
+/// Follows the batches of a row from west to east, and keeps track of the runs beside them.
+class RunFinder {
+public:
+    HWY_INLINE RunFinder(const Herd& herd, int32_t row, int32_t first_x) : herd_(herd) {
+        const Rows& rows = herd.rows;
+        for (int32_t wanted = row - 1; wanted <= row + 1; ++wanted) {
+            const int32_t laps =
+                static_cast<int32_t>(wanted < 0) - static_cast<int32_t>(wanted >= rows.count());
+            if (laps != 0 && !herd.frame.wrap) continue;
+            const int32_t beside = wanted + laps * rows.count();
+            const uint32_t start = rows.first_from(herd.now, beside, rows.cell_start(first_x - rows.range()));
+            runs_[rows_] = {start, start, {0, laps * herd.frame.size.y}};
+            row_[rows_++] = beside;
+        }
+    }
+
+    HWY_INLINE std::span<const Run> around(int32_t first_x, int32_t last_x) {
+        const Rows& rows = herd_.rows;
+        const int32_t west = rows.cell_start(first_x) - rows.range();
+        const int32_t east = rows.cell_end(last_x) + rows.range();
+        const int32_t width = herd_.frame.size.x;
+        size_t count = rows_;
+        for (size_t n = 0; n < rows_; ++n) {
+            Run& run = runs_[n];
+            const uint32_t row_end = rows.start(row_[n] + 1);
+            run.begin = advanced(run.begin, row_end, rows.cell_start(west));
+            run.end = advanced(run.end, row_end, rows.cell_end(east - 1));
+            if (!herd_.frame.wrap) continue;
+            if (west < 0) {
+                const uint32_t begin = rows.first_from(herd_.now, row_[n], rows.cell_start(west + width));
+                runs_[count++] = {begin, row_end, {width, run.shift.y}};
+            }
+            if (east > width) {
+                const uint32_t end = rows.first_from(herd_.now, row_[n], rows.cell_end(east - width));
+                runs_[count++] = {rows.start(row_[n]), end, {-width, run.shift.y}};
+            }
+        }
+        return {runs_.data(), count};
+    }
+
+private:
+    /// The first agent from `from` on that is not west of `bound`.
+    HWY_INLINE uint32_t advanced(uint32_t from, uint32_t end, int32_t bound) const {
+        const auto west_of_bound = [&](uint32_t at) HWY_ATTR {
+            const auto in_row = hn::Iota(kInts, 0) < all(static_cast<int32_t>(end - at));
+            return hn::CountTrue(kInts, hn::And(in_row, hn::LoadU(kInts, &herd_.now.x[at]) < all(bound)));
+        };
+        size_t passed = 0;
+        do {
+            passed = west_of_bound(from) + west_of_bound(from + kLanes);
+            from += passed;
+        } while (passed == 2 * kLanes);
+        return from;
+    }
+
+    const Herd& herd_;
+    std::array<Run, 9> runs_;  ///< one for each row, then those across the west and east edges
+    std::array<int32_t, 3> row_;
+    size_t rows_ = 0;
+};
+
+HWY_INLINE Batch load_batch(const Motion& motion, RunFinder& finder, size_t first, size_t count) {
+    Agents& now = motion.herd.now;
+    Batch batch;
+    batch.first = first;
+    batch.used = hn::FirstN(kFloats, count);
+    batch.runs = finder.around(now.x[first], now.x[first + count - 1]);
+
+    const auto restless = hn::RebindMask(kFloats, field_of(batch.load(now.timers), kQuiet) == all(0));
+    std::array<uint8_t, 8> due{};
+    hn::StoreMaskBits(kFloats, hn::And(restless, batch.used), due.data());
+    bool bodies_near = false;
+    if (!motion.around.bodies.empty()) {
+        Box area;
+        for (size_t i = first; i < first + count; ++i) area.add(motion.herd.position(i));
+        bodies_near = motion.around.is_any_body_near(area);
+    }
+    if (const uint32_t lanes = due[0] | due[1] << 8U; lanes != 0 || bodies_near) {
+        batch.contacts = gather_contacts(motion.around, now, first, count, lanes, bodies_near);
+    }
+    batch.x = batch.load(now.x);
+    batch.y = batch.load(now.y);
+    batch.velocity = {batch.load(now.vx), batch.load(now.vy)};
+    batch.timers = batch.load(now.timers);
+    batch.traits = batch.load(now.traits);
+    return batch;
+}
+
+HWY_INLINE Ints moved(Ints from, Floats units, int32_t size, bool wrap) {
+    Ints to = from + hn::NearestInt(units);
+    if (wrap) {
+        to = to + hn::IfThenElseZero(to < all(0), all(size)) - hn::IfThenZeroElse(to < all(size), all(size));
+    }
+    return hn::Min(hn::Max(to, all(0)), all(size - 1));
+}
+
+/// Moves the agents of a chunk as `rule(batch)` says.
+template <class Rule>
+HWY_INLINE Tally move_batches(const Motion& motion, Chunk chunk, const Rule& rule) {
+    Herd& herd = motion.herd;
+    const Frame& frame = herd.frame;
+    const int32_t calming = ticks_between(motion.tick.time, motion.tick.end_time(), kAlarmTicksPerSecond);
+    const auto per_second = static_cast<float>(1 / motion.tick.dt);
+    const auto per_metre = static_cast<float>(1 / frame.unit);
+    Tally tally{.updates = chunk.end - chunk.begin};
+    Ints neighbours = all(0);
+    for (size_t first = chunk.begin; first < chunk.end;) {
+        const int32_t row = herd.rows.row_of(herd.now.y[first]);
+        const size_t end = std::min<size_t>(herd.rows.start(row + 1), chunk.end);
+        RunFinder finder(herd, row, herd.rows.cell_start(herd.now.x[first]));
+        for (; first < end; first = std::min(first + kLanes, end)) {
+            const Batch batch = load_batch(motion, finder, first, std::min(kLanes, end - first));
+            const Move move = rule(batch);
+            const Vectors units = move.heading * (move.step * all(per_metre));
+            const Floats speed = hn::Max(move.step * all(per_second), all(kAtRest));
+            const Ints calmer = added_to_field(move.timers, kAlarm, all(-calming));
+            batch.store(moved(batch.x, units.x, frame.size.x, frame.wrap), herd.next.x);
+            batch.store(moved(batch.y, units.y, frame.size.y, frame.wrap), herd.next.y);
+            batch.store(move.heading.x * speed, herd.next.vx);
+            batch.store(move.heading.y * speed, herd.next.vy);
+            batch.store(calmer - all(1 << kQuiet.shift), herd.now.timers);
+            neighbours = neighbours + hn::NearestInt(hn::IfThenElseZero(batch.used, move.neighbours));
+            tally.moving += hn::CountTrue(kFloats, hn::And(batch.used, speed >= all(kStanding)));
+        }
+    }
+    std::array<int32_t, kLanes> sums{};
+    hn::StoreU(neighbours, kInts, sums.data());
+    for (const int32_t sum : sums) tally.neighbours += sum;
+    return tally;
+}
+
+}  // namespace throng::crowd::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

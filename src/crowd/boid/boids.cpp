@@ -1,0 +1,238 @@
+#include "crowd/boids.hpp"
+
+#include <utility>
+
+#include "core/error.hpp"
+#include "core/overloaded.hpp"
+#include "crowd/boid/populate.hpp"
+#include "crowd/boid/rules.hpp"
+#include "crowd/watch.hpp"
+
+namespace throng {
+
+using namespace crowd;
+
+namespace {
+
+/// rad: how far to either side of straight away a startled boid may flee.
+constexpr double kScatterFan = 0.9;
+
+float usual_speed(const BoidParams& params) {
+    return params.rule == BoidRule::Flock ? params.speed : params.walk_speed;
+}
+
+Outlook outlook_of(const World& world, const BoidParams& params, const Herd& herd, double dt) {
+    const Point extent = herd.frame.extent();
+    const double step = usual_speed(params) * herd.fastest * kScatterHaste * dt;
+    const auto longest_step = static_cast<float>(std::min(step, std::max(extent.x, extent.y) / 2));
+    const float heeded =
+        params.rule == BoidRule::Flock ? params.avoid_distance : params.reaction_distance * herd.wariest;
+    return {world.obstacles.revision(), params.radius, std::max(heeded, longest_step), longest_step,
+            params.flying};
+}
+
+/// How far away another boid can matter.
+double range_of(const BoidParams& params, const Herd& herd, const Outlook& outlook) {
+    if (params.rule == BoidRule::Flock) return params.sight;
+    const float within_a_step =
+        2 * (params.radius + outlook.longest_step) + kLeastReactionGap * params.radius;
+    return std::max(
+        {params.sight, params.reaction_distance * herd.wariest, within_a_step + herd.frame.skin()});
+}
+
+Body boid_body(const Herd& herd, const BoidParams& params, size_t i) {
+    Body body = herd.body(i, params.radius);
+    BoidState state = body.speed < kStanding ? BoidState::Waiting : BoidState::Moving;
+    if (kAlarm.of(herd.now.timers[i]) > 0) state = BoidState::Scattering;
+    body.state = static_cast<uint8_t>(state);
+    body.layer = params.flying ? 1 : 0;
+    return body;
+}
+
+/// The distance from a boid's centre within which it heeds what it would touch at `touching`.
+float reaction_reach(const BoidParams& params, const Agents& agents, size_t i, float touching) {
+    const float full = params.reaction_distance * unpacked(agents.traits[i]).reaction;
+    if (params.rule == BoidRule::Nearest) return full;
+    const float calm = 1 - static_cast<float>(kImpatience.of(agents.timers[i])) / kImpatience.most;
+    return touching + std::max((full - touching) * calm, kLeastReactionGap * params.radius);
+}
+
+}  // namespace
+
+struct Boids::State {
+    Herd herd;
+    Outlook outlook;
+    Tally tally;
+    uint64_t steps = 0;
+    int asked = 0;  ///< the `boids.count` that has been acted on
+
+    Messages warnings;
+    bool warned_of_sight = false;
+    Startler startler;
+    HullFinder hull_finder;
+    std::vector<Tally> tallies;
+    Watch watch;
+
+    explicit State(const World& world) : herd(world, 0) {}
+
+    void follow_count(const World& world, const BoidParams& params, uint64_t seed) {
+        const int change = params.count - std::exchange(asked, params.count);
+        if (change < 0) {
+            // Never more than would leave the count asked for: some may not have fitted, or been erased.
+            const size_t surplus = herd.now.count - std::min<size_t>(herd.now.count, params.count);
+            herd.erase_newest(std::min<size_t>(-change, surplus), [](size_t /*index*/) { return true; });
+        }
+        if (change <= 0) return;
+        const size_t added = BoidPlacer{world, params, seed, herd}.spread(change);
+        if (std::cmp_equal(added, change)) return;
+        warnings.push_back(fmt::format("boids.count is {}, but the world has room for only {} of radius {} m",
+                                       params.count, herd.now.count, params.radius));
+    }
+
+    void place(const World& world, const BoidParams& params, uint64_t seed, const PlaceBoids& flock) {
+        const size_t added = BoidPlacer{world, params, seed, herd}.gather(flock);
+        if (added == flock.count) return;
+        warnings.push_back(fmt::format("the flock of {} at ({}, {}) has room for only {} boids", flock.count,
+                                       flock.at.x, flock.at.y, added));
+    }
+
+    void hear(const BoidParams& params, const Tick& tick, std::span<const Hearing> hearings) {
+        const auto is_loud = [&](const Hearing& heard) {
+            return heard.intensity >= params.scatter_threshold;
+        };
+        startler.startle(herd, hearings, is_loud, params.scatter_seconds, [&](size_t i, Vec2 away) {
+            const double veer = Random(tick.seed, "boid scatter", herd.now.id[i], tick.step).uniform(-1, 1);
+            const float heading = heading_of(away) + static_cast<float>(veer * kScatterFan);
+            herd.now.set_velocity(i, direction(heading) * std::max(usual_speed(params), kAtRest));
+        });
+    }
+
+    std::span<const Spot> hull(const World& world, const BoidParams& params) {
+        if (params.rule == BoidRule::Flock || !params.unlimited_sight) return {};
+        if (!world.wrap) return hull_finder.find(herd.now);
+        if (!std::exchange(warned_of_sight, true)) {
+            warnings.emplace_back("a world that wraps has no furthest boid, so boids.sight still applies");
+        }
+        return {};
+    }
+};
+
+Boids::Boids(const World& world, const BoidParams& params, const BoidSetup& setup, uint64_t seed)
+    : state_(std::make_unique<State>(world)) {
+    for (const PlaceBoids& flock : setup.flocks) state_->place(world, params, seed, flock);
+    state_->follow_count(world, params, seed);
+    if (!state_->warnings.empty()) throw InputError("{}", state_->warnings.front());
+    state_->outlook.flying = params.flying;
+}
+
+Boids::Boids(Boids&& other) noexcept = default;
+Boids& Boids::operator=(Boids&& other) noexcept = default;
+Boids::~Boids() = default;
+
+void Boids::apply(const World& world, const BoidParams& params, const BoidCommand& command,
+                  const Tick& tick) {
+    std::visit(Overloaded{[&](const PlaceBoids& flock) { state_->place(world, params, tick.seed, flock); },
+                          [&](const EraseAgents& disc) { state_->herd.erase(disc); },
+                          [&](const EditAgent& edit) { state_->herd.edit(edit); }},
+               command);
+}
+
+void Boids::step(const World& world, const BoidParams& params, const Tick& tick, const BoidInputs& inputs,
+                 StageTimes& times) {
+    State& state = *state_;
+    Herd& herd = state.herd;
+    ++state.steps;
+    state.follow_count(world, params, tick.seed);
+    if (herd.now.count == 0) return;
+
+    renew(state.outlook, outlook_of(world, params, herd, tick.dt), herd);
+    const double range = range_of(params, herd, state.outlook);
+    if (range != herd.range) times.run("boids.sort", [&] { herd.sort(range); });
+    if (params.scatter && !inputs.hearings.empty()) {
+        times.run("boids.hear", [&] { state.hear(params, tick, inputs.hearings); });
+    }
+    times.run("boids.move", [&] {
+        const Surroundings around{world, herd.frame, state.outlook,
+                                  params.flying ? std::span<const Body>() : inputs.bodies};
+        const Motion motion{herd, around, tick};
+        const std::span<const Spot> hull = state.hull(world, params);
+        move_all(herd, state.tally, state.tallies, [&](Chunk chunk) {
+            return params.rule == BoidRule::Flock ? move_flocking(motion, params, chunk)
+                                                  : move_reacting(motion, params, hull, chunk);
+        });
+    });
+    times.run("boids.sort", [&] { herd.sort(range); });
+}
+
+size_t Boids::count() const {
+    return state_->herd.now.count;
+}
+
+void Boids::append_bodies(const World& /*world*/, const BoidParams& params, const Box& area,
+                          std::vector<Body>& bodies) const {
+    const Herd& herd = state_->herd;
+    herd.for_each_in(area.grown(params.radius),
+                     [&](size_t i) { bodies.push_back(boid_body(herd, params, i)); });
+}
+
+void Boids::append_ears(const BoidParams& params, std::vector<Ear>& ears) const {
+    if (params.scatter) state_->herd.append_ears(ears);
+}
+
+void Boids::count_into(DensityGrid& grid) const {
+    state_->herd.count_into(grid);
+}
+
+std::optional<BoidInspection> Boids::inspect(const World& world, const BoidParams& params,
+                                             uint32_t id) const {
+    const Herd& herd = state_->herd;
+    const std::optional<size_t> i = herd.find(id);
+    if (!i) return std::nullopt;
+    const bool flocks = params.rule == BoidRule::Flock;
+    BoidInspection found{.body = boid_body(herd, params, *i), .traits = unpacked(herd.now.traits[*i])};
+    found.wanted_speed = usual_speed(params) * found.traits.speed;
+    found.sight = params.sight;
+    found.neighbours = herd.neighbours_of(*i, params.sight);
+    found.reaction_distance = flocks ? std::min(params.spacing, params.sight)
+                                     : reaction_reach(params, herd.now, *i, 2 * params.radius);
+
+    std::vector<Vec2> obstacles;
+    for (const Point other : herd.neighbours_of(*i, found.reaction_distance)) {
+        if (other != found.body.centre) obstacles.emplace_back(other - found.body.centre);
+    }
+    const float reach =
+        flocks ? params.avoid_distance : reaction_reach(params, herd.now, *i, params.radius) - params.radius;
+    const Surroundings around{world, herd.frame, {0, params.radius, reach, 0, params.flying}, {}};
+    std::vector<Contact> contacts;
+    int32_t timers = herd.now.timers[*i];
+    around.sense_obstacles(found.body.centre, 0, timers, contacts);
+    for (const Contact& contact : contacts) obstacles.push_back(contact.toward);
+    for (const Vec2 obstacle : obstacles) found.bearings.push_back(heading_of(obstacle));
+    if (params.rule == BoidRule::Cautious) found.way_out = way_out(obstacles);
+    return found;
+}
+
+void Boids::check(const World& world, const BoidParams& params, Messages& violations) {
+    const Promises promises{"boid", params.radius, params.rule == BoidRule::Cautious, !params.flying};
+    state_->watch.check(world, state_->herd, promises, state_->steps, violations);
+}
+
+Figures Boids::figures() const {
+    const Tally& tally = state_->tally;
+    return {{"count", uint64_t{count()}},
+            {"updates", tally.updates},
+            {"mean_neighbours", tally.per_update(tally.neighbours)},
+            {"moving_share", tally.per_update(tally.moving)}};
+}
+
+Messages Boids::take_warnings() {
+    return std::exchange(state_->warnings, {});
+}
+
+void Boids::transfer(Archive& archive) {
+    State& state = *state_;
+    archive(state.herd, state.outlook, state.tally, state.steps, state.asked);
+    if (archive.is_restoring()) state.watch = {};
+}
+
+}  // namespace throng

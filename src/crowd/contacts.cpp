@@ -1,0 +1,140 @@
+#include "crowd/contacts.hpp"
+
+#include <algorithm>
+
+#include "core/parallel.hpp"
+
+namespace throng::crowd {
+namespace {
+
+/// An agent looks this much further than it must, and can then rest for as long as that is free.
+constexpr double kStepsLookedAhead = 32;
+constexpr double kFurthestLookAhead = 10;  // m
+
+class Sensor {
+public:
+    Sensor(const Surroundings& around, std::vector<Contact>& contacts)
+        : contacts_(contacts),
+          touching_(around.outlook.radius + around.frame.skin()),
+          reach_(touching_ + around.outlook.reach) {}
+
+    /// m from the agent's centre.
+    double reach() const { return reach_; }
+    double nearest() const { return nearest_; }
+
+    /// `offset` leads to the nearest point of an obstacle, or to the centre of one that is a disc.
+    void meet(Point offset, double thickness = 0) {
+        const double to_centre = glm::length(offset);
+        const double distance = to_centre - thickness;
+        nearest_ = std::min(nearest_, distance);
+        if (distance >= reach_ || to_centre == 0) return;
+        const Contact contact{Vec2(offset / to_centre), static_cast<float>(distance - touching_)};
+        // The corner between two walls is the nearest point of both, but one obstacle.
+        const auto same = [&](const Contact& c) {
+            return c.toward == contact.toward && c.gap == contact.gap;
+        };
+        if (std::ranges::none_of(contacts_, same)) contacts_.push_back(contact);
+    }
+
+private:
+    std::vector<Contact>& contacts_;
+    double touching_;
+    double reach_;
+    double nearest_ = kEndless;
+};
+
+bool is_bare(const Obstacles& obstacles) {
+    return obstacles.building_walls().empty() && obstacles.placed_walls().empty() &&
+           obstacles.rocks().empty();
+}
+
+void meet_edges(const Frame& frame, Point p, Sensor& sensor) {
+    const Point low = frame.origin - frame.unit - p;
+    const Point high = frame.origin + frame.extent() - p;
+    for (const Point offset : {Point(low.x, 0), Point(0, low.y), Point(high.x, 0), Point(0, high.y)}) {
+        sensor.meet(offset);
+    }
+}
+
+}  // namespace
+
+void renew(Outlook& outlook, const Outlook& wanted, Herd& herd) {
+    if (outlook == wanted) return;
+    const bool landing = outlook.flying && !wanted.flying;
+    outlook = wanted;
+    parallel_each(herd.now.count, kAgentChunk, [&](size_t i) {
+        kQuiet.set(herd.now.timers[i], 0);
+        if (landing) kTrapped.set(herd.now.timers[i], 1);
+    });
+}
+
+void Surroundings::sense_obstacles(Point p, int32_t id, int32_t& timers,
+                                   std::vector<Contact>& contacts) const {
+    Sensor sensor(*this, contacts);
+    double seen = kEndless;
+    if (!frame.wrap) meet_edges(frame, p, sensor);
+    if (kTrapped.of(timers) && !world.obstacles.is_solid(p)) kTrapped.set(timers, 0);
+    if (!outlook.flying && !is_bare(world.obstacles)) {
+        seen = sensor.reach() + std::min(kStepsLookedAhead * outlook.longest_step, kFurthestLookAhead);
+        frame.for_each_image(Box::around(p, seen), [&](Point shift) {
+            const Point at = p + shift;
+            const Box area = Box::around(at, seen);
+            world.obstacles.for_each_rock(area, [&](const Rock& r) { sensor.meet(r.at - at, r.radius); });
+            if (kTrapped.of(timers)) return;
+            world.obstacles.for_each_wall(
+                area, [&](const Wall& wall) { sensor.meet(nearest_on_segment(at, wall.a, wall.b) - at); });
+        });
+    }
+    const double free_way = kTrapped.of(timers) ? 0 : std::min(seen, sensor.nearest()) - sensor.reach();
+    const double steps = std::clamp<double>(free_way / (outlook.longest_step + frame.skin()), 0, kQuiet.most);
+    // Rests of unequal lengths spread the looks over the steps.
+    const double share = 1 - static_cast<double>(id % 32) / 64;
+    kQuiet.set(timers, 1 + static_cast<int32_t>(steps * share));
+}
+
+void Surroundings::sense_bodies(Point p, std::vector<Contact>& contacts) const {
+    Sensor sensor(*this, contacts);
+    for (const Body& body : bodies) {
+        const Point along = direction(static_cast<double>(body.heading));
+        const Point local(glm::dot(p - body.centre, along), cross(along, p - body.centre));
+        const Point half(body.length / 2, body.width / 2);
+        const Point nearest = glm::clamp(local, -half, half);
+        if (nearest == local) {
+            sensor.meet(body.centre - p, glm::distance(body.centre, p));
+        } else {
+            sensor.meet(along * (nearest.x - local.x) + left_of(along) * (nearest.y - local.y));
+        }
+    }
+}
+
+bool Surroundings::is_any_body_near(const Box& area) const {
+    return std::ranges::any_of(bodies, [&](const Body& body) {
+        return area.meets(
+            Box::around(body.centre, body.length + body.width + outlook.radius + outlook.reach));
+    });
+}
+
+std::span<const ContactLanes> gather_contacts(const Surroundings& around, Agents& agents, size_t first,
+                                              size_t count, uint32_t due, bool bodies_near) {
+    thread_local std::vector<ContactLanes> all;
+    thread_local std::vector<Contact> own;
+    all.clear();
+    for (size_t lane = 0; lane < count; ++lane) {
+        const bool looks = (due >> lane & 1U) != 0;
+        if (!looks && !bodies_near) continue;
+        const size_t i = first + lane;
+        const Point p = around.frame.point_at(agents.spot(i));
+        own.clear();
+        if (looks) around.sense_obstacles(p, agents.id[i], agents.timers[i], own);
+        if (bodies_near) around.sense_bodies(p, own);
+        for (size_t n = 0; n < own.size(); ++n) {
+            if (n == all.size()) all.emplace_back().gap.fill(kEndless);
+            all[n].x[lane] = own[n].toward.x;
+            all[n].y[lane] = own[n].toward.y;
+            all[n].gap[lane] = own[n].gap;
+        }
+    }
+    return all;
+}
+
+}  // namespace throng::crowd

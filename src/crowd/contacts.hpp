@@ -1,0 +1,60 @@
+// Walls, rocks, the world's edge and outside bodies, as an agent meets them.
+//
+// Each of them is convex, so it lies wholly beyond its nearest point. A move that covers no more than the gap
+// toward each such point therefore touches nothing, however long the step.
+#pragma once
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "crowd/herd.hpp"
+
+namespace throng::crowd {
+
+struct Contact {
+    Vec2 toward{};  ///< of length 1
+    float gap = 0;  ///< m from the agent's body; below 0 if they overlap
+};
+
+/// All that decides for how many steps an agent can do without looking for obstacles.
+struct Outlook {
+    uint64_t revision = 0;  ///< of the obstacles
+    float radius = 0;
+    float reach = 0;         ///< m: no wider gap matters
+    float longest_step = 0;  ///< m
+    uint32_t flying = 0;
+
+    bool operator==(const Outlook& other) const = default;
+};
+
+/// Makes every agent look round in its next step, if `wanted` differs from `outlook`.
+void renew(Outlook& outlook, const Outlook& wanted, Herd& herd);
+
+struct Surroundings {
+    const World& world;
+    const Frame& frame;
+    Outlook outlook;
+    std::span<const Body> bodies;
+
+    /// Appends what stands within reach of an agent at `p`, and updates its timers.
+    void sense_obstacles(Point p, int32_t id, int32_t& timers, std::vector<Contact>& contacts) const;
+    void sense_bodies(Point p, std::vector<Contact>& contacts) const;
+    bool is_any_body_near(const Box& area) const;
+};
+
+/// One contact of each agent in a batch. An agent with fewer has an endless gap in its lane.
+struct ContactLanes {
+    alignas(64) std::array<float, kMostLanes> x;
+    alignas(64) std::array<float, kMostLanes> y;
+    alignas(64) std::array<float, kMostLanes> gap;
+};
+
+constexpr float kEndless = 1e15F;
+
+/// The contacts of the agents from `first` on, valid until this thread's next call. Only the agents whose
+/// bits are set in `due` look for obstacles.
+std::span<const ContactLanes> gather_contacts(const Surroundings& around, Agents& agents, size_t first,
+                                              size_t count, uint32_t due, bool bodies_near);
+
+}  // namespace throng::crowd

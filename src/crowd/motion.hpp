@@ -1,0 +1,44 @@
+// What every kernel is given and gives back.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "core/parallel.hpp"
+#include "core/tick.hpp"
+#include "crowd/contacts.hpp"
+
+namespace throng::crowd {
+
+/// A kernel reads `herd.now`, writes positions and velocities to `herd.next`, and updates timers in place.
+struct Motion {
+    Herd& herd;
+    const Surroundings& around;
+    const Tick& tick;
+};
+
+/// Sums over agent-steps.
+struct Tally {
+    uint64_t updates = 0;
+    uint64_t neighbours = 0;
+    uint64_t moving = 0;
+
+    double per_update(uint64_t sum) const {
+        return updates == 0 ? 0 : static_cast<double>(sum) / static_cast<double>(updates);
+    }
+};
+
+/// Runs a kernel on all agents, and adds what it counted to `total`. The herd is left unsorted.
+inline void move_all(Herd& herd, Tally& total, std::vector<Tally>& scratch,
+                     FunctionRef<Tally(Chunk)> kernel) {
+    scratch.resize(chunk_count(herd.now.count, kAgentChunk));
+    parallel_chunks(herd.now.count, kAgentChunk, [&](Chunk chunk) { scratch[chunk.index] = kernel(chunk); });
+    for (const Tally& part : scratch) {
+        total.updates += part.updates;
+        total.neighbours += part.neighbours;
+        total.moving += part.moving;
+    }
+    herd.adopt_moves();
+}
+
+}  // namespace throng::crowd

@@ -1,0 +1,34 @@
+// The invariants of a herd, checked in doubles and without its rows or its kernels.
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "core/report.hpp"
+#include "crowd/herd.hpp"
+
+namespace throng::crowd {
+
+struct Promises {
+    std::string_view kind;  ///< "boid" or "walker"
+    double radius = 0;
+    bool apart = false;     ///< they keep clear of each other
+    bool grounded = false;  ///< and of walls and rocks
+};
+
+/// Remembers where everyone was at the last check. A step may neither make an overlap nor deepen one; an
+/// overlap that was there already, under today's radius and obstacles, came from a change and is let be.
+class Watch {
+public:
+    /// `steps` counts the steps that the herd has taken.
+    void check(const World& world, const Herd& herd, const Promises& promises, uint64_t steps,
+               Messages& violations);
+
+private:
+    std::vector<std::optional<Point>> seen_;  ///< by id
+    std::vector<bool> trapped_;               ///< by id
+    std::optional<uint64_t> steps_;
+};
+
+}  // namespace throng::crowd

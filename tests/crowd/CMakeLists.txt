@@ -1,0 +1,1 @@
+throng_tests(crowd throng_crowd)
