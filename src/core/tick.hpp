@@ -9,6 +9,9 @@
 
 namespace throng {
 
+/// Two times count as one if they differ by less than this share of a step.
+constexpr double kClockTolerance = 1e-3;
+
 struct Tick {
     uint64_t step = 0;  ///< how many steps came before
     double time = 0;    ///< s, at the start of the step
@@ -18,6 +21,14 @@ struct Tick {
     double end_time() const { return time + dt; }
     Tick next() const { return {step + 1, end_time(), dt, seed}; }
 };
+
+/// The wall time that `work` takes.
+template <class Work>
+double seconds_of(const Work& work) {
+    const auto start = std::chrono::steady_clock::now();
+    work();
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
 
 /// The wall time spent in each named stage of the step, summed over all steps.
 class StageTimes {
@@ -30,9 +41,7 @@ public:
     /// `name` is a literal such as "traffic.follow".
     template <class Work>
     void run(std::string_view name, const Work& work) {
-        const auto start = std::chrono::steady_clock::now();
-        work();
-        add(name, std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+        add(name, seconds_of(work));
     }
 
     void add(std::string_view name, double seconds) {

@@ -57,6 +57,12 @@ void Obstacles::add(std::span<const Rock> rocks, std::span<const Wall> walls) {
     reindex();
 }
 
+void Obstacles::replace(std::span<const Rock> rocks, std::span<const Wall> walls) {
+    rocks_.clear();
+    walls_.clear();
+    add(rocks, walls);
+}
+
 void Obstacles::erase(Point centre, double radius) {
     const auto hit = [&](const auto& obstacle) { return reaches(obstacle, centre, radius); };
     if (std::erase_if(rocks_, hit) + std::erase_if(walls_, hit) > 0) reindex();

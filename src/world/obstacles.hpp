@@ -16,11 +16,15 @@ struct Rock {
     Point at{};
     double radius = 0;
     double orientation = 0;  ///< of its texture
+
+    bool operator==(const Rock&) const = default;
 };
 
 struct Wall {
     Point a{};
     Point b{};
+
+    bool operator==(const Wall&) const = default;
 };
 
 struct Building {
@@ -46,6 +50,8 @@ public:
     /// Grows with each change, so that whatever was derived from the obstacles can tell that it is stale.
     uint64_t revision() const { return revision_; }
     void add(std::span<const Rock> rocks, std::span<const Wall> walls);
+    /// These take the place of all rocks and placed walls.
+    void replace(std::span<const Rock> rocks, std::span<const Wall> walls);
     /// Removes the rocks and placed walls that reach into the disc.
     void erase(Point centre, double radius);
 

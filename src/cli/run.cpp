@@ -1,0 +1,163 @@
+// throng run: steps a simulation without a window, and writes its results.
+#include "cli/console.hpp"
+#include "cli/input_options.hpp"
+#include "cli/run_length.hpp"
+#include "core/error.hpp"
+#include "io/files.hpp"
+#include "io/results/results.hpp"
+#include "io/results/summary.hpp"
+#include "io/snapshot.hpp"
+
+namespace throng {
+namespace {
+
+struct RunOptions {
+    InputOptions input;
+    MachineOptions machine;
+    LengthOptions length;
+    ResultOptions results;
+    bool check = false;
+    bool json = false;
+    std::string save;
+    double checkpoint_seconds = 0;
+};
+
+void validate_run_options(const RunOptions& options) {
+    const ResultOptions& results = options.results;
+    if (results.folder.empty() &&
+        (results.sample_seconds > 0 || results.lat_lon || results.pedpy || results.sumo)) {
+        throw InputError(
+            "--sample, --lat-lon, --pedpy and --sumo-xml shape the result files: name their folder with "
+            "--out");
+    }
+    if (results.pedpy && results.sample_seconds == 0)
+        throw InputError("--pedpy needs --sample, such as --sample 0.04 for 25 frames a second");
+    if (options.checkpoint_seconds > 0 && options.save.empty())
+        throw InputError("--checkpoint-every needs --save FILE");
+}
+
+class HeadlessRun {
+public:
+    explicit HeadlessRun(const RunOptions& options) : options_(options) {
+        record_.load_seconds = seconds_of([&] {
+            simulation_ = start_simulation(load_with_progress(options.input), options.machine.hardware);
+        });
+        if (options.check) record_.violations = 0;
+        if (simulation_->origin().recording.last_step > 0) replay_.emplace(*simulation_, 0);
+    }
+
+    ExitStatus run() {
+        const RunLength length(options_.length, *simulation_);
+        open_outputs();
+        catch_interrupts();
+        say_warnings(simulation_->take_warnings());
+        run_steps(length);
+        record_.interrupted = interrupted();
+        if (record_.interrupted)
+            say(fmt::format("interrupted after {} steps; the results cover those", record_.steps));
+        write_outputs();
+        if (diverged()) say("throng: " + *replay_->divergence());
+        return diverged() || record_.violations.value_or(0) > 0 ? RunFailed : Success;
+    }
+
+private:
+    bool diverged() const { return replay_ && replay_->divergence(); }
+
+    /// Before the run, so that a path that will not do costs no time.
+    void open_outputs() {
+        if (!options_.results.folder.empty()) {
+            results_.emplace(*simulation_, options_.results);
+            require_writable(results_->path_of("summary.json"));
+        }
+        if (options_.save.empty()) return;
+        require_writable(options_.save);
+        // A snapshot may take the place of the one that it continues.
+        const Scenario& origin = simulation_->origin();
+        if (origin.saved_state.empty() || replay_) refuse_to_replace(origin.input_files, options_.save);
+    }
+
+    void run_steps(const RunLength& length) {
+        ProgressBar bar;
+        const double start = simulation_->tick().time;
+        double checkpoints = 0;
+        while (!length.over(*simulation_) && !interrupted() && !diverged()) {
+            record_.step_seconds += seconds_of([&] { replay_ ? replay_->step() : simulation_->step(); });
+            ++record_.steps;
+            record_.sim_seconds = simulation_->tick().time - start;
+            say_warnings(simulation_->take_warnings());
+            if (options_.check) check_step();
+            if (results_) results_->after_step(*simulation_);
+            if (options_.checkpoint_seconds > 0 &&
+                tidy_time(record_.sim_seconds) >= (checkpoints + 1) * options_.checkpoint_seconds) {
+                checkpoints = std::floor(tidy_time(record_.sim_seconds) / options_.checkpoint_seconds);
+                save_snapshot(*simulation_, options_.save);
+            }
+            bar.show("running", length.share_done(*simulation_));
+        }
+    }
+
+    void check_step() {
+        constexpr uint64_t kMostShown = 20;
+        Messages violations;
+        simulation_->check(violations);
+        for (const std::string& violation : violations) {
+            const uint64_t number = ++*record_.violations;
+            if (number <= kMostShown)
+                say(fmt::format("violation at {} s: {}", tidy_time(simulation_->tick().time), violation));
+            if (number == kMostShown + 1) say("further violations are only counted");
+        }
+    }
+
+    void write_outputs() {
+        if (!options_.save.empty()) save_snapshot(*simulation_, options_.save);
+        const Summary summary = summarise(*simulation_, record_);
+        fmt::print("{}", options_.json ? summary_json(summary) : summary_text(summary));
+        if (!results_) return;
+        results_->finish(*simulation_);
+        replace_file(results_->path_of("summary.json"), summary_json(summary));
+    }
+
+    const RunOptions& options_;
+    RunRecord record_;
+    std::unique_ptr<Simulation> simulation_;
+    std::optional<Timeline> replay_;
+    std::optional<Results> results_;
+};
+
+ExitStatus run_headless(const RunOptions& options) {
+    validate_run_options(options);
+    return HeadlessRun(options).run();
+}
+
+}  // namespace
+
+Subcommand run_command() {
+    const auto options = std::make_shared<RunOptions>();
+    Subcommand command{"run", "Run without a window and print a summary; replay a recording"};
+    declare_input_options(command, options->input);
+    declare_length_options(command, options->length);
+    declare_machine_options(command, options->machine);
+    command.flag("--check", options->check, "Verify the invariants after every step; exit 1 on a violation");
+    command.flag("--json", options->json, "Print the summary as JSON");
+
+    ResultOptions& results = options->results;
+    command.text("--out", "DIR", results.folder, "Write the result files into this folder");
+    command.number(
+        "--sample", "S", &results.sample_seconds,
+        {.unit = "s", .min = 0.001, .max = 1e7, .help = "With --out: trajectories, every S seconds"});
+    command.flag("--lat-lon", results.lat_lon, "With --out, on a real map: add latitude and longitude");
+    command.flag("--pedpy", results.pedpy,
+                 "With --sample: also the walkers' trajectories in PedPy's text form");
+    command.flag("--sumo-xml", results.sumo,
+                 "With --out: also SUMO's tripinfo XML and, with --sample, its FCD");
+    command.text("--save", "FILE", options->save, "Write a snapshot after the last step");
+    command.number("--checkpoint-every", "S", &options->checkpoint_seconds,
+                   {.unit = "s",
+                    .min = 0.001,
+                    .max = 1e7,
+                    .help = "With --save: also replace the snapshot every S simulated seconds"});
+    run_in_arena(command, options, run_headless);
+    return command;
+}
+
+}  // namespace throng

@@ -1,0 +1,143 @@
+#include "io/files.hpp"
+
+#include <iconv.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+#include <filesystem>
+#include <memory>
+#include <optional>
+
+#include "core/error.hpp"
+
+namespace throng {
+namespace {
+
+[[noreturn]] void fail_to_write(const std::string& path) {
+    throw std::runtime_error(fmt::format("cannot write {}: {}", path, std::strerror(errno)));
+}
+
+/// Nothing if `bytes` are not valid in `encoding`. A character cut short at the end is dropped.
+std::optional<std::string> converted(std::string bytes, const char* encoding) {
+    const std::unique_ptr<void, int (*)(iconv_t)> converter(iconv_open("UTF-8", encoding), iconv_close);
+    std::string text(bytes.size() * 2, '\0');
+    char* in = bytes.data();
+    char* out = text.data();
+    size_t in_left = bytes.size();
+    size_t out_left = text.size();
+    const bool failed = iconv(converter.get(), &in, &in_left, &out, &out_left) == static_cast<size_t>(-1);
+    if (failed && errno != EINVAL) return std::nullopt;
+    text.resize(text.size() - out_left);
+    return text;
+}
+
+const char* likely_encoding(std::string_view bytes) {
+    if (bytes.size() < 2) return "UTF-8";
+    if (bytes.starts_with("\xff\xfe") || (bytes[0] != 0 && bytes[1] == 0)) return "UTF-16LE";
+    if (bytes.starts_with("\xfe\xff") || (bytes[0] == 0 && bytes[1] != 0)) return "UTF-16BE";
+    return "UTF-8";
+}
+
+}  // namespace
+
+std::string read_start(const std::string& path, size_t most) {
+    std::error_code error;
+    if (std::filesystem::is_directory(path, error)) throw InputError("{}: is a folder, not a file", path);
+    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"), std::fclose);
+    if (!file) throw InputError("{}: cannot open it: {}", path, std::strerror(errno));
+    std::string bytes;
+    while (bytes.size() < most && !std::feof(file.get())) {
+        const size_t had = bytes.size();
+        bytes.resize(std::min(most, had * 2 + 4096));
+        bytes.resize(had + std::fread(bytes.data() + had, 1, bytes.size() - had, file.get()));
+        if (std::ferror(file.get())) throw InputError("{}: cannot read it: {}", path, std::strerror(errno));
+    }
+    if (bytes.empty()) throw InputError("{}: the file is empty", path);
+    return bytes;
+}
+
+std::string read_whole(const std::string& path, size_t limit) {
+    std::error_code error;
+    const uintmax_t size = std::filesystem::file_size(path, error);
+    if (error || size <= limit) {
+        std::string bytes = read_start(path, limit + 1);
+        if (bytes.size() <= limit) return bytes;
+    }
+    throw InputError("{}: the file is larger than the limit of {} MiB for its kind", path, limit >> 20U);
+}
+
+std::string as_utf8(std::string_view bytes) {
+    std::optional<std::string> text = converted(std::string(bytes), likely_encoding(bytes));
+    if (!text) text = converted(std::string(bytes), "ISO-8859-1");
+    constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+    while (text->starts_with(kByteOrderMark)) text->erase(0, kByteOrderMark.size());
+    return *text;
+}
+
+void replace_file(const std::string& path, std::string_view bytes) {
+    std::error_code error;
+    const bool is_special = std::filesystem::is_other(path, error);  // a pipe or a device cannot be replaced
+    const std::string target = std::filesystem::is_symlink(path, error) && !is_special
+                                   ? std::filesystem::weakly_canonical(path).string()
+                                   : path;
+    const std::string draft = is_special ? path : fmt::format("{}.{}.part", target, getpid());
+    std::FILE* file = std::fopen(draft.c_str(), "wb");
+    if (!file) fail_to_write(path);
+    bool written = std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size() &&
+                   std::fflush(file) == 0 && (is_special || fsync(fileno(file)) == 0);
+    written = std::fclose(file) == 0 && written;
+    if (written && (is_special || std::rename(draft.c_str(), target.c_str()) == 0)) return;
+    const int cause = errno;
+    if (!is_special) std::filesystem::remove(draft, error);
+    errno = cause;
+    fail_to_write(path);
+}
+
+void require_writable(const std::string& path) {
+    std::error_code error;
+    if (std::filesystem::is_directory(path, error)) throw InputError("cannot write {}: it is a folder", path);
+    const std::filesystem::path folder = std::filesystem::absolute(path, error).parent_path();
+    const bool exists = std::filesystem::exists(path, error);
+    if (access(exists ? path.c_str() : (folder / "").c_str(), W_OK) != 0) {
+        throw InputError("cannot write {}: {}", path, std::strerror(errno));
+    }
+}
+
+OutputFile::OutputFile(std::string path, Mode mode)
+    : path_(std::move(path)), file_(std::fopen(path_.c_str(), mode == Mode::Append ? "ab" : "wb")) {
+    if (!file_) fail_to_write(path_);
+}
+
+OutputFile::~OutputFile() {
+    std::fwrite(pending_.data(), 1, pending_.size(), file_);
+    std::fclose(file_);
+}
+
+void OutputFile::flush() {
+    const bool written = std::fwrite(pending_.data(), 1, pending_.size(), file_) == pending_.size();
+    pending_.clear();
+    if (!written || std::fflush(file_) != 0) fail_to_write(path_);
+}
+
+std::string csv_cell(std::string_view text) {
+    const bool formula = text.find_first_of("=+-@\t\r") == 0;
+    if (!formula && text.find_first_of(",\"\r\n") == std::string_view::npos) return std::string(text);
+    std::string cell = formula ? "\"'" : "\"";
+    for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter);
+    return cell + '"';
+}
+
+std::string xml_text(std::string_view text) {
+    std::string escaped;
+    for (const char letter : text) {
+        if (std::string_view("&<>\"'").find(letter) != std::string_view::npos) {
+            escaped += fmt::format("&#{};", static_cast<int>(letter));
+        } else {
+            escaped += static_cast<unsigned char>(letter) < ' ' ? ' ' : letter;
+        }
+    }
+    return escaped;
+}
+
+}  // namespace throng

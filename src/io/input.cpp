@@ -1,0 +1,103 @@
+#include "io/input.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "io/file_kind.hpp"
+#include "io/files.hpp"
+#include "io/load_world.hpp"
+#include "io/scenario/scenario_file.hpp"
+#include "io/scenes.hpp"
+#include "io/snapshot.hpp"
+
+namespace throng {
+namespace {
+
+std::string folder_of(const std::string& path) {
+    return std::filesystem::path(path).parent_path().string();
+}
+
+Scenario load_scene(const std::string& name, const LoadOptions& options) {
+    std::vector<std::string_view> names;
+    for (const Scene& scene : built_in_scenes()) {
+        names.push_back(scene.name);
+        if (scene.name != lower_case(name)) continue;
+        Scenario scenario = read_scenario(parse_document(scene.text, name), {name, ""}, options);
+        scenario.name = scene.name;
+        return scenario;
+    }
+    const std::string hint = suggestion(name, names);
+    throw InputError("{}: there is no such file or built-in scene{}", name,
+                     hint.empty() ? "; 'throng scenes' lists the scenes" : hint);
+}
+
+/// What shaped the saved run cannot change; the rest changes as a slider would.
+Scenario resume(const std::string& path, const LoadOptions& options) {
+    Scenario scenario = load_snapshot(path);
+    Params params = scenario.params;
+    const ParamTable table = table_of(params);
+    for (const Override& given : options.overrides) {
+        blame(given.typed, [&] {
+            const Param& param = table.at(given.setting.key);
+            const ParamValue saved = param.get();
+            param.set(given.setting.value);
+            if (param.info().restart && param.get() != saved)
+                throw InputError("{} shaped the run in {}, and cannot change now", param.key(), path);
+        });
+        scenario.overrides.changes.push_back(given.setting);
+    }
+    return scenario;
+}
+
+Scenario load_file(const std::string& path, const LoadOptions& options) {
+    const FileKind kind = kind_of_file(path);
+    if (kind == FileKind::Snapshot) return resume(path, options);
+    const bool is_map = kind != FileKind::Scenario;
+    Document document = is_map ? Document{.keys = {{"world.map", path}}}
+                               : parse_document(as_utf8(read_whole(path, kLargestScenario)), path);
+    if (document.keys.empty() && document.entries.empty())
+        throw InputError("{}: the file holds nothing but comments", path);
+    Scenario scenario = read_scenario(std::move(document), {path, is_map ? "" : folder_of(path)}, options);
+    const std::string name = std::filesystem::path(path).filename().string();
+    scenario.name = name.substr(0, name.find('.', 1));
+    if (!is_map) scenario.path = std::filesystem::absolute(path).string();
+    return scenario;
+}
+
+}  // namespace
+
+Scenario load_input(const std::string& input, const LoadOptions& options) {
+    std::error_code error;
+    const bool is_file =
+        std::filesystem::exists(input, error) && !std::filesystem::is_directory(input, error);
+    if (!is_file && input.find_first_of("./") == std::string::npos) return load_scene(input, options);
+    Scenario scenario = load_file(input, options);
+    scenario.input_files.push_back(input);
+    return scenario;
+}
+
+void rebuild_world(Scenario& scenario, const LoadProgress& progress) {
+    validate(scenario.params);
+    const Params tuned = scenario.params;
+    const size_t roads = scenario.world.map->network.roads.size();
+    const Box bounds = scenario.world.bounds;
+    load_world(scenario, progress);
+    scenario.params = tuned;
+    if (roads == scenario.world.map->network.roads.size() && bounds.size() == scenario.world.bounds.size())
+        return;
+    // Roads and junctions are named by their place in the old network.
+    const size_t dropped = std::erase_if(scenario.events, [](const Event& event) {
+        return std::holds_alternative<TrafficCommand>(event.command);
+    });
+    if (dropped > 0)
+        scenario.warnings.push_back(
+            fmt::format("{} changes to roads and junctions were dropped with the old map", dropped));
+}
+
+void save_scenario(const Scenario& scenario, const std::string& path) {
+    replace_file(path, scenario_text(scenario, folder_of(path)));
+}
+
+}  // namespace throng

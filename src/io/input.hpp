@@ -1,0 +1,33 @@
+// Opens whatever the user names: a scenario, a map, a SUMO scenario, a snapshot or a built-in scene.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "sim/scenario.hpp"
+#include "world/progress.hpp"
+
+namespace throng {
+
+/// A value from the command line, which takes the place of the input's.
+struct Override {
+    SetParam setting;
+    std::string typed;  ///< for messages: "--vehicles 20"
+};
+
+struct LoadOptions {
+    std::vector<Override> overrides;
+    LoadProgress progress;
+};
+
+/// A file is told by its content, not its name. Throws InputError, naming the file and the line. Safe to call
+/// on any thread.
+Scenario load_input(const std::string& input, const LoadOptions& options = {});
+
+/// Reads or generates the world again, after a change to the parameters that shape it.
+void rebuild_world(Scenario& scenario, const LoadProgress& progress = {});
+
+/// Writes a scenario file that runs the same. Throws, and leaves any old file whole, if that fails.
+void save_scenario(const Scenario& scenario, const std::string& path);
+
+}  // namespace throng

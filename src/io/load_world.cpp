@@ -1,0 +1,43 @@
+#include "io/load_world.hpp"
+
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "io/file_kind.hpp"
+#include "io/osm/read_osm.hpp"
+#include "world/generate.hpp"
+
+namespace throng {
+
+void load_world(Scenario& scenario, const LoadProgress& progress) {
+    const WorldParams& params = scenario.params.world;
+    if (params.map.empty()) {
+        scenario.world = generate_world(params, static_cast<uint64_t>(scenario.params.seed));
+        return;
+    }
+    if (kind_of_file(params.map) != FileKind::Osm) {
+        throw InputError("{}: is no OpenStreetMap file and no SUMO file", params.map);
+    }
+    scenario.world = read_osm(params.map, params, progress);
+    scenario.input_files.push_back(params.map);
+    scenario.warnings = scenario.world.map->report.warnings;
+}
+
+void suit_populations_to_map(Scenario& scenario) {
+    if (!scenario.traffic.departures.empty()) return;
+    Params& params = scenario.params;
+    const double lane_kilometres = scenario.world.map->network.lane_kilometres();
+    // Three vehicles to a kilometre of lane is light traffic, which on a small map would look empty.
+    const double lively = std::min(8 * lane_kilometres, 300.0);
+    params.traffic.vehicles = static_cast<int>(std::clamp(3 * lane_kilometres, lively, 20'000.0));
+    params.traffic.van.share = 0.12F;
+    params.traffic.bus.share = 0.02F;
+    params.traffic.lorry.share = 0.03F;
+
+    const Point size = scenario.world.bounds.size();
+    const double hectares = size.x * size.y / 1e4;
+    params.boids.count = static_cast<int>(std::min(20 * hectares, 5000.0));
+    params.lizards.count = static_cast<int>(std::min(std::ceil(hectares / 25), 12.0));
+}
+
+}  // namespace throng

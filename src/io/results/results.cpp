@@ -1,0 +1,59 @@
+#include "io/results/results.hpp"
+
+#include <filesystem>
+
+#include "core/error.hpp"
+
+namespace throng {
+
+Results::Results(Simulation& simulation, ResultOptions options)
+    : options_(std::move(options)),
+      inputs_(simulation.origin().input_files),
+      start_time_(simulation.tick().time) {
+    if (options_.lat_lon && !simulation.world().map->projection)
+        throw InputError("--lat-lon needs a real map");
+    std::error_code error;
+    std::filesystem::create_directories(options_.folder, error);
+    if (error) throw InputError("cannot make the folder {}: {}", options_.folder, error.message());
+    add_agent_results(*this, simulation);
+    sample_if_due(simulation);
+}
+
+void Results::after_step(Simulation& simulation) {
+    for (const auto& writer : writers_) writer->after_step(simulation);
+    sample_if_due(simulation);
+}
+
+void Results::sample_if_due(Simulation& simulation) {
+    if (options_.sample_seconds <= 0) return;
+    const Tick& tick = simulation.tick();
+    const double due =
+        std::floor((tick.time + tick.dt * kClockTolerance - start_time_) / options_.sample_seconds) + 1;
+    if (due <= samples_taken_) return;
+    samples_taken_ = due;
+    for (const auto& writer : writers_) writer->sample(simulation);
+}
+
+void Results::finish(Simulation& simulation) {
+    for (const auto& writer : writers_) writer->finish(simulation);
+}
+
+std::string Results::path_of(std::string_view name) const {
+    std::string path = (std::filesystem::path(options_.folder) / name).string();
+    refuse_to_replace(inputs_, path);
+    return path;
+}
+
+void refuse_to_replace(const std::vector<std::string>& inputs, const std::string& path) {
+    for (const std::string& input : inputs) {
+        std::error_code missing;
+        if (std::filesystem::equivalent(input, path, missing))
+            throw InputError("{} is an input of this run, and will not be written over", path);
+    }
+}
+
+double tidy_time(double seconds) {
+    return std::round(seconds * 1e6) / 1e6;
+}
+
+}  // namespace throng

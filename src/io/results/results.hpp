@@ -1,0 +1,70 @@
+// The files that a run writes under --out.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "sim/simulation.hpp"
+
+namespace throng {
+
+struct ResultOptions {
+    std::string folder;
+    double sample_seconds = 0;  ///< between samples of trajectories; 0 for none
+    bool lat_lon = false;       ///< add latitude and longitude to places
+    bool pedpy = false;         ///< also PedPy's trajectory text
+    bool sumo = false;          ///< also SUMO's FCD and tripinfo XML
+};
+
+/// Writes one file, or a few that belong together.
+class ResultWriter {
+public:
+    ResultWriter() = default;
+    ResultWriter(const ResultWriter&) = delete;
+    ResultWriter& operator=(const ResultWriter&) = delete;
+    virtual ~ResultWriter() = default;
+
+    virtual void after_step(Simulation& /*simulation*/) {}
+    /// At the start, and then every `sample_seconds`.
+    virtual void sample(Simulation& /*simulation*/) {}
+    /// Must flush, so that a failed write is reported.
+    virtual void finish(Simulation& simulation) = 0;
+};
+
+class Results {
+public:
+    /// Makes the folder and opens the files. Throws InputError if that cannot be done.
+    Results(Simulation& simulation, ResultOptions options);
+
+    void after_step(Simulation& simulation);
+    void finish(Simulation& simulation);
+
+    const ResultOptions& options() const { return options_; }
+    /// Of a file in the folder. Throws InputError if that is one of the run's inputs.
+    std::string path_of(std::string_view name) const;
+    template <class Writer, class... Args>
+    void add(Args&&... args) {
+        writers_.push_back(std::make_unique<Writer>(std::forward<Args>(args)...));
+    }
+
+private:
+    void sample_if_due(Simulation& simulation);
+
+    ResultOptions options_;
+    std::vector<std::string> inputs_;
+    std::vector<std::unique_ptr<ResultWriter>> writers_;
+    double start_time_;
+    double samples_taken_ = 0;
+};
+
+/// trajectories.csv and trips.csv.
+void add_agent_results(Results& results, Simulation& simulation);
+
+/// Throws InputError if writing to `path` would replace one of `inputs`.
+void refuse_to_replace(const std::vector<std::string>& inputs, const std::string& path);
+
+/// A reading of the clock without the rounding errors that summing the steps left in it.
+double tidy_time(double seconds);
+
+}  // namespace throng

@@ -1,0 +1,48 @@
+// A scenario file as written: keys, [[entries]] and the line of each, before they are given any meaning.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "core/params.hpp"
+
+namespace throng {
+
+struct Places {
+    std::vector<Point> points;
+    bool geographic = false;  ///< x is longitude and y latitude, in degrees
+};
+
+using DocumentValue =
+    std::variant<double, bool, std::string, std::vector<double>, std::vector<std::string>, Places>;
+
+struct DocumentField {
+    std::string key;  ///< in lower case, after the names of its sections: "traffic.length"
+    DocumentValue value;
+    int line = 0;
+};
+
+struct DocumentEntry {
+    std::string table;  ///< "rock" for a [[rock]]
+    std::vector<DocumentField> fields;
+    int line = 0;
+};
+
+/// Both lists are in the order of the file.
+struct Document {
+    std::vector<DocumentField> keys;
+    std::vector<DocumentEntry> entries;
+};
+
+/// Throws InputError with `file` and the line if `text` is not TOML, or holds what no scenario can.
+Document parse_document(std::string_view text, const std::string& file);
+
+std::string print_document(const Document& document);
+
+/// Throws InputError if the value is a list that no parameter takes.
+ParamValue to_param_value(const DocumentField& field);
+DocumentValue to_document_value(const ParamValue& value);
+
+}  // namespace throng

@@ -1,0 +1,182 @@
+// Reads TOML into a Document.
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <cctype>
+#include <set>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "io/scenario/document.hpp"
+
+namespace throng {
+namespace {
+
+constexpr int kDeepestKey = 8;
+
+std::vector<std::string_view> lines_of(std::string_view text) {
+    std::vector<std::string_view> lines;
+    for (size_t start = 0; start <= text.size();) {
+        const size_t end = std::min(text.find('\n', start), text.size());
+        lines.push_back(trimmed(text.substr(start, end - start)));
+        start = end + 1;
+    }
+    return lines;
+}
+
+/// The parser recurses once for each part of a dotted key, with no limit of its own.
+void refuse_deep_keys(std::string_view text, const std::string& file) {
+    constexpr int kMostDots = 200;
+    int line = 1;
+    int dots = 0;
+    bool in_comment = false;
+    for (const char letter : text) {
+        in_comment = letter != '\n' && (in_comment || letter == '#');
+        line += letter == '\n' ? 1 : 0;
+        if (letter == '\n' || letter == ',' || letter == '=') dots = 0;
+        if (letter == '.' && !in_comment && ++dots > kMostDots)
+            throw InputError("{}:{}: keys are nested too deeply", file, line);
+    }
+}
+
+/// What people most often get wrong, for which the parser's own words are no help.
+std::string_view syntax_hint(std::string_view line) {
+    const size_t equals = line.find('=');
+    if (equals == std::string_view::npos) return "";
+    const std::string_view value = trimmed(line.substr(equals + 1, line.find('#') - equals - 1));
+    if (value.empty()) return "; the value is missing";
+    const auto first = static_cast<unsigned char>(value[0]);
+    if (std::isdigit(first) && value.find(',') != std::string_view::npos)
+        return "; write a point for decimals, and no mark between thousands";
+    if (std::isalpha(first) || first >= 0x80)
+        return "; text takes straight quotes, and true and false are in lower case";
+    if (std::isdigit(first)) return "; a number with a unit takes quotes, as in \"50 km/h\"";
+    return "";
+}
+
+toml::table parse_toml(std::string_view text, const std::string& file) {
+    refuse_deep_keys(text, file);
+    try {
+        return toml::parse(text);
+    } catch (const toml::parse_error& error) {
+        const std::vector<std::string_view> lines = lines_of(text);
+        const size_t number = std::clamp<size_t>(error.source().begin.line, 1, lines.size());
+        const std::string_view line = lines[number - 1];
+        throw InputError("{}:{}: not valid TOML: {}{}\n    {}", file, number, error.description(),
+                         syntax_hint(line), line.substr(0, 100));
+    }
+}
+
+std::optional<double> number_in(const toml::node& node) {
+    if (const auto* text = node.as_string()) return parse_number(text->get());
+    if (const auto* integer = node.as_integer()) return static_cast<double>(integer->get());
+    return node.value_exact<double>();
+}
+
+std::optional<Point> pair_in(const toml::node& node) {
+    const toml::array* pair = node.as_array();
+    if (!pair || pair->size() != 2) return std::nullopt;
+    const std::optional<double> x = number_in((*pair)[0]);
+    const std::optional<double> y = number_in((*pair)[1]);
+    return x && y ? std::optional(Point{*x, *y}) : std::nullopt;
+}
+
+std::optional<Point> coordinates_in(const toml::node& node) {
+    const toml::table* table = node.as_table();
+    if (!table || table->size() != 2) return std::nullopt;
+    std::optional<double> longitude;
+    std::optional<double> latitude;
+    for (const auto& [key, value] : *table) {
+        if (lower_case(key.str()) == "lon") longitude = number_in(value);
+        if (lower_case(key.str()) == "lat") latitude = number_in(value);
+    }
+    return longitude && latitude ? std::optional(Point{*longitude, *latitude}) : std::nullopt;
+}
+
+/// What `read` makes of each element, if it can read them all.
+template <class Read>
+auto each_of(const toml::array& array, const Read& read) {
+    using Item = typename std::invoke_result_t<Read, const toml::node&>::value_type;
+    std::optional<std::vector<Item>> items{std::in_place};
+    for (const toml::node& element : array) {
+        const std::optional<Item> item = read(element);
+        if (!item) return decltype(items)();
+        items->push_back(*item);
+    }
+    return items;
+}
+
+std::optional<DocumentValue> value_in(const toml::node& node) {
+    if (const auto* text = node.as_string()) return text->get();
+    if (const auto* flag = node.as_boolean()) return flag->get();
+    if (const auto number = number_in(node)) return *number;
+    if (const auto place = coordinates_in(node)) return Places{{*place}, true};
+    const toml::array* array = node.as_array();
+    if (!array) return std::nullopt;
+    if (auto numbers = each_of(*array, number_in)) return *numbers;
+    if (auto words = each_of(*array, [](const toml::node& each) { return each.value_exact<std::string>(); }))
+        return *words;
+    if (auto points = each_of(*array, pair_in)) return Places{*points, false};
+    if (auto points = each_of(*array, coordinates_in)) return Places{*points, true};
+    return std::nullopt;
+}
+
+int line_of(const toml::node& node) {
+    return static_cast<int>(node.source().begin.line);
+}
+
+class Flattener {
+public:
+    explicit Flattener(const std::string& file) : file_(file) {}
+
+    Document flatten(const toml::table& root) {
+        document_.keys = fields_of(root, true);
+        std::ranges::stable_sort(document_.entries, {}, &DocumentEntry::line);
+        return std::move(document_);
+    }
+
+private:
+    std::vector<DocumentField> fields_of(const toml::table& table, bool is_root) {
+        std::vector<DocumentField> fields;
+        collect(table, "", is_root, fields);
+        std::ranges::stable_sort(fields, {}, &DocumentField::line);
+        std::set<std::string_view> seen;
+        for (const DocumentField& field : fields) {
+            if (!seen.insert(field.key).second)
+                throw InputError("{}:{}: {} is given twice", file_, field.line, field.key);
+        }
+        return fields;
+    }
+
+    void collect(const toml::table& table, const std::string& prefix, bool is_root,
+                 std::vector<DocumentField>& fields) {
+        for (const auto& [name, node] : table) {
+            const std::string key = prefix + lower_case(name.str());
+            if (std::optional<DocumentValue> value = value_in(node)) {
+                fields.push_back({key, std::move(*value), line_of(node)});
+            } else if (node.is_table() && std::ranges::count(key, '.') < kDeepestKey) {
+                collect(*node.as_table(), key + ".", is_root, fields);
+            } else if (is_root && node.is_array_of_tables()) {
+                for (const toml::node& entry : *node.as_array()) {
+                    document_.entries.push_back({key, fields_of(*entry.as_table(), false), line_of(entry)});
+                }
+            } else {
+                throw InputError(
+                    "{}:{}: {} holds neither a number, text, true or false, nor a list of numbers or of "
+                    "places [x, y]",
+                    file_, line_of(node), key);
+            }
+        }
+    }
+
+    const std::string& file_;
+    Document document_;
+};
+
+}  // namespace
+
+Document parse_document(std::string_view text, const std::string& file) {
+    return Flattener(file).flatten(parse_toml(text, file));
+}
+
+}  // namespace throng

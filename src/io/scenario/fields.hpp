@@ -1,0 +1,120 @@
+// The keys of one [[entry]]. A table declares them once, and that declaration both reads and writes:
+//
+//     void declare_rock(Fields& fields, Rock& rock) {
+//         fields.required("at", rock.at);
+//         fields.optional("radius", rock.radius, {.unit = "m", .min = 0.01, .max = 1000});
+//     }
+//
+// A declaration may throw InputError; the reader adds the file and the line of the key that came last.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/scenario/document.hpp"
+#include "sim/scenario.hpp"
+
+namespace throng {
+
+/// Two opposite corners, or a polygon.
+struct AreaField {
+    Polygon& polygon;
+};
+
+/// One of `names`, which are those of the enum's values, in order.
+template <class Enum>
+struct ChoiceField {
+    Enum& value;
+    std::span<const std::string_view> names;
+};
+template <class Enum, class Names>
+ChoiceField(Enum&, const Names&) -> ChoiceField<Enum>;
+
+class Fields {
+public:
+    enum class Mode : uint8_t { Read, Write };
+
+    /// On reading, the scenario has its parameters and its world, and the entries above this one.
+    Fields(DocumentEntry& entry, const Scenario& scenario, Mode mode);
+
+    bool reading() const { return mode_ == Mode::Read; }
+    const Scenario& scenario() const { return scenario_; }
+    const DocumentEntry& entry() const { return entry_; }
+
+    /// `field` is a number within the range of `info`, a bool, a string, a Point (given as [x, y] or, on a
+    /// real map, as {lat = …, lon = …}), a vector of two Points or more, a vector of strings (one will do), a
+    /// vector of doubles, an AreaField, a ChoiceField, or an optional number, string or Point.
+    template <class Field>
+    void required(std::string_view key, Field&& field, const ParamInfo& info = {}) {
+        if (!optional(key, std::forward<Field>(field), info) && reading()) report_missing(key);
+    }
+
+    /// Whether the key is there. An empty string, vector or optional is not written.
+    template <class Field>
+    bool optional(std::string_view key, Field&& field, const ParamInfo& info = {}) {
+        DocumentField* text = reading() || !is_empty(field) ? open(key) : nullptr;
+        if (text) exchange(*text, field, info);
+        return text != nullptr;
+    }
+
+    /// Throws InputError, naming the nearest key, if the entry has one that was not declared.
+    void refuse_undeclared();
+    /// Of the key that was read last.
+    int line() const { return line_; }
+
+private:
+    template <class Field>
+    static bool is_empty(const Field& field) {
+        if constexpr (requires { field.empty(); }) return field.empty();
+        if constexpr (requires { field.has_value(); }) return !field.has_value();
+        return false;
+    }
+
+    DocumentField* open(std::string_view key);
+    [[noreturn]] void report_missing(std::string_view key);
+
+    template <class Field>
+        requires std::is_arithmetic_v<Field> || std::is_same_v<Field, std::string>
+    void exchange(DocumentField& text, Field& field, const ParamInfo& info) {
+        if constexpr (std::is_constructible_v<Param::Field, Field*> && !std::is_same_v<Field, uint8_t>) {
+            exchange_param(text, Param(text.key, &field, info));
+        } else {
+            field = static_cast<Field>(exchange_whole_number(text, static_cast<double>(field), info));
+        }
+    }
+    template <class Field>
+    void exchange(DocumentField& text, std::optional<Field>& field, const ParamInfo& info) {
+        exchange(text, field ? *field : field.emplace(), info);
+    }
+    template <class Enum>
+    void exchange(DocumentField& text, ChoiceField<Enum>& field, const ParamInfo& info) {
+        ParamTable table;
+        table.add_choice(text.key, field.value, {field.names.begin(), field.names.end()}, info);
+        exchange_param(text, table.all().front());
+    }
+    void exchange(DocumentField& text, ParamValue& value, const ParamInfo& info) const;
+    void exchange(DocumentField& text, Point& place, const ParamInfo& info);
+    void exchange(DocumentField& text, std::vector<Point>& line, const ParamInfo& info);
+    void exchange(DocumentField& text, AreaField& area, const ParamInfo& info);
+    void exchange(DocumentField& text, std::vector<std::string>& words, const ParamInfo& info) const;
+    void exchange(DocumentField& text, std::vector<double>& numbers, const ParamInfo& info) const;
+    void exchange_param(DocumentField& text, const Param& param) const;
+    double exchange_whole_number(DocumentField& text, double number, const ParamInfo& info) const;
+
+    DocumentEntry& entry_;
+    const Scenario& scenario_;
+    Mode mode_;
+    int line_;
+    std::vector<std::string> declared_;
+};
+
+/// The places that a field holds, in the world's metres. Throws InputError if it holds something else.
+std::vector<Point> places_in(const DocumentField& field, const World& world);
+
+/// For times and lengths that may be anything sensible.
+constexpr ParamInfo kAnyTime{.unit = "s", .min = 0, .max = 1e7};
+constexpr ParamInfo kAnyRadius{.unit = "m", .min = 0.001, .max = 1e5};
+
+}  // namespace throng

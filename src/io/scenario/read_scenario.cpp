@@ -1,0 +1,180 @@
+#include <algorithm>
+#include <filesystem>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "io/load_world.hpp"
+#include "io/scenario/scenario_file.hpp"
+#include "io/scenario/tables.hpp"
+
+namespace throng {
+namespace {
+
+std::vector<std::string_view> table_names() {
+    std::vector<std::string_view> names;
+    for (const Table& table : all_tables()) names.push_back(table.name);
+    return names;
+}
+
+std::string absolute_path(const std::string& folder, const std::string& path) {
+    return path.empty()
+               ? path
+               : std::filesystem::absolute(std::filesystem::path(folder) / path).lexically_normal().string();
+}
+
+class ScenarioReader {
+public:
+    ScenarioReader(Document document, const ScenarioSource& source, const LoadOptions& options)
+        : document_(std::move(document)), source_(source), options_(options) {}
+
+    Scenario read() {
+        take_format(document_, source_.file);
+        set_params();
+        blame(place_of("world."), [&] { validate(scenario_.params.world); });
+        const auto load = [&] { load_world(scenario_, options_.progress); };
+        if (is_bare_map()) {
+            load();
+            suit_populations_to_map(scenario_);
+        } else {
+            blame(place_of("world."), load);
+        }
+        set_params();  // again: what the user gave outranks what the map brought
+        place_player();
+        validate_params();
+        for (DocumentEntry& entry : document_.entries) read_entry(entry);
+        std::ranges::stable_sort(scenario_.events, {}, &Event::time);
+        rehearse_script();
+        return std::move(scenario_);
+    }
+
+private:
+    /// Its one key came from no file.
+    bool is_bare_map() const { return document_.keys.size() == 1 && document_.keys.front().line == 0; }
+
+    std::string at_line(int line) const {
+        return line > 0 ? fmt::format("{}:{}", source_.file, line) : source_.file;
+    }
+
+    /// Where the last key that `matches` was given.
+    std::string place_of(FunctionRef<bool(std::string_view)> matches) const {
+        std::string place = source_.file;
+        for (const DocumentField& field : document_.keys) {
+            if (matches(field.key)) place = at_line(field.line);
+        }
+        for (const Override& given : options_.overrides) {
+            if (matches(lower_case(given.setting.key))) place = given.typed;
+        }
+        return place;
+    }
+    std::string place_of(std::string_view section) const {
+        const std::string map = place_of([](std::string_view key) { return key == "world.map"; });
+        return map != source_.file ? map
+                                   : place_of([&](std::string_view key) { return key.starts_with(section); });
+    }
+
+    void set_params() {
+        Params& params = scenario_.params;
+        const ParamTable table = table_of(params);
+        for (const DocumentField& field : document_.keys) {
+            blame(at_line(field.line), [&] {
+                const std::string_view section = std::string_view(field.key).substr(0, field.key.find('.'));
+                if (!table.find(field.key) && section != field.key &&
+                    std::ranges::count(table_names(), section) > 0) {
+                    throw InputError("write [[{0}]] with two brackets, once for each {0}", section);
+                }
+                const Param& param = table.at(field.key);
+                if (field.key != "player.at") param.set(to_param_value(field));
+            });
+        }
+        params.world.map = absolute_path(source_.folder, params.world.map);
+        for (const Override& given : options_.overrides) {
+            blame(given.typed, [&] { table.at(given.setting.key).set(given.setting.value); });
+        }
+        params.world.map = absolute_path("", params.world.map);
+    }
+
+    /// This waits for the world, since the place may be a latitude and a longitude.
+    void place_player() {
+        const auto given = [&](std::string_view wanted) {
+            return place_of([&](std::string_view key) { return key == wanted; });
+        };
+        PlayerParams& player = scenario_.params.player;
+        const auto field = std::ranges::find(document_.keys, "player.at", &DocumentField::key);
+        if (field != document_.keys.end() && given("player.at") == at_line(field->line)) {
+            blame(at_line(field->line), [&] { player.at = places_in(*field, scenario_.world).front(); });
+        }
+        if (given("player.at") != source_.file && given("player.present") == source_.file)
+            player.present = true;
+    }
+
+    void validate_params() const {
+        try {
+            validate(scenario_.params);
+        } catch (const InputError& error) {
+            const std::string_view message = error.what();
+            const auto is_named = [&](std::string_view key) {
+                return message.find(key.substr(key.find('.') + 1)) != std::string_view::npos;
+            };
+            throw InputError("{}: {}", place_of(is_named), message);
+        }
+    }
+
+    void read_entry(DocumentEntry& entry) {
+        Fields fields(entry, scenario_, Fields::Mode::Read);
+        try {
+            const auto table = std::ranges::find(all_tables(), entry.table, &Table::name);
+            if (table == all_tables().end())
+                throw InputError("unknown table [[{}]]{}", entry.table,
+                                 suggestion(entry.table, table_names()));
+            table->read(fields, scenario_);
+            fields.refuse_undeclared();
+        } catch (const InputError& error) {
+            throw InputError("{}: {}", at_line(fields.line()), error.what());
+        }
+    }
+
+    /// Scripted changes can contradict each other; that should not come out an hour into the run.
+    void rehearse_script() const {
+        Params params = scenario_.params;
+        for (const Event& event : scenario_.events) {
+            if (param_changes_in(event.command).empty()) continue;
+            blame(fmt::format("{}: the [[set]] at {} s", source_.file, event.time),
+                  [&] { change_params(params, param_changes_in(event.command)); });
+        }
+    }
+
+    Document document_;
+    const ScenarioSource& source_;
+    const LoadOptions& options_;
+    Scenario scenario_;
+};
+
+}  // namespace
+
+Scenario read_scenario(Document document, const ScenarioSource& source, const LoadOptions& options) {
+    return ScenarioReader(std::move(document), source, options).read();
+}
+
+void take_format(Document& document, const std::string& file) {
+    const auto field = std::ranges::find(document.keys, "format", &DocumentField::key);
+    if (field == document.keys.end()) return;
+    blame(fmt::format("{}:{}", file, field->line), [&] {
+        int format = 0;
+        Param("format", &format, {.min = 1, .max = INT32_MAX}).set(to_param_value(*field));
+        if (format > kScenarioFormat) {
+            throw InputError("format = {} is from a newer Throng; this one reads up to format {}", format,
+                             kScenarioFormat);
+        }
+    });
+    document.keys.erase(field);
+}
+
+void blame(const std::string& place, FunctionRef<void()> work) {
+    try {
+        work();
+    } catch (const InputError& error) {
+        throw InputError("{}: {}", place, error.what());
+    }
+}
+
+}  // namespace throng

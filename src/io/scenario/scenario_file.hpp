@@ -1,0 +1,36 @@
+// Between a scenario and its text.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "core/function_ref.hpp"
+#include "io/input.hpp"
+#include "io/scenario/document.hpp"
+
+namespace throng {
+
+constexpr int kScenarioFormat = 1;
+constexpr size_t kLargestScenario = size_t{32} << 20U;  ///< bytes
+
+struct ScenarioSource {
+    std::string file;    ///< as messages name it
+    std::string folder;  ///< what paths in it are relative to
+};
+
+/// Throws InputError with the file and the line.
+Scenario read_scenario(Document document, const ScenarioSource& source, const LoadOptions& options);
+
+/// Paths in the text are relative to `folder`.
+std::string scenario_text(const Scenario& scenario, const std::string& folder);
+
+/// Takes `format` from among the keys. Throws InputError if the file is of a later format.
+void take_format(Document& document, const std::string& file);
+
+/// `format`, and then each parameter that differs from its value in `base` and that `wanted` lets through.
+std::vector<DocumentField> changed_keys(Params params, Params base, FunctionRef<bool(const Param&)> wanted);
+
+/// Runs `work`, and puts `place` before the message of any InputError.
+void blame(const std::string& place, FunctionRef<void()> work);
+
+}  // namespace throng

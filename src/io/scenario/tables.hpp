@@ -1,0 +1,74 @@
+// The kinds of [[table]] that a scenario file can hold.
+#pragma once
+
+#include <functional>
+#include <string_view>
+#include <vector>
+
+#include "io/scenario/fields.hpp"
+
+namespace throng {
+
+/// Adds an empty entry of the table to the file, and has `fill` declare its keys.
+using AddEntry = std::function<void(const std::function<void(Fields&)>& fill)>;
+
+/// Any of its writers may be empty.
+struct Table {
+    std::string_view name;
+    std::function<void(Fields&, Scenario&)> read;
+    /// Writes the entries that stand for the scenario's lists.
+    std::function<void(const Scenario&, const AddEntry&)> write;
+    /// Writes an entry for the event if it is of this table's kind.
+    std::function<void(const Event&, const AddEntry&)> write_event;
+};
+
+/// A table whose entries are the items of a list: `list_of` takes a Scenario, const or not, and returns it.
+template <class Item, class ListOf>
+Table list_table(std::string_view name, ListOf list_of, void (*declare)(Fields&, Item&)) {
+    return {.name = name,
+            .read =
+                [=](Fields& fields, Scenario& scenario) {
+                    Item item;
+                    declare(fields, item);
+                    list_of(scenario).push_back(std::move(item));
+                },
+            .write =
+                [=](const Scenario& scenario, const AddEntry& add) {
+                    for (Item item : list_of(scenario)) add([&](Fields& fields) { declare(fields, item); });
+                }};
+}
+
+/// Declares `time`, which is left out of a file when it is 0.
+void declare_time(Fields& fields, double& time);
+
+/// A table whose entries are commands of one kind, each with an optional `time`. `Family` is the variant that
+/// the kind belongs to: TrafficCommand, say.
+template <class Family, class Kind>
+Table event_table(std::string_view name, void (*declare)(Fields&, Kind&)) {
+    return {.name = name,
+            .read =
+                [=](Fields& fields, Scenario& scenario) {
+                    double time = 0;
+                    Kind command;
+                    declare_time(fields, time);
+                    declare(fields, command);
+                    scenario.events.push_back({time, Family(std::move(command))});
+                },
+            .write_event =
+                [=](const Event& event, const AddEntry& add) {
+                    const Kind* found = command_as<Kind>(event.command);
+                    if (!found) return;
+                    add([&, time = event.time, command = *found](Fields& fields) {
+                        auto [when, what] = std::pair(time, command);
+                        declare_time(fields, when);
+                        declare(fields, what);
+                    });
+                }};
+}
+
+void add_world_tables(std::vector<Table>& tables);
+void add_player_tables(std::vector<Table>& tables);
+
+const std::vector<Table>& all_tables();
+
+}  // namespace throng

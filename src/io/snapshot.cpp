@@ -1,0 +1,84 @@
+// The file is a Header, then one Zstandard frame that holds the scenario, the state and the recording.
+#include "io/snapshot.hpp"
+
+#include <zstd.h>
+
+#include <array>
+
+#include "core/error.hpp"
+#include "io/files.hpp"
+#include "io/scenario/scenario_file.hpp"
+
+namespace throng {
+namespace {
+
+constexpr std::array<char, 8> kSnapshotMagic{'\x89', 'T', 'H', 'R', 'O', 'N', 'G', '\n'};
+constexpr uint64_t kSnapshotFormat = 1;
+constexpr size_t kLargestSnapshot = size_t{16} << 30U;  // bytes, packed or not
+
+struct SnapshotHeader {
+    std::array<char, 8> magic = kSnapshotMagic;
+    uint64_t format = kSnapshotFormat;
+    uint64_t checksum = 0;  ///< of all that follows
+};
+
+void write_snapshot(Scenario scenario, std::string state, Recording recording, const std::string& path) {
+    Archive archive = Archive::saving();
+    archive(scenario, state, recording);
+    const std::string plain = archive.take_saved();
+    std::string packed(ZSTD_compressBound(plain.size()), '\0');
+    const size_t size = ZSTD_compress(packed.data(), packed.size(), plain.data(), plain.size(), 1);
+    if (ZSTD_isError(size))
+        throw std::runtime_error(fmt::format("cannot write {}: {}", path, ZSTD_getErrorName(size)));
+    packed.resize(size);
+    SnapshotHeader header{.checksum = hash_of(packed)};
+    replace_file(path, packed.insert(0, bytes_of(header)));
+}
+
+std::string unpack_snapshot(std::string bytes) {
+    SnapshotHeader header;
+    if (bytes.size() < sizeof header) throw InputError("the snapshot is cut short");
+    restore(header, bytes);
+    if (header.format > kSnapshotFormat) {
+        throw InputError("the snapshot is of format {}, from a newer Throng; this one reads up to format {}",
+                         header.format, kSnapshotFormat);
+    }
+    bytes.erase(0, sizeof header);
+    const unsigned long long size = ZSTD_getFrameContentSize(bytes.data(), bytes.size());
+    if (header.format == 0 || hash_of(bytes) != header.checksum || size > kLargestSnapshot) {
+        throw InputError("the snapshot is damaged or cut short: its checksum is wrong");
+    }
+    std::string plain(size, '\0');
+    if (ZSTD_decompress(plain.data(), plain.size(), bytes.data(), bytes.size()) != size)
+        throw InputError("the snapshot is damaged: it does not unpack");
+    return plain;
+}
+
+}  // namespace
+
+void save_snapshot(Simulation& simulation, const std::string& path) {
+    write_snapshot(simulation.origin(), bytes_of(simulation), {}, path);
+}
+
+void save_recording(const Scenario& origin, const Recording& recording, const std::string& path) {
+    Recording whole = recording;
+    if (!origin.overrides.changes.empty())
+        whole.commands.insert(whole.commands.begin(), {0, origin.overrides});
+    write_snapshot(origin, origin.saved_state, whole, path);
+}
+
+bool is_snapshot(std::string_view start) {
+    return start.starts_with(std::string_view(kSnapshotMagic.data(), kSnapshotMagic.size()));
+}
+
+Scenario load_snapshot(const std::string& path) {
+    std::string bytes = read_whole(path, kLargestSnapshot);
+    Scenario scenario;
+    blame(path, [&] {
+        const std::string plain = unpack_snapshot(std::move(bytes));
+        Archive::restoring(plain)(scenario, scenario.saved_state, scenario.recording);
+    });
+    return scenario;
+}
+
+}  // namespace throng

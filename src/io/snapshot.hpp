@@ -1,0 +1,23 @@
+// Snapshots and recordings: a scenario with its world, and a state or a run, in one versioned, checksummed
+// and compressed file.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "sim/timeline.hpp"
+
+namespace throng {
+
+/// Both replace the file in one move, so that a failure leaves the old one whole.
+void save_snapshot(Simulation& simulation, const std::string& path);
+void save_recording(const Scenario& origin, const Recording& recording, const std::string& path);
+
+/// By the first bytes of a file.
+bool is_snapshot(std::string_view start);
+
+/// Reads a snapshot or a recording. Throws InputError if it is damaged or of a newer format.
+Scenario load_snapshot(const std::string& path);
+
+}  // namespace throng

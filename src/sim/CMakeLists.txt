@@ -1,0 +1,1 @@
+throng_module(sim PUBLIC throng_traffic throng_crowd throng_waves throng_player)

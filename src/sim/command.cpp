@@ -1,0 +1,31 @@
+#include "sim/command.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "core/random.hpp"
+
+namespace throng {
+
+std::span<const SetParam> param_changes_in(const Command& command) {
+    if (const auto* one = std::get_if<SetParam>(&command)) return {one, 1};
+    if (const auto* all = std::get_if<SetParams>(&command)) return all->changes;
+    return {};
+}
+
+void change_params(Params& params, std::span<const SetParam> changes) {
+    if (changes.empty()) return;
+    Params changed = params;
+    const ParamTable table = table_of(changed);
+    for (const SetParam& change : changes) table.at(change.key).set(change.value);
+    validate(changed);
+    params = std::move(changed);
+}
+
+Rock random_rock(Point at, double extent, uint64_t seed) {
+    Random random(seed, "rock", std::bit_cast<uint64_t>(at.x), std::bit_cast<uint64_t>(at.y));
+    const double radius = std::max(1.0, extent * random.uniform(1, 2) / 50);
+    return {at, radius, random.uniform(0, kTau)};
+}
+
+}  // namespace throng

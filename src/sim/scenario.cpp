@@ -1,0 +1,35 @@
+#include "sim/scenario.hpp"
+
+namespace throng {
+namespace {
+
+void transfer_world(Archive& archive, World& world) {
+    Map map = *world.map;
+    std::vector<Building> buildings(world.obstacles.buildings().begin(), world.obstacles.buildings().end());
+    archive(world.bounds, world.wrap, map, buildings);
+    if (archive.is_restoring()) {
+        world.map = std::make_shared<const Map>(std::move(map));
+        world.obstacles = Obstacles(std::move(buildings));
+    }
+    archive(world.obstacles);
+}
+
+}  // namespace
+
+void Scenario::transfer(Archive& archive) {
+    archive(name, params, map_defaults);
+    transfer_world(archive, world);
+    archive(rocks, walls, traffic, boids, walkers, waves, events);
+}
+
+World furnished_world(const Scenario& scenario) {
+    World world = scenario.world;
+    if (scenario.params.generated_rocks) {
+        world.obstacles.add(scenario.rocks, scenario.walls);
+    } else {
+        world.obstacles.replace(scenario.rocks, scenario.walls);
+    }
+    return world;
+}
+
+}  // namespace throng

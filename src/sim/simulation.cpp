@@ -1,0 +1,154 @@
+// The step, and the state as a whole.
+#include "sim/simulation.hpp"
+
+#include <utility>
+
+#include "player/placement.hpp"
+
+namespace throng {
+namespace {
+
+template <class Range>
+void append(std::vector<std::ranges::range_value_t<Range>>& all, const Range& more) {
+    all.insert(all.end(), more.begin(), more.end());
+}
+
+const Scenario& validated(const Scenario& scenario) {
+    validate(scenario.params);
+    return scenario;
+}
+
+}  // namespace
+
+Simulation::Simulation(Scenario scenario, WaveHardware hardware)
+    : origin_(std::move(scenario)),
+      params_(validated(origin_).params),
+      tuning_(origin_),
+      world_(furnished_world(origin_)),
+      tick_{.time = params_.begin, .dt = params_.dt, .seed = static_cast<uint64_t>(params_.seed)},
+      traffic_(world_, params_.traffic, origin_.traffic, tick_.seed),
+      boids_(world_, params_.boids, origin_.boids, tick_.seed),
+      walkers_(world_, params_.walkers, origin_.walkers, tick_.seed),
+      lizards_(world_, params_.lizards, tick_.seed),
+      player_(world_, params_.player),
+      waves_(origin_.waves, std::move(hardware)),
+      warnings_(origin_.warnings) {
+    if (!origin_.saved_state.empty()) restore(*this, origin_.saved_state);
+    if (!origin_.overrides.changes.empty()) apply(origin_.overrides);
+    run_script();
+}
+
+void Simulation::step() {
+    lizards_.step(world_, params_.lizards, tick_, times_);
+    begin_waves();  // a device works on them while the stages below run
+    move_player();
+
+    bodies_ = outside_bodies_;
+    player_.append_bodies(params_.player, Box::everywhere(), bodies_);
+    traffic_.step(world_, params_.traffic, tick_,
+                  {bodies_, walkers_.crossing_use(), waves_.hearings(TrafficEars)}, times_);
+    walkers_.step(world_, params_.walkers, tick_,
+                  {bodies_, waves_.hearings(WalkerEars), traffic_.open_crossings()}, times_);
+    boids_.step(world_, params_.boids, tick_, {bodies_, waves_.hearings(BoidEars)}, times_);
+
+    waves_.finish_step(times_);
+    collect_emissions();
+    tick_ = tick_.next();
+    run_script();
+}
+
+void Simulation::begin_waves() {
+    append(emissions_, lizards_.emissions());
+    std::array<EarGroup, EarGroupCount> groups;
+    const auto listen = [&](Listeners who, uint32_t sources, float threshold, const auto& append_ears) {
+        std::vector<Ear>& ears = ears_[who];
+        ears.clear();
+        if (waves_.may_be_heard(sources, emissions_, tick_))
+            times_.run("waves.ears", [&] { append_ears(ears); });
+        groups[who] = {ears, sources, threshold};
+    };
+    listen(TrafficEars, bit_of(Source::Siren), params_.traffic.siren_threshold,
+           [&](auto& ears) { traffic_.append_ears(world_, params_.traffic, ears); });
+    listen(BoidEars, kAllSources, params_.boids.scatter_threshold,
+           [&](auto& ears) { boids_.append_ears(params_.boids, ears); });
+    listen(WalkerEars, bit_of(Source::Crash), params_.walkers.hurry_threshold,
+           [&](auto& ears) { walkers_.append_ears(params_.walkers, ears); });
+    waves_.begin_step(world_, params_.waves, tick_, {emissions_, groups}, times_);
+}
+
+void Simulation::move_player() {
+    bodies_.clear();
+    if (player_.present()) {
+        traffic_.append_bodies(world_, params_.traffic, player_.reach(params_.player, tick_.dt), bodies_);
+    }
+    player_.step(world_, params_.player, tick_, bodies_);
+    for (const PlayerKnock& knock : player_.knocks()) {
+        traffic_.apply(world_, params_.traffic, KnockVehicle{knock.vehicle, knock.velocity}, tick_);
+    }
+}
+
+void Simulation::collect_emissions() {
+    emissions_.clear();
+    append(emissions_, player_.emissions());
+    append(emissions_, traffic_.emissions());
+}
+
+void Simulation::append_bodies(AgentKind kind, const Box& area, std::vector<Body>& bodies) const {
+    switch (kind) {
+        case AgentKind::Vehicle: traffic_.append_bodies(world_, params_.traffic, area, bodies); break;
+        case AgentKind::Boid: boids_.append_bodies(world_, params_.boids, area, bodies); break;
+        case AgentKind::Walker: walkers_.append_bodies(world_, params_.walkers, area, bodies); break;
+        case AgentKind::Lizard: lizards_.append_bodies(params_.lizards, area, bodies); break;
+        case AgentKind::Player: player_.append_bodies(params_.player, area, bodies); break;
+    }
+}
+
+std::optional<PlayerPose> Simulation::room_for_player(Point near) const {
+    std::vector<Body> vehicles;
+    append_bodies(AgentKind::Vehicle, Box::around(near, 2 * kPlayerSearchRadius), vehicles);
+    return find_room_for_car(world_, params_.player, vehicles, near);
+}
+
+void Simulation::check(Messages& violations) {
+    traffic_.check(world_, params_.traffic, violations);
+    boids_.check(world_, params_.boids, violations);
+    walkers_.check(world_, params_.walkers, violations);
+    lizards_.check(world_, violations);
+    player_.check(world_, params_.player, violations);
+    waves_.check(world_, violations);
+}
+
+Messages Simulation::take_warnings() {
+    Messages all = std::exchange(warnings_, {});
+    for (const Messages& more : {traffic_.take_warnings(), boids_.take_warnings(), walkers_.take_warnings(),
+                                 lizards_.take_warnings(), waves_.take_warnings()}) {
+        append(all, more);
+    }
+    return all;
+}
+
+std::vector<FigureSection> Simulation::figures() const {
+    return {{"traffic", traffic_.figures()},
+            {"boids", boids_.figures()},
+            {"walkers", walkers_.figures()},
+            {"lizards", lizards_.figures()},
+            {"waves", waves_.figures()}};
+}
+
+uint64_t Simulation::hash() {
+    Archive archive = Archive::hashing();
+    transfer_state(archive);
+    return archive.hash();
+}
+
+void Simulation::transfer(Archive& archive) {
+    archive(params_, tuning_);
+    transfer_state(archive);
+}
+
+void Simulation::transfer_state(Archive& archive) {
+    archive(tick_, next_event_, world_.obstacles, outside_bodies_, emissions_);
+    archive(traffic_, boids_, walkers_, lizards_, player_, waves_);
+}
+
+}  // namespace throng

@@ -1,0 +1,103 @@
+#include "sim/tuning.hpp"
+
+#include <algorithm>
+
+namespace throng {
+namespace {
+
+/// Whether both are a `Kind` that is about the same junction or road.
+template <class Kind>
+bool same_target(const Command& a, const Command& b, uint32_t Kind::* target) {
+    const Kind* first = command_as<Kind>(a);
+    const Kind* second = command_as<Kind>(b);
+    return first && second && first->*target == second->*target;
+}
+
+bool supersedes(const Command& later, const Command& earlier) {
+    return same_target(later, earlier, &SetJunction::junction) ||
+           same_target(later, earlier, &SetSpeedLimit::road) || same_target(later, earlier, &CloseRoad::road);
+}
+
+}  // namespace
+
+Tuning::Tuning(const Scenario& origin)
+    : params_(origin.params),
+      flocks_(origin.boids.flocks),
+      emitters_(origin.waves.emitters),
+      events_(origin.events) {}
+
+void Tuning::note(const Command& command) {
+    if (const auto* flock = command_as<PlaceBoids>(command)) {
+        flocks_.push_back(*flock);
+    } else if (const auto* placed = command_as<PlaceEmitter>(command)) {
+        emitters_.push_back(placed->emitter);
+    } else if (const auto* erase = command_as<EraseEmitters>(command)) {
+        std::erase_if(emitters_, [&](const Emitter& emitter) {
+            return glm::distance(emitter.at, erase->centre) <= erase->radius;
+        });
+    } else if (command_as<PlaceLizard>(command) || supersedes(command, command)) {
+        keep_from_start(command);
+    }
+}
+
+void Tuning::keep_from_start(const Command& command) {
+    std::erase_if(events_, [&](const Event& event) {
+        return event.time <= params_.begin && supersedes(command, event.command);
+    });
+    events_.insert(std::ranges::upper_bound(events_, params_.begin, {}, &Event::time), {0, command});
+}
+
+void Tuning::note_erased_boids(size_t count) {
+    for (; count > 0 && !flocks_.empty(); --count) {
+        if (--flocks_.back().count == 0) flocks_.pop_back();
+    }
+    params_.boids.count = std::max(0, params_.boids.count - static_cast<int>(count));
+}
+
+void Tuning::note_erased_lizards(size_t count) {
+    for (size_t i = events_.size(); i-- > 0 && count > 0;) {
+        if (!command_as<PlaceLizard>(events_[i].command) || events_[i].time > params_.begin) continue;
+        events_.erase(events_.begin() + static_cast<ptrdiff_t>(i));
+        --count;
+    }
+    params_.lizards.count = std::max(0, params_.lizards.count - static_cast<int>(count));
+}
+
+Scenario Tuning::applied_to(Scenario origin, const Obstacles& obstacles) const {
+    origin.params = params_;
+    origin.boids.flocks = flocks_;
+    origin.waves.emitters = emitters_;
+    origin.events = events_;
+    origin.saved_state.clear();
+    origin.overrides = {};
+    origin.recording = {};
+    origin.warnings.clear();
+    keep_obstacles(origin, obstacles);
+    return origin;
+}
+
+/// Leaves out what the generator and the script will bring again.
+void Tuning::keep_obstacles(Scenario& scenario, const Obstacles& obstacles) const {
+    scenario.rocks.assign(obstacles.rocks().begin(), obstacles.rocks().end());
+    scenario.walls.assign(obstacles.placed_walls().begin(), obstacles.placed_walls().end());
+    for (const Event& event : events_) {
+        if (const auto* added = command_as<AddRock>(event.command)) std::erase(scenario.rocks, added->rock);
+        if (const auto* added = command_as<AddWall>(event.command)) {
+            for (const Wall& wall : walls_along(added->points)) std::erase(scenario.walls, wall);
+        }
+    }
+    // Generated obstacles come first, for as long as none of them has been erased.
+    const auto leads = [](const auto& generated, const auto& all) {
+        return std::ranges::mismatch(generated, all).in1 == generated.end();
+    };
+    const Obstacles& generated = scenario.world.obstacles;
+    if (!leads(generated.rocks(), scenario.rocks) || !leads(generated.placed_walls(), scenario.walls)) {
+        scenario.params.generated_rocks = false;
+    }
+    if (!scenario.params.generated_rocks) return;
+    scenario.rocks.erase(scenario.rocks.begin(), scenario.rocks.begin() + std::ssize(generated.rocks()));
+    scenario.walls.erase(scenario.walls.begin(),
+                         scenario.walls.begin() + std::ssize(generated.placed_walls()));
+}
+
+}  // namespace throng
