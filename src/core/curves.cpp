@@ -4,6 +4,7 @@
 #include <array>
 
 #include "core/angle.hpp"
+#include "core/geometry.hpp"
 
 namespace throng {
 namespace {
@@ -14,6 +15,8 @@ constexpr std::array kGaussNodes{0.0, -0.5384693101056831, 0.5384693101056831, -
 constexpr std::array kGaussWeights{0.5688888888888889, 0.4786286704993665, 0.4786286704993665,
                                    0.2369268850561891, 0.2369268850561891};
 constexpr int kMostChords = 64;
+/// A bend is measured over at least this many metres, so that a small kink does not count as a hairpin.
+constexpr float kBendBase = 4.0F;
 
 /// The spline's velocity at `b`, by a knot that advances with the root of each chord.
 Point centripetal_velocity(Point a, Point b, Point c) {
@@ -100,6 +103,37 @@ void tabulate(std::span<const Pose> poses, std::vector<PathVertex>& table) {
             {Vec2(pose.at - poses.front().at), static_cast<float>(distance), static_cast<float>(heading)});
         previous = pose.at;
     }
+}
+
+float least_radius_of(std::span<const PathVertex> table) {
+    float least = kStraightRadius;
+    for (size_t i = 0; i + 1 < table.size(); ++i) {
+        size_t j = i + 1;
+        while (j + 1 < table.size() && table[j + 1].distance - table[i].distance < 2 * kBendBase &&
+               table[j].distance - table[i].distance < kBendBase) {
+            ++j;
+        }
+        const float run = std::max(table[j].distance - table[i].distance, kBendBase);
+        const float turn = std::abs(table[j].heading - table[i].heading);
+        if (turn * least > run) least = run / turn;
+    }
+    return least;
+}
+
+float nearest_distance(std::span<const PathVertex> table, Vec2 p) {
+    float least = std::numeric_limits<float>::infinity();
+    float found = 0;
+    for (size_t i = 0; i + 1 < table.size(); ++i) {
+        const PathVertex& a = table[i];
+        const PathVertex& b = table[i + 1];
+        const Vec2 foot = nearest_on_segment(p, a.at, b.at);
+        const float gap = glm::dot(foot - p, foot - p);
+        if (gap >= least) continue;
+        least = gap;
+        const float chord = glm::distance(a.at, b.at);
+        found = a.distance + (chord > 0 ? (b.distance - a.distance) * glm::distance(a.at, foot) / chord : 0);
+    }
+    return std::min(found, table.back().distance);
 }
 
 }  // namespace throng

@@ -49,6 +49,14 @@ struct PathVertex {
 /// Appends the table of the path through `poses`, with the first of them as its origin.
 void tabulate(std::span<const Pose> poses, std::vector<PathVertex>& table);
 
+constexpr float kStraightRadius = 1e4F;
+
+/// The radius of the path's tightest bend, and kStraightRadius at most.
+float least_radius_of(std::span<const PathVertex> table);
+
+/// The distance along the path at which it comes nearest to `p`.
+float nearest_distance(std::span<const PathVertex> table, Vec2 p);
+
 /// The row at which the segment holding `distance` starts. A table has two rows at least.
 inline size_t segment_at(std::span<const PathVertex> table, float distance) {
     size_t low = 0;

@@ -14,13 +14,21 @@ ImportNote& ImportReport::note_for(Outcome outcome, std::string_view what) {
 
 void ImportReport::add(Outcome outcome, std::string_view what, int64_t id) {
     ImportNote& note = note_for(outcome, what);
-    if (!note.ids.empty() && note.ids.back() == id) return;  // another piece of the same way
     ++note.count;
     if (id != 0) note.ids.push_back(id);
 }
 
 void ImportReport::add_count(Outcome outcome, std::string_view what, uint64_t count) {
     if (count > 0) note_for(outcome, what).count += count;
+}
+
+void ImportReport::tidy() {
+    for (ImportNote& note : notes) {
+        std::ranges::sort(note.ids);
+        const auto repeats = std::ranges::unique(note.ids);
+        note.count -= repeats.size();
+        note.ids.erase(repeats.begin(), repeats.end());
+    }
 }
 
 void ImportReport::warn(std::string sentence) {

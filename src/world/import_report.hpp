@@ -32,6 +32,8 @@ struct ImportReport {
     /// Counts the object with that id under `what`. An id of 0 is counted but not listed.
     void add(Outcome outcome, std::string_view what, int64_t id);
     void add_count(Outcome outcome, std::string_view what, uint64_t count);
+    /// Sorts the ids of each note, and counts each of them once.
+    void tidy();
     /// Keeps one of each.
     void warn(std::string sentence);
     /// The first note whose `what` holds `words`; null if there is none.

@@ -38,4 +38,7 @@ JunctionRules rules_of(const RoadNetwork& network, uint32_t junction);
 JunctionRules make_rules(const RoadNetwork& network, uint32_t junction, JunctionControl control,
                          const SignalTiming& timing = {});
 
+/// Writes the rules into a network that is being made, in which no junctions share their conflicts.
+void set_rules(RoadNetwork& network, uint32_t junction, JunctionRules rules);
+
 }  // namespace throng

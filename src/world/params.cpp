@@ -23,7 +23,7 @@ void describe(ParamTable& table, WorldParams& params) {
                .max = 600,
                .logarithmic = true,
                .restart = true,
-               .help = "Signalled junctions along a side of the grid, 300 m apart"});
+               .help = "Blocks along a side of the grid, each 300 m"});
     table.add("world.length", params.length,
               {.unit = "m",
                .min = 50,

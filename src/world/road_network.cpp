@@ -5,27 +5,11 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/geometry.hpp"
-
 namespace throng {
 namespace {
 
 constexpr float kSidewaysAcceleration = 4.0F;  // m/s²
 constexpr float kLeastBendSpeed = 3.0F;        // m/s
-/// A bend is measured over at least this many metres, so that a small kink does not count as a hairpin.
-constexpr float kBendBase = 4.0F;
-
-float least_radius_of(std::span<const PathVertex> table) {
-    float least = kStraightRadius;
-    for (size_t i = 0; i + 1 < table.size(); ++i) {
-        size_t j = i + 1;
-        while (j + 1 < table.size() && table[j].distance - table[i].distance < kBendBase) ++j;
-        const float run = std::max(table[j].distance - table[i].distance, kBendBase);
-        const float turn = std::abs(table[j].heading - table[i].heading);
-        if (turn * least > run) least = run / turn;
-    }
-    return least;
-}
 
 }  // namespace
 
@@ -40,21 +24,7 @@ Box RoadNetwork::bounds_of(const Path& path) const {
 }
 
 float RoadNetwork::nearest_on(const Path& path, Point p) const {
-    const auto table = vertices_of(path);
-    const Vec2 local(p - path.origin);
-    float least = std::numeric_limits<float>::infinity();
-    float found = 0;
-    for (size_t i = 0; i + 1 < table.size(); ++i) {
-        const PathVertex& a = table[i];
-        const PathVertex& b = table[i + 1];
-        const Vec2 foot = nearest_on_segment(local, a.at, b.at);
-        const float gap = glm::dot(foot - local, foot - local);
-        if (gap >= least) continue;
-        least = gap;
-        const float chord = glm::distance(a.at, b.at);
-        found = a.distance + (chord > 0 ? (b.distance - a.distance) * glm::distance(a.at, foot) / chord : 0);
-    }
-    return std::min(found, path.length);
+    return nearest_distance(vertices_of(path), Vec2(p - path.origin));
 }
 
 float RoadNetwork::abreast(uint32_t lane, float distance, uint32_t other) const {
@@ -89,13 +59,17 @@ double RoadNetwork::lane_kilometres() const {
 }
 
 Path RoadNetwork::add_path(std::span<const Pose> poses) {
-    Path path{poses.front().at,
-              {static_cast<uint32_t>(vertices.size()), static_cast<uint32_t>(poses.size())}};
-    tabulate(poses, vertices);
+    std::vector<PathVertex> table;
+    tabulate(poses, table);
+    return add_path(poses.front().at, table);
+}
+
+Path RoadNetwork::add_path(Point origin, std::span<const PathVertex> table) {
     constexpr float kLeastLength = 0.01F;
-    path.length = vertices.back().distance = std::max(vertices.back().distance, kLeastLength);
-    path.least_radius = least_radius_of(vertices_of(path));
-    return path;
+    const IndexRange range{static_cast<uint32_t>(vertices.size()), static_cast<uint32_t>(table.size())};
+    vertices.insert(vertices.end(), table.begin(), table.end());
+    vertices.back().distance = std::max(vertices.back().distance, kLeastLength);
+    return {origin, range, vertices.back().distance, least_radius_of(table)};
 }
 
 uint32_t RoadNetwork::add_text(std::string text) {

@@ -27,8 +27,6 @@ struct Path {
     float least_radius = 0;  ///< m, of its tightest bend; kStraightRadius at most
 };
 
-constexpr float kStraightRadius = 1e4F;
-
 /// From the most important down.
 enum class RoadClass : uint8_t {
     Motorway,
@@ -157,7 +155,7 @@ struct Junction {
     float island = 0;       ///< m: the radius of the island at `centre`, if it is a whole small roundabout
     uint16_t arms = 0;      ///< streets that meet here: 1 at a dead end, 2 where a street goes on
     JunctionControl control = JunctionControl::NoStop;
-    int8_t layer = 0;  ///< of the vehicles whose front is in it
+    int8_t layer = 0;  ///< a body that lies on several layers counts as on the one furthest from 0
 };
 
 /// Where a crossing lies over a lane or else a movement.
@@ -235,6 +233,7 @@ struct RoadNetwork {
 
     /// Appends the vertices of the path through `poses`.
     Path add_path(std::span<const Pose> poses);
+    Path add_path(Point origin, std::span<const PathVertex> table);
     uint32_t add_text(std::string text);
     /// Fills in each lane's `movements` and `incoming`, once all movements are there.
     void index_movements();

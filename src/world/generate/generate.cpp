@@ -1,8 +1,60 @@
 #include "world/generate.hpp"
 
+#include "world/generate/generators.hpp"
+#include "world/plan.hpp"
+
 namespace throng {
+namespace {
+
+/// m of ground round the roads of a grid or a ring.
+constexpr double kVergeWidth = 30;
+
+RoadNetwork ring_of_radius(double radius, const WorldParams& params) {
+    const auto corners = static_cast<uint32_t>(std::clamp(radius, 20.0, 2000.0));
+    StreetPlan plan{.side = side_for(params)};
+    std::vector<uint32_t> nodes;
+    for (uint32_t i = 0; i < corners; ++i) {
+        const double angle = (plan.side == DrivingSide::Right ? kTau : -kTau) * i / corners - kPi / 2;
+        nodes.push_back(plan.add_node(Point(radius + kVergeWidth) + direction(angle) * radius));
+    }
+    nodes.push_back(0);
+    plan.add_way(nodes, Street::one_way(1, static_cast<float>(params.speed_limit))).name = "Ring";
+    return build_network(plan);
+}
+
+/// Chords are a little shorter than their arcs, so the radius is corrected until a lap has the length asked
+/// for.
+RoadNetwork make_ring(const WorldParams& params) {
+    double radius = params.length / kTau;
+    RoadNetwork ring;
+    for (int round = 0; round < 3; ++round) {
+        ring = ring_of_radius(radius, params);
+        radius *= params.length /
+                  (static_cast<double>(ring.lanes.front().path.length) + ring.movements.front().path.length);
+    }
+    // The joint is part of the circle, and no reason to slow down.
+    ring.movements.front().path.least_radius = ring.lanes.front().path.least_radius =
+        static_cast<float>(radius);
+    ring.movements.front().speed_limit = ring.lanes.front().speed_limit;
+    return ring;
+}
+
+World world_of(RoadNetwork network) {
+    World world;
+    for (const Lane& lane : network.lanes) world.bounds.add(network.bounds_of(lane.path).grown(kVergeWidth));
+    world.map = std::make_shared<const Map>(Map{.network = std::move(network)});
+    return world;
+}
+
+}  // namespace
 
 World generate_world(const WorldParams& params, uint64_t /*seed*/) {
+    switch (params.generate) {
+        case Generator::Town:
+        case Generator::Grid: return world_of(make_grid(params));
+        case Generator::Ring: return world_of(make_ring(params));
+        case Generator::Field: break;
+    }
     return {.bounds = {Point(0), params.size}, .wrap = params.wrap};
 }
 

@@ -1,0 +1,317 @@
+#include "world/build/audit.hpp"
+
+#include <algorithm>
+#include <optional>
+
+#include "core/box_grid.hpp"
+#include "core/parallel.hpp"
+
+namespace throng {
+namespace {
+
+/// m, by size: in a tighter bend a body could touch the one that follows it.
+constexpr std::array kTightestBend{2.4F, 5.0F};
+/// m: the lanes of a street that bends no more than this are clear of each other.
+constexpr float kGentleBend = 120;
+/// m kept between small bodies on different streets, so that their carriageways do not overlap.
+constexpr float kStreetGap = 0.45F;
+constexpr double kAuditCell = 60;
+
+/// Gathers the contacts of two parts into one clash.
+class ClashFinder {
+public:
+    ClashFinder(Part first, Part second, float gap) : parts_{first, second}, gap_(gap) {}
+
+    void add(const Contact& contact) {
+        const float clearance = contact.clearance(kSmall, kSmall) - gap_;
+        if (!clash_) clash_ = Clash{parts_, contact.at, clearance};
+        if (clearance < clash_->clearance) {
+            clash_->at = contact.at;
+            clash_->clearance = clearance;
+        }
+        if (contact.clearance(kLarge, kSmall) < 0) clash_->large_hits_small[0] = true;
+        if (contact.clearance(kSmall, kLarge) < 0) clash_->large_hits_small[1] = true;
+    }
+    void report(std::vector<Clash>& clashes) const {
+        if (clash_) clashes.push_back(*clash_);
+    }
+
+private:
+    std::array<Part, 2> parts_;
+    float gap_;
+    std::optional<Clash> clash_;
+};
+
+template <class Visit>
+void for_each_lane(const Draft& draft, uint32_t link, const Visit& visit) {
+    for (const uint32_t way : {0U, 1U}) {
+        const std::vector<DraftLane>& lanes = draft.links[link].lanes[way];
+        for (uint32_t i = 0; i < lanes.size(); ++i) visit(Part{link, way, i}, lanes[i]);
+    }
+}
+
+float heading_range(const Line& line) {
+    const auto [low, high] = std::ranges::minmax(line.table, {}, &PathVertex::heading);
+    return high.heading - low.heading;
+}
+
+/// Finds a bend that is too tight, or so tight that the lane, being offset from it, runs backwards.
+void audit_bends(Part part, const Line& line, std::vector<Clash>& clashes) {
+    const std::span<const PathVertex> table = line.table;
+    const float radius = least_radius_of(table);
+    const auto backwards = std::ranges::adjacent_find(table, [](const PathVertex& a, const PathVertex& b) {
+        return std::abs(b.heading - a.heading) > 0.02F &&
+               glm::dot(b.at - a.at, direction((a.heading + b.heading) / 2)) < 0;
+    });
+    if (radius >= kTightestBend[kLarge] && backwards == table.end()) return;
+    const size_t sharpest = std::ranges::max(std::views::iota(size_t{1}, table.size()), {}, [&](size_t i) {
+        return std::abs(table[i].heading - table[i - 1].heading) /
+               (table[i].distance - table[i - 1].distance + 0.5F);
+    });
+    const Point at = line.origin + Point(table[sharpest].at);
+    clashes.push_back({{part, part},
+                       {at, at},
+                       backwards != table.end() ? -1 : radius - kTightestBend[kSmall],
+                       {true, true}});
+}
+
+void audit_own_lanes(const Draft& draft, uint32_t link, std::vector<Clash>& clashes) {
+    const Line& centre = draft.links[link].centre;
+    const bool doubles_back = heading_range(centre) > radians(150);
+    if (!doubles_back && least_radius_of(centre.table) > kGentleBend) return;
+    for_each_lane(draft, link, [&](Part part, const DraftLane& lane) {
+        audit_bends(part, lane.line, clashes);
+        for_each_lane(draft, link, [&](Part other_part, const DraftLane& other) {
+            ClashFinder finder(part, other_part, 0);
+            const auto add = [&](const Contact& contact) { finder.add(contact); };
+            if (&lane == &other && doubles_back) {
+                // The two ends of a closed loop follow each other through its junction.
+                for_each_self_contact(lane.band, [&](const Contact& contact) {
+                    if (std::abs(contact.distance[0] - contact.distance[1]) <
+                        lane.line.length() - kLargeBody.length)
+                        add(contact);
+                });
+            }
+            if (std::pair(part.way, part.index) < std::pair(other_part.way, other_part.index))
+                for_each_contact(lane.band, other.band, add);
+            finder.report(clashes);
+        });
+    });
+}
+
+/// Whether a junction joins the end of one lane to the start of the other, close by the contact.
+bool one_follows_other(const Draft& draft, std::array<Part, 2> parts, const Contact& contact) {
+    return std::ranges::any_of(std::array{0, 1}, [&](int i) {
+        const Part first = parts[i];
+        const Part next = parts[1 - i];
+        const float left =
+            draft.links[first.owner].lanes[first.way][first.index].line.length() - contact.distance[i];
+        if (left + contact.distance[1 - i] > kLargeBody.width + kStreetGap) return false;
+        const LinkEnd end{first.owner, 1 - first.way};
+        return std::ranges::any_of(
+            draft.sites[draft.junction_at(end)].movements, [&](const DraftMovement& movement) {
+                return movement.from == end && movement.from_lane == first.index &&
+                       movement.to == LinkEnd{next.owner, next.way} && movement.to_lane == next.index;
+            });
+    });
+}
+
+void audit_links(const Draft& draft, uint32_t link, uint32_t other_link, std::vector<Clash>& clashes) {
+    if (draft.links[link].street.layer != draft.links[other_link].street.layer) return;
+    for_each_lane(draft, link, [&](Part part, const DraftLane& lane) {
+        for_each_lane(draft, other_link, [&](Part other_part, const DraftLane& other) {
+            ClashFinder finder(part, other_part, kStreetGap);
+            for_each_contact(lane.band, other.band, [&](const Contact& contact) {
+                if (!one_follows_other(draft, {part, other_part}, contact)) finder.add(contact);
+            });
+            finder.report(clashes);
+        });
+    });
+}
+
+/// A movement with what the audit needs to know of it.
+struct Swept {
+    Part part;
+    const DraftMovement* movement;
+    Band band;
+    std::array<int8_t, 3>
+        layers;  ///< of a body that is partly on the lane before, wholly inside, partly after
+
+    bool can_be_on(int8_t layer, float distance) const {
+        if (distance < 0) return layer == layers[0];
+        if (distance > movement->line.length()) return layer == layers[2];
+        return std::ranges::count(layers, layer) > 0;
+    }
+};
+
+std::vector<Swept> sweep_junction(const Draft& draft, uint32_t index) {
+    const Site& junction = draft.sites[index];
+    std::vector<Swept> swept;
+    swept.reserve(junction.movements.size());
+    for (const DraftMovement& movement : junction.movements) {
+        const auto layer_by = [&](LinkEnd arm) {
+            return outer_layer(junction.layer, draft.links[arm.link].street.layer);
+        };
+        swept.push_back({{index, 0, static_cast<uint32_t>(swept.size()), true},
+                         &movement,
+                         sweep_movement(draft.from_lane(movement).line.track(), movement.line.track(),
+                                        draft.to_lane(movement).line.track()),
+                         {layer_by(movement.from), junction.layer, layer_by(movement.to)}});
+    }
+    return swept;
+}
+
+void audit_against_link(const Draft& draft, std::span<const Swept> swept, uint32_t link,
+                        std::vector<Clash>& clashes) {
+    const uint32_t junction = swept.front().part.owner;
+    const int8_t layer = draft.links[link].street.layer;
+    for_each_lane(draft, link, [&](Part part, const DraftLane& lane) {
+        // At its own junction a lane is level with the movements, whatever its layer.
+        const bool starts_here = draft.junction_at({link, part.way}) == junction;
+        const bool ends_here = draft.junction_at({link, 1 - part.way}) == junction;
+        for (const Swept& one : swept) {
+            if (&draft.from_lane(*one.movement) == &lane || &draft.to_lane(*one.movement) == &lane) continue;
+            ClashFinder finder(one.part, part, 0);
+            for_each_contact(one.band, lane.band, [&](const Contact& contact) {
+                const bool level = (starts_here && contact.distance[1] < kStationStep) ||
+                                   (ends_here && contact.distance[1] > lane.line.length() - kStationStep);
+                if (level || one.can_be_on(layer, contact.distance[0])) finder.add(contact);
+            });
+            finder.report(clashes);
+        }
+    });
+}
+
+void audit_against_junction(const Draft& draft, std::span<const Swept> swept, uint32_t junction,
+                            std::vector<Clash>& clashes) {
+    for (const Swept& other : sweep_junction(draft, junction)) {
+        for (const Swept& one : swept) {
+            if (&draft.to_lane(*one.movement) == &draft.from_lane(*other.movement) ||
+                &draft.from_lane(*one.movement) == &draft.to_lane(*other.movement)) {
+                continue;
+            }
+            ClashFinder finder(one.part, other.part, 0);
+            for_each_contact(one.band, other.band, [&](const Contact& contact) {
+                const auto shared = [&](int8_t layer) {
+                    return one.can_be_on(layer, contact.distance[0]) &&
+                           other.can_be_on(layer, contact.distance[1]);
+                };
+                if (std::ranges::any_of(one.layers, shared)) finder.add(contact);
+            });
+            finder.report(clashes);
+        }
+    }
+}
+
+/// Finds the links or the sites near a place.
+class OwnerGrid {
+public:
+    template <class Owner>
+    explicit OwnerGrid(const std::vector<Owner>& owners) {
+        std::vector<Box> boxes;
+        for (uint32_t i = 0; i < owners.size(); ++i) {
+            if (owners[i].box.empty()) continue;
+            boxes.push_back(owners[i].box);
+            owners_.push_back(i);
+        }
+        grid_ = BoxGrid(boxes, kAuditCell);
+    }
+
+    template <class Visit>
+    void for_each(const Box& area, const Visit& visit) const {
+        grid_.for_each(area, [&](uint32_t i) { visit(owners_[i]); });
+    }
+
+    /// In order, each once. Forgets the clashes of those, and of owners that have gone.
+    std::vector<uint32_t> reopen(std::span<const Box> changed,
+                                 std::vector<std::vector<Clash>>& clashes) const {
+        std::vector<bool> unchanged(clashes.size());
+        if (changed.size() < owners_.size()) {
+            for (const uint32_t owner : owners_) unchanged[owner] = true;
+            for (const Box& box : changed) for_each(box, [&](uint32_t owner) { unchanged[owner] = false; });
+        }
+        for (size_t owner = 0; owner < clashes.size(); ++owner) {
+            if (!unchanged[owner]) clashes[owner].clear();
+        }
+        std::vector<uint32_t> open;
+        std::ranges::copy_if(owners_, std::back_inserter(open),
+                             [&](uint32_t owner) { return !unchanged[owner]; });
+        return open;
+    }
+
+private:
+    std::vector<uint32_t> owners_;
+    BoxGrid grid_;
+};
+
+ClassMask& allowed_on(Draft& draft, Part part) {
+    return part.is_movement ? draft.sites[part.owner].movements[part.index].allowed
+                            : draft.links[part.owner].lanes[part.way][part.index].allowed;
+}
+
+/// Where only two large bodies would touch, the one of the two parts that loses them: turns before the way
+/// ahead, movements before lanes, inner lanes before the kerb lane.
+Part part_to_bar(const Draft& draft, const Clash& clash) {
+    const auto [first, second] = clash.parts;
+    if (second.is_movement) {
+        return draft.sites[first.owner].movements[first.index].turn == Turn::Straight ? second : first;
+    }
+    if (first.is_movement) return first;
+    if (first.index != second.index) return first.index > second.index ? first : second;
+    return lesser_link(draft, first.owner, second.owner) == first.owner ? first : second;
+}
+
+}  // namespace
+
+std::vector<Clash> Audit::update(Draft& draft) {
+    const OwnerGrid links(draft.links);
+    const OwnerGrid sites(draft.sites);
+    of_links_.resize(draft.links.size());
+    of_sites_.resize(draft.sites.size());
+    const std::vector<uint32_t> open_links = links.reopen(draft.changed, of_links_);
+    const std::vector<uint32_t> open_sites = sites.reopen(draft.changed, of_sites_);
+    draft.changed.clear();
+
+    parallel_each(open_links.size(), 64, [&](size_t i) {
+        const uint32_t link = open_links[i];
+        audit_own_lanes(draft, link, of_links_[link]);
+        links.for_each(draft.links[link].box, [&](uint32_t other) {
+            if (other > link) audit_links(draft, link, other, of_links_[link]);
+        });
+    });
+    parallel_each(open_sites.size(), 64, [&](size_t i) {
+        const uint32_t site = open_sites[i];
+        const std::vector<Swept> swept = sweep_junction(draft, site);
+        for (const Swept& one : swept) audit_bends(one.part, one.movement->line, of_sites_[site]);
+        links.for_each(draft.sites[site].box,
+                       [&](uint32_t link) { audit_against_link(draft, swept, link, of_sites_[site]); });
+        sites.for_each(draft.sites[site].box, [&](uint32_t other) {
+            if (other > site) audit_against_junction(draft, swept, other, of_sites_[site]);
+        });
+    });
+
+    std::vector<Clash> small;
+    const auto is_small = [](const Clash& clash) { return clash.clearance < 0; };
+    for (const auto& clashes : of_links_) std::ranges::copy_if(clashes, std::back_inserter(small), is_small);
+    for (const auto& clashes : of_sites_) std::ranges::copy_if(clashes, std::back_inserter(small), is_small);
+    return small;
+}
+
+void Audit::bar_large_bodies(Draft& draft) const {
+    const auto for_each_clash = [&](const auto& visit) {
+        for (const auto& clashes : of_links_) std::ranges::for_each(clashes, visit);
+        for (const auto& clashes : of_sites_) std::ranges::for_each(clashes, visit);
+    };
+    for_each_clash([&](const Clash& clash) {
+        for (const size_t i : {0, 1}) {
+            if (clash.large_hits_small[i]) allowed_on(draft, clash.parts[i]) &= ~kLargeClasses;
+        }
+    });
+    for_each_clash([&](const Clash& clash) {
+        const auto takes_large = [&](Part part) { return (allowed_on(draft, part) & kLargeClasses) != 0; };
+        if (std::ranges::all_of(clash.parts, takes_large))
+            allowed_on(draft, part_to_bar(draft, clash)) &= ~kLargeClasses;
+    });
+}
+
+}  // namespace throng

@@ -1,0 +1,74 @@
+// The steps from a plan to a network.
+#include <algorithm>
+#include <unordered_set>
+
+#include "world/build/audit.hpp"
+#include "world/build/conflicts.hpp"
+#include "world/junction_rules.hpp"
+
+namespace throng {
+namespace {
+
+void report_junctions(const Draft& draft, const StreetPlan& plan, ImportReport& report) {
+    std::unordered_set<int64_t> met;
+    for (const Site& site : draft.sites) {
+        if (site.arms.empty()) continue;
+        met.insert(site.restrictions_met.begin(), site.restrictions_met.end());
+        if (site.members.size() > 1)
+            report.add(Outcome::Repaired, "clusters of nodes merged into one junction", site.node.id);
+        if (site.restrictions_waived) {
+            report.add(Outcome::Repaired,
+                       "junction nodes whose turn restrictions left a road no way on, and were waived",
+                       site.node.id);
+        }
+    }
+    for (const TurnRestriction& restriction : plan.restrictions) {
+        if (met.contains(restriction.id)) {
+            report.add_count(Outcome::Read, "turn restrictions", 1);
+        } else {
+            report.add(Outcome::LeftOut, "restriction relations that do not fall within one junction",
+                       restriction.id);
+        }
+    }
+}
+
+RoadNetwork lay_out(const StreetPlan& plan, ImportReport& report, const LoadProgress& tell) {
+    tell("joining streets", 0);
+    Draft draft = draft_from(plan, report);
+    Audit audit;
+    for (int round = 0;; ++round) {
+        tell(round == 0 ? "laying out lanes" : "mending overlaps", 0.75 - 0.7 / (1 + 3 * round));
+        lay_out_lanes(draft, report);
+        lay_out_movements(draft);
+        const std::vector<Clash> clashes = audit.update(draft);
+        if (clashes.empty()) break;
+        mend(draft, clashes, report);
+    }
+    audit.bar_large_bodies(draft);
+    report_junctions(draft, plan, report);
+    return assemble(draft);
+}
+
+}  // namespace
+
+RoadNetwork build_network(const StreetPlan& plan, ImportReport& report, const LoadProgress& progress) {
+    const LoadProgress tell = progress ? progress : [](std::string_view /*doing*/, double /*share*/) {};
+    RoadNetwork network = lay_out(plan, report, tell);
+    tell("finding conflicts", 0.75);
+    close_traps(network);
+    add_conflicts(network);
+    for (uint32_t junction = 0; junction < network.junctions.size(); ++junction) {
+        const JunctionControl control = network.junctions[junction].control;
+        set_rules(network, junction,
+                  make_rules(network, junction, control, {.actuated = plan.actuated_signals}));
+    }
+    report.tidy();
+    return network;
+}
+
+RoadNetwork build_network(const StreetPlan& plan) {
+    ImportReport report;
+    return build_network(plan, report);
+}
+
+}  // namespace throng

@@ -1,0 +1,1 @@
+throng_tests(world throng_world)
