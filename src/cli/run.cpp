@@ -1,6 +1,7 @@
 // throng run: steps a simulation without a window, and writes its results.
 #include "cli/console.hpp"
 #include "cli/input_options.hpp"
+#include "cli/pictures.hpp"
 #include "cli/run_length.hpp"
 #include "core/error.hpp"
 #include "io/files.hpp"
@@ -16,6 +17,7 @@ struct RunOptions {
     MachineOptions machine;
     LengthOptions length;
     ResultOptions results;
+    PictureOptions pictures;
     bool check = false;
     bool json = false;
     std::string save;
@@ -39,9 +41,11 @@ void validate_run_options(const RunOptions& options) {
 class HeadlessRun {
 public:
     explicit HeadlessRun(const RunOptions& options) : options_(options) {
-        record_.load_seconds = seconds_of([&] {
-            simulation_ = start_simulation(load_with_progress(options.input), options.machine.hardware);
-        });
+        InputOptions input = options.input;
+        WaveHardware hardware = options.machine.hardware;
+        pictures_.emplace(options.pictures, input, hardware);
+        record_.load_seconds =
+            seconds_of([&] { simulation_ = start_simulation(load_with_progress(input), hardware); });
         if (options.check) record_.violations = 0;
         if (simulation_->origin().recording.last_step > 0) replay_.emplace(*simulation_, 0);
     }
@@ -65,6 +69,7 @@ private:
 
     /// Before the run, so that a path that will not do costs no time.
     void open_outputs() {
+        pictures_->start(*simulation_);
         if (!options_.results.folder.empty()) {
             results_.emplace(*simulation_, options_.results);
             require_writable(results_->path_of("summary.json"));
@@ -87,6 +92,7 @@ private:
             say_warnings(simulation_->take_warnings());
             if (options_.check) check_step();
             if (results_) results_->after_step(*simulation_);
+            pictures_->after_step(*simulation_);
             if (options_.checkpoint_seconds > 0 &&
                 tidy_time(record_.sim_seconds) >= (checkpoints + 1) * options_.checkpoint_seconds) {
                 checkpoints = std::floor(tidy_time(record_.sim_seconds) / options_.checkpoint_seconds);
@@ -112,9 +118,11 @@ private:
         if (!options_.save.empty()) save_snapshot(*simulation_, options_.save);
         const Summary summary = summarise(*simulation_, record_);
         fmt::print("{}", options_.json ? summary_json(summary) : summary_text(summary));
-        if (!results_) return;
-        results_->finish(*simulation_);
-        replace_file(results_->path_of("summary.json"), summary_json(summary));
+        if (results_) {
+            results_->finish(*simulation_);
+            replace_file(results_->path_of("summary.json"), summary_json(summary));
+        }
+        pictures_->finish(*simulation_);
     }
 
     const RunOptions& options_;
@@ -122,6 +130,7 @@ private:
     std::unique_ptr<Simulation> simulation_;
     std::optional<Timeline> replay_;
     std::optional<Results> results_;
+    std::optional<Pictures> pictures_;
 };
 
 ExitStatus run_headless(const RunOptions& options) {
@@ -150,6 +159,7 @@ Subcommand run_command() {
                  "With --sample: also the walkers' trajectories in PedPy's text form");
     command.flag("--sumo-xml", results.sumo,
                  "With --out: also SUMO's tripinfo XML and, with --sample, its FCD");
+    declare_picture_options(command, options->pictures);
     command.text("--save", "FILE", options->save, "Write a snapshot after the last step");
     command.number("--checkpoint-every", "S", &options->checkpoint_seconds,
                    {.unit = "s",

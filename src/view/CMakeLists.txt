@@ -6,7 +6,8 @@ find_path(INTER_FONT_DIR Inter-Regular.otf REQUIRED
 # The renderer needs no display, and none of the window's libraries.
 add_library(throng_render STATIC)
 throng_sources(throng_render ${CMAKE_CURRENT_SOURCE_DIR}/render)
-target_link_libraries(throng_render PUBLIC throng_world throng_gpu PRIVATE PkgConfig::STB)
+target_link_libraries(throng_render PUBLIC throng_sim throng_gpu PRIVATE PkgConfig::STB)
+throng_shaders(throng_render view_shaders view)
 throng_embed(throng_render view_fonts ${INTER_FONT_DIR}/Inter-Regular.otf ${INTER_FONT_DIR}/Inter-SemiBold.otf)
 
 if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/window)

@@ -7,13 +7,14 @@
 #include <string>
 
 #include "core/angle.hpp"
+#include "view/constants.h"
 
 namespace throng {
 
 class Obstacles;
 
 /// m: at street level the haze hides all that is further away.
-constexpr double kStreetSight = 450;
+constexpr double kStreetSight = shader::kSight;
 
 /// A viewpoint at street level.
 struct Eye {

@@ -8,6 +8,7 @@
 #include "core/body.hpp"
 #include "view/render/camera.hpp"
 #include "view/render/options.hpp"
+#include "waves/views.hpp"
 #include "world/world.hpp"
 
 namespace throng {
@@ -37,25 +38,36 @@ struct StopLine {
     Aspect aspect = Aspect::Red;  ///< under a Light: the best of the lane's movements
 };
 
-struct RoadFlow {
+struct RoadCongestion {
     uint32_t road = 0;
-    float share = 0;  ///< its vehicles' mean speed over its limit
+    float share = 0;  ///< of the speed limit that its vehicles lose
+};
+
+struct DrawnWaves {
+    ArcList arcs;
+    Point origin{};  ///< of the arcs
+    double thickness_ratio = 1;
+    double threshold = 0.01;
+    double reach = 0;  ///< m, of the waves that go furthest
 };
 
 struct Frame {
     double time = 0;  ///< s
     World world;
-    /// By AgentKind: those in and near the view. Empty for a kind that went into `haze` instead.
+    /// By AgentKind: those in and near the view. Empty for a kind that went into `masses` instead.
     std::array<std::vector<MovingBody>, kAgentKindNames.size()> bodies;
     /// Agents a square metre, of the kinds that are too many or too small to draw one by one.
-    ValueGrid haze;
+    ValueGrid masses;
     std::vector<StopLine> stop_lines;
     std::vector<Polygon> goals;
     std::vector<Point> listeners;
+    std::vector<Point> emitters;
+    std::vector<uint32_t> closed_roads;
+    DrawnWaves waves;
 
     HeatMap heat_map = HeatMap::None;
-    ValueGrid heat;               ///< agents a square metre, or exposure in dB
-    std::vector<RoadFlow> flows;  ///< for the congestion map: the roads that have vehicles
+    ValueGrid heat;                          ///< agents a square metre, or exposure in dB
+    std::vector<RoadCongestion> congestion;  ///< of the roads that have vehicles
 
     const std::vector<MovingBody>& of(AgentKind kind) const { return bodies[static_cast<size_t>(kind)]; }
     std::vector<MovingBody>& of(AgentKind kind) { return bodies[static_cast<size_t>(kind)]; }

@@ -17,7 +17,9 @@ struct ViewOptions {
     Colouring colouring = Colouring::Natural;
     HeatMap heat_map = HeatMap::None;  ///< in the overview only
     bool waves = true;
-    bool places = true;  ///< goals and listeners
+    bool places = true;  ///< goals, listeners and emitters
+    /// With more of one kind in view, their density is drawn instead. Take Renderer::most_bodies().
+    uint32_t most_bodies = 12000;
 
     bool operator==(const ViewOptions&) const = default;
 };

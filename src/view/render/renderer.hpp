@@ -23,6 +23,9 @@ public:
     Renderer& operator=(const Renderer&) = delete;
     ~Renderer();
 
+    /// As many bodies of one kind as this device can draw in good time.
+    uint32_t most_bodies() const;
+
     /// Records passes that fill `target` with the world as it was `lag` seconds before `frame`, and leave it
     /// in VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL. What the last call recorded must have finished, and
     /// `frame` must stay as it is until this has.

@@ -1,0 +1,110 @@
+// The paint that changes while the simulation runs.
+#include "view/render/draw_list.hpp"
+#include "view/render/map_paint.hpp"
+#include "view/render/palette.hpp"
+
+namespace throng {
+namespace {
+
+void paint_stop_line(GroundMesh& mesh, const Shot& shot, const StopLine& line) {
+    const RoadNetwork& network = shot.frame.world.map->network;
+    const Lane& lane = network.lanes[line.lane];
+    const bool close = shot.camera.eye || shot.camera.metres_per_pixel < 0.4;
+    if (!close && line.control != Control::Light && line.control != Control::AlwaysStop) return;
+    const Pose pose = network.pose_at(lane.path, lane.path.length - 0.25F);
+    if (!shot.sees(pose.at, lane.width)) return;
+    const Point across = left_of(direction(pose.heading)) * (lane.width / 2 - 0.1);
+    Brush brush = mesh.brush(Coat::Marking, deck_of(network.roads[lane.road].layer));
+    if (line.control == Control::GiveWay) {
+        for (const double from : {-0.9, -0.4, 0.1, 0.6}) {
+            brush.stroke(pose.at + across * from, pose.at + across * (from + 0.3), {paint::kMarking, 0.3});
+        }
+        return;
+    }
+    Pen pen{paint::kMarking, 0.4};
+    if (line.control == Control::AlwaysStop) pen = {paint::kLamps[0], 0.45, 1};
+    if (line.control == Control::Light && !shot.camera.eye)
+        pen = {paint::kLamps.at(lamp_of(line.aspect)), 0.45, 1.2F};
+    brush.stroke(pose.at - across, pose.at + across, pen);
+}
+
+/// Colours a whole road. From afar the two directions of a street are pushed apart, so that both show.
+void tint_road(GroundMesh& mesh, const Shot& shot, uint32_t index, Colour colour) {
+    const RoadNetwork& network = shot.frame.world.map->network;
+    const Road& road = network.roads[index];
+    if (road.layer < 0 || road.lanes.count == 0) return;
+    const double pixel = shot.camera.eye ? 0.02 : shot.camera.metres_per_pixel;
+    const double real_width = road_width(network, road);
+    const double width = std::max(real_width * 0.7, 1.8 * pixel);
+    Line line = road_axis(network, road, pixel / 2);
+    if (line.size() < 2) return;
+    if (road.opposite != kNone && width > real_width)
+        line = offset_line(line, inward_sign(network) * (real_width - width) / 2);
+    mesh.brush(Coat::Marking, deck_of(road.layer)).stroke(line, {colour, width});
+}
+
+/// In the overview the ground is the background, and what lies outside the world is painted over it.
+void paint_base(GroundMesh& mesh, const Shot& shot) {
+    const Box seen = shot.camera.visible_area().grown(10);
+    const Box& bounds = shot.frame.world.bounds;
+    Brush brush = mesh.brush(Coat::Base);
+    if (shot.camera.eye) {
+        brush.fill(seen, paint::kGround);
+    } else if (!bounds.empty()) {
+        const Box inside{glm::clamp(bounds.min, seen.min, seen.max),
+                         glm::clamp(bounds.max, seen.min, seen.max)};
+        for (const Box& outside :
+             {Box{seen.min, {inside.min.x, seen.max.y}}, Box{{inside.max.x, seen.min.y}, seen.max},
+              Box{{inside.min.x, seen.min.y}, {inside.max.x, inside.min.y}},
+              Box{{inside.min.x, inside.max.y}, {inside.max.x, seen.max.y}}}) {
+            brush.fill(outside, paint::kOutside);
+        }
+    }
+}
+
+void paint_vehicle_shadows(GroundMesh& mesh, const Shot& shot) {
+    constexpr double kReach = 90;  // m
+    Brush brush = mesh.brush(Coat::Shadow, kDecks - 1);
+    for (const AgentKind kind : {AgentKind::Vehicle, AgentKind::Player}) {
+        for (const MovingBody& moving : shot.frame.of(kind)) {
+            const Point centre = moving.centre_at(shot.lag);
+            if (moving.body.layer < 0 || glm::distance(centre, shot.origin()) > kReach) continue;
+            const Point half = direction(moving.heading_at(shot.lag)) * (moving.body.length / 2 + 0.1);
+            brush.stroke(centre - half, centre + half,
+                         {paint::kShadow.with_opacity(0.45F), moving.body.width + 0.3});
+        }
+    }
+}
+
+}  // namespace
+
+void paint_overlay(const Shot& shot, GroundMesh& mesh) {
+    const Frame& frame = shot.frame;
+    mesh.reset(shot.origin());
+    paint_base(mesh, shot);
+    for (const RoadCongestion& road : frame.congestion)
+        tint_road(mesh, shot, road.road, ramp_of(HeatMap::Congestion).at(100 * road.share));
+    for (const uint32_t road : frame.closed_roads)
+        tint_road(mesh, shot, road, paint::kLamps[0].with_opacity(0.55F));
+    for (const StopLine& line : frame.stop_lines) paint_stop_line(mesh, shot, line);
+    if (shot.options.places) {
+        for (const Polygon& goal : frame.goals) {
+            mesh.brush(Coat::Shadow).wash({&goal, 1}, paint::kTeal.with_opacity(0.25F));
+            mesh.brush(Coat::Shadow).stroke(goal, {paint::kTeal, 0.02, 1.5F}, true);
+        }
+    }
+    if (shot.camera.eye) {
+        paint_vehicle_shadows(mesh, shot);
+        return;
+    }
+    for (const Wall& wall : frame.world.obstacles.placed_walls()) {
+        const double length = glm::distance(wall.a, wall.b);
+        if (length == 0 || !shot.sees((wall.a + wall.b) / 2.0, length)) continue;
+        const Pen pen{paint::kWall, 0.04, 2};
+        const Point cap =
+            (wall.b - wall.a) / length * (pen.width + pen.pixels * shot.camera.metres_per_pixel) / 2.0;
+        mesh.brush(Coat::Building).stroke(wall.a - cap, wall.b + cap, pen);
+    }
+}
+
+}  // namespace throng

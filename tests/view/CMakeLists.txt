@@ -1,0 +1,1 @@
+throng_tests(view throng_render)
