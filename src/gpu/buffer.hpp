@@ -17,7 +17,8 @@ enum class Memory : uint8_t {
 class Buffer {
 public:
     Buffer() = default;
-    /// Any buffer can be copied from and to, and serve as a storage, vertex, index or indirect buffer.
+    /// Any buffer can be copied from and to, and serve as a storage, uniform, vertex, index or indirect
+    /// buffer.
     Buffer(const Device& device, VkDeviceSize bytes, Memory memory);
 
     operator VkBuffer() const { return buffer_; }

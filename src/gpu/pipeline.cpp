@@ -35,7 +35,8 @@ Layout::Layout(const Device& device, std::vector<VkDescriptorType> bindings) : t
 Layout::Layout(const Device& device, uint32_t storage_buffers)
     : Layout(device, std::vector<VkDescriptorType>(storage_buffers, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER)) {}
 
-Bindings::Bindings(const Device& device, const Layout& layout) : device_(device), layout_(layout) {
+Bindings::Bindings(const Device& device, const Layout& layout)
+    : device_(device), layout_(layout), types_(layout.types_) {
     std::vector<VkDescriptorPoolSize> sizes(layout.types_.size());
     for (size_t i = 0; i < sizes.size(); ++i) sizes[i] = {layout.types_[i], 1};
     pool_ = device.create(vkCreateDescriptorPool, vkDestroyDescriptorPool,
@@ -57,7 +58,7 @@ void Bindings::set(uint32_t binding, VkBuffer buffer, VkDeviceSize offset, VkDev
                                      .dstSet = set_,
                                      .dstBinding = binding,
                                      .descriptorCount = 1,
-                                     .descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+                                     .descriptorType = types_.at(binding),
                                      .pBufferInfo = &info};
     vkUpdateDescriptorSets(device_, 1, &write, 0, nullptr);
 }

@@ -51,6 +51,7 @@ public:
 private:
     VkDevice device_;
     VkPipelineLayout layout_;
+    std::vector<VkDescriptorType> types_;
     Owned<VkDescriptorPool> pool_;
     VkDescriptorSet set_ = VK_NULL_HANDLE;
 };

@@ -13,6 +13,8 @@ struct WaveConstants {
     double radius = 1;  ///< m, at birth
     double mu = 100;    ///< m over which the energy falls by a factor of e
     double speed = 50;  ///< m/s
+
+    bool operator==(const WaveConstants&) const = default;
 };
 
 enum class RockShadow : uint8_t {

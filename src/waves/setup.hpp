@@ -24,6 +24,8 @@ struct Listener {
     void transfer(Archive& archive) { archive(name, at); }
 };
 
+constexpr double kHighestEmitterFrequency = 1000;  // Hz
+
 /// A fixed point that emits a wave at `start`, and then `frequency` times a second.
 struct Emitter {
     Point at{};

@@ -1,0 +1,104 @@
+// The wave model as a compute shader: its buffers, and what it asks of a backend.
+
+#define CONSTANT const
+#define PRECISE precise
+#define IN(Type) Type
+#define INOUT(Type) inout Type
+#define MAKE(Type) Type
+#define atomic_add atomicAdd
+
+#include "records.glsl"
+#include "passes.glsl"
+
+layout(local_size_x = kGroupSize) in;
+
+layout(push_constant) uniform PassBlock { Pass pass; };
+layout(std140, binding = kRulesBinding) uniform RulesBlock { Rules rules; };
+layout(std430, binding = kWavesBinding) buffer WavesBlock { Wave waves[]; };
+layout(std430, binding = kSectorsBinding) readonly buffer SectorsBlock { Sector sectors[]; };
+layout(std430, binding = kKeptBinding) writeonly buffer KeptBlock { Sector kept[]; };
+layout(std430, binding = kTasksBinding) buffer TasksBlock { Task tasks[]; };
+layout(std430, binding = kSwathsBinding) buffer SwathsBlock { Swath swaths[]; };
+layout(std430, binding = kCountersBinding) buffer CountersBlock { Counters counters; };
+layout(std430, binding = kWallStartsBinding) readonly buffer WallStartsBlock { uint wall_starts[]; };
+layout(std430, binding = kWallsBinding) readonly buffer WallsBlock { Obstacle walls[]; };
+layout(std430, binding = kRockStartsBinding) readonly buffer RockStartsBlock { uint rock_starts[]; };
+layout(std430, binding = kRocksBinding) readonly buffer RocksBlock { Obstacle rocks[]; };
+layout(std430, binding = kEarHeadsBinding) readonly buffer EarHeadsBlock { uint ear_heads[]; };
+layout(std430, binding = kEarsBinding) readonly buffer EarsBlock { EarNode ears[]; };
+layout(std430, binding = kExposureBinding) buffer ExposureBlock { uint exposure[]; };
+layout(std430, binding = kHeardBinding) writeonly buffer HeardBlock { Heard heard[]; };
+layout(std430, binding = kDeathsBinding) writeonly buffer DeathsBlock { uint deaths[]; };
+
+// Lavapipe ends all loops, without a word, once 8 lanes have made 65,535 turns between them, and a real card
+// resets if one invocation runs for long. A unit of work is at most six turns.
+int budget = 1024;
+
+bool exhausted() {
+    return --budget < 0;
+}
+
+Wave wave_in(uint slot) {
+    Wave wave = waves[slot];
+    wave.source &= kSourceCount - 1u;
+    return wave;
+}
+
+// Until it is, the passes that follow the sweep do nothing, and the host will ask again.
+bool sweep_is_complete() {
+    return counters.overflowed == 0u && counters.rounds[pass.round].count == 0u;
+}
+
+bool has_room(uint index, uint room) {
+    if (index >= room) counters.overflowed = 1u;
+    return index < room;
+}
+
+// A line of sight is too narrow to be parted, so only the sweep has tasks to hand on.
+void defer(Task task) {
+#ifdef SWEEPS
+    uint next = uint(pass.round + 1);
+    uint index = atomicAdd(counters.rounds[next].count, 1u);
+    if (!has_room(index, pass.task_room)) return;
+    if (index % kGroupSize == 0u) atomicAdd(counters.rounds[next].groups_x, 1u);
+    tasks[(next & 1u) * pass.task_room + index] = task;
+#endif
+}
+
+void keep(Sector sector) {
+    uint index = atomicAdd(counters.kept, 1u);
+    if (has_room(index, pass.kept_room)) kept[index] = sector;
+    atomicOr(waves[sector.wave].source, kHasArcs);
+}
+
+void listen(Swath swath) {
+    uint index = atomicAdd(counters.swaths.count, 1u);
+    if (!has_room(index, pass.swath_room)) return;
+    if (index % kGroupSize == 0u) atomicAdd(counters.swaths.groups_x, 1u);
+    swaths[index] = swath;
+}
+
+bool report(Heard hearing) {
+    uint index = atomicAdd(counters.heard, 1u);
+    if (index < pass.heard_room) heard[index] = hearing;
+    return index < pass.heard_room;
+}
+
+#include "geometry.glsl"
+#include "scan.glsl"
+#include "sweep.glsl"
+#include "listen.glsl"
+
+// Goes on with this invocation's swath, if it is for `purpose`.
+void take_up_swath(uint purpose) {
+    uint index = gl_GlobalInvocationID.x;
+    if (!sweep_is_complete() || index >= counters.swaths.count || swaths[index].purpose != purpose) return;
+    Swath swath = swaths[index];
+    Wave wave = wave_in(swath.sector.wave);
+    if (purpose == kForEars ? hear(swath, wave) : expose(swath, wave)) {
+        swaths[index].purpose = kListened;
+    } else {
+        swaths[index] = swath;
+        atomicAdd(counters.unlistened, 1u);
+    }
+}

@@ -1,0 +1,67 @@
+// The ears of one step, as a list for each cell of a grid.
+#pragma once
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "waves/engine/records.hpp"
+#include "world/world.hpp"
+
+namespace throng::kernel {
+
+/// A coarse map of where a front can be heard in this step, so that ears elsewhere stay on the host.
+class Earshot {
+public:
+    static Earshot everywhere();
+    /// Nowhere, until discs are added.
+    explicit Earshot(const Box& bounds);
+
+    void add(Point centre, double radius);
+    /// For an ear that has moved by `stride` in this step.
+    bool may_hold(Point at, Vec2 stride) const;
+
+private:
+    static constexpr int kSide = 64;
+    static constexpr float kLongestStride = 2;  // m; an ear that is faster counts everywhere
+
+    ivec2 cell_of(Point p) const;
+
+    Point corner_;
+    Point per_metre_;
+    std::array<uint64_t, kSide> rows_{};
+};
+
+class EarGrid {
+public:
+    /// The order within a cell depends on the threads; the hearings are sorted later.
+    void build(const World& world, std::span<const EarGroup> groups, double dt, const Earshot& earshot);
+
+    const Grid& grid() const { return grid_; }
+    std::span<const uint> heads() const { return {heads_.data(), cell_count(grid_)}; }
+    std::span<const EarNode> nodes() const { return {nodes_.data(), count_}; }
+    uint id_of(uint node) const { return ids_[node]; }
+
+private:
+    /// A slice of one group, and which of its ears are within earshot.
+    struct Batch {
+        std::span<const Ear> ears;
+        uint group = 0;
+        std::vector<uint16_t> chosen;
+        Box bounds;
+        float longest_stride_squared = 0;
+        size_t first_node = 0;
+    };
+
+    size_t cut_batches(std::span<const EarGroup> groups);
+    void link(const Batch& batch, const World& world, Point corner, float dt);
+
+    Grid grid_{};
+    size_t count_ = 0;
+    std::vector<Batch> batches_;
+    std::vector<uint> heads_;  ///< 1 + the first ear of each cell, or 0
+    std::vector<EarNode> nodes_;
+    std::vector<uint> ids_;
+};
+
+}  // namespace throng::kernel

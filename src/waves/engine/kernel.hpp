@@ -1,0 +1,83 @@
+// The shaders' source, compiled for the CPU. Where they have buffers, a Kernel has members.
+#pragma once
+
+#include <atomic>
+#include <cmath>
+#include <vector>
+
+#include "waves/engine/records.hpp"
+#include "waves/views.hpp"
+
+namespace throng::kernel {
+
+using glm::clamp;
+using glm::dot;
+using glm::length;
+using glm::max;
+using glm::min;
+using std::abs;
+using std::exp;
+using std::floor;
+using std::sqrt;
+
+/// What one chunk of sectors gives rise to. Aligned, so that threads share no cache line.
+struct alignas(64) Harvest {
+    std::vector<Task> deferred;
+    std::vector<Sector> kept;
+    std::vector<Heard> heard;
+};
+
+struct Kernel {
+    const Rules& rules;
+    const Wave* waves = nullptr;
+    const uint* wall_starts = nullptr;
+    const Obstacle* walls = nullptr;
+    const uint* rock_starts = nullptr;
+    const Obstacle* rocks = nullptr;
+    const uint* ear_heads = nullptr;
+    const EarNode* ears = nullptr;
+    uint* exposure = nullptr;
+    Harvest* harvest = nullptr;
+
+#define PRECISE
+#define IN(Type) const Type&
+#define INOUT(Type) Type&
+#define MAKE(Type) make<Type>
+#include "waves/geometry.glsl"
+#include "waves/scan.glsl"
+// These need the types of scan.glsl.
+#include "waves/draw.glsl"
+#include "waves/listen.glsl"
+#include "waves/sweep.glsl"
+#undef PRECISE
+#undef IN
+#undef INOUT
+#undef MAKE
+
+    template <class Record, class... Fields>
+    static Record make(Fields... fields) {
+        return {fields...};
+    }
+    static float atan(float y, float x) { return std::atan2(y, x); }
+    static uint atomic_add(uint& word, uint amount) {
+        return std::atomic_ref(word).fetch_add(amount, std::memory_order_relaxed);
+    }
+
+    static bool exhausted() { return false; }
+    void defer(const Task& task) const { harvest->deferred.push_back(task); }
+    void keep(Sector sector) const { harvest->kept.push_back(sector); }
+    bool report(const Heard& hearing) const {
+        harvest->heard.push_back(hearing);
+        return true;
+    }
+    void listen(Swath swath) {
+        const Wave& wave = waves[swath.sector.wave];
+        if (swath.purpose == kForEars) {
+            hear(swath, wave);
+        } else {
+            expose(swath, wave);
+        }
+    }
+};
+
+}  // namespace throng::kernel

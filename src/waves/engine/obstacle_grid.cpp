@@ -1,0 +1,130 @@
+#include "waves/engine/obstacle_grid.hpp"
+
+#include <numeric>
+
+namespace throng::kernel {
+namespace {
+
+constexpr double kSmallestObstacleCell = 1;  // m
+constexpr double kLargestObstacleCell = 16;  // m, unless the obstacles are large or the map is nearly empty
+/// An exact shadow reaches this many radii from the centre of its rock at the moment of contact.
+constexpr double kShadowReach = 1.42;
+
+/// A wall, or a rock as a segment of no length.
+struct Footprint {
+    Point a;
+    Point b;
+    double radius;
+
+    Box box() const { return Box::spanning(a, b).grown(kShadowReach * radius); }
+    Obstacle record() const { return {place_of(a), radius > 0 ? vec4(radius, 0, 0, 0) : place_of(b)}; }
+};
+
+/// What hangs over an edge of a world that wraps comes in again at the opposite one.
+std::vector<Footprint> with_copies(const std::vector<Footprint>& footprints, const Box& bounds) {
+    std::vector<Footprint> copies;
+    for (const Footprint& footprint : footprints) {
+        const ivec2 low(glm::ceil((bounds.min - footprint.box().max) / bounds.size()));
+        const ivec2 high(glm::floor((bounds.max - footprint.box().min) / bounds.size()));
+        for (int y = low.y; y <= high.y; ++y) {
+            for (int x = low.x; x <= high.x; ++x) {
+                const Point shift = Point(x, y) * bounds.size();
+                copies.push_back({footprint.a + shift, footprint.b + shift, footprint.radius});
+            }
+        }
+    }
+    return copies;
+}
+
+Grid grid_for(const std::vector<Footprint>& footprints, const Box& area) {
+    const auto count = static_cast<double>(footprints.size());
+    double least_cell_squared = 0;  // so that an obstacle is copied to a few cells only
+    for (const Footprint& footprint : footprints) {
+        const double extent = std::max(glm::distance(footprint.a, footprint.b) / 16, 2 * footprint.radius);
+        least_cell_squared += extent * extent / count;
+    }
+    const double spacing = std::sqrt(area.size().x * area.size().y / count);
+    const double cell = std::clamp(spacing, kSmallestObstacleCell, kLargestObstacleCell);
+    return grid_over(area, std::max(cell, std::sqrt(least_cell_squared)), std::max(0x1p18, 4 * count));
+}
+
+template <class Visit>
+void for_each_cell(const Footprint& footprint, const Grid& grid, Point corner, const Visit& visit) {
+    const auto cell_at = [&](Point p) {
+        return ivec2(glm::clamp((p - corner) / double{grid.cell}, Point(0), Point(grid.size - 1)));
+    };
+    const ivec2 low = cell_at(footprint.box().min);
+    const ivec2 high = cell_at(footprint.box().max);
+    const Point along = footprint.b - footprint.a;
+    for (int y = low.y; y <= high.y; ++y) {
+        ivec2 columns(low.x, high.x);
+        if (low.y < high.y && footprint.radius == 0) {
+            const auto crossing = [&](int row) {
+                const double north = corner.y + row * double{grid.cell} - footprint.a.y;
+                return cell_at(footprint.a + along * std::clamp(north / along.y, 0.0, 1.0)).x;
+            };
+            columns = {std::min(crossing(y), crossing(y + 1)), std::max(crossing(y), crossing(y + 1))};
+        }
+        for (int x = columns[0]; x <= columns[1]; ++x) visit(static_cast<size_t>(y) * grid.size.x + x);
+    }
+}
+
+void rebuild(ObstacleGrid& index, std::vector<Footprint> footprints, const World& world) {
+    index = {.version = index.version + 1};
+    if (footprints.empty()) return;
+    Box area;
+    if (world.wrap) {
+        area = world.bounds;
+        footprints = with_copies(footprints, area);
+    } else {
+        for (const Footprint& footprint : footprints) area.add(footprint.box());
+    }
+    index.grid = grid_for(footprints, area);
+
+    // A counting sort, filled from the back so that the ends of the cells turn into their starts.
+    index.starts.assign(cell_count(index.grid) + 1, 0);
+    for (const Footprint& footprint : footprints) {
+        for_each_cell(footprint, index.grid, area.min, [&](size_t cell) { ++index.starts[cell]; });
+    }
+    std::partial_sum(index.starts.begin(), index.starts.end(), index.starts.begin());
+    index.items.resize(index.starts.back());
+    for (const Footprint& footprint : footprints) {
+        const Obstacle record = footprint.record();
+        for_each_cell(footprint, index.grid, area.min,
+                      [&](size_t cell) { index.items[--index.starts[cell]] = record; });
+    }
+}
+
+}  // namespace
+
+void ObstacleGrids::follow(const World& world) {
+    const Obstacles& obstacles = world.obstacles;
+    if (revision_ == obstacles.revision()) return;
+    revision_ = obstacles.revision();
+
+    std::vector<Footprint> rocks;
+    for (const Rock& rock : obstacles.rocks()) {
+        if (rock.radius > 0) rocks.push_back({rock.at, rock.at, rock.radius});
+    }
+    rebuild(rocks_, std::move(rocks), world);
+
+    const auto same = [](const Wall& one, const Wall& other) { return one.a == other.a && one.b == other.b; };
+    if (placed_walls_ && std::ranges::equal(*placed_walls_, obstacles.placed_walls(), same)) return;
+    placed_walls_.emplace(obstacles.placed_walls().begin(), obstacles.placed_walls().end());
+    std::vector<Footprint> walls;
+    for (const std::span<const Wall> list : {obstacles.building_walls(), obstacles.placed_walls()}) {
+        for (const Wall& wall : list) walls.push_back({wall.a, wall.b, 0});
+    }
+    rebuild(walls_, std::move(walls), world);
+}
+
+float ObstacleGrids::ring_depth() const {
+    constexpr float kShallowest = 8;  // m
+    float depth = std::numeric_limits<float>::max() / 2;
+    for (const ObstacleGrid* index : {&walls_, &rocks_}) {
+        if (!index->items.empty()) depth = std::min(depth, 2 * index->grid.cell);
+    }
+    return std::max(depth, kShallowest);
+}
+
+}  // namespace throng::kernel

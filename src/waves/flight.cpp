@@ -1,0 +1,103 @@
+#include "waves/flight.hpp"
+
+#include <algorithm>
+
+#include "core/error.hpp"
+
+namespace throng {
+
+double fading_radius(WaveConstants constants, double intensity) {
+    constants.radius = 1e-12;
+    return reach_of(constants, intensity);
+}
+
+void Flight::advance(const WaveParams& params, const Tick& tick) {
+    for (size_t kind = 0; kind < sources_.size(); ++kind) {
+        SourceState& source = sources_[kind];
+        const WaveConstants constants = constants_of(params, static_cast<Source>(kind));
+        if (constants != source.constants || params.threshold != source.threshold) {
+            source = {constants, params.threshold, fading_radius(constants, params.threshold),
+                      source.odometer};
+        }
+        source.odometer = (alive_by_source_[kind] > 0 ? source.odometer : 0) + constants.speed * tick.dt;
+    }
+}
+
+void Flight::launch(const Emission& emission, const Tick& tick, kernel::Arrivals& arrivals) {
+    const auto id = static_cast<uint32_t>(emitted_++);
+    const SourceState& state = source(emission.source);
+    if (state.constants.radius > state.reach) return;
+    if (free_slots_.empty()) {
+        free_slots_.push_back(static_cast<uint32_t>(records_.size()));
+        records_.emplace_back();
+    }
+    const uint32_t slot = free_slots_.back();
+    free_slots_.pop_back();
+    const double age = std::max(tick.end_time() - emission.time, 0.0);
+    records_[slot] = {.origin = emission.at,
+                      .mark = state.odometer - (state.constants.radius + state.constants.speed * age),
+                      .first_radius = static_cast<float>(state.constants.radius),
+                      .id = id,
+                      .source = emission.source,
+                      .alive = true};
+    ++alive_by_source_[static_cast<size_t>(emission.source)];
+    arrivals.births.push_back(birth_of(slot));
+    // It is swept from its very origin, so that nothing leaks through a wall inside its initial radius.
+    arrivals.sectors.push_back({slot, 0, kernel::kWholeTurn, 0});
+}
+
+void Flight::retire(uint32_t slot) {
+    records_[slot].alive = false;
+    --alive_by_source_[static_cast<size_t>(records_[slot].source)];
+    free_slots_.push_back(slot);
+}
+
+double Flight::intensity_of(const WaveRecord& wave) const {
+    WaveConstants constants = source(wave.source).constants;
+    constants.radius = wave.first_radius;
+    return intensity_at(constants, radius_of(wave));
+}
+
+uint32_t Flight::live_sources() const {
+    uint32_t sources = 0;
+    for (size_t kind = 0; kind < sources_.size(); ++kind) {
+        if (alive_by_source_[kind] > 0) sources |= bit_of(static_cast<Source>(kind));
+    }
+    return sources;
+}
+
+std::vector<uint32_t> Flight::slots_by_age() const {
+    std::vector<uint32_t> slots;
+    slots.reserve(alive());
+    for (uint32_t slot = 0; slot < records_.size(); ++slot) {
+        if (records_[slot].alive) slots.push_back(slot);
+    }
+    // Counted from the next id, which keeps the order when the ids wrap round.
+    std::ranges::sort(slots, {},
+                      [&](uint32_t slot) { return records_[slot].id - static_cast<uint32_t>(emitted_); });
+    return slots;
+}
+
+kernel::Birth Flight::birth_of(uint32_t slot) const {
+    const WaveRecord& wave = records_[slot];
+    return {.wave = {kernel::place_of(wave.origin), kernel::split(wave.mark), wave.first_radius,
+                     static_cast<uint32_t>(wave.source)},
+            .slot = slot};
+}
+
+void Flight::transfer(Archive& archive) {
+    std::vector<WaveRecord> waves;
+    for (const uint32_t slot : slots_by_age()) waves.push_back(records_[slot]);
+    archive(sources_, emitted_, waves);
+    if (!archive.is_restoring()) return;
+    records_ = std::move(waves);
+    free_slots_.clear();
+    alive_by_source_ = {};
+    for (const WaveRecord& wave : records_) {
+        const auto kind = static_cast<size_t>(wave.source);
+        if (kind >= sources_.size() || !wave.alive) throw InputError("The saved waves are damaged");
+        ++alive_by_source_[kind];
+    }
+}
+
+}  // namespace throng

@@ -1,0 +1,117 @@
+#include "waves/hearing.hpp"
+
+#include <tbb/parallel_sort.h>
+
+#include <stdexcept>
+#include <tuple>
+
+#include "core/parallel.hpp"
+
+namespace throng {
+namespace {
+
+constexpr size_t kHearingsPerChunk = 4096;
+/// With more waves than this, mapping their earshot costs more than it saves.
+constexpr size_t kMostWavesToMap = 8192;
+
+/// The furthest at which any of the groups notices the source.
+float audible_radius(std::span<const EarGroup> groups, const SourceState& state, Source source) {
+    constexpr double kRounding = 1.001;  // the shaders decide, by intensity
+    double faintest = std::numeric_limits<double>::infinity();
+    for (const EarGroup& group : groups) {
+        if (!group.ears.empty() && (group.sources & bit_of(source)) != 0)
+            faintest = std::min<double>(faintest, group.threshold);
+    }
+    if (std::isinf(faintest)) return 0;
+    return static_cast<float>(
+        kRounding * (faintest > state.threshold ? fading_radius(state.constants, faintest) : state.reach));
+}
+
+kernel::Earshot earshot_of(const World& world, const Flight& flight, const kernel::Rules& rules) {
+    if (world.wrap || flight.records().size() > kMostWavesToMap) return kernel::Earshot::everywhere();
+    kernel::Earshot earshot(world.bounds);
+    for (const WaveRecord& wave : flight.records()) {
+        const double audible = rules.sources[static_cast<size_t>(wave.source)].audible;
+        if (wave.alive && audible > 0) earshot.add(wave.origin, std::min(flight.radius_of(wave), audible));
+    }
+    return earshot;
+}
+
+bool comes_before(const Hearing& a, const Hearing& b) {
+    return std::tie(a.time, a.wave, a.origin.x, a.origin.y, a.intensity) <
+           std::tie(b.time, b.wave, b.origin.x, b.origin.y, b.intensity);
+}
+
+}  // namespace
+
+Audience::Audience(std::vector<Listener> listeners) : listeners_(std::move(listeners)) {
+    for (uint32_t i = 0; i < listeners_.size(); ++i) listener_ears_.push_back({listeners_[i].at, i});
+}
+
+void Audience::gather(const World& world, std::span<const EarGroup> groups, const Flight& flight,
+                      const Tick& tick, kernel::Rules& rules) {
+    if (groups.size() >= kernel::kMostGroups) throw std::logic_error("too many groups of ears");
+    period_ = world.wrap ? world.bounds.size() : Point(0);
+    end_time_ = tick.end_time();
+    groups_.assign(1, {listener_ears_});
+    groups_.insert(groups_.end(), groups.begin(), groups.end());
+    const uint32_t live_sources = flight.live_sources();
+    for (size_t i = 0; i < groups_.size(); ++i) {
+        groups_[i].sources &= live_sources;
+        if (groups_[i].sources == 0) groups_[i].ears = {};
+        rules.groups[i] = {groups_[i].sources, groups_[i].threshold};
+    }
+    for (size_t kind = 0; kind < kSourceNames.size(); ++kind) {
+        const auto source = static_cast<Source>(kind);
+        rules.sources[kind].audible = audible_radius(groups_, flight.source(source), source);
+    }
+    const bool any_ears =
+        std::ranges::any_of(groups_, [](const EarGroup& group) { return !group.ears.empty(); });
+    ears_.build(world, groups_, tick.dt,
+                any_ears ? earshot_of(world, flight, rules) : kernel::Earshot(world.bounds));
+    rules.ears = ears_.grid();
+    if (ears_.nodes().empty()) {
+        for (kernel::SourceRules& source : rules.sources) source.audible = 0;
+    }
+}
+
+Hearing Audience::hearing_of(const kernel::Heard& heard, const Flight& flight) const {
+    const WaveRecord& wave = flight[heard.wave];
+    const double passed_by = flight.radius_of(wave) - std::max(heard.radius, wave.first_radius);
+    return {.origin = wave.origin - Point(heard.lap) * period_,
+            .time = end_time_ - passed_by / flight.source(wave.source).constants.speed,
+            .intensity = heard.intensity,
+            .listener = ears_.id_of(heard.ear),
+            .wave = wave.id,
+            .source = wave.source};
+}
+
+void Audience::deliver(std::span<const kernel::Heard> heard, const Flight& flight) {
+    total_ += heard.size();
+    entries_.resize(heard.size());
+    parallel_each(heard.size(), kHearingsPerChunk, [&](size_t i) {
+        const uint64_t group = ears_.nodes()[heard[i].ear].group;
+        entries_[i] = {group << 32U | ears_.id_of(heard[i].ear), static_cast<uint32_t>(i)};
+    });
+    tbb::parallel_sort(entries_.begin(), entries_.end(), [&](const Entry& a, const Entry& b) {
+        if (a.ear != b.ear) return a.ear < b.ear;
+        return comes_before(hearing_of(heard[a.heard], flight), hearing_of(heard[b.heard], flight));
+    });
+    std::span<const Entry> rest = entries_;
+    for (uint64_t group = 0; group < hearings_.size(); ++group) {
+        const size_t count =
+            std::ranges::lower_bound(rest, (group + 1) << 32U, {}, &Entry::ear) - rest.begin();
+        hearings_[group].resize(count);
+        if (count == 0) continue;
+        parallel_each(count, kHearingsPerChunk,
+                      [&](size_t i) { hearings_[group][i] = hearing_of(heard[rest[i].heard], flight); });
+        rest = rest.subspan(count);
+    }
+}
+
+void Audience::transfer(Archive& archive) {
+    for (std::vector<Hearing>& hearings : hearings_) archive(hearings);
+    archive(total_);
+}
+
+}  // namespace throng

@@ -1,0 +1,157 @@
+// All that reads the arcs back from the engine: views, the saved state and the check.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/angle.hpp"
+#include "core/error.hpp"
+#include "core/parallel.hpp"
+#include "waves/state.hpp"
+
+namespace throng {
+namespace {
+
+constexpr int64_t kTurnOfBearings = int64_t{1} << 32U;
+
+/// For a bearing counted from −half a turn to half a turn.
+double angle_of(int64_t bearing) {
+    const double quarters = std::abs(static_cast<double>(bearing)) / kernel::kQuarterTurn;
+    const double x = 1 - quarters;
+    return std::copysign(std::atan2(1 - std::abs(x), x), static_cast<double>(bearing));
+}
+
+void append_arcs(const kernel::Sector& sector, std::vector<Arc>& arcs) {
+    if (sector.width == kernel::kWholeTurn) return arcs.push_back({-kPi, kPi});
+    const int64_t start = static_cast<int32_t>(sector.start);
+    const int64_t end = start + sector.width;
+    arcs.push_back({angle_of(start), angle_of(std::min(end, kTurnOfBearings / 2))});
+    if (end > kTurnOfBearings / 2) arcs.push_back({-kPi, angle_of(end - kTurnOfBearings)});
+}
+
+/// Whether a building stands between the origin and the middle of the arc. Unlike rocks and placed walls,
+/// buildings cannot have come after the front.
+bool has_passed_a_building(const World& world, const LiveWave& wave, const Arc& arc) {
+    constexpr double kNarrowest =
+        1e-4;                        // rad: the middle of a narrower arc may be within rounding of a corner
+    constexpr double kSlack = 0.01;  // m
+    if (arc.end - arc.start < kNarrowest || wave.radius <= 2 * kSlack) return false;
+    const Point heading = direction((arc.start + arc.end) / 2);
+    const Point from = wave.origin + heading * kSlack;
+    const Point to = wave.origin + heading * (wave.radius * 0.9999 - kSlack);
+    const std::span<const Wall> buildings = world.obstacles.building_walls();
+    bool passed = false;
+    world.obstacles.for_each_wall(Box::spanning(from, to), [&](const Wall& wall) {
+        const bool is_built = std::less_equal()(buildings.data(), &wall) &&
+                              std::less()(&wall, buildings.data() + buildings.size());
+        passed = passed || (is_built && segment_crossing(from, to, wall.a, wall.b));
+    });
+    return passed;
+}
+
+std::string_view fault_of(const World& world, const LiveWave& wave, const SourceState& source) {
+    if (!std::isfinite(wave.radius + wave.intensity + wave.origin.x + wave.origin.y))
+        return "is not a number";
+    if (wave.intensity < 0.999 * source.threshold && wave.radius > source.reach)
+        return "has outlived its threshold";
+    if (wave.arcs.empty()) return "has no arc left, yet lives";
+    double covered_to = -kPi;
+    for (const Arc& arc : wave.arcs) {
+        if (arc.start < covered_to || arc.end <= arc.start) return "has arcs that overlap";
+        if (has_passed_a_building(world, wave, arc)) return "has passed through a building";
+        covered_to = arc.end;
+    }
+    return {};
+}
+
+}  // namespace
+
+std::vector<kernel::Sector> Waves::State::ranked_sectors(std::span<const uint32_t> slots_by_age) const {
+    if (slots_by_age.empty()) return {};
+    std::vector<uint32_t> ranks(flight.records().size());
+    for (uint32_t rank = 0; rank < slots_by_age.size(); ++rank) ranks[slots_by_age[rank]] = rank;
+    std::vector<kernel::Sector> sectors = engine->read_sectors();
+    for (kernel::Sector& sector : sectors) sector.wave = ranks.at(sector.wave);
+    std::ranges::sort(sectors, {}, [](const kernel::Sector& sector) {
+        return uint64_t{sector.wave} << 32U | sector.start;
+    });
+    return sectors;
+}
+
+void Waves::State::load(std::vector<kernel::Sector> sectors, std::span<const uint32_t> sums) {
+    const auto is_stray = [&](const kernel::Sector& sector) { return sector.wave >= flight.alive(); };
+    const bool sums_fit = sums.empty() || sums.size() == exposure.words();
+    if (std::ranges::any_of(sectors, is_stray) || !sums_fit || exposure.words() > 8 * kMostExposureCells) {
+        throw InputError("The saved waves are damaged");
+    }
+    obstacles.distrust_revision();
+    if (!engine && flight.alive() == 0 && sums.empty()) return;
+    start_engine();
+    arrivals = {.sectors = std::move(sectors)};
+    for (uint32_t slot = 0; slot < flight.alive(); ++slot) arrivals.births.push_back(flight.birth_of(slot));
+    engine->load_waves(arrivals);
+    engine->load_exposure(sums.empty() ? std::vector<uint32_t>(exposure.words()) : sums);
+    write_source_rules();
+    rules.wraps = wraps;
+}
+
+void Waves::transfer(Archive& archive) {
+    State& state = *state_;
+    std::vector<kernel::Sector> sectors;
+    std::vector<uint32_t> sums;
+    if (!archive.is_restoring()) {
+        sectors = state.ranked_sectors(state.flight.slots_by_age());
+        if (state.engine && state.exposure.words() > 0) sums = state.engine->read_exposure();
+        // A blank map is the same state whether or not an engine has been started for it.
+        if (std::ranges::all_of(sums, [](uint32_t word) { return word == 0; })) sums.clear();
+    }
+    archive(state.schedule, state.flight, state.audience, state.exposure, state.wraps, state.updates,
+            state.muffled, sectors, sums);
+    if (archive.is_restoring()) state.load(std::move(sectors), sums);
+}
+
+std::vector<LiveWave> Waves::live_waves() {
+    const Flight& flight = state_->flight;
+    const std::vector<uint32_t> slots = flight.slots_by_age();
+    std::vector<LiveWave> waves;
+    waves.reserve(slots.size());
+    for (const uint32_t slot : slots) {
+        const WaveRecord& wave = flight[slot];
+        waves.push_back(
+            {wave.id, wave.source, wave.origin, flight.radius_of(wave), flight.intensity_of(wave)});
+    }
+    for (const kernel::Sector& sector : state_->ranked_sectors(slots))
+        append_arcs(sector, waves[sector.wave].arcs);
+    for (LiveWave& wave : waves) std::ranges::sort(wave.arcs, {}, &Arc::start);
+    return waves;
+}
+
+ExposureMap Waves::exposure() {
+    const bool has_sums = state_->engine && state_->exposure.words() > 0;
+    return state_->exposure.map_of(has_sums ? state_->engine->read_exposure() : std::vector<uint32_t>());
+}
+
+void Waves::draw_arcs(const Box& area, ArcList& list) {
+    list.count = 0;
+    list.on_host.clear();
+    if (alive() == 0 || area.empty()) return;
+    // An area without bounds is drawn round the world's origin.
+    const Point centre = std::isfinite(area.size().x + area.size().y) ? area.centre() : Point(0);
+    state_->engine->draw(state_->rules, kernel::place_of(centre), Vec2(glm::min(area.size() / 2.0, 1e30)),
+                         list);
+}
+
+void Waves::check(const World& world, Messages& violations) {
+    const std::vector<LiveWave> waves = live_waves();
+    std::vector<std::string_view> faults(waves.size());
+    parallel_each(waves.size(), 16, [&](size_t i) {
+        faults[i] = fault_of(world, waves[i], state_->flight.source(waves[i].source));
+    });
+    for (size_t i = 0; i < waves.size(); ++i) {
+        if (faults[i].empty()) continue;
+        violations.push_back(fmt::format("Wave {} from ({:.2f}, {:.2f}), of radius {:.2f} m, {}", waves[i].id,
+                                         waves[i].origin.x, waves[i].origin.y, waves[i].radius, faults[i]));
+    }
+}
+
+}  // namespace throng

@@ -1,0 +1,189 @@
+#include "waves/vulkan/bank.hpp"
+
+#include "core/parallel.hpp"
+
+namespace throng::kernel {
+namespace {
+
+Counters fresh_counters() {
+    constexpr Queue kEmpty{0, 1, 1, 0};
+    Counters counters{.swaths = kEmpty};
+    std::ranges::fill(counters.rounds, kEmpty);
+    return counters;
+}
+
+}  // namespace
+
+Bank::Bank(Programs& programs, const PoolSite& site, uint first_slot)
+    : programs_(&programs),
+      site_(&site),
+      first_slot_(first_slot),
+      waves_(site, "waves", sizeof(Wave)),
+      sectors_(site, "arcs", sizeof(Sector)),
+      kept_(site, "arcs", sizeof(Sector)),
+      tasks_(site, "arcs that are being cut", 2 * sizeof(Task)),
+      swaths_(site, "arcs that may be heard", sizeof(Swath)),
+      counters_(site, "counters", sizeof(Counters)),
+      births_(site, "new waves", sizeof(Birth), gpu::Memory::Upload),
+      new_sectors_(site, "arcs", sizeof(Sector), gpu::Memory::Upload),
+      heard_(site, "hearings", sizeof(Heard), gpu::Memory::Readback),
+      deaths_(site, "waves", sizeof(uint), gpu::Memory::Readback),
+      readback_(site, "counters", sizeof(Counters), gpu::Memory::Readback),
+      bindings_(site.device, programs.layout()) {
+    gpu::run_now(site.device,
+                 [&](VkCommandBuffer commands) { vkCmdFillBuffer(commands, waves_, 0, VK_WHOLE_SIZE, 0); });
+}
+
+void Bank::add(Birth birth) {
+    birth.slot -= first_slot_;
+    slot_count_ = std::max(slot_count_, birth.slot + 1);
+    arrivals_.births.push_back(birth);
+}
+
+void Bank::add(Sector sector) {
+    sector.wave -= first_slot_;
+    arrivals_.sectors.push_back(sector);
+}
+
+void Bank::prepare_step() {
+    const size_t sectors = sector_count_ + arrivals_.sectors.size();
+    waves_.reserve(slot_count_, waves_.room());
+    deaths_.reserve(slot_count_);
+    sectors_.reserve(sectors, sector_count_);
+    kept_.reserve(sectors);
+    births_.reserve(arrivals_.births.size());
+    new_sectors_.reserve(arrivals_.sectors.size());
+    std::ranges::copy(arrivals_.births, births_.mapped<Birth>().begin());
+    std::ranges::copy(arrivals_.sectors, new_sectors_.mapped<Sector>().begin());
+    start_ = fresh_counters();
+    stage_ = sectors > 0 ? Stage::Sweep : Stage::Done;
+}
+
+void Bank::bind(const SharedBuffers& shared, VkBuffer guest) {
+    SharedBuffers buffers = shared;
+    buffers[kWavesBinding] = waves_;
+    buffers[kSectorsBinding] = sectors_;
+    buffers[kKeptBinding] = kept_;
+    buffers[kTasksBinding] = tasks_;
+    buffers[kSwathsBinding] = swaths_;
+    buffers[kCountersBinding] = counters_;
+    buffers[kHeardBinding] = heard_;
+    buffers[kDeathsBinding] = deaths_;
+    buffers[kGuestBinding] = guest != VK_NULL_HANDLE ? guest : births_;
+    for (uint binding = 0; binding < kBindingCount; ++binding) bindings_.set(binding, buffers[binding]);
+}
+
+void Bank::set_pass(VkCommandBuffer commands, Pass pass) const {
+    pass.kept_room = kept_.room();
+    pass.task_room = tasks_.room();
+    pass.swath_room = swaths_.room();
+    pass.heard_room = heard_.room();
+    bindings_.bind(commands);
+    programs_->layout().push(commands, pass);
+}
+
+void Bank::dispatch(VkCommandBuffer commands, Program program, Pass pass) const {
+    if (pass.count == 0) return;
+    set_pass(commands, pass);
+    programs_->pipeline(program).dispatch(commands, chunk_count(pass.count, kGroupSize));
+}
+
+void Bank::dispatch_queue(VkCommandBuffer commands, Program program, int round, size_t queue_offset) const {
+    set_pass(commands, {.round = round});
+    programs_->pipeline(program).dispatch_indirect(commands, counters_, queue_offset);
+}
+
+void Bank::record_arrivals(VkCommandBuffer commands) {
+    gpu::copy(commands, new_sectors_, sectors_, arrivals_.sectors.size() * sizeof(Sector), 0,
+              sector_count_ * sizeof(Sector));
+    dispatch(commands, Program::Birth, {.count = static_cast<uint>(arrivals_.births.size())});
+    sector_count_ += arrivals_.sectors.size();
+    arrivals_.births.clear();
+    arrivals_.sectors.clear();
+}
+
+void Bank::record_counters(VkCommandBuffer commands) const {
+    vkCmdUpdateBuffer(commands, counters_, 0, sizeof(Counters), &start_);
+}
+
+void Bank::record_sweep(VkCommandBuffer commands, int round) const {
+    if (round < 0 && stage_ == Stage::Sweep) {
+        dispatch(commands, Program::Sweep, {.count = sector_count_, .round = round});
+    } else if (round >= 0 && stage_ != Stage::Listen) {
+        dispatch_queue(commands, Program::Sweep, round, offsetof(Counters, rounds) + round * sizeof(Queue));
+    }
+}
+
+void Bank::record_listening(VkCommandBuffer commands, Program program, int rounds) const {
+    dispatch_queue(commands, program, rounds, offsetof(Counters, swaths));
+}
+
+void Bank::record_reaping(VkCommandBuffer commands, int rounds) const {
+    if (stage_ != Stage::Listen) dispatch(commands, Program::Reap, {.count = slot_count_, .round = rounds});
+}
+
+void Bank::record_drawing(VkCommandBuffer commands, Pass pass) const {
+    vkCmdFillBuffer(commands, counters_, 0, sizeof(Counters), 0);
+    gpu::barrier(commands);
+    pass.count = sector_count_;
+    dispatch(commands, Program::Draw, pass);
+    gpu::barrier(commands);
+    record_readback(commands);
+}
+
+void Bank::record_readback(VkCommandBuffer commands) const {
+    gpu::copy(commands, counters_, readback_, sizeof(Counters));
+}
+
+void Bank::make_room(const Counters& needed) {
+    kept_.reserve(needed.kept);
+    swaths_.reserve(needed.swaths.count);
+    for (const Queue& round : needed.rounds) tasks_.reserve(round.count);
+}
+
+void Bank::take_results(const Counters& counters, StepResults& results) {
+    for (Heard heard : heard_.mapped<Heard>().first(std::min(counters.heard, heard_.room()))) {
+        heard.wave += first_slot_;
+        results.heard.push_back(heard);
+    }
+    for (const uint slot : deaths_.mapped<uint>().first(counters.deaths))
+        results.deaths.push_back(first_slot_ + slot);
+    // A full pool of hearings only breaks swaths off, so it need not grow beyond its limit.
+    if (counters.heard > heard_.room()) heard_.reserve(std::min(2 * size_t{counters.heard}, heard_.limit()));
+}
+
+int Bank::collect(int rounds, StepResults& results) {
+    const Counters counters = readback_.mapped<Counters>()[0];
+    const auto busy =
+        std::ranges::count_if(counters.rounds, [](const Queue& round) { return round.count > 0; });
+    start_ = fresh_counters();
+    if (counters.overflowed != 0) {
+        // The sweep changes nothing that it reads, and the passes after it held back, so it can start again.
+        make_room(counters);
+        stage_ = Stage::Sweep;
+        return static_cast<int>(busy);
+    }
+    start_.kept = counters.kept;
+    start_.swaths = counters.swaths;
+    start_.rounds[0] = counters.rounds[rounds];
+    take_results(counters, results);
+    if (start_.rounds[0].count > 0) {
+        stage_ = Stage::SweepMore;
+    } else if (counters.unlistened > 0) {
+        stage_ = Stage::Listen;
+    } else {
+        std::swap(sectors_, kept_);
+        sector_count_ = counters.kept;
+        stage_ = Stage::Done;
+    }
+    return static_cast<int>(busy);
+}
+
+void Bank::append_sectors(std::vector<Sector>& sectors) const {
+    sectors.resize(sectors.size() + sector_count_);
+    const std::span<Sector> mine = std::span(sectors).last(sector_count_);
+    gpu::download(site_->device, sectors_, std::as_writable_bytes(mine));
+    for (Sector& sector : mine) sector.wave += first_slot_;
+}
+
+}  // namespace throng::kernel

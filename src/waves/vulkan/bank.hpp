@@ -1,0 +1,82 @@
+// A run of wave slots on the device, with their arcs and the pools that a step of them needs. Waves are
+// spread over as many banks as it takes to keep each buffer and dispatch within the device's limits.
+#pragma once
+
+#include <array>
+
+#include "waves/engine/engine.hpp"
+#include "waves/vulkan/pool.hpp"
+#include "waves/vulkan/programs.hpp"
+
+namespace throng::kernel {
+
+/// What all banks share, by binding.
+using SharedBuffers = std::array<VkBuffer, kBindingCount>;
+
+class Bank {
+public:
+    /// What the next submission has to do for this bank. Most steps take one.
+    enum class Stage : uint8_t {
+        Sweep,      ///< everything, from the sectors that the step began with
+        SweepMore,  ///< further rounds for the tasks that are left, and all that follows
+        Listen,     ///< the swaths that were broken off
+        Done,
+    };
+
+    Bank(Programs& programs, const PoolSite& site, uint first_slot);
+
+    /// Slots are counted over all banks, here and in what is read back.
+    void add(Birth birth);
+    void add(Sector sector);
+    /// Makes room for what was added, and starts a step if there is any wave.
+    void prepare_step();
+    Stage stage() const { return stage_; }
+
+    /// Before each recording. `guest` takes the place of the births.
+    void bind(const SharedBuffers& shared, VkBuffer guest = VK_NULL_HANDLE);
+    void record_arrivals(VkCommandBuffer commands);
+    void record_counters(VkCommandBuffer commands) const;
+    void record_sweep(VkCommandBuffer commands, int round) const;
+    void record_listening(VkCommandBuffer commands, Program program, int rounds) const;
+    void record_reaping(VkCommandBuffer commands, int rounds) const;
+    void record_drawing(VkCommandBuffer commands, Pass pass) const;
+    void record_readback(VkCommandBuffer commands) const;
+
+    /// After a submission of that many rounds: takes its results and moves to the next stage. Returns how
+    /// many rounds had work, or one more if they were too few.
+    int collect(int rounds, StepResults& results);
+    uint drawn() const { return readback_.mapped<Counters>()[0].drawn; }
+    uint sector_count() const { return sector_count_; }
+    void append_sectors(std::vector<Sector>& sectors) const;
+
+private:
+    void dispatch(VkCommandBuffer commands, Program program, Pass pass) const;
+    void dispatch_queue(VkCommandBuffer commands, Program program, int round, size_t queue_offset) const;
+    void set_pass(VkCommandBuffer commands, Pass pass) const;
+    void make_room(const Counters& needed);
+    void take_results(const Counters& counters, StepResults& results);
+
+    Programs* programs_;
+    const PoolSite* site_;
+    uint first_slot_;
+    uint slot_count_ = 0;
+    uint sector_count_ = 0;
+    Stage stage_ = Stage::Done;
+    Counters start_{};  ///< what the counters are set to before the next submission
+    Arrivals arrivals_;
+
+    Pool waves_;
+    Pool sectors_;
+    Pool kept_;
+    Pool tasks_;  ///< two halves, which the rounds of a sweep read and write in turn
+    Pool swaths_;
+    Pool counters_;
+    Pool births_;
+    Pool new_sectors_;
+    Pool heard_;
+    Pool deaths_;
+    Pool readback_;
+    gpu::Bindings bindings_;
+};
+
+}  // namespace throng::kernel

@@ -1,0 +1,57 @@
+#include "waves/vulkan/programs.hpp"
+
+#include <fmt/core.h>
+
+#include "core/embedded.hpp"
+#include "waves/engine/records.hpp"
+
+namespace throng {
+
+std::span<const EmbeddedFile> wave_shaders();
+
+namespace kernel {
+namespace {
+
+std::vector<VkDescriptorType> binding_types(const gpu::Device& device) {
+    const uint32_t most = device.limits().maxPerStageDescriptorStorageBuffers;
+    if (most < kBindingCount - 1) {
+        throw gpu::NoDeviceError(
+            fmt::format("The waves need {} storage buffers in a shader, and {} allows {}", kBindingCount - 1,
+                        device.info().name, most));
+    }
+    std::vector<VkDescriptorType> types(kBindingCount, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER);
+    types[kRulesBinding] = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
+    return types;
+}
+
+}  // namespace
+
+std::shared_ptr<Programs> Programs::of(const std::shared_ptr<gpu::Device>& device) {
+    static std::mutex mutex;
+    static std::vector<std::weak_ptr<Programs>> known;
+    const std::scoped_lock lock(mutex);
+    std::erase_if(known, [](const std::weak_ptr<Programs>& programs) { return programs.expired(); });
+    for (const std::weak_ptr<Programs>& candidate : known) {
+        if (std::shared_ptr<Programs> programs = candidate.lock(); programs && programs->device_ == device)
+            return programs;
+    }
+    auto programs = std::make_shared<Programs>(device);
+    known.push_back(programs);
+    return programs;
+}
+
+Programs::Programs(std::shared_ptr<gpu::Device> device)
+    : device_(std::move(device)), layout_(*device_, binding_types(*device_)) {}
+
+const gpu::ComputePipeline& Programs::pipeline(Program program) {
+    constexpr std::array kFiles{"birth.comp.spv",  "sweep.comp.spv", "hear.comp.spv",
+                                "expose.comp.spv", "reap.comp.spv",  "draw.comp.spv"};
+    const auto index = static_cast<size_t>(program);
+    const std::scoped_lock lock(mutex_);
+    if (!pipelines_[index])
+        pipelines_[index].emplace(*device_, layout_, find_embedded(wave_shaders(), kFiles[index]));
+    return *pipelines_[index];
+}
+
+}  // namespace kernel
+}  // namespace throng

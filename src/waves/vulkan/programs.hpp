@@ -1,0 +1,33 @@
+// The compute pipelines of the wave model.
+#pragma once
+
+#include <array>
+#include <memory>
+#include <mutex>
+#include <optional>
+
+#include "gpu/pipeline.hpp"
+
+namespace throng::kernel {
+
+enum class Program : uint8_t { Birth, Sweep, Hear, Expose, Reap, Draw };
+
+/// Building a pipeline can take a second, so each is built when first used, and shared by all simulations on
+/// its device.
+class Programs {
+public:
+    static std::shared_ptr<Programs> of(const std::shared_ptr<gpu::Device>& device);
+    explicit Programs(std::shared_ptr<gpu::Device> device);
+
+    const gpu::Device& device() const { return *device_; }
+    const gpu::Layout& layout() const { return layout_; }
+    const gpu::ComputePipeline& pipeline(Program program);
+
+private:
+    std::shared_ptr<gpu::Device> device_;
+    gpu::Layout layout_;
+    std::mutex mutex_;
+    std::array<std::optional<gpu::ComputePipeline>, 6> pipelines_;
+};
+
+}  // namespace throng::kernel

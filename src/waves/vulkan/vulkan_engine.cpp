@@ -1,0 +1,241 @@
+// The waves on a Vulkan device. A step is one submission, unless a pool turns out too small or the work is
+// more than its invocations may do at once; then finishing it takes further ones.
+
+#include <deque>
+
+#include "waves/vulkan/bank.hpp"
+
+namespace throng::kernel {
+namespace {
+
+/// A bank's buffers hold up to this much for each of its waves: 128 arcs, say.
+constexpr uint64_t kBytesPerSlot = 2048;
+constexpr uint64_t kMostSlotsPerBank = 1U << 17U;
+constexpr int kFewestRounds = 2;
+constexpr std::array<std::string_view, 5> kPassNames{"waves.gpu.upload", "waves.gpu.sweep", "waves.gpu.hear",
+                                                     "waves.gpu.expose", "waves.gpu.reap"};
+
+struct DeviceObstacles {
+    explicit DeviceObstacles(const PoolSite& site)
+        : starts(site, "cells of obstacles"), items(site, "obstacles") {}
+
+    void follow(const ObstacleGrid& grid) {
+        if (std::exchange(version, grid.version) == grid.version) return;
+        starts.stage(grid.starts);
+        items.stage(grid.items);
+    }
+    void send(VkCommandBuffer commands) {
+        starts.send(commands);
+        items.send(commands);
+    }
+
+    StagedPool<uint> starts;
+    StagedPool<Obstacle> items;
+    uint64_t version = 0;
+};
+
+class VulkanEngine final : public Engine {
+public:
+    VulkanEngine(const std::shared_ptr<gpu::Device>& device, uint64_t buffer_limit)
+        : programs_(Programs::of(device)),
+          site_{*device, std::min<uint64_t>(buffer_limit, device->limits().maxStorageBufferRange)},
+          bank_slots_(static_cast<uint>(
+              std::clamp<uint64_t>(site_.byte_limit / kBytesPerSlot, 1, kMostSlotsPerBank))),
+          rules_buffer_(*device, sizeof(Rules), gpu::Memory::Device),
+          timestamps_(*device, kPassNames.size()),
+          commands_(*device) {}
+
+    void begin_step(const StepWork& work, StageTimes& times) override {
+        times.run("waves.submit", [&] {
+            rules_ = work.rules;
+            walls_.follow(work.obstacles.walls());
+            rocks_.follow(work.obstacles.rocks());
+            ear_heads_.stage(work.ears.heads());
+            ears_.stage(work.ears.nodes());
+            admit(work.arrivals);
+            submit();
+        });
+    }
+
+    void finish_step(StepResults& results, StageTimes& times) override {
+        times.run("waves.wait", [&] {
+            int busy_rounds = collect(results, times);
+            while (!busy_banks_.empty()) {
+                set_rounds(busy_rounds + 2);
+                submit();
+                busy_rounds = std::max(busy_rounds, collect(results, times));
+            }
+            // An idle round costs little beside a second submission, so let go of them slowly.
+            if (++steps_ % 16 == 0 || busy_rounds >= rounds_)
+                set_rounds(std::max(busy_rounds + 1, rounds_ - 2));
+        });
+    }
+
+    void load_waves(const Arrivals& arrivals) override {
+        commands_.wait();
+        busy_banks_.clear();
+        banks_.clear();
+        admit(arrivals);
+        gpu::run_now(site_.device, [&](VkCommandBuffer commands) {
+            for (Bank& bank : banks_) {
+                bank.bind(shared_buffers());
+                bank.record_arrivals(commands);
+            }
+        });
+    }
+
+    void load_exposure(std::span<const uint> words) override {
+        exposure_words_ = words.size();
+        exposure_.stage(words);
+        gpu::run_now(site_.device, [&](VkCommandBuffer commands) { exposure_.send(commands); });
+    }
+
+    std::vector<Sector> read_sectors() override {
+        std::vector<Sector> sectors;
+        for (const Bank& bank : banks_) bank.append_sectors(sectors);
+        return sectors;
+    }
+
+    std::vector<uint> read_exposure() override {
+        std::vector<uint> words(exposure_words_);
+        gpu::download(site_.device, exposure_, std::as_writable_bytes(std::span(words)));
+        return words;
+    }
+
+    /// Should more arcs be in view than one buffer holds (four million at least), the rest are not drawn.
+    void draw(const Rules& rules, vec4 centre, vec2 half_size, ArcList& list) override {
+        uint64_t bytes = 0;
+        for (const Bank& bank : banks_) bytes += bank.sector_count() * sizeof(DrawnArc);
+        if (!list.on_device || list.on_device->size() < std::min(bytes, site_.byte_limit)) {
+            list.on_device = arc_buffer(std::min(bytes + bytes / 2, site_.byte_limit));
+        }
+        const auto room = static_cast<uint>(list.on_device->size() / sizeof(DrawnArc));
+        for (Bank& bank : banks_) {
+            if (bank.sector_count() == 0) continue;
+            VkCommandBuffer commands = commands_.begin();
+            bank.bind(shared_buffers(), *list.on_device);
+            vkCmdUpdateBuffer(commands, rules_buffer_, 0, sizeof(Rules), &rules);
+            bank.record_drawing(
+                commands,
+                {.centre = centre, .half_size = half_size, .drawn_from = list.count, .drawn_room = room});
+            commands_.submit();
+            commands_.wait();
+            list.count = std::min(list.count + bank.drawn(), room);
+        }
+    }
+
+private:
+    /// A list may outlive the simulation, so its buffer keeps the device open.
+    std::shared_ptr<gpu::Buffer> arc_buffer(uint64_t bytes) const {
+        using Held = std::pair<std::shared_ptr<Programs>, gpu::Buffer>;
+        const auto held =
+            std::make_shared<Held>(programs_, gpu::Buffer(site_.device, bytes, gpu::Memory::Device));
+        return {held, &held->second};
+    }
+
+    /// An even number, so that the tasks left over lie in the half of their pool that round 0 reads.
+    void set_rounds(int wanted) {
+        rounds_ = std::clamp(wanted + wanted % 2, kFewestRounds, int{kMostRounds});
+    }
+
+    Bank& bank_of(uint slot) {
+        while (slot / bank_slots_ >= banks_.size()) {
+            banks_.emplace_back(*programs_, site_, static_cast<uint>(banks_.size()) * bank_slots_);
+        }
+        return banks_[slot / bank_slots_];
+    }
+
+    void admit(const Arrivals& arrivals) {
+        for (const Birth& birth : arrivals.births) bank_of(birth.slot).add(birth);
+        for (const Sector& sector : arrivals.sectors) bank_of(sector.wave).add(sector);
+        busy_banks_.clear();
+        for (Bank& bank : banks_) {
+            bank.prepare_step();
+            if (bank.stage() != Bank::Stage::Done) busy_banks_.push_back(&bank);
+        }
+    }
+
+    SharedBuffers shared_buffers() const {
+        SharedBuffers buffers{};
+        buffers[kRulesBinding] = rules_buffer_;
+        buffers[kWallStartsBinding] = walls_.starts;
+        buffers[kWallsBinding] = walls_.items;
+        buffers[kRockStartsBinding] = rocks_.starts;
+        buffers[kRocksBinding] = rocks_.items;
+        buffers[kEarHeadsBinding] = ear_heads_;
+        buffers[kEarsBinding] = ears_;
+        buffers[kExposureBinding] = exposure_;
+        return buffers;
+    }
+
+    void submit() {
+        VkCommandBuffer commands = commands_.begin();
+        const auto pass = [&](FunctionRef<void(Bank&)> record) {
+            for (Bank* bank : busy_banks_) record(*bank);
+            gpu::barrier(commands);
+        };
+        timestamps_.start(commands);
+        vkCmdUpdateBuffer(commands, rules_buffer_, 0, sizeof(Rules), &rules_);
+        walls_.send(commands);
+        rocks_.send(commands);
+        ear_heads_.send(commands);
+        ears_.send(commands);
+        pass([&](Bank& bank) {
+            bank.bind(shared_buffers());
+            bank.record_counters(commands);
+            bank.record_arrivals(commands);
+        });
+        timestamps_.mark(commands);
+        for (int round = -1; round < rounds_; ++round)
+            pass([&](Bank& bank) { bank.record_sweep(commands, round); });
+        timestamps_.mark(commands);
+        if (rules_.ears.size.x > 0)
+            pass([&](Bank& bank) { bank.record_listening(commands, Program::Hear, rounds_); });
+        timestamps_.mark(commands);
+        if (rules_.exposure.size.x > 0)
+            pass([&](Bank& bank) { bank.record_listening(commands, Program::Expose, rounds_); });
+        timestamps_.mark(commands);
+        pass([&](Bank& bank) { bank.record_reaping(commands, rounds_); });
+        pass([&](Bank& bank) { bank.record_readback(commands); });
+        timestamps_.mark(commands);
+        commands_.submit();
+    }
+
+    int collect(StepResults& results, StageTimes& times) {
+        commands_.wait();
+        const std::vector<double>& seconds = timestamps_.seconds();
+        for (size_t pass = 0; pass < seconds.size(); ++pass) times.add(kPassNames[pass], seconds[pass]);
+        int busy_rounds = 0;
+        for (Bank* bank : busy_banks_) busy_rounds = std::max(busy_rounds, bank->collect(rounds_, results));
+        std::erase_if(busy_banks_, [](const Bank* bank) { return bank->stage() == Bank::Stage::Done; });
+        return busy_rounds;
+    }
+
+    std::shared_ptr<Programs> programs_;  ///< holds the device
+    PoolSite site_;
+    uint bank_slots_;
+    Rules rules_{};
+    int rounds_ = 4;
+    uint64_t steps_ = 0;
+
+    gpu::Buffer rules_buffer_;
+    DeviceObstacles walls_{site_};
+    DeviceObstacles rocks_{site_};
+    StagedPool<uint> ear_heads_{site_, "cells of ears"};
+    StagedPool<EarNode> ears_{site_, "ears"};
+    StagedPool<uint> exposure_{site_, "words of the exposure map"};
+    size_t exposure_words_ = 0;
+    std::deque<Bank> banks_;
+    std::vector<Bank*> busy_banks_;
+    gpu::Timestamps timestamps_;
+    gpu::Commands commands_;
+};
+
+}  // namespace
+
+std::unique_ptr<Engine> make_vulkan_engine(const std::shared_ptr<gpu::Device>& device,
+                                           uint64_t buffer_limit) {
+    return std::make_unique<VulkanEngine>(device, buffer_limit);
+}
+
+}  // namespace throng::kernel

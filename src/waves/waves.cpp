@@ -1,0 +1,202 @@
+// The step of the waves.
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "core/parallel.hpp"
+#include "gpu/devices.hpp"
+#include "waves/state.hpp"
+
+namespace throng {
+namespace {
+
+constexpr size_t kEmissionsPerChunk = 1024;
+constexpr uint64_t kMostMuffledWarnings = 10;
+
+/// Few waves are divided finely, so that a device has some ten thousand swaths to work on at once.
+uint32_t swaths_per_ring(size_t waves) {
+    return static_cast<uint32_t>(std::clamp<size_t>(16384 / std::max<size_t>(waves, 1), 1, 128));
+}
+
+}  // namespace
+
+Waves::State::State(const WaveSetup& setup, WaveHardware wanted)
+    : hardware(std::move(wanted)), schedule(setup), audience(setup.listeners) {
+    // A request that cannot be met is refused now, rather than at the first wave.
+    const bool insists = hardware.backend == WaveBackend::Vulkan || !hardware.device_choice.empty();
+    if (insists && hardware.backend != WaveBackend::Cpu) start_engine();
+}
+
+void Waves::State::start_engine() {
+    if (engine) return;
+    if (hardware.backend != WaveBackend::Cpu) {
+        try {
+            if (!hardware.device) hardware.device = gpu::open_device(hardware.device_choice);
+            engine = kernel::make_vulkan_engine(hardware.device, hardware.buffer_limit);
+            on_vulkan = true;
+        } catch (const gpu::NoDeviceError& error) {
+            if (hardware.backend == WaveBackend::Vulkan) throw;
+            warnings.push_back(fmt::format("The waves run on the CPU. {}", error.what()));
+        }
+    }
+    if (!engine) engine = kernel::make_cpu_engine();
+    engine->load_exposure(std::vector<uint32_t>(exposure.words()));
+}
+
+void Waves::State::follow_exposure(const World& world, const WaveParams& params) {
+    const ExposureLayout wanted = ExposureLayout::of(world, params);
+    if (std::exchange(exposure, wanted) == wanted) return;
+    if (engine) engine->load_exposure(std::vector<uint32_t>(exposure.words()));
+    if (params.exposure_cell > 0 && exposure.cell > params.exposure_cell) {
+        warnings.push_back(fmt::format(
+            "The exposure map holds about {:.0f} cells at most, so its cell is {:.3g} m, not {} m",
+            kMostExposureCells, exposure.cell, params.exposure_cell));
+    }
+}
+
+void Waves::State::launch(const World& world, std::span<const Emission> emissions, const Tick& tick) {
+    due.insert(due.end(), emissions.begin(), emissions.end());
+    is_muffled.resize(due.size());
+    parallel_each(due.size(), kEmissionsPerChunk, [&](size_t i) {
+        if (world.wrap) due[i].at = kernel::folded(due[i].at, world.bounds);
+        is_muffled[i] = world.obstacles.is_solid(due[i].at);
+    });
+    arrivals.births.clear();
+    arrivals.sectors.clear();
+    for (size_t i = 0; i < due.size(); ++i) {
+        if (!is_muffled[i]) {
+            flight.launch(due[i], tick, arrivals);
+            continue;
+        }
+        ++muffled;
+        // A car in a passage under a house is nobody's mistake.
+        const bool was_asked_for = due[i].source == Source::Placed || due[i].source == Source::Emitter;
+        if (was_asked_for && ++muffled_warnings <= kMostMuffledWarnings) {
+            warnings.push_back(fmt::format(
+                "No wave starts at ({:.1f}, {:.1f}): that is inside a rock or a building{}", due[i].at.x,
+                due[i].at.y,
+                muffled_warnings == kMostMuffledWarnings ? ". Further ones are only counted" : ""));
+        }
+    }
+}
+
+void Waves::State::write_source_rules() {
+    for (size_t kind = 0; kind < kSourceNames.size(); ++kind) {
+        const SourceState& source = flight.source(static_cast<Source>(kind));
+        rules.sources[kind] = {.odometer = kernel::split(source.odometer),
+                               .energy = static_cast<float>(source.constants.energy),
+                               .mu = static_cast<float>(source.constants.mu),
+                               .speed = static_cast<float>(source.constants.speed),
+                               .reach = static_cast<float>(source.reach)};
+    }
+}
+
+void Waves::State::write_world_rules(const World& world, const WaveParams& params) {
+    obstacles.follow(world);
+    rules.walls = obstacles.walls().grid;
+    rules.rocks = obstacles.rocks().grid;
+    rules.exposure = exposure.grid();
+    rules.period = kernel::place_of(world.wrap ? world.bounds.size() : Point(0));
+    rules.wraps = wraps;
+    rules.exact_shadows = params.shadow == RockShadow::Exact;
+    rules.ring_depth = obstacles.ring_depth();
+    rules.most_swaths = swaths_per_ring(flight.alive());
+}
+
+Waves::Waves(const WaveSetup& setup, WaveHardware hardware)
+    : state_(std::make_unique<State>(setup, std::move(hardware))) {}
+Waves::Waves(Waves&& other) noexcept = default;
+Waves& Waves::operator=(Waves&& other) noexcept = default;
+Waves::~Waves() = default;
+
+void Waves::apply(const WaveCommand& command, const Tick& tick) {
+    state_->schedule.apply(command, tick);
+}
+
+void Waves::begin_step(const World& world, const WaveParams& params, const Tick& tick,
+                       const WaveInputs& inputs, StageTimes& times) {
+    State& state = *state_;
+    state.wraps = world.wrap;
+    state.follow_exposure(world, params);
+    state.due.clear();
+    state.schedule.take_due(tick, state.due);
+    if (state.flight.alive() == 0 && state.due.empty() && inputs.emissions.empty()) return;
+
+    times.run("waves.emit", [&] {
+        state.flight.advance(params, tick);
+        state.launch(world, inputs.emissions, tick);
+    });
+    if (state.flight.alive() == 0) return;
+    times.run("waves.prepare", [&] {
+        state.start_engine();
+        state.write_source_rules();
+        state.write_world_rules(world, params);
+    });
+    times.run("waves.ears",
+              [&] { state.audience.gather(world, inputs.groups, state.flight, tick, state.rules); });
+    state.engine->begin_step({state.rules, state.arrivals, state.obstacles, state.audience.ears()}, times);
+    state.updates += state.flight.alive();
+    state.stepping = true;
+}
+
+void Waves::finish_step(StageTimes& times) {
+    State& state = *state_;
+    state.results.heard.clear();
+    state.results.deaths.clear();
+    if (!std::exchange(state.stepping, false)) return state.audience.deliver({}, state.flight);
+
+    state.engine->finish_step(state.results, times);
+    times.run("waves.deliver", [&] {
+        state.audience.deliver(state.results.heard, state.flight);
+        for (const uint32_t slot : state.results.deaths) state.flight.retire(slot);
+    });
+}
+
+bool Waves::may_be_heard(uint32_t sources, std::span<const Emission> emissions, const Tick& tick) const {
+    const auto is_wanted = [&](const Emission& emission) { return (sources & bit_of(emission.source)) != 0; };
+    return (sources & (state_->flight.live_sources() | state_->schedule.sources_due(tick))) != 0 ||
+           std::ranges::any_of(emissions, is_wanted);
+}
+
+std::span<const Hearing> Waves::hearings(size_t group) const {
+    return state_->audience.hearings(group + 1);
+}
+
+std::span<const Hearing> Waves::listener_hearings() const {
+    return state_->audience.hearings(0);
+}
+
+std::span<const Listener> Waves::listeners() const {
+    return state_->audience.listeners();
+}
+
+std::span<const Emitter> Waves::emitters() const {
+    return state_->schedule.emitters();
+}
+
+size_t Waves::alive() const {
+    return state_->flight.alive();
+}
+
+std::shared_ptr<gpu::Device> Waves::device() const {
+    return state_->on_vulkan ? state_->hardware.device : nullptr;
+}
+
+Figures Waves::figures() const {
+    const State& state = *state_;
+    const std::string idle_device = state.engine ? "CPU" : "none needed";
+    return {{"backend", state.on_vulkan ? "vulkan" : "cpu"},
+            {"device", state.on_vulkan ? gpu::info_of(*state.hardware.device).name : idle_device},
+            {"emitted", state.flight.emitted()},
+            {"alive", uint64_t{alive()}},
+            {"updates", state.updates},
+            {"heard", state.audience.total()},
+            {"muffled", state.muffled}};
+}
+
+Messages Waves::take_warnings() {
+    return std::exchange(state_->warnings, {});
+}
+
+}  // namespace throng
