@@ -33,6 +33,7 @@ struct Subcommand {
     void number(std::string option, std::string value, Param::Field field, const ParamInfo& range);
 };
 
+Subcommand window_command();
 Subcommand run_command();
 Subcommand check_command();
 Subcommand params_command();

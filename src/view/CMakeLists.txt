@@ -25,6 +25,8 @@ if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/window)
     add_library(throng_window STATIC)
     throng_sources(throng_window ${CMAKE_CURRENT_SOURCE_DIR}/panel)
     throng_sources(throng_window ${CMAKE_CURRENT_SOURCE_DIR}/window)
+    # Its many small files all parse the same heavy headers, so one by one they take five times as long.
+    set_target_properties(throng_window PROPERTIES UNITY_BUILD ON)
     target_compile_definitions(throng_window PUBLIC GLFW_INCLUDE_NONE)
     target_link_libraries(throng_window PUBLIC throng_render throng_io imgui::imgui glfw Threads::Threads)
 endif()

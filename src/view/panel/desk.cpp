@@ -1,0 +1,71 @@
+#include "view/panel/desk.hpp"
+
+#include <algorithm>
+
+#include "core/error.hpp"
+
+namespace throng::ui {
+
+Body body_at(const MovingBody& moving, double lag) {
+    Body body = moving.body;
+    body.centre = moving.centre_at(lag);
+    body.heading = static_cast<float>(moving.heading_at(lag));
+    return body;
+}
+
+const MovingBody* Desk::find(AgentPick agent) const {
+    const auto& bodies = report.frame.of(agent.kind);
+    const auto found =
+        std::ranges::find(bodies, agent.id, [](const MovingBody& moving) { return moving.body.id; });
+    return found == bodies.end() ? nullptr : &*found;
+}
+
+std::optional<Body> Desk::selected_body() const {
+    const auto* agent = std::get_if<AgentPick>(&selection);
+    if (!agent) return std::nullopt;
+    if (const MovingBody* moving = find(*agent)) return body_at(*moving, lag);
+    if (report.inspected != selection) return std::nullopt;
+    if (const auto* body = std::get_if<Body>(&report.inspection)) return *body;
+    return std::visit(
+        [](const auto& inspected) -> std::optional<Body> {
+            if constexpr (requires { inspected.body; }) return inspected.body;
+            return std::nullopt;
+        },
+        report.inspection);
+}
+
+void Desk::select(const Selection& chosen) {
+    selection = chosen;
+    following = following && std::holds_alternative<AgentPick>(chosen);
+}
+
+void Desk::tell(std::string text, bool bad) {
+    constexpr size_t kMostShown = 3;
+    std::erase_if(notices, [&](const Notice& notice) { return notice.text == text; });
+    notices.push_back({std::move(text), bad});
+    if (notices.size() > kMostShown) notices.erase(notices.begin());
+}
+
+void Desk::set(const std::string& label, const SetParams& values) {
+    try {
+        bench.set(label, values);
+    } catch (const InputError& error) {
+        tell(error.what(), true);
+    }
+}
+
+void Desk::leave_for(Request request) {
+    if (bench.unsaved()) {
+        dialog = {.kind = DialogKind::Unsaved, .then = std::move(request)};
+    } else {
+        bench.ask(std::move(request));
+    }
+}
+
+void Desk::refresh_presets() {
+    Messages problems;
+    presets = list_presets(problems);
+    for (std::string& text : problems) tell(std::move(text), true);
+}
+
+}  // namespace throng::ui

@@ -1,0 +1,134 @@
+// The state that the panels show and change. It knows nothing of GLFW, of Vulkan or of threads.
+#pragma once
+
+#include <array>
+#include <limits>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "io/presets.hpp"
+#include "view/panel/report.hpp"
+#include "view/panel/theme.hpp"
+#include "view/panel/workbench.hpp"
+
+namespace throng::ui {
+
+/// Simulated seconds a second; the last is flat out.
+constexpr std::array<double, 10> kSpeeds{0.1, 0.25, 0.5,  1.0,  2.0,
+                                         4.0, 8.0,  16.0, 32.0, std::numeric_limits<double>::infinity()};
+constexpr size_t kRealTime = 3;
+
+enum class Tool : uint8_t { Wave, Inspect, Rock, Wall, Boids, Lizard, Crash, Car, Erase };
+
+enum class Tab : uint8_t { Traffic, Boids, Walkers, Waves, Player, World };
+
+/// A passing message.
+struct Notice {
+    std::string text;
+    bool bad = false;
+    double age = 0;  ///< s
+};
+
+struct Progress {
+    std::string doing;
+    double share = 0;
+};
+
+enum class DialogKind : uint8_t { None, Keys, Open, Save, Unsaved, PresetName };
+
+struct FolderEntry {
+    std::string name;
+    bool is_folder = false;
+};
+
+/// ImGui measures a dialog in its first frame, and shows it in the next.
+constexpr int kFrameToFocus = 2;
+
+struct Dialog {
+    DialogKind kind = DialogKind::None;
+    SaveKind file = SaveKind::Scenario;  ///< what to save
+    std::string text;                    ///< a path or a name
+    std::optional<Request> then;         ///< what waits for the unsaved changes
+    int frames_open = 0;
+    std::optional<std::string> folder;  ///< the one that `entries` lists
+    std::vector<FolderEntry> entries;
+};
+
+struct Layout {
+    Rect top;
+    Rect side;
+    Rect bottom;
+    Rect map;
+};
+
+struct Desk {
+    std::string name;
+    std::string path;         ///< of the scenario file, if it has one
+    bool saved_here = false;  ///< Ctrl+S replaces `path` without asking only once the user has agreed to it
+    Workbench bench;
+    Report report;
+    bool settled = true;  ///< the report shows the effect of all that was asked
+    double lag = 0;       ///< s by which the picture is behind the report
+
+    bool paused = false;
+    size_t speed = kRealTime;  ///< in kSpeeds
+
+    Layout layout;
+    Camera camera;
+    ViewOptions view;
+    bool fit_wanted = false;  ///< once the size of the map's part of the window is known
+    bool street = false;
+    bool from_behind = true;
+    bool show_panel = true;
+    bool show_plots = true;
+    bool show_stages = false;
+
+    Tool tool = Tool::Wave;
+    Point drag_start{};  ///< where the left button went down on the map
+    Selection selection;
+    bool following = false;
+
+    Tab tab = Tab::Traffic;
+    std::string search;
+    bool focus_search = false;
+    std::vector<Preset> presets;
+    Dialog dialog;
+    std::optional<Request> after_saving;
+    std::vector<Notice> notices;
+    std::string problem;  ///< a title, and below it the cause; shown until it is mended or dismissed
+    std::optional<Progress> loading;
+
+    std::string device;
+    double frame_rate = 0;
+    std::vector<StageTimes::Stage> passes;  ///< of the last picture, by the device's clock
+
+    const World& world() const { return report.frame.world; }
+    const RoadNetwork& network() const { return world().map->network; }
+
+    /// Between window coordinates and the ground.
+    Vec2 to_pixel(Vec2 position) const { return (position - layout.map.min) * density(); }
+    Point to_world(Vec2 position) const { return camera.to_world(to_pixel(position)); }
+    Vec2 to_window(Point place) const { return camera.to_screen(place) / density() + layout.map.min; }
+    /// Metres in the overview for a length in window units.
+    double metres_in(float length) const { return length * density() * camera.metres_per_pixel; }
+    float density() const { return static_cast<float>(camera.size.x) / std::max(layout.map.size().x, 1.0F); }
+
+    /// Null if the agent is not in the picture.
+    const MovingBody* find(AgentPick agent) const;
+    /// The selected agent as it is drawn, or else as last inspected.
+    std::optional<Body> selected_body() const;
+    void select(const Selection& chosen);
+
+    void tell(std::string text, bool bad = false);
+    /// Sets parameters; a refusal becomes a notice.
+    void set(const std::string& label, const SetParams& values);
+    /// Asks about unsaved changes first, if there are any.
+    void leave_for(Request request);
+    void refresh_presets();
+};
+
+/// A body at the moment that the picture shows.
+Body body_at(const MovingBody& moving, double lag);
+
+}  // namespace throng::ui

@@ -1,0 +1,153 @@
+#include <fmt/core.h>
+
+#include "view/panel/parts.hpp"
+#include "view/panel/tools.hpp"
+#include "view/panel/widgets.hpp"
+#include "view/render/legend.hpp"
+
+namespace throng::ui {
+namespace {
+
+constexpr ImU32 kNoteGround = faded(ink::kPanel, 0.82F);
+
+ImU32 ink_from(Colour colour) {
+    return IM_COL32(colour.r, colour.g, colour.b, 255);
+}
+
+/// Small text on a dark ground.
+void draw_tag(Vec2 at, Vec2 anchor, std::string_view text) {
+    if (text.empty()) return;
+    const WithFace small(Face::Small);
+    const Vec2 size = size_of_text(text) + px(16, 8);
+    const Vec2 corner = glm::floor(at - anchor * size);
+    ImGui::GetWindowDrawList()->AddRectFilled(im(corner), im(corner + size), kNoteGround, px(5));
+    draw_text(*ImGui::GetWindowDrawList(), corner + px(8, 4), {0, 0}, ink::kText, text);
+}
+
+void draw_scale_bar(const Desk& desk, Vec2 bottom_left) {
+    const WithFace small(Face::Small);
+    const ScaleBar bar = scale_bar(desk.camera, px(110) * desk.density());
+    const float length = std::round(bar.pixels / desk.density());
+    const Vec2 size = size_of_text(bar.label) + px(24, 8) + Vec2(length, 0);
+    const Vec2 start = bottom_left + Vec2(px(8), -px(7));
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    list.AddRectFilled(im(bottom_left - Vec2(0, size.y)), im(bottom_left + Vec2(size.x, 0)), kNoteGround,
+                       px(5));
+    list.AddRectFilled(im(start - px(0, 2)), im(start + Vec2(length, 0)), ink::kText);
+    for (const float x : {0.0F, length - px(1)})
+        list.AddRectFilled(im(start + Vec2(x, -px(7))), im(start + Vec2(x + px(1), 0)), ink::kText);
+    draw_text(list, bottom_left + Vec2(size.x - px(8), -size.y / 2), kRightMiddle, ink::kText, bar.label);
+}
+
+void draw_ramp(const Legend& legend) {
+    const Vec2 corner = vec(ImGui::GetCursorScreenPos());
+    const Vec2 size(ImGui::GetContentRegionAvail().x, px(9));
+    ImGui::Dummy({size.x, size.y + px(2) + ImGui::GetFontSize()});
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    const auto pieces = static_cast<float>(std::max<size_t>(legend.entries.size(), 2) - 1);
+    for (size_t i = 0; i < legend.entries.size(); ++i) {
+        const float share = static_cast<float>(i) / pieces;
+        const float x = corner.x + share * size.x;
+        draw_text(list, {x, corner.y + size.y + px(2)}, {share, 0}, ink::kMuted, legend.entries[i].label);
+        if (i == 0) continue;
+        const ImU32 from = ink_from(legend.entries[i - 1].colour);
+        const ImU32 to = ink_from(legend.entries[i].colour);
+        list.AddRectFilledMultiColor({x - size.x / pieces, corner.y}, {x, corner.y + size.y}, from, to, to,
+                                     from);
+    }
+}
+
+void draw_swatches(const Legend& legend) {
+    for (const Legend::Entry& entry : legend.entries) {
+        const Vec2 corner = vec(ImGui::GetCursorScreenPos());
+        ImGui::GetWindowDrawList()->AddRectFilled(im(corner + px(0, 2)), im(corner + px(11, 13)),
+                                                  ink_from(entry.colour), px(2));
+        ImGui::Dummy(im(px(12, 14)));
+        ImGui::SameLine();
+        paragraph(entry.label, ink::kMuted);
+    }
+}
+
+void draw_legends(const Desk& desk, Vec2 bottom_left) {
+    const std::vector<Legend> legends = legends_of(desk.report.frame, desk.view);
+    if (legends.empty()) return;
+    card("legend", bottom_left, {0, 1}, px(210), [&] {
+        const WithFace small(Face::Small);
+        for (const Legend& legend : legends) {
+            paragraph(legend.title);
+            legend.ramp ? draw_ramp(legend) : draw_swatches(legend);
+        }
+    });
+}
+
+std::string_view advice_for(const Desk& desk) {
+    if (!desk.show_panel) return ImGui::GetIO().MousePos.y < px(60) ? "F2 brings the panel back" : "";
+    if (desk.street && desk.paused) return "Paused: press Space to go on";
+    if (desk.street)
+        return desk.report.player && desk.report.player->speed == 0
+                   ? "Drive with W A S D, the arrows or a gamepad"
+                   : "";
+    // The first tool explains itself only until the user has had time to read it.
+    constexpr double kReadingSeconds = 12;
+    if (desk.tool == Tool::Wave && (ImGui::GetTime() > kReadingSeconds || desk.selection != Selection{}))
+        return "";
+    return kTools[static_cast<size_t>(desk.tool)].help;
+}
+
+void draw_progress(const Progress& progress) {
+    heading("Loading");
+    note(progress.doing);
+    const Vec2 corner = vec(ImGui::GetCursorScreenPos());
+    const Vec2 size(ImGui::GetContentRegionAvail().x, px(5));
+    ImGui::Dummy(im(size));
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    list.AddRectFilled(im(corner), im(corner + size), ink::kHover, px(2));
+    list.AddRectFilled(im(corner), im(corner + size * Vec2(std::clamp(progress.share, 0.02, 1.0), 1)),
+                       ink::kBlue, px(2));
+}
+
+}  // namespace
+
+void draw_map_notes(Desk& desk) {
+    const Rect& map = desk.layout.map;
+    const Vec2 bottom_left(map.min.x + px(8), map.max.y - px(8));
+    draw_tag(map.max - px(8, 8), {1, 1}, desk.world().map->attribution);
+    draw_tag({map.centre().x, map.min.y + px(8)}, {0.5F, 0}, advice_for(desk));
+    if (!desk.street) {
+        draw_scale_bar(desk, bottom_left);
+    } else if (desk.report.player) {
+        const double speed = desk.report.player->speed;
+        draw_tag(bottom_left, {0, 1},
+                 fmt::format("{:.0f} km/h{}", std::abs(speed) * 3.6, speed < 0 ? " in reverse" : ""));
+    }
+    draw_legends(desk, bottom_left - px(0, 28));
+}
+
+void draw_notices(Desk& desk) {
+    constexpr double kNoticeSeconds = 4;
+    constexpr double kBadNoticeSeconds = 10;
+    const Rect& map = desk.layout.map;
+    const float width = std::min(px(440), map.size().x - px(20));
+    if (desk.loading) card("loading", map.centre(), kMiddle, px(300), [&] { draw_progress(*desk.loading); });
+    if (!desk.problem.empty()) {
+        card("problem", {map.centre().x, map.min.y + px(40)}, {0.5F, 0}, width, [&] {
+            const size_t title_end = desk.problem.find('\n');
+            const bool dismissed = title_row("problem.close", desk.problem.substr(0, title_end), ink::kRed);
+            paragraph(desk.problem.substr(title_end + 1));
+            if (dismissed) desk.problem.clear();
+        });
+    }
+    for (Notice& notice : desk.notices) notice.age += ImGui::GetIO().DeltaTime;
+    std::erase_if(desk.notices, [](const Notice& notice) {
+        return notice.age > (notice.bad ? kBadNoticeSeconds : kNoticeSeconds);
+    });
+    if (desk.notices.empty()) return;
+    float longest = 0;
+    for (const Notice& notice : desk.notices) longest = std::max(longest, size_of_text(notice.text).x);
+    card("notices", {map.centre().x, map.max.y - px(36)}, {0.5F, 1}, std::min(width, longest + px(28)), [&] {
+        for (const Notice& notice : desk.notices)
+            paragraph(notice.text, notice.bad ? ink::kAmber : ink::kText);
+    });
+}
+
+}  // namespace throng::ui

@@ -1,0 +1,26 @@
+// The parts of the panel. Each is drawn once a frame by draw_panel(), and has a source file of its own.
+#pragma once
+
+#include "view/panel/desk.hpp"
+
+namespace throng::ui {
+
+void draw_top_bar(Desk& desk);
+void draw_sidebar(Desk& desk);
+void draw_transport(Desk& desk);
+void draw_plots(Desk& desk);
+void draw_stage_times(Desk& desk);
+void draw_following_curve(const Desk& desk);
+void draw_intensity_curve(const Desk& desk);
+
+/// What the selected agent senses.
+void draw_overlays(const Desk& desk);
+void draw_inspector(Desk& desk);
+/// The scale bar, the attribution, legends, and the speedometer at street level.
+void draw_map_notes(Desk& desk);
+void draw_notices(Desk& desk);
+void draw_dialog(Desk& desk);
+/// The contents of the dialogs that open and save.
+void draw_file_chooser(Desk& desk);
+
+}  // namespace throng::ui

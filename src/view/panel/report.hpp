@@ -1,0 +1,87 @@
+// All that the window knows of the simulation: a copy made between two steps.
+#pragma once
+
+#include <array>
+#include <variant>
+#include <vector>
+
+#include "crowd/boids.hpp"
+#include "crowd/walkers.hpp"
+#include "player/kinematics.hpp"
+#include "sim/params.hpp"
+#include "traffic/traffic.hpp"
+#include "view/panel/trends.hpp"
+#include "view/render/frame.hpp"
+
+namespace throng::ui {
+
+struct AgentPick {
+    AgentKind kind = AgentKind::Vehicle;
+    uint32_t id = 0;
+
+    bool operator==(const AgentPick&) const = default;
+};
+
+struct JunctionPick {
+    uint32_t junction = 0;
+
+    bool operator==(const JunctionPick&) const = default;
+};
+
+struct RoadPick {
+    uint32_t road = 0;
+
+    bool operator==(const RoadPick&) const = default;
+};
+
+using Selection = std::variant<std::monostate, AgentPick, JunctionPick, RoadPick>;
+
+struct JunctionReport {
+    uint32_t junction = 0;
+    JunctionControl control = JunctionControl::NoStop;
+    std::vector<Aspect> aspects;  ///< by movement of the junction; empty without lights
+};
+
+struct RoadReport {
+    uint32_t road = 0;
+    float limit = 0;
+    bool closed = false;
+    RoadLoad load;
+};
+
+/// A bare Body is a lizard or the player. Nothing means that the agent has left.
+using Inspection = std::variant<std::monostate, VehicleReport, BoidInspection, WalkerInspection, Body,
+                                JunctionReport, RoadReport>;
+
+struct PlayerReport {
+    PlayerPose pose;
+    double speed = 0;
+    bool on_foot = false;
+};
+
+struct Report {
+    Frame frame;
+    Tick tick;
+    Params params;
+    uint64_t jobs_done = 0;
+
+    TrafficNow traffic;
+    std::array<uint64_t, kAgentKindNames.size()> counts{};
+    uint64_t waves = 0;
+    std::optional<PlayerReport> player;
+    Selection inspected;
+    Inspection inspection;
+
+    Trends trends;
+    AgentKind plotted = AgentKind::Vehicle;  ///< whose speed the trends hold
+    std::vector<StageTimes::Stage> stages;   ///< lately, for one step
+    double step_seconds = 0;                 ///< of wall time, lately
+
+    uint64_t first_step = 0;  ///< of the timeline
+    uint64_t last_step = 0;
+    size_t timeline_bytes = 0;
+
+    uint64_t count_of(AgentKind kind) const { return counts[static_cast<size_t>(kind)]; }
+};
+
+}  // namespace throng::ui

@@ -1,0 +1,54 @@
+// A simulation with its timeline and its trends. All of it belongs to the thread that steps.
+#pragma once
+
+#include <chrono>
+
+#include "sim/timeline.hpp"
+#include "view/panel/report.hpp"
+#include "view/render/capture.hpp"
+
+namespace throng::ui {
+
+/// What the user is looking at.
+struct Viewpoint {
+    Camera camera;
+    ViewOptions options;
+    Selection selection;
+
+    bool operator==(const Viewpoint&) const = default;
+};
+
+class Run {
+public:
+    Run(Scenario scenario, const WaveHardware& hardware);
+
+    Simulation& simulation() { return simulation_; }
+    Timeline& timeline() { return timeline_; }
+
+    void apply(const Command& command);
+    void step();
+    void describe(const Viewpoint& viewpoint, Report& report);
+    Messages take_warnings();
+
+private:
+    void sample();
+    void average_stages();
+
+    Simulation simulation_;
+    Timeline timeline_;
+    FrameTaker taker_;
+    Trends trends_;
+    AgentKind plotted_ = AgentKind::Vehicle;
+    std::vector<Body> bodies_;
+    bool told_divergence_ = false;
+
+    double step_seconds_ = 0;
+    std::vector<StageTimes::Stage> stages_;
+    /// The stretch of steps over which the next averages are being taken.
+    std::chrono::steady_clock::time_point stretch_start_;
+    std::vector<StageTimes::Stage> stages_at_start_;
+    double stretch_seconds_ = 0;
+    uint64_t stretch_steps_ = 0;
+};
+
+}  // namespace throng::ui

@@ -1,0 +1,263 @@
+#include "view/window/session.hpp"
+
+#include <fmt/core.h>
+
+#include <future>
+
+#include "core/error.hpp"
+#include "core/overloaded.hpp"
+#include "io/results/results.hpp"
+#include "io/snapshot.hpp"
+
+namespace throng::ui {
+namespace {
+
+std::string message_of(const std::exception_ptr& failure) {
+    try {
+        std::rethrow_exception(failure);
+    } catch (const std::bad_alloc&) {
+        return "Out of memory: try fewer agents or a smaller map.";
+    } catch (const std::exception& error) {
+        return error.what();
+    }
+}
+
+std::filesystem::file_time_type time_of_file(const std::string& path) {
+    std::error_code missing;
+    return std::filesystem::last_write_time(path, missing);
+}
+
+bool is_same_file(const std::string& a, const std::string& b) {
+    std::error_code missing;
+    return std::filesystem::equivalent(a, b, missing);
+}
+
+/// The run's scenario, with the parameters that have been waiting in the panel for a restart.
+Scenario tuned_scenario(Run& run, const Params& wanted) {
+    Scenario scenario = run.simulation().scenario();
+    const bool generated_rocks = scenario.params.generated_rocks;  // the run turns it off when one is erased
+    copy_params(wanted, scenario.params, true);
+    if (wanted.generated_rocks == run.simulation().params().generated_rocks)
+        scenario.params.generated_rocks = generated_rocks;
+    return scenario;
+}
+
+bool shapes_world(const std::string& key) {
+    return key == "seed" || key.starts_with("world.");
+}
+
+Tab busiest_tab(const Report& report) {
+    if (!report.frame.world.map->network.roads.empty()) return Tab::Traffic;
+    if (report.count_of(AgentKind::Walker) > 0 || !report.frame.goals.empty()) return Tab::Walkers;
+    return report.count_of(AgentKind::Boid) > 0 ? Tab::Boids : Tab::Waves;
+}
+
+void seat_player(Run& run, Point near) {
+    const std::optional<PlayerPose> pose = run.simulation().room_for_player(near);
+    if (!pose) throw InputError("There is no room for the car here.");
+    run.apply(PlayerCommand{PlacePlayer{*pose}});
+}
+
+}  // namespace
+
+Session::Session(Desk& desk, Scenario scenario, std::vector<Override> overrides, RunnerSetup setup)
+    : desk_(desk), setup_(std::move(setup)) {
+    begin_load(Reason::Open, std::move(overrides),
+               [held = std::make_shared<Scenario>(std::move(scenario))](const LoadProgress& /*done*/) {
+                   return std::move(*held);
+               });
+}
+
+void Session::retire(std::unique_ptr<Runner> runner) {
+    if (!runner) return;
+    runner->stop();
+    retired_.push_back(std::move(runner));
+}
+
+void Session::begin_load(Reason reason, std::vector<Override> overrides, Runner::Loader load) {
+    if (load_) retire(std::move(load_->runner));
+    const auto origin = std::make_shared<Origin>();
+    const auto load_and_note = [origin, load = std::move(load),
+                                old_map = desk_.world().map](const LoadProgress& progress) {
+        Scenario scenario = load(progress);
+        *origin = {scenario.name, scenario.path, scenario.events, scenario.input_files,
+                   scenario.world.map != old_map};
+        return scenario;
+    };
+    load_ = {reason, origin, std::move(overrides), std::chrono::steady_clock::now(),
+             std::make_unique<Runner>(load_and_note, setup_, viewpoint())};
+}
+
+void Session::open(Reason reason, const std::string& input, const std::vector<Override>& overrides) {
+    begin_load(reason, overrides, [input, overrides](const LoadProgress& progress) {
+        return load_input(input, {overrides, progress});
+    });
+}
+
+void Session::restart() {
+    Params running = desk_.report.params;
+    const bool rebuild = std::ranges::any_of(copy_params(desk_.bench.params(), running, true), shapes_world);
+    const auto fetch = std::make_shared<std::packaged_task<Scenario(Run&)>>(
+        [wanted = desk_.bench.params()](Run& run) { return tuned_scenario(run, wanted); });
+    begin_load(Reason::Restart, overrides_,
+               [tuned = fetch->get_future().share(), rebuild](const LoadProgress& progress) {
+                   Scenario scenario = tuned.get();
+                   if (rebuild) rebuild_world(scenario, progress);
+                   return scenario;
+               });
+    runner_->post([fetch](Run& run) { (*fetch)(run); });
+}
+
+void Session::save(const SaveFile& file) {
+    std::vector<std::string> inputs = input_files_;
+    if (file.kind == SaveKind::Scenario)
+        std::erase_if(inputs, [&](const std::string& input) { return is_same_file(input, desk_.path); });
+    const auto write = [file, inputs, wanted = desk_.bench.params()](Run& run) {
+        refuse_to_replace(inputs, file.path);
+        switch (file.kind) {
+            case SaveKind::Scenario: return save_scenario(tuned_scenario(run, wanted), file.path);
+            case SaveKind::Snapshot: return save_snapshot(run.simulation(), file.path);
+            case SaveKind::Recording:
+                return save_recording(run.simulation().origin(), run.timeline().recording(), file.path);
+        }
+    };
+    runner_->post(write, [this, file, then = std::exchange(desk_.after_saving, {})] {
+        note_saved(file);
+        if (then) desk_.bench.ask(*then);
+    });
+}
+
+void Session::note_saved(const SaveFile& file) {
+    const std::filesystem::path path = std::filesystem::absolute(file.path);
+    desk_.tell("Saved " + path.string());
+    if (file.kind != SaveKind::Scenario) return;
+    desk_.name = path.stem().string();
+    desk_.path = path.string();
+    desk_.saved_here = true;
+    desk_.bench.mark_saved();
+    overrides_.clear();  // the file holds them now
+    file_time_ = time_of_file(desk_.path);
+}
+
+void Session::serve(Request request) {
+    if (auto* input = std::get_if<OpenInput>(&request)) return open(Reason::Open, input->input, {});
+    if (!runner_) return;
+    std::visit(
+        Overloaded{[&](Command& command) {
+                       runner_->post([held = std::move(command)](Run& run) { run.apply(held); });
+                   },
+                   [&](StepOn /*once*/) { runner_->post(&Run::step); },
+                   [&](StepBack /*once*/) {
+                       runner_->post([](Run& run) {
+                           run.timeline().seek(std::max<uint64_t>(run.simulation().tick().step, 1) - 1);
+                       });
+                   },
+                   [&](Seek seek) { runner_->seek(seek.step); },
+                   [&](SeatPlayer seat) { runner_->post([seat](Run& run) { seat_player(run, seat.near); }); },
+                   [&](Restart /*now*/) { restart(); },
+                   [&](Reload /*now*/) { open(Reason::Reload, desk_.path, overrides_); },
+                   [&](SaveFile& file) { save(file); }, [](auto& /*for the window*/) {}},
+        request);
+}
+
+void Session::adopt(Load load) {
+    retire(std::exchange(runner_, std::move(load.runner)));
+    const Origin& origin = *load.origin;
+    overrides_ = std::move(load.overrides);
+    desk_.problem.clear();
+    desk_.select({});
+    desk_.lag = longest_lag_ = 0;
+    if (load.reason == Reason::Restart) {
+        desk_.bench.restarted(desk_.report.params, origin.new_world);
+    } else {
+        desk_.saved_here = desk_.saved_here && load.reason == Reason::Reload;
+        desk_.name = origin.name;
+        desk_.path = origin.path;
+        input_files_ = origin.input_files;
+        desk_.bench.open(desk_.report.params, origin.script);
+    }
+    if (load.reason == Reason::Reload) desk_.tell("Reloaded " + desk_.path);
+    const bool resized = std::exchange(extent_, desk_.world().bounds.size()) != desk_.world().bounds.size();
+    if (load.reason == Reason::Open) {
+        file_time_ = time_of_file(desk_.path);
+        desk_.street = false;
+        desk_.tab = busiest_tab(desk_.report);
+    }
+    desk_.fit_wanted = desk_.fit_wanted || resized || load.reason == Reason::Open;
+    if (desk_.street && !desk_.report.player) serve(SeatPlayer{desk_.camera.centre});
+}
+
+void Session::watch_load() {
+    constexpr std::chrono::milliseconds kUnnoticed(300);
+    constexpr std::array kTitles{"That file was not opened", "The edited file was not loaded",
+                                 "The run was not restarted"};
+    desk_.loading.reset();
+    if (!load_) return;
+    if (load_->runner->take_report(desk_.report)) return adopt(*std::exchange(load_, {}));
+    const RunnerNews news = load_->runner->peek_news();
+    if (news.failure) {
+        if (!runner_) std::rethrow_exception(news.failure);
+        desk_.problem =
+            fmt::format("{}\n{}", kTitles[static_cast<size_t>(load_->reason)], message_of(news.failure));
+        retire(std::move(std::exchange(load_, {})->runner));
+    } else if (std::chrono::steady_clock::now() - load_->start > kUnnoticed) {
+        desk_.loading = news.progress;
+    }
+}
+
+void Session::read_runner() {
+    const bool fresh = runner_->take_report(desk_.report);
+    RunnerNews news = runner_->take_news();
+    for (Notice& notice : news.notices) desk_.tell(std::move(notice.text), notice.bad);
+    for (const std::function<void()>& follow_up : news.follow_ups) follow_up();
+    if (news.failure) {
+        desk_.problem = fmt::format("The run has stopped; you can still save it or restart\n{}",
+                                    message_of(news.failure));
+        desk_.paused = true;
+    }
+    desk_.settled = runner_->has_done_all(desk_.report) && !load_;
+    if (!fresh || !runner_->has_done_all(desk_.report)) return;
+    desk_.bench.follow(desk_.report.params);
+    desk_.street = desk_.street && desk_.report.player;
+}
+
+/// The picture's clock runs evenly, and stays between the last two reports, which come in fits.
+void Session::advance_picture(double seconds, double previous_time) {
+    constexpr double kLongestStraight = 0.1;  // s over which a body's path may be taken as straight
+    const Report& report = desk_.report;
+    const double gained = report.tick.time - previous_time;
+    if (gained != 0) longest_lag_ = std::clamp(gained, 0.0, std::max(report.tick.dt, kLongestStraight));
+    const double speed = std::min(kSpeeds[desk_.speed], report.tick.dt / std::max(report.step_seconds, 1e-9));
+    desk_.lag = desk_.paused ? 0 : std::clamp(desk_.lag + gained - seconds * speed, 0.0, longest_lag_);
+}
+
+void Session::watch_file() {
+    constexpr std::chrono::milliseconds kBetweenLooks(200);
+    const auto now = std::chrono::steady_clock::now();
+    if (desk_.path.empty() || now < next_look_ || !desk_.settled || desk_.dialog.kind != DialogKind::None)
+        return;
+    next_look_ = now + kBetweenLooks;
+    // An editor may take a moment to write, or remove the file first: wait until it is there and at rest.
+    const std::filesystem::file_time_type time = time_of_file(desk_.path);
+    if (std::exchange(seen_time_, time) != time || time == file_time_ ||
+        time == std::filesystem::file_time_type::min())
+        return;
+    file_time_ = time;
+    desk_.leave_for(Reload{});
+}
+
+void Session::update(double seconds) {
+    std::erase_if(retired_, [](const std::unique_ptr<Runner>& runner) { return runner->has_ended(); });
+    watch_load();
+    if (!runner_) return;
+    const double previous_time = desk_.report.tick.time;
+    read_runner();
+    advance_picture(seconds, previous_time);
+    watch_file();
+}
+
+void Session::steer() {
+    if (runner_) runner_->steer(desk_.paused ? 0 : kSpeeds[desk_.speed], viewpoint());
+}
+
+}  // namespace throng::ui

@@ -1,0 +1,74 @@
+// Keeps the desk and the running simulation in step, and opens, saves, reloads and restarts.
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <memory>
+
+#include "io/input.hpp"
+#include "view/window/runner.hpp"
+
+namespace throng::ui {
+
+class Session {
+public:
+    /// `desk` must outlive it. `overrides` are those that `scenario` was loaded with.
+    Session(Desk& desk, Scenario scenario, std::vector<Override> overrides, RunnerSetup setup);
+
+    /// Takes in what the threads have made, and moves the picture on by `seconds` of wall time. Nothing may
+    /// be drawing the desk's frame. Throws if the first scenario cannot start.
+    void update(double seconds);
+    /// Any request but those for the window itself: to quit, and for a screenshot.
+    void serve(Request request);
+    /// Tells the thread the desk's speed and view.
+    void steer();
+
+private:
+    enum class Reason : uint8_t { Open, Reload, Restart };
+
+    /// What the window needs of a scenario, copied on the loading thread.
+    struct Origin {
+        std::string name;
+        std::string path;
+        std::vector<Event> script;
+        std::vector<std::string> input_files;
+        bool new_world = true;
+    };
+
+    struct Load {
+        Reason reason = Reason::Open;
+        std::shared_ptr<Origin> origin;
+        std::vector<Override> overrides;
+        std::chrono::steady_clock::time_point start;
+        std::unique_ptr<Runner> runner;
+    };
+
+    void begin_load(Reason reason, std::vector<Override> overrides, Runner::Loader load);
+    void open(Reason reason, const std::string& input, const std::vector<Override>& overrides);
+    void restart();
+    void save(const SaveFile& file);
+    void note_saved(const SaveFile& file);
+    void watch_load();
+    void adopt(Load load);
+    void read_runner();
+    void advance_picture(double seconds, double previous_time);
+    void watch_file();
+    void retire(std::unique_ptr<Runner> runner);
+    Viewpoint viewpoint() const { return {desk_.camera, desk_.view, desk_.selection}; }
+
+    Desk& desk_;
+    RunnerSetup setup_;
+    std::vector<Override> overrides_;
+    std::vector<std::string> input_files_;
+    std::filesystem::file_time_type file_time_;  ///< of the scenario file, when it was last read or written
+    std::filesystem::file_time_type seen_time_;  ///< at the last look
+    std::chrono::steady_clock::time_point next_look_;
+    double longest_lag_ = 0;
+    Point extent_{};  ///< of the world; the view is fitted anew when it changes
+
+    std::vector<std::unique_ptr<Runner>> retired_;  ///< until their threads have ended
+    std::unique_ptr<Runner> runner_;
+    std::optional<Load> load_;
+};
+
+}  // namespace throng::ui

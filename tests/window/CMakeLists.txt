@@ -1,0 +1,6 @@
+find_package(nlohmann_json REQUIRED)
+
+throng_tests(window throng_window nlohmann_json::nlohmann_json)
+# Most of these tests work the real program from outside.
+add_dependencies(test_window throng)
+target_compile_definitions(test_window PRIVATE THRONG_PROGRAM="$<TARGET_FILE:throng>")

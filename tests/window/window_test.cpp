@@ -1,0 +1,290 @@
+// Each case ends by quitting: "0" is a clean exit with nothing printed, so with no validation message either.
+#include <nlohmann/json.hpp>
+
+#include "io/input.hpp"
+#include "support/catch.hpp"
+#include "window/live_window.hpp"
+
+using namespace throng;
+using test::LiveWindow;
+
+namespace {
+
+constexpr const char* kRing = R"(
+[world]
+generate = "ring"
+length = 200
+[traffic]
+vehicles = 3
+spread = 0
+)";
+
+constexpr const char* kField = R"(
+[world]
+size = [200, 200]
+[waves]
+speed = 100
+)";
+
+std::string quit(LiveWindow& window) {
+    if (!window.is("unsaved")) return window.end_with({"key", "ctrl+q"});
+    window.key("ctrl+q");
+    window.move(window.control("dialog.discard").centre());
+    return window.end_with({"click", "1"});
+}
+
+void type_into(LiveWindow& window, const std::string& control, const std::string& typed) {
+    window.click(control);
+    window.enter(typed);
+}
+
+}  // namespace
+
+TEST_CASE("a dragged slider reaches the simulation, and is saved and opened again") {
+    const test::ScratchFolder folder;
+    folder.write("ring.toml", kRing);
+    double tuned = 0;
+    {
+        LiveWindow window(folder, {"ring.toml"});
+        REQUIRE(window.number("param.traffic.brake_distance") == 50);
+        const Box slider = window.control("traffic.brake_distance");
+        window.drag(slider.centre(), slider.centre() + Point(slider.size().x / 4, 0));
+        tuned = window.number("param.traffic.brake_distance");
+        CHECK(tuned == Approx(50 + 300.0 / 4).margin(2));
+
+        // A time gap of 3.1 s on 60 m of road each allows 19 m/s, which is over the limit. At 8 m/s it is
+        // not.
+        type_into(window, "traffic.max_velocity", "28.8 km/h");
+        CHECK(window.number("param.traffic.max_velocity") == Approx(8));
+        window.click(window.pixel_of(window.point("vehicle.0")));
+        const double expected = 8 * (200.0 / 3 - 5 - 2) / (tuned - 2);
+        window.run_until("the law's speed", [&] { return window.number("time") > 1; });
+        CHECK(window.number("inspected.speed") == Approx(expected).epsilon(0.5));
+
+        window.key("ctrl+z");
+        window.key("ctrl+z");
+        CHECK(window.number("param.traffic.brake_distance") == 50);
+        CHECK_FALSE(window.is("unsaved"));
+        window.key("ctrl+y");
+        CHECK(window.number("param.traffic.brake_distance") == tuned);
+
+        window.click(window.pixel_of(window.point("camera.centre")), LiveWindow::Right);
+        window.key("ctrl+q");
+        window.click("dialog.cancel");
+        window.key("ctrl+s");
+        window.enter("tuned.toml");
+        window.wait_until("the save", [&] { return !window.is("unsaved"); });
+        CHECK(quit(window) == "0");
+    }
+    LiveWindow again(folder, {"tuned.toml"});
+    CHECK(again.number("param.traffic.brake_distance") == tuned);
+    CHECK(again.number("rocks") == 1);
+
+    folder.write("tuned.toml", "[traffic]\nbrake_distanse = 30\n");
+    again.wait_until("the error", [&] { return !again.text("problem").empty(); });
+    CHECK_THAT(again.text("problem"), mentions("tuned.toml:2") && mentions("brake_distance"));
+    CHECK(again.number("param.traffic.brake_distance") == tuned);
+    folder.write("tuned.toml", std::string(kRing) + "brake_distance = 30\n");
+    again.wait_until("the reload", [&] { return again.number("param.traffic.brake_distance") == 30; });
+    CHECK(again.text("problem").empty());
+    CHECK(quit(again) == "0");
+}
+
+TEST_CASE("a rock dropped by hand breaks a wave emitted by hand") {
+    const test::ScratchFolder folder;
+    folder.write("field.toml", kField);
+    LiveWindow window(folder, {"field.toml"});
+
+    const Point pointer = window.pixel_of({130, 110});
+    const double scale = window.number("camera.scale");
+    window.click(pointer, LiveWindow::WheelUp);
+    CHECK(window.number("camera.scale") < scale);
+    CHECK(glm::distance(window.pixel_of({130, 110}), pointer) < 1);
+    window.drag(pointer, pointer + Point(40, -20));
+    CHECK(glm::distance(window.pixel_of({130, 110}), pointer + Point(40, -20)) < 1);
+
+    window.click(window.pixel_of({130, 100}), LiveWindow::Right);
+    window.click(window.pixel_of({100, 100}));
+    window.run_until("the front to pass the rock", [&] { return window.number("time") > 0.4; });
+    REQUIRE(window.number("waves") == 1);
+
+    // What the window holds, read by the program itself from a snapshot.
+    window.click("menu.file");
+    window.click("file.snapshot");
+    window.enter("now.snapshot");
+    test::Child run({THRONG_PROGRAM, "run", "now.snapshot", "--steps", "0", "--waves", "cpu", "--out", "out"},
+                    {}, folder.path(), "run.log");
+    REQUIRE(run.wait() == 0);
+    const auto arcs =
+        nlohmann::json::parse(test::contents_of(folder.path() / "out/waves.json")).at(0).at("arcs");
+    REQUIRE(arcs.size() == 2);
+    const double gap_start = arcs[0][1];
+    const double gap_end = arcs[1][0];
+    CHECK(gap_start < -0.05);  // the rock lies due east
+    CHECK(gap_end > 0.05);
+    CHECK(gap_end - gap_start < 0.6);
+
+    window.move(window.pixel_of({120, 130}));
+    window.key("w");
+    CHECK(glm::distance(window.point("lizard.0"), Point(120, 130)) < 1);
+    CHECK(quit(window) == "0");
+}
+
+TEST_CASE("a drive ends with the following car stopped behind the player") {
+    const test::ScratchFolder folder;
+    folder.write("ring.toml", kRing);
+    LiveWindow window(folder, {"ring.toml", "--vehicles", "1"});
+    window.click(window.pixel_of(window.point("vehicle.0")));
+    window.key("Tab");
+    window.wait_until("street level", [&] { return window.is("street"); });
+    const Point start = window.point("player.0");
+
+    window.hold("w");
+    window.run_until("the car to move", [&] { return window.number("player.speed") > 1; });
+    window.release("w");
+    window.hold("Down");
+    window.run_until("the car to reverse", [&] { return window.number("player.speed") < 0; });
+    window.release("Down");
+    CHECK(window.number("lizards") == 0);
+    for (int i = 0; i < 4; ++i) window.key("plus");
+    window.run_until("the other car to stand",
+                     [&] { return window.number("standing") == 1 && window.number("time") > 20; });
+    CHECK(glm::distance(window.point("player.0"), start) > 0.1);
+    CHECK(glm::distance(window.point("player.0"), window.point("vehicle.0")) < 12);
+    CHECK(window.text("inspected.hold") == "something is in the road");
+
+    window.key("h");
+    window.key("period");
+    window.key("period");
+    CHECK(window.number("waves") >= 1);
+    CHECK(quit(window) == "0");
+}
+
+TEST_CASE("the window says what it lacks") {
+    const test::ScratchFolder folder;
+    test::Child blind({THRONG_PROGRAM, "ring"}, {"DISPLAY=", "WAYLAND_DISPLAY="}, folder.path(), "blind.log");
+    CHECK(blind.wait() == 1);
+    CHECK_THAT(blind.output(), mentions("throng run"));
+
+    const test::VirtualDisplay display(folder);
+    test::Child driverless({THRONG_PROGRAM, "ring"},
+                           {display.variable(), "VK_ICD_FILENAMES=none.json", "VK_DRIVER_FILES=none.json"},
+                           folder.path(), "driverless.log");
+    CHECK(driverless.wait() == 1);
+    CHECK_THAT(driverless.output(), mentions("mesa-vulkan-drivers"));
+}
+
+TEST_CASE("a rewound run takes a new course, and its recording replays", "[.long]") {
+    const test::ScratchFolder folder;
+    folder.write("ring.toml", kRing);
+    LiveWindow window(folder, {"ring.toml"});
+    window.key("plus");
+    window.key("plus");
+    window.run_until("some history", [&] { return window.number("time") > 6; });
+    const double last = window.number("step");
+    const Point place = window.point("vehicle.0");
+    window.key("comma");
+    CHECK(window.number("step") == last - 1);
+    window.key("period");
+    CHECK(window.point("vehicle.0") == place);
+
+    window.click("timeline");
+    CHECK(window.number("step") == Approx(last / 2).margin(last / 20));
+    CHECK(window.number("last_step") == last);
+    type_into(window, "traffic.max_velocity", "5");
+    CHECK(window.number("last_step") == window.number("step"));
+    CHECK(window.number("old_samples") >= 5);
+
+    window.key("period");
+    window.click("menu.file");
+    window.click("file.recording");
+    window.enter("run.recording");
+    test::Child replay({THRONG_PROGRAM, "run", "run.recording", "--json"}, {}, folder.path(), "replay.log");
+    CHECK(replay.wait() == 0);
+    CHECK_THAT(replay.output(), mentions("\"steps\": " + window.text("step")));
+    CHECK(quit(window) == "0");
+}
+
+TEST_CASE("junctions, roads and vehicles are edited where they lie", "[.long]") {
+    const test::ScratchFolder folder;
+    folder.write("grid.toml", "[world]\ngenerate = \"grid\"\nblocks = 2\n[traffic]\nvehicles = 6\n");
+    const Scenario scenario = load_input((folder.path() / "grid.toml").string());
+    const RoadNetwork& network = scenario.world.map->network;
+    const auto crossroads = std::ranges::max_element(network.junctions, {}, &Junction::arms);
+    LiveWindow window(folder, {"grid.toml"});
+
+    window.key("2");
+    window.click(window.pixel_of(window.point("vehicle.0")));
+    type_into(window, "inspector.top_speed", "7");
+    CHECK(window.number("inspected.top_speed") == Approx(7));
+    window.key("7");
+    window.click(window.pixel_of(window.point("vehicle.0")));
+    window.key("period");
+    CHECK(window.text("inspected.hold") == "it is wrecked");
+
+    window.key("2");
+    window.click("inspector.close");
+    window.click(window.pixel_of(crossroads->centre));
+    REQUIRE(window.text("inspected.control") == "light");
+    window.click("inspector.control");
+    window.click("inspector.control.all_way_stop");
+    CHECK(window.text("inspected.control") == "all_way_stop");
+
+    window.click("inspector.close");
+    window.click(window.pixel_of(crossroads->centre + Point(-40, 3)));
+    type_into(window, "inspector.speed_limit", "18");
+    window.click("inspector.closed");
+    CHECK(window.number("inspected.limit") == Approx(5));
+    CHECK(window.is("inspected.closed"));
+    window.key("ctrl+z");
+    CHECK_FALSE(window.is("inspected.closed"));
+
+    window.key("r");
+    window.click(window.pixel_of(crossroads->centre));
+    CHECK(window.text("inspected.control") == "all_way_stop");
+    CHECK(quit(window) == "0");
+}
+
+TEST_CASE("tools, presets, search, scenes, resizing and screenshots", "[.long]") {
+    const test::ScratchFolder folder;
+    folder.write("field.toml", kField);
+    LiveWindow window(folder, {"field.toml"});
+    window.key("4");
+    window.drag(window.pixel_of({50, 50}), window.pixel_of({50, 150}));
+    window.key("5");
+    window.click(window.pixel_of({120, 100}));
+    CHECK(window.number("walls") == 1);
+    CHECK(window.number("boids") == 40);
+    window.key("9");
+    window.drag(window.pixel_of({50, 100}), window.pixel_of({120, 100}));
+    CHECK(window.number("walls") == 0);
+    CHECK(window.number("boids") == 0);
+    window.key("ctrl+z");
+    CHECK(window.number("walls") == 1);
+
+    window.key("ctrl+f");
+    window.enter("siren energy");
+    type_into(window, "sounds.siren_energy", "abc");
+    CHECK_THAT(window.text("notice"), mentions("takes a number"));
+    type_into(window, "sounds.siren_energy", "77");
+    window.click("menu.presets");
+    window.click("save_preset");
+    window.enter("100% ##loud");
+    window.click("sounds.siren_energy.reset");
+    CHECK(window.number("param.sounds.siren_energy") == 1000);
+    window.click("menu.presets");
+    window.click("preset.100% ##loud");
+    CHECK(window.number("param.sounds.siren_energy") == 77);
+
+    window.resize({1200, 700});
+    CHECK(window.control("map").max.x == 1200);
+    window.key("F12");
+    CHECK(test::contents_of(folder.path() / "throng-001.png").substr(16, 8) ==
+          std::string("\0\0\x04\xb0\0\0\x02\xbc", 8));
+
+    window.click("menu.scenes");
+    window.click("scene.ring");
+    window.click("dialog.discard");
+    CHECK(window.text("name") == "ring");
+    CHECK(quit(window) == "0");
+}
