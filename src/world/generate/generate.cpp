@@ -1,7 +1,8 @@
 #include "world/generate.hpp"
 
+#include "core/error.hpp"
 #include "world/generate/generators.hpp"
-#include "world/plan.hpp"
+#include "world/generate/town_layout.hpp"
 
 namespace throng {
 namespace {
@@ -46,11 +47,33 @@ World world_of(RoadNetwork network) {
     return world;
 }
 
+World make_town(const WorldParams& params, uint64_t seed) {
+    constexpr double kLargestTown = 900;  // km²
+    const Point size = glm::max(params.size, TownLayout::kLeastSize);
+    if (const double area = size.x * size.y / 1e6; area > kLargestTown) {
+        throw InputError(
+            "world.size makes a town of {:.0f} km², and the limit is {:.0f} km²: a grid can be larger", area,
+            kLargestTown);
+    }
+    const TownLayout layout(size, params.speed_limit, seed);
+    const StreetPlan streets = plan_town_streets(layout, side_for(params));
+    TownLand land = fill_town_blocks(layout, streets, seed);
+    land.map.network = build_network(streets);
+    if (size != params.size)
+        land.map.report.warn(fmt::format(
+            "world.size is too small for a town, and was made {:.0f} by {:.0f} m.", size.x, size.y));
+    World world{.bounds = {Point(0), size},
+                .map = std::make_shared<const Map>(std::move(land.map)),
+                .obstacles = Obstacles(std::move(land.buildings))};
+    world.obstacles.add(land.rocks, {});
+    return world;
+}
+
 }  // namespace
 
-World generate_world(const WorldParams& params, uint64_t /*seed*/) {
+World generate_world(const WorldParams& params, uint64_t seed) {
     switch (params.generate) {
-        case Generator::Town:
+        case Generator::Town: return make_town(params, seed);
         case Generator::Grid: return world_of(make_grid(params));
         case Generator::Ring: return world_of(make_ring(params));
         case Generator::Field: break;

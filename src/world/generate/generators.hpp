@@ -9,6 +9,5 @@ inline DrivingSide side_for(const WorldParams& params) {
 }
 
 RoadNetwork make_grid(const WorldParams& params);
-World make_town(const WorldParams& params, uint64_t seed);
 
 }  // namespace throng
