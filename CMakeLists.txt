@@ -4,6 +4,7 @@ project(throng VERSION 0.1.0 DESCRIPTION "A real-time simulator of a living city
 option(THRONG_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(THRONG_LONG_TESTS "Let CTest run the long acceptance tests too" OFF)
 option(THRONG_BENCH "Build the benchmarks, which need the peers' packages" OFF)
+option(THRONG_MPI "Let sweeps spread over the ranks of mpirun" OFF)
 option(THRONG_WERROR "Treat the compiler's warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)

@@ -44,13 +44,7 @@ void declare_input_options(Subcommand& command, InputOptions& options) {
 }
 
 void declare_hardware_options(Subcommand& command, WaveHardware& hardware) {
-    command.options.push_back(
-        {"--waves", "auto|vulkan|cpu", "Where waves are computed", [&hardware](const std::string& typed) {
-             ParamTable table;
-             table.add_choice("--waves", hardware.backend,
-                              {kWaveBackendNames.begin(), kWaveBackendNames.end()}, {});
-             table.all().front().set(typed);
-         }});
+    command.choice("--waves", hardware.backend, kWaveBackendNames, "Where waves are computed");
     command.text("--device", "N|NAME", hardware.device_choice,
                  "The Vulkan device; 'throng devices' lists them");
     command.options.push_back(
@@ -60,7 +54,7 @@ void declare_hardware_options(Subcommand& command, WaveHardware& hardware) {
 
 void declare_machine_options(Subcommand& command, MachineOptions& options) {
     command.number("--threads", "N", &options.threads,
-                   {.min = 1, .max = 1024, .help = "Threads to use (default: one a core)"});
+                   kThreadRange);
     declare_hardware_options(command, options.hardware);
 }
 

@@ -8,6 +8,8 @@
 
 namespace throng {
 
+constexpr ParamInfo kThreadRange{.min = 1, .max = 1024, .help = "Threads to use (default: one a core)"};
+
 struct MachineOptions {
     int threads = 0;  ///< 0 is one a core
     WaveHardware hardware;

@@ -72,7 +72,7 @@ private:
         pictures_->start(*simulation_);
         if (!options_.results.folder.empty()) {
             results_.emplace(*simulation_, options_.results);
-            require_writable(results_->path_of("summary.json"));
+            summary_path_ = results_->path_of("summary.json");
         }
         if (options_.save.empty()) return;
         require_writable(options_.save);
@@ -120,7 +120,7 @@ private:
         fmt::print("{}", options_.json ? summary_json(summary) : summary_text(summary));
         if (results_) {
             results_->finish(*simulation_);
-            replace_file(results_->path_of("summary.json"), summary_json(summary));
+            replace_file(summary_path_, summary_json(summary));
         }
         pictures_->finish(*simulation_);
     }
@@ -130,6 +130,7 @@ private:
     std::unique_ptr<Simulation> simulation_;
     std::optional<Timeline> replay_;
     std::optional<Results> results_;
+    std::string summary_path_;
     std::optional<Pictures> pictures_;
 };
 

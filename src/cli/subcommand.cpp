@@ -13,9 +13,12 @@ void Subcommand::text(std::string option, std::string value, std::string& field,
 }
 
 void Subcommand::number(std::string option, std::string value, Param::Field field, const ParamInfo& range) {
-    const Param param(option, field, range);
-    options.push_back({std::move(option), std::move(value), std::string(range.help),
-                       [param](const std::string& given) { param.set(given); }});
+    add(Param(std::move(option), field, range), std::move(value));
+}
+
+void Subcommand::add(const Param& param, std::string value) {
+    for (const std::string_view choice : param.choices()) value.append(value.empty() ? "" : "|").append(choice);
+    options.push_back({param.key(), std::move(value), std::string(param.info().help), [param](const std::string& given) { param.set(given); }});
 }
 
 }  // namespace throng

@@ -29,13 +29,25 @@ struct Subcommand {
 
     void flag(std::string option, bool& field, std::string about);
     void text(std::string option, std::string value, std::string& field, std::string about);
+    /// `names` are those of the enum's values, in order.
+    template <class Enum>
+    void choice(const std::string& option, Enum& field, std::span<const std::string_view> names, std::string_view about) {
+        ParamTable table;
+        table.add_choice(option, field, {names.begin(), names.end()}, {.help = about});
+        add(table.all().front(), "");
+    }
     /// `range.help` is its help.
     void number(std::string option, std::string value, Param::Field field, const ParamInfo& range);
+    /// The option is named by the key. The values of a choice stand for themselves.
+    void add(const Param& param, std::string value);
 };
 
 Subcommand window_command();
 Subcommand run_command();
 Subcommand check_command();
+Subcommand stress_command();
+Subcommand bench_command();
+Subcommand sweep_command();
 Subcommand params_command();
 Subcommand scenes_command();
 Subcommand devices_command();

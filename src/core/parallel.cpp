@@ -7,7 +7,15 @@
 
 #include <algorithm>
 
+#include "core/parallel_time.hpp"
+#include "core/tick.hpp"
+
 namespace throng {
+namespace {
+
+thread_local double seconds_in_loops = 0;
+
+}  // namespace
 
 void parallel_chunks(size_t count, size_t chunk_size, FunctionRef<void(Chunk)> body) {
     const size_t chunks = chunk_count(count, chunk_size);
@@ -15,7 +23,14 @@ void parallel_chunks(size_t count, size_t chunk_size, FunctionRef<void(Chunk)> b
         body({index, index * chunk_size, std::min(count, (index + 1) * chunk_size)});
     };
     if (chunks == 1) run(0);
-    if (chunks > 1) tbb::parallel_for(size_t{0}, chunks, run);
+    if (chunks <= 1) return;
+    const double before = seconds_in_loops;  // a nested loop must not count twice
+    const double seconds = seconds_of([&] { tbb::parallel_for(size_t{0}, chunks, run); });
+    seconds_in_loops = before + seconds;
+}
+
+double parallel_seconds() {
+    return seconds_in_loops;
 }
 
 void with_threads(int threads, FunctionRef<void()> work) {

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace throng {
 
@@ -12,6 +13,9 @@ namespace throng {
 std::string lower_case(std::string_view text);
 
 std::string_view trimmed(std::string_view text);
+
+/// Empty parts are kept, so there is always one more than there are separators.
+std::vector<std::string_view> split_at(std::string_view text, char separator);
 
 /// The whole of `text` as a finite number, whatever the locale.
 std::optional<double> parse_number(std::string_view text);

@@ -3,6 +3,7 @@
 #include <iconv.h>
 #include <unistd.h>
 
+#include <cctype>
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
@@ -126,6 +127,17 @@ std::string csv_cell(std::string_view text) {
     std::string cell = formula ? "\"'" : "\"";
     for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter);
     return cell + '"';
+}
+
+std::string file_name_for(std::string_view text) {
+    std::string name;
+    for (const char letter : text) {
+        const auto code = static_cast<unsigned char>(letter);
+        const bool is_mark = std::string_view(" ._-").find(letter) != std::string_view::npos;
+        const bool is_safe = (code < 0x80 && std::isalnum(code)) || (is_mark && !name.empty());
+        name += is_safe ? std::string(1, letter) : fmt::format("%{:02X}", code);
+    }
+    return name;
 }
 
 std::string xml_text(std::string_view text) {

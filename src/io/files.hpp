@@ -54,6 +54,9 @@ private:
 /// A user's text as one CSV cell, which no spreadsheet takes for a formula.
 std::string csv_cell(std::string_view text);
 
+/// A user's text as a file's name: whatever a file system might mind is written as %XX.
+std::string file_name_for(std::string_view text);
+
 /// A user's text for XML or SVG, between tags or in quotes.
 std::string xml_text(std::string_view text);
 

@@ -15,9 +15,12 @@ struct Override {
     std::string typed;  ///< for messages: "--vehicles 20"
 };
 
+class MapCache;
+
 struct LoadOptions {
     std::vector<Override> overrides;
     LoadProgress progress;
+    MapCache* maps = nullptr;  ///< for loading many variants of one input
 };
 
 /// A file is told by its content, not its name. Throws InputError, naming the file and the line. Safe to call

@@ -23,6 +23,19 @@ void load_world(Scenario& scenario, const LoadProgress& progress) {
     scenario.warnings = scenario.world.map->report.warnings;
 }
 
+void MapCache::load(Scenario& scenario) {
+    const WorldParams& params = scenario.params.world;
+    if (params.map.empty()) return load_world(scenario, {});
+    const std::scoped_lock lock(mutex_);
+    const std::pair key(params.map, params.driving_side);
+    if (!loaded_.contains(key)) {
+        Scenario fresh{.params = {.world = params}};
+        load_world(fresh, {});
+        loaded_.emplace(key, std::move(fresh));
+    }
+    scenario = loaded_.at(key);
+}
+
 void suit_populations_to_map(Scenario& scenario) {
     if (!scenario.traffic.departures.empty()) return;
     Params& params = scenario.params;

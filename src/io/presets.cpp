@@ -1,7 +1,6 @@
 #include "io/presets.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <cstdlib>
 #include <filesystem>
 
@@ -24,18 +23,11 @@ bool belongs_in_preset(const Param& param) {
     return !param.info().restart && !is_population && key != "dt";
 }
 
-/// The name with whatever a file system might mind written as %XX, so that no two names share a file.
 std::filesystem::path preset_path(const std::string& name) {
     constexpr size_t kLongestName = 80;
     if (trimmed(name).empty() || name.size() > kLongestName)
         throw InputError("a preset's name takes 1 to {} bytes", kLongestName);
-    std::string file;
-    for (const char letter : name) {
-        const auto code = static_cast<unsigned char>(letter);
-        file += std::isalnum(code) || code == ' ' || code == '-' ? std::string(1, letter)
-                                                                 : fmt::format("%{:02X}", code);
-    }
-    return std::filesystem::path(preset_folder()) / (file + ".toml");
+    return std::filesystem::path(preset_folder()) / (file_name_for(name) + ".toml");
 }
 
 /// A user's preset stands for all parameters, with the defaults where it is silent. A built-in one changes

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "core/error.hpp"
+#include "io/files.hpp"
 
 namespace throng {
 
@@ -12,9 +13,6 @@ Results::Results(Simulation& simulation, ResultOptions options)
       start_time_(simulation.tick().time) {
     if (options_.lat_lon && !simulation.world().map->projection)
         throw InputError("--lat-lon needs a real map");
-    std::error_code error;
-    std::filesystem::create_directories(options_.folder, error);
-    if (error) throw InputError("cannot make the folder {}: {}", options_.folder, error.message());
     add_agent_results(*this, simulation);
     sample_if_due(simulation);
 }
@@ -39,8 +37,16 @@ void Results::finish(Simulation& simulation) {
 }
 
 std::string Results::path_of(std::string_view name) const {
-    std::string path = (std::filesystem::path(options_.folder) / name).string();
-    refuse_to_replace(inputs_, path);
+    return prepare_result_file(options_.folder, name, inputs_);
+}
+
+std::string prepare_result_file(const std::string& folder, std::string_view name, const std::vector<std::string>& inputs) {
+    std::error_code error;
+    std::filesystem::create_directories(folder, error);
+    if (error) throw InputError("cannot make the folder {}: {}", folder, error.message());
+    std::string path = (std::filesystem::path(folder) / name).string();
+    refuse_to_replace(inputs, path);
+    require_writable(path);
     return path;
 }
 

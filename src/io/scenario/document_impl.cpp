@@ -14,16 +14,6 @@ namespace {
 
 constexpr int kDeepestKey = 8;
 
-std::vector<std::string_view> lines_of(std::string_view text) {
-    std::vector<std::string_view> lines;
-    for (size_t start = 0; start <= text.size();) {
-        const size_t end = std::min(text.find('\n', start), text.size());
-        lines.push_back(trimmed(text.substr(start, end - start)));
-        start = end + 1;
-    }
-    return lines;
-}
-
 /// The parser recurses once for each part of a dotted key, with no limit of its own.
 void refuse_deep_keys(std::string_view text, const std::string& file) {
     constexpr int kMostDots = 200;
@@ -59,9 +49,9 @@ toml::table parse_toml(std::string_view text, const std::string& file) {
     try {
         return toml::parse(text);
     } catch (const toml::parse_error& error) {
-        const std::vector<std::string_view> lines = lines_of(text);
+        const std::vector<std::string_view> lines = split_at(text, '\n');
         const size_t number = std::clamp<size_t>(error.source().begin.line, 1, lines.size());
-        const std::string_view line = lines[number - 1];
+        const std::string_view line = trimmed(lines[number - 1]);
         throw InputError("{}:{}: not valid TOML: {}{}\n    {}", file, number, error.description(),
                          syntax_hint(line), line.substr(0, 100));
     }

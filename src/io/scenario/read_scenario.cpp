@@ -31,7 +31,7 @@ public:
         take_format(document_, source_.file);
         set_params();
         blame(place_of("world."), [&] { validate(scenario_.params.world); });
-        const auto load = [&] { load_world(scenario_, options_.progress); };
+        const auto load = [&] { options_.maps ? options_.maps->load(scenario_) : load_world(scenario_, options_.progress); };
         if (is_bare_map()) {
             load();
             suit_populations_to_map(scenario_);

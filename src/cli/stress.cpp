@@ -1,0 +1,75 @@
+// throng stress: the largest population that holds a step budget; with --soak, a long checked run.
+#include "io/measure/stress.hpp"
+
+#include <utility>
+
+#include "cli/console.hpp"
+#include "cli/input_options.hpp"
+#include "cli/soak.hpp"
+#include "io/files.hpp"
+#include "io/results/results.hpp"
+
+namespace throng {
+namespace {
+
+struct StressOptions {
+    InputOptions input{""};
+    MachineOptions machine;
+    StressPlan plan;
+    double hertz = 60;
+    bool json = false;
+    std::string out = "stress";
+    bool soak = false;
+    SoakLength soak_length;
+};
+
+ExitStatus stress(const StressOptions& options) {
+    catch_interrupts();
+    if (options.soak) return soak(options.input, options.machine.hardware, options.soak_length);
+
+    StressPlan plan = options.plan;
+    plan.input = options.input.input;
+    plan.overrides = options.input.overrides;
+    plan.hardware = options.machine.hardware;
+    plan.budget_seconds = 1 / options.hertz;
+    const std::string report = prepare_result_file(options.out, "stress.json", {plan.input});
+    const std::string chart = prepare_result_file(options.out, "stress.svg", {plan.input});
+
+    std::FILE* const table = options.json ? stderr : stdout;
+    std::string head = stress_table_head();
+    const StressResult result = run_stress(plan, [&](const StressTrial& trial) {
+        fmt::print(table, "{}{}", std::exchange(head, ""), stress_table_row(trial));
+        std::fflush(table);
+        return !interrupted();
+    });
+    replace_file(report, stress_json(plan, result));
+    replace_file(chart, stress_chart(plan, result));
+    fmt::print(table, "\nLargest count that holds {} Hz on {} threads: {}\nLimited by: {}\nWrote {} and {}\n", options.hertz, thread_count(), result.largest,
+               result.limited_by, report, chart);
+    if (options.json) fmt::print("{}", stress_json(plan, result));
+    return Success;
+}
+
+}  // namespace
+
+Subcommand stress_command() {
+    const auto options = std::make_shared<StressOptions>();
+    Subcommand command{"stress", "Find the largest population that this machine carries in real time"};
+    declare_input_options(command, options->input);
+    command.options.front().help = "A map, scenario or scene to fill (default: a world that grows with the count)";
+    command.choice("--of", options->plan.population, kPopulationNames, "What to count (default: boids)");
+    command.number("--hz", "N", &options->hertz, {.unit = "Hz", .min = 0.1, .max = 10'000, .help = "Steps a second to hold (default: 60)"});
+    command.number("--most", "N", &options->plan.most, {.min = 1, .max = 1e8, .help = "The highest count to try"});
+    command.number("--steps", "N", &options->plan.steps, {.min = 1, .max = 1e6, .help = "Timed steps at each count (default: 100)"});
+    declare_machine_options(command, options->machine);
+    command.flag("--json", options->json, "Print JSON, and the table on standard error");
+    command.text("--out", "DIR", options->out, "The folder for stress.json and stress.svg (default: stress)");
+    command.flag("--soak", options->soak, "Instead run under --check with random slider changes, placements and accidents");
+    command.number("--minutes", "M", &options->soak_length.minutes, {.min = 0, .max = 1e6, .help = "With --soak: wall time to go on for (default: 30)"});
+    command.number("--seconds", "S", &options->soak_length.seconds_a_seed,
+                   {.unit = "s", .min = 0.001, .max = 1e7, .help = "With --soak: simulated time before the next seed (default: 120)"});
+    run_in_arena(command, options, stress);
+    return command;
+}
+
+}  // namespace throng

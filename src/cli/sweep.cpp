@@ -1,0 +1,191 @@
+// throng sweep: many runs of one input, over a grid or a sample of its keys, on one machine or many.
+#include <algorithm>
+#include <future>
+#include <mutex>
+
+#include "cli/console.hpp"
+#include "cli/input_options.hpp"
+#include "cli/ranks.hpp"
+#include "cli/run_length.hpp"
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "io/load_world.hpp"
+#include "io/measure/sweep_table.hpp"
+#include "io/results/results.hpp"
+#include "io/results/summary.hpp"
+#include "io/scenario/scenario_file.hpp"
+
+namespace throng {
+namespace {
+
+struct SweepOptions {
+    InputOptions input;
+    MachineOptions machine;
+    LengthOptions length;
+    std::vector<Variation> variations;
+    int seeds = 1;
+    int samples = 0;
+    bool check = false;
+    std::string out = "sweep";
+    std::vector<std::string> plots;
+};
+
+/// Makes the rows. Any thread may call it.
+class SweepRunner {
+public:
+    explicit SweepRunner(const SweepOptions& options)
+        : options_(options),
+          base_(start_simulation(load({}), {.backend = WaveBackend::Cpu})),
+          plan_(options.variations, options.samples, base_->params().seed, options.seeds),
+          columns_(plan_, flattened(summarise(*base_, {}))) {
+        const RunLength valid(options.length, *base_);
+    }
+
+    const SweepPlan& plan() const { return plan_; }
+    const SweepColumns& columns() const { return columns_; }
+    Simulation& base() const { return *base_; }
+
+    /// Empty if the run was interrupted.
+    std::string row_of(size_t run) const {
+        try {
+            const Figures figures = figures_of(run);
+            return interrupted() ? "" : columns_.row(run, figures);
+        } catch (const std::exception& error) {
+            return columns_.failed_row(run, error.what());
+        }
+    }
+
+    /// Differs between two sweeps whose rows must not be mixed.
+    std::string signature() const {
+        std::string runs;
+        for (size_t run = 0; run < plan_.runs(); ++run) runs += columns_.row(run, {});
+        return fmt::format("runs {} {}\nstart {}\nseconds {}\nsteps {}\ncheck {}\n\n{}", plan_.runs(), hash_text(hash_of(runs)), hash_text(base_->hash()),
+                           options_.length.seconds, options_.length.steps, options_.check, scenario_text(base_->origin(), "/"));
+    }
+
+private:
+    Scenario load(const std::vector<Override>& varied) const {
+        LoadOptions load{.overrides = options_.input.overrides, .maps = &maps_};
+        load.overrides.insert(load.overrides.end(), varied.begin(), varied.end());
+        return load_input(options_.input.input, load);
+    }
+
+    Figures figures_of(size_t run) const {
+        RunRecord record;
+        std::optional<Simulation> simulation;
+        record.load_seconds = seconds_of([&] { simulation.emplace(load(plan_.overrides_of(run)), options_.machine.hardware); });
+        const Tick start = simulation->tick();
+        Messages violations;
+        for (const RunLength length(options_.length, *simulation); !length.over(*simulation) && !interrupted(); ++record.steps) {
+            record.step_seconds += seconds_of([&] { simulation->step(); });
+            if (options_.check) simulation->check(violations);
+            if (!violations.empty()) throw std::runtime_error(fmt::format("violation at {} s: {}", tidy_time(simulation->tick().time), violations.front()));
+        }
+        record.sim_seconds = simulation->tick().time - start.time;
+        return flattened(summarise(*simulation, record));
+    }
+
+    const SweepOptions& options_;
+    mutable MapCache maps_;
+    std::unique_ptr<Simulation> base_;
+    SweepPlan plan_;
+    SweepColumns columns_;
+};
+
+/// Each thread takes whole runs; if there are fewer runs than threads, each run gets several.
+void work_on_runs(const SweepRunner& runner, Exchange exchange) {
+    const int threads = thread_count();
+    const size_t workers = std::min(runner.plan().runs(), static_cast<size_t>(threads));
+    parallel_each(workers, 1, [&](size_t /*worker*/) {
+        std::string row;
+        while (const std::optional<size_t> run = exchange(row)) {
+            with_threads(threads / static_cast<int>(workers), [&] { row = runner.row_of(*run); });
+        }
+    });
+}
+
+/// With none named, a figure that says something about whoever is in the scenario.
+std::vector<std::string> figures_to_plot(const SweepOptions& options, const SweepRunner& runner) {
+    const std::vector<std::string_view> known(runner.columns().figure_names().begin(), runner.columns().figure_names().end());
+    for (const std::string& figure : options.plots) {
+        if (std::ranges::count(known, figure) == 0) throw InputError("--plot: there is no result '{}'{}", figure, suggestion(figure, known));
+    }
+    if (!options.plots.empty()) return options.plots;
+    const Simulation& base = runner.base();
+    if (!base.world().map->network.roads.empty()) return {"traffic.mean_speed"};
+    if (!base.origin().walkers.crowds.empty()) return {"walkers.arrived"};
+    return {base.boids().count() > 0 ? "boids.mean_neighbours" : "step_seconds"};
+}
+
+ExitStatus lead_sweep(const SweepOptions& options, const SweepRunner& runner, const Ranks& ranks) {
+    const std::vector<std::string> plots = figures_to_plot(options, runner);
+    const auto path_of = [&](const std::string& name) { return prepare_result_file(options.out, name, runner.base().origin().input_files); };
+    SweepTable table(path_of("sweep.csv"), path_of("sweep.id"), runner.signature(), runner.columns().head());
+    const size_t runs = runner.plan().runs();
+    if (!table.rows().empty()) say(fmt::format("resuming: {} of {} runs are done", table.rows().size(), runs));
+
+    std::mutex mutex;
+    ProgressBar bar;
+    size_t next = 0;
+    const auto exchange = [&](const std::string& row) -> std::optional<size_t> {
+        const std::scoped_lock lock(mutex);
+        if (!row.empty()) table.add(row);
+        bar.show("sweeping", static_cast<double>(table.rows().size()) / static_cast<double>(runs));
+        while (table.rows().contains(next)) ++next;
+        return next < runs && !interrupted() ? std::optional(next++) : std::nullopt;
+    };
+    std::future<void> server = std::async(std::launch::async, [&] { ranks.serve(exchange); });
+    work_on_runs(runner, exchange);
+    server.get();
+
+    table.finish();
+    const auto failed = std::ranges::count_if(table.rows(), [](const auto& row) { return SweepColumns::has_failed(row.second); });
+    say(fmt::format("{} of {} runs are done, {} of them failed; the same command goes on with any that are left", table.rows().size(), runs, failed));
+    fmt::print("{}\n", path_of("sweep.csv"));
+    for (const std::string& figure : plots) {
+        const std::string chart = path_of(file_name_for(figure) + ".svg");
+        replace_file(chart, sweep_chart(runner.plan(), runner.columns(), table, figure));
+        fmt::print("{}\n", chart);
+    }
+    return failed > 0 || table.rows().size() < runs ? RunFailed : Success;
+}
+
+ExitStatus sweep(const SweepOptions& options) {
+    const Ranks ranks;
+    const SweepRunner runner(options);
+    catch_interrupts();
+    if (ranks.is_first()) {
+        say_warnings(runner.base().take_warnings());
+        return lead_sweep(options, runner, ranks);
+    }
+    std::mutex mutex;
+    work_on_runs(runner, [&](const std::string& row) {
+        const std::scoped_lock lock(mutex);
+        const std::optional<size_t> run = Ranks::ask(row);
+        return interrupted() ? std::nullopt : run;
+    });
+    Ranks::leave();
+    return Success;
+}
+
+}  // namespace
+
+Subcommand sweep_command() {
+    const auto options = std::make_shared<SweepOptions>();
+    Subcommand command{"sweep", "Run an input over a grid or a sample of its keys; under mpirun, on many machines"};
+    declare_input_options(command, options->input);
+    command.options.push_back({"--vary", "KEY=VALUES", "FROM:TO:STEP or A,B,C; with --random also FROM:TO. Repeatable",
+                               [options](const std::string& typed) { options->variations.push_back(parse_variation(typed)); }, true});
+    command.number("--seeds", "N", &options->seeds, {.min = 1, .max = 1e6, .help = "Runs at each point, with seeds counted up from the input's"});
+    command.number("--random", "N", &options->samples, {.min = 1, .max = 1e6, .help = "Take N points at random, not the whole grid"});
+    declare_length_options(command, options->length);
+    declare_machine_options(command, options->machine);
+    command.flag("--check", options->check, "Verify the invariants after every step; a violation fails its run");
+    command.text("--out", "DIR", options->out, "The folder for sweep.csv and the charts (default: sweep)");
+    command.options.push_back({"--plot", "RESULT", "Chart this column against the first varied key. Repeatable",
+                               [options](const std::string& typed) { options->plots.push_back(typed); }, true});
+    run_in_arena(command, options, sweep);
+    return command;
+}
+
+}  // namespace throng

@@ -1,0 +1,50 @@
+// How many agents hold a step budget on this machine.
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "core/function_ref.hpp"
+#include "io/measure/measure.hpp"
+
+namespace throng {
+
+enum class Population : uint8_t { Vehicles, Boids, Walkers, Waves, All };
+constexpr std::array<std::string_view, 5> kPopulationNames{"vehicles", "boids", "walkers", "waves", "all"};
+
+struct StressPlan {
+    Population population = Population::Boids;
+    std::string input;  ///< if empty, a standard world that grows with the count
+    std::vector<Override> overrides;
+    WaveHardware hardware;
+    double budget_seconds = 1.0 / 60;
+    int most = 20'000'000;
+    int steps = 100;
+};
+
+struct StressTrial {
+    int count = 0;
+    std::string refusal;  ///< why it was not run, if it was not
+    Measurement measurement;
+    bool holds = false;  ///< its median step is within the budget
+};
+
+struct StressResult {
+    std::vector<StressTrial> trials;
+    int largest = 0;
+    std::string limited_by;
+};
+
+/// `go_on` sees each trial, and ends the search by returning false.
+StressResult run_stress(const StressPlan& plan, FunctionRef<bool(const StressTrial&)> go_on);
+
+std::string stress_table_head();
+std::string stress_table_row(const StressTrial& trial);
+std::string stress_json(const StressPlan& plan, const StressResult& result);
+std::string stress_chart(const StressPlan& plan, StressResult result);
+
+/// The workload with its populations at `count`.
+Workload stress_workload(const StressPlan& plan, int count);
+
+}  // namespace throng

@@ -1,0 +1,155 @@
+#include "io/measure/sweep_table.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <numeric>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "io/results/chart.hpp"
+#include "io/results/summary.hpp"
+
+namespace throng {
+namespace {
+
+constexpr size_t kLargestSweepTable = size_t{2} << 30U;
+
+std::string value_cell(const ParamValue& value) {
+    return std::holds_alternative<double>(value) ? to_text(value) : csv_cell(plain_text(value));
+}
+
+std::vector<std::string_view> cells_of_row(std::string_view row) {
+    std::vector<std::string_view> cells;
+    bool quoted = false;
+    size_t start = 0;
+    for (size_t i = 0; i <= row.size(); ++i) {
+        if (i < row.size() && row[i] == '"') quoted = !quoted;
+        if (i < row.size() && (quoted || row[i] != ',')) continue;
+        cells.push_back(row.substr(start, i - start));
+        start = i + 1;
+    }
+    return cells;
+}
+
+/// Names the line of the chart that a run belongs to, by the varied keys after the first.
+std::string series_name(const SweepPlan& plan, size_t run) {
+    std::string name;
+    for (size_t i = 1; plan.is_grid() && i < plan.variations().size(); ++i) {
+        const std::string& key = plan.variations()[i].key;
+        name += fmt::format("{}{} {}", i > 1 ? ", " : "", key.substr(key.find('.') + 1), plain_text(plan.value_of(run, i)));
+    }
+    return name;
+}
+
+double chart_x(const SweepPlan& plan, size_t run) {
+    if (plan.variations().empty()) return plan.seed_of(run);
+    const ParamValue value = plan.value_of(run, 0);
+    const std::vector<ParamValue>& values = plan.variations().front().values;
+    return std::holds_alternative<double>(value) ? std::get<double>(value) : static_cast<double>(std::ranges::find(values, value) - values.begin());
+}
+
+}  // namespace
+
+SweepColumns::SweepColumns(const SweepPlan& plan, const Figures& example) : plan_(plan) {
+    // Only timings may differ from one machine or rank to another.
+    constexpr std::array kOfTheMachine{"threads", "simd", "peak_rss_mb", "waves.backend", "waves.device"};
+    for (const Figure& figure : example) {
+        if (!figure.name.starts_with("stages.") && std::ranges::count(kOfTheMachine, figure.name) == 0) figure_names_.push_back(figure.name);
+    }
+}
+
+std::string SweepColumns::head() const {
+    std::string head = "run,seed";
+    for (const Variation& variation : plan_.variations()) head += "," + variation.key;
+    for (const std::string& name : figure_names_) {
+        // A count that is both varied and reported needs two names.
+        const bool varied = std::ranges::count(plan_.variations(), name, &Variation::key) > 0;
+        head += "," + csv_cell(varied ? name + "_at_end" : name);
+    }
+    return head + ",error";
+}
+
+std::string SweepColumns::row_start(size_t run) const {
+    std::string row = fmt::format("{},{},", run, plan_.seed_of(run));
+    for (size_t i = 0; i < plan_.variations().size(); ++i) row += value_cell(plan_.value_of(run, i)) + ",";
+    return row;
+}
+
+std::string SweepColumns::row(size_t run, const Figures& figures) const {
+    std::string row = row_start(run);
+    for (const std::string& name : figure_names_) {
+        const auto figure = std::ranges::find(figures, name, &Figure::name);
+        row += (figure == figures.end() ? "" : figure_text(*figure)) + ",";
+    }
+    return row;
+}
+
+std::string SweepColumns::failed_row(size_t run, std::string_view why) const {
+    std::string line(why);
+    std::ranges::replace(line, '\n', ' ');
+    return row(run, {}) + csv_cell(line);
+}
+
+std::optional<double> SweepColumns::number_in(const std::string& row, std::string_view figure) const {
+    const std::vector<std::string_view> cells = cells_of_row(row);
+    const size_t column = 2 + plan_.variations().size() + static_cast<size_t>(std::ranges::find(figure_names_, figure) - figure_names_.begin());
+    return column < cells.size() ? parse_number(cells[column]) : std::nullopt;
+}
+
+SweepTable::SweepTable(std::string path, const std::string& signature_path, const std::string& signature, std::string head)
+    : path_(std::move(path)), head_(std::move(head)) {
+    if (std::filesystem::exists(path_)) {
+        const std::string text = read_whole(path_, kLargestSweepTable);
+        std::vector<std::string_view> lines = split_at(text, '\n');
+        if (lines.front() != head_ || !std::filesystem::exists(signature_path) || read_whole(signature_path, kLargestSweepTable) != signature) {
+            throw InputError("{} is from another sweep, or its input has changed: remove it, or name another folder with --out", path_);
+        }
+        for (size_t i = 1; i + 1 < lines.size(); ++i) take_up(std::string(lines[i]));  // the last was cut short, or is empty
+    }
+    replace_file(signature_path, signature);
+    finish();
+    file_.emplace(path_, OutputFile::Mode::Append);
+}
+
+void SweepTable::take_up(const std::string& row) {
+    const std::optional<double> run = parse_number(row.substr(0, row.find(',')));
+    if (!run || *run < 0 || *run > SweepPlan::kMostRuns) throw InputError("{}: a row does not begin with its run's number: {}", path_, row.substr(0, 40));
+    rows_[static_cast<size_t>(*run)] = row;
+}
+
+void SweepTable::add(const std::string& row) {
+    take_up(row);
+    file_->print("{}\n", row);
+    file_->flush();
+}
+
+void SweepTable::finish() {
+    file_.reset();
+    std::string text = head_ + "\n";
+    for (const auto& [run, row] : rows_) text += row + "\n";
+    replace_file(path_, text);
+}
+
+std::string sweep_chart(const SweepPlan& plan, const SweepColumns& columns, const SweepTable& table, const std::string& figure) {
+    std::map<std::string, std::map<double, std::vector<double>>> results;
+    for (const auto& [run, row] : table.rows()) {
+        if (const std::optional<double> number = columns.number_in(row, figure)) results[series_name(plan, run)][chart_x(plan, run)].push_back(*number);
+    }
+    Chart chart{.title = "Mean over the seeds, with bars from the least to the greatest", .x_label = "seed", .y_label = figure};
+    if (!plan.variations().empty()) {
+        chart.x_label = plan.variations().front().key;
+        for (const ParamValue& value : plan.variations().front().values) {
+            if (!std::holds_alternative<double>(value)) chart.x_names.push_back(plain_text(value));
+        }
+    }
+    for (const auto& [name, points] : results) {
+        ChartSeries& series = chart.series.emplace_back(ChartSeries{.name = name, .joined = plan.is_grid() && chart.x_names.empty()});
+        for (const auto& [x, numbers] : points) {
+            const double mean = std::accumulate(numbers.begin(), numbers.end(), 0.0) / static_cast<double>(numbers.size());
+            series.points.push_back({x, mean, std::ranges::min(numbers), std::ranges::max(numbers)});
+        }
+    }
+    return chart_svg(chart);
+}
+
+}  // namespace throng
