@@ -16,10 +16,12 @@ struct Settings {
 };
 
 /// Prints a line of the table. Rates are units of work a second.
-void report(const std::string& workload, double rate, const std::string& peer, double peer_rate, const std::string& remark = "");
+void report(const std::string& workload, double rate, const std::string& peer, double peer_rate,
+            const std::string& remark = "");
 
 /// Times the workload, and reports its median rate.
-void report_beside(const Settings& settings, const Workload& workload, const std::string& peer, double peer_rate);
+void report_beside(const Settings& settings, const Workload& workload, const std::string& peer,
+                   double peer_rate);
 
 /// The median of what `rate` returns.
 double median_of_repeats(const Settings& settings, const std::function<double()>& rate);

@@ -4,6 +4,10 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+if(THRONG_LIBRARY)
+    set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+    set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+endif()
 
 # Gives TARGET the project's flags and every source below FOLDER. In a unity build each directory is one
 # unit, except *_simd.cpp (Highway includes those once per instruction set) and *_impl.cpp (the bodies of

@@ -26,3 +26,13 @@ foreach(layer IN LISTS THRONG_LAYERS)
         add_subdirectory(${layer})
     endif()
 endforeach()
+
+if(THRONG_LIBRARY)
+    add_test(NAME install COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DBUILD=${PROJECT_BINARY_DIR}
+        -DGENERATOR=${CMAKE_GENERATOR} -DCOMPILER=${CMAKE_CXX_COMPILER} "-DFLAGS=${CMAKE_CXX_FLAGS}"
+        -P ${CMAKE_CURRENT_SOURCE_DIR}/install.cmake)
+    # Here too, so that the compiler's warnings and the linter see it.
+    add_executable(example_game)
+    throng_sources(example_game ${PROJECT_SOURCE_DIR}/examples/game)
+    target_link_libraries(example_game PRIVATE throng::throng)
+endif()

@@ -33,14 +33,15 @@ void print_contents(const Simulation& simulation) {
 
 ExitStatus check_input(const CheckOptions& options) {
     constexpr size_t kFewIds = 8;
-    const std::unique_ptr<Simulation> simulation =
-        start_simulation(load_with_progress(options.input), {.backend = WaveBackend::Cpu});
-    print_contents(*simulation);
-    const Map& map = *simulation->world().map;
+    const Simulator simulator =
+        start_simulator(load_with_progress(options.input), {.backend = WaveBackend::Cpu});
+    Simulation& simulation = simulator.internals().simulation;
+    print_contents(simulation);
+    const Map& map = *simulation.world().map;
     if (!map.report.notes.empty())
         fmt::print("\n{}", map.report.to_text(options.all_ids ? SIZE_MAX : kFewIds));
     if (!map.attribution.empty()) fmt::print("\n{}\n", map.attribution);
-    say_warnings(simulation->take_warnings());
+    say_warnings(simulation.take_warnings());
     return Success;
 }
 

@@ -4,7 +4,6 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "crowd/instruction_set.hpp"
-#include "io/scenario/scenario_file.hpp"
 
 namespace throng {
 namespace {
@@ -53,8 +52,7 @@ void declare_hardware_options(Subcommand& command, WaveHardware& hardware) {
 }
 
 void declare_machine_options(Subcommand& command, MachineOptions& options) {
-    command.number("--threads", "N", &options.threads,
-                   kThreadRange);
+    command.number("--threads", "N", &options.threads, kThreadRange);
     declare_hardware_options(command, options.hardware);
 }
 
@@ -62,13 +60,6 @@ Scenario load_with_progress(const InputOptions& options) {
     ProgressBar bar;
     return load_input(options.input, {options.overrides,
                                       [&](std::string_view doing, double share) { bar.show(doing, share); }});
-}
-
-std::unique_ptr<Simulation> start_simulation(Scenario scenario, const WaveHardware& hardware) {
-    const std::string input = scenario.input_files.empty() ? scenario.name : scenario.input_files.back();
-    std::unique_ptr<Simulation> simulation;
-    blame(input, [&] { simulation = std::make_unique<Simulation>(std::move(scenario), hardware); });
-    return simulation;
 }
 
 }  // namespace throng

@@ -1,10 +1,10 @@
 // The options that say what to simulate and on what, which most commands share.
 #pragma once
 
+#include "api/internals.hpp"
 #include "cli/subcommand.hpp"
 #include "core/parallel.hpp"
 #include "io/input.hpp"
-#include "sim/simulation.hpp"
 
 namespace throng {
 
@@ -29,9 +29,6 @@ void declare_machine_options(Subcommand& command, MachineOptions& options);
 
 /// Shows the progress of a long load.
 Scenario load_with_progress(const InputOptions& options);
-
-/// Names the input in the message if the scenario cannot start.
-std::unique_ptr<Simulation> start_simulation(Scenario scenario, const WaveHardware& hardware);
 
 /// Gives `command` a `run` that calls `work`, in an arena of as many threads as `machine` says by then.
 template <class Options>

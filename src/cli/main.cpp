@@ -18,7 +18,9 @@ int main(int argc, char** argv) {
     using namespace throng;
     std::signal(SIGXFSZ, SIG_IGN);  // a write past `ulimit -f` then fails like any other
     try {
-        const std::vector commands{window_command(), run_command(), check_command(), stress_command(), bench_command(), sweep_command(), params_command(), scenes_command(), devices_command()};
+        const std::vector commands{window_command(), run_command(),    check_command(),
+                                   stress_command(), bench_command(),  sweep_command(),
+                                   params_command(), scenes_command(), devices_command()};
         const ExitStatus status = parse_and_run(commands, {argv + 1, argv + argc});
         return std::fflush(stdout) == 0 ? status : fail(RunFailed, "cannot write to standard output");
     } catch (const InputError& error) {

@@ -4,7 +4,7 @@
 #include <CLI/Formatter.hpp>
 #include <algorithm>
 
-#include "cli/subcommand.hpp"
+#include "cli/manual.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
 
@@ -55,6 +55,8 @@ ExitStatus parse_and_run(std::span<const Subcommand> commands, std::vector<std::
         "With no command it opens the window: 'throng [INPUT]'.",
         "throng");
     app.set_version_flag("--version", "throng " THRONG_VERSION);
+    app.add_flag_callback(
+        "--man", [&] { throw CLI::CallForVersion(manual_page(commands), 0); }, "Print the manual page");
     app.footer(
         "'throng COMMAND --help' lists a command's options.\nExit status: 0 success, 1 the run failed, 2 bad "
         "usage or input.");
@@ -66,7 +68,8 @@ ExitStatus parse_and_run(std::span<const Subcommand> commands, std::vector<std::
 
     const std::string first = arguments.empty() ? "" : arguments.front();
     auto chosen = std::ranges::find(commands, first, &Subcommand::name);
-    if (chosen == commands.end() && first != "-h" && first != "--help" && first != "--version") {
+    if (chosen == commands.end() && first != "-h" && first != "--help" && first != "--version" &&
+        first != "--man") {
         refuse_misspelt_command(commands, arguments);
         chosen = commands.begin();
         arguments.insert(arguments.begin(), chosen->name);

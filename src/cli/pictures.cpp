@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "cli/console.hpp"
 #include "core/error.hpp"
 #include "io/files.hpp"
 #include "io/results/results.hpp"
@@ -142,6 +143,7 @@ void Pictures::finish(Simulation& simulation) {
         stand_ = stand_for(options_, simulation);
     taker_.capture(simulation, camera_at(simulation, 0), options_.view, frame_);
     write(simulation, options_.png, 0);
+    say("wrote " + options_.png);
 }
 
 Camera Pictures::camera_at(const Simulation& simulation, double lag) const {

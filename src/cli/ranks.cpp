@@ -44,7 +44,8 @@ Ranks::Ranks() : started_(under_mpirun()) {
     if (!started_) return;
     int provided = 0;
     MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &provided);
-    if (provided < MPI_THREAD_SERIALIZED) throw std::runtime_error("this MPI library cannot be used from threads");
+    if (provided < MPI_THREAD_SERIALIZED)
+        throw std::runtime_error("this MPI library cannot be used from threads");
     MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
     MPI_Comm_size(MPI_COMM_WORLD, &count_);
 }
@@ -59,7 +60,8 @@ void Ranks::serve(Exchange exchange) const {
         int size = 0;
         MPI_Get_count(&status, MPI_CHAR, &size);
         std::string row(static_cast<size_t>(size), '\0');
-        MPI_Recv(row.data(), size, MPI_CHAR, status.MPI_SOURCE, status.MPI_TAG, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+        MPI_Recv(row.data(), size, MPI_CHAR, status.MPI_SOURCE, status.MPI_TAG, MPI_COMM_WORLD,
+                 MPI_STATUS_IGNORE);
         if (status.MPI_TAG == LeaveTag) {
             --present;
             continue;
@@ -85,7 +87,8 @@ void Ranks::leave() {
 #else  // The only rank is the first, and has nobody to talk to.
 
 Ranks::Ranks() {
-    if (under_mpirun()) throw InputError("this Throng was built without MPI: install libopenmpi-dev and build it again");
+    if (under_mpirun())
+        throw InputError("this Throng was built without MPI: install libopenmpi-dev and build it again");
 }
 
 Ranks::~Ranks() = default;

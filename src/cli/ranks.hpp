@@ -21,6 +21,7 @@ public:
     /// If an exception ends this rank, MPI is left unfinished, so that mpirun ends the others.
     ~Ranks();
 
+    int count() const { return count_; }
     bool is_first() const { return rank_ == 0; }
     /// On the first rank: answers the others, until all of them have left.
     void serve(Exchange exchange) const;

@@ -7,7 +7,6 @@
 #include "io/files.hpp"
 #include "io/results/results.hpp"
 #include "io/results/summary.hpp"
-#include "io/snapshot.hpp"
 
 namespace throng {
 namespace {
@@ -45,27 +44,28 @@ public:
         WaveHardware hardware = options.machine.hardware;
         pictures_.emplace(options.pictures, input, hardware);
         record_.load_seconds =
-            seconds_of([&] { simulation_ = start_simulation(load_with_progress(input), hardware); });
+            seconds_of([&] { simulator_ = start_simulator(load_with_progress(input), hardware); });
+        simulation_ = &simulator_->internals().simulation;
         if (options.check) record_.violations = 0;
-        if (simulation_->origin().recording.last_step > 0) replay_.emplace(*simulation_, 0);
     }
 
     ExitStatus run() {
         const RunLength length(options_.length, *simulation_);
         open_outputs();
         catch_interrupts();
-        say_warnings(simulation_->take_warnings());
+        say_warnings(simulator_->take_warnings());
         run_steps(length);
         record_.interrupted = interrupted();
         if (record_.interrupted)
             say(fmt::format("interrupted after {} steps; the results cover those", record_.steps));
         write_outputs();
-        if (diverged()) say("throng: " + *replay_->divergence());
+        if (diverged()) say("throng: " + *replay()->divergence());
         return diverged() || record_.violations.value_or(0) > 0 ? RunFailed : Success;
     }
 
 private:
-    bool diverged() const { return replay_ && replay_->divergence(); }
+    const std::optional<Timeline>& replay() const { return simulator_->internals().replay; }
+    bool diverged() const { return replay() && replay()->divergence(); }
 
     /// Before the run, so that a path that will not do costs no time.
     void open_outputs() {
@@ -78,7 +78,7 @@ private:
         require_writable(options_.save);
         // A snapshot may take the place of the one that it continues.
         const Scenario& origin = simulation_->origin();
-        if (origin.saved_state.empty() || replay_) refuse_to_replace(origin.input_files, options_.save);
+        if (origin.saved_state.empty() || replay()) refuse_to_replace(origin.input_files, options_.save);
     }
 
     void run_steps(const RunLength& length) {
@@ -86,17 +86,17 @@ private:
         const double start = simulation_->tick().time;
         double checkpoints = 0;
         while (!length.over(*simulation_) && !interrupted() && !diverged()) {
-            record_.step_seconds += seconds_of([&] { replay_ ? replay_->step() : simulation_->step(); });
+            record_.step_seconds += seconds_of([&] { simulator_->step(); });
             ++record_.steps;
             record_.sim_seconds = simulation_->tick().time - start;
-            say_warnings(simulation_->take_warnings());
+            say_warnings(simulator_->take_warnings());
             if (options_.check) check_step();
             if (results_) results_->after_step(*simulation_);
             pictures_->after_step(*simulation_);
             if (options_.checkpoint_seconds > 0 &&
                 tidy_time(record_.sim_seconds) >= (checkpoints + 1) * options_.checkpoint_seconds) {
                 checkpoints = std::floor(tidy_time(record_.sim_seconds) / options_.checkpoint_seconds);
-                save_snapshot(*simulation_, options_.save);
+                simulator_->save(options_.save);
             }
             bar.show("running", length.share_done(*simulation_));
         }
@@ -104,9 +104,7 @@ private:
 
     void check_step() {
         constexpr uint64_t kMostShown = 20;
-        Messages violations;
-        simulation_->check(violations);
-        for (const std::string& violation : violations) {
+        for (const std::string& violation : simulator_->check()) {
             const uint64_t number = ++*record_.violations;
             if (number <= kMostShown)
                 say(fmt::format("violation at {} s: {}", tidy_time(simulation_->tick().time), violation));
@@ -115,7 +113,7 @@ private:
     }
 
     void write_outputs() {
-        if (!options_.save.empty()) save_snapshot(*simulation_, options_.save);
+        if (!options_.save.empty()) simulator_->save(options_.save);
         const Summary summary = summarise(*simulation_, record_);
         fmt::print("{}", options_.json ? summary_json(summary) : summary_text(summary));
         if (results_) {
@@ -127,8 +125,8 @@ private:
 
     const RunOptions& options_;
     RunRecord record_;
-    std::unique_ptr<Simulation> simulation_;
-    std::optional<Timeline> replay_;
+    std::optional<Simulator> simulator_;
+    Simulation* simulation_ = nullptr;  ///< the simulator's
     std::optional<Results> results_;
     std::string summary_path_;
     std::optional<Pictures> pictures_;

@@ -38,7 +38,8 @@ void report_failure(const Simulation& simulation, const Messages& violations, co
     }
     say("the last changes before it:");
     for (const std::string& line : std::span(log).last(std::min(kShown, log.size()))) say(line);
-    say(fmt::format("to reproduce it, run the same command with --seed {} --minutes 0", simulation.tick().seed));
+    say(fmt::format("to reproduce it, run the same command with --seed {} --minutes 0",
+                    simulation.tick().seed));
 }
 
 }  // namespace
@@ -48,19 +49,21 @@ ExitStatus soak(InputOptions input, const WaveHardware& hardware, const SoakLeng
     fmt::print("{:>10} {:>8} {:>8} {:>7}  result\n", "seed", "steps", "changes", "MB");
     const size_t given = input.overrides.size();
     for (double spent = 0; spent <= length.minutes * 60 && !interrupted();) {
-        const std::unique_ptr<Simulation> simulation = start_simulation(load_with_progress(input), hardware);
-        const uint64_t seed = simulation->tick().seed;
+        const Simulator simulator = start_simulator(load_with_progress(input), hardware);
+        Simulation& simulation = simulator.internals().simulation;
+        const uint64_t seed = simulation.tick().seed;
         fmt::print("{:>10} ", seed);  // first, so that a crash leaves its seed behind
         std::fflush(stdout);
         Messages log;
         Messages violations;
-        spent += seconds_of([&] { violations = soak_one_seed(*simulation, length.seconds_a_seed, log); });
+        spent += seconds_of([&] { violations = soak_one_seed(simulation, length.seconds_a_seed, log); });
         reset_peak_memory();
-        fmt::print("{:>8} {:>8} {:>7.0f}  {}\n", simulation->tick().step, log.size(), static_cast<double>(resident_memory_bytes()) / kBytesPerMegabyte,
+        fmt::print("{:>8} {:>8} {:>7.0f}  {}\n", simulation.tick().step, log.size(),
+                   static_cast<double>(resident_memory_bytes()) / kBytesPerMegabyte,
                    violations.empty() ? "clean" : "FAILED");
         std::fflush(stdout);
         if (!violations.empty()) {
-            report_failure(*simulation, violations, log);
+            report_failure(simulation, violations, log);
             return RunFailed;
         }
         input.overrides.resize(given);

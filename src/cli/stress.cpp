@@ -44,8 +44,8 @@ ExitStatus stress(const StressOptions& options) {
     });
     replace_file(report, stress_json(plan, result));
     replace_file(chart, stress_chart(plan, result));
-    fmt::print(table, "\nLargest count that holds {} Hz on {} threads: {}\nLimited by: {}\nWrote {} and {}\n", options.hertz, thread_count(), result.largest,
-               result.limited_by, report, chart);
+    fmt::print(table, "\nLargest count that holds {} Hz on {} threads: {}\nLimited by: {}\nWrote {} and {}\n",
+               options.hertz, thread_count(), result.largest, result.limited_by, report, chart);
     if (options.json) fmt::print("{}", stress_json(plan, result));
     return Success;
 }
@@ -56,18 +56,27 @@ Subcommand stress_command() {
     const auto options = std::make_shared<StressOptions>();
     Subcommand command{"stress", "Find the largest population that this machine carries in real time"};
     declare_input_options(command, options->input);
-    command.options.front().help = "A map, scenario or scene to fill (default: a world that grows with the count)";
+    command.options.front().help =
+        "A map, scenario or scene to fill (default: a world that grows with the count)";
     command.choice("--of", options->plan.population, kPopulationNames, "What to count (default: boids)");
-    command.number("--hz", "N", &options->hertz, {.unit = "Hz", .min = 0.1, .max = 10'000, .help = "Steps a second to hold (default: 60)"});
-    command.number("--most", "N", &options->plan.most, {.min = 1, .max = 1e8, .help = "The highest count to try"});
-    command.number("--steps", "N", &options->plan.steps, {.min = 1, .max = 1e6, .help = "Timed steps at each count (default: 100)"});
+    command.number("--hz", "N", &options->hertz,
+                   {.unit = "Hz", .min = 0.1, .max = 10'000, .help = "Steps a second to hold (default: 60)"});
+    command.number("--most", "N", &options->plan.most,
+                   {.min = 1, .max = 1e8, .help = "The highest count to try"});
+    command.number("--steps", "N", &options->plan.steps,
+                   {.min = 1, .max = 1e6, .help = "Timed steps at each count (default: 100)"});
     declare_machine_options(command, options->machine);
     command.flag("--json", options->json, "Print JSON, and the table on standard error");
     command.text("--out", "DIR", options->out, "The folder for stress.json and stress.svg (default: stress)");
-    command.flag("--soak", options->soak, "Instead run under --check with random slider changes, placements and accidents");
-    command.number("--minutes", "M", &options->soak_length.minutes, {.min = 0, .max = 1e6, .help = "With --soak: wall time to go on for (default: 30)"});
+    command.flag("--soak", options->soak,
+                 "Instead run under --check with random slider changes, placements and accidents");
+    command.number("--minutes", "M", &options->soak_length.minutes,
+                   {.min = 0, .max = 1e6, .help = "With --soak: wall time to go on for (default: 30)"});
     command.number("--seconds", "S", &options->soak_length.seconds_a_seed,
-                   {.unit = "s", .min = 0.001, .max = 1e7, .help = "With --soak: simulated time before the next seed (default: 120)"});
+                   {.unit = "s",
+                    .min = 0.001,
+                    .max = 1e7,
+                    .help = "With --soak: simulated time before the next seed (default: 120)"});
     run_in_arena(command, options, stress);
     return command;
 }

@@ -17,8 +17,10 @@ void Subcommand::number(std::string option, std::string value, Param::Field fiel
 }
 
 void Subcommand::add(const Param& param, std::string value) {
-    for (const std::string_view choice : param.choices()) value.append(value.empty() ? "" : "|").append(choice);
-    options.push_back({param.key(), std::move(value), std::string(param.info().help), [param](const std::string& given) { param.set(given); }});
+    for (const std::string_view choice : param.choices())
+        value.append(value.empty() ? "" : "|").append(choice);
+    options.push_back({param.key(), std::move(value), std::string(param.info().help),
+                       [param](const std::string& given) { param.set(given); }});
 }
 
 }  // namespace throng

@@ -31,7 +31,8 @@ struct Subcommand {
     void text(std::string option, std::string value, std::string& field, std::string about);
     /// `names` are those of the enum's values, in order.
     template <class Enum>
-    void choice(const std::string& option, Enum& field, std::span<const std::string_view> names, std::string_view about) {
+    void choice(const std::string& option, Enum& field, std::span<const std::string_view> names,
+                std::string_view about) {
         ParamTable table;
         table.add_choice(option, field, {names.begin(), names.end()}, {.help = about});
         add(table.all().front(), "");

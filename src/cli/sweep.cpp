@@ -35,15 +35,15 @@ class SweepRunner {
 public:
     explicit SweepRunner(const SweepOptions& options)
         : options_(options),
-          base_(start_simulation(load({}), {.backend = WaveBackend::Cpu})),
-          plan_(options.variations, options.samples, base_->params().seed, options.seeds),
-          columns_(plan_, flattened(summarise(*base_, {}))) {
-        const RunLength valid(options.length, *base_);
+          base_(start_simulator(load({}), {.backend = WaveBackend::Cpu})),
+          plan_(options.variations, options.samples, base().params().seed, options.seeds),
+          columns_(plan_, flattened(summarise(base(), {}))) {
+        const RunLength valid(options.length, base());
     }
 
     const SweepPlan& plan() const { return plan_; }
     const SweepColumns& columns() const { return columns_; }
-    Simulation& base() const { return *base_; }
+    Simulation& base() const { return base_.internals().simulation; }
 
     /// Empty if the run was interrupted.
     std::string row_of(size_t run) const {
@@ -59,8 +59,9 @@ public:
     std::string signature() const {
         std::string runs;
         for (size_t run = 0; run < plan_.runs(); ++run) runs += columns_.row(run, {});
-        return fmt::format("runs {} {}\nstart {}\nseconds {}\nsteps {}\ncheck {}\n\n{}", plan_.runs(), hash_text(hash_of(runs)), hash_text(base_->hash()),
-                           options_.length.seconds, options_.length.steps, options_.check, scenario_text(base_->origin(), "/"));
+        return fmt::format("runs {} {}\nstart {}\nseconds {}\nsteps {}\ncheck {}\n\n{}", plan_.runs(),
+                           hash_text(hash_of(runs)), hash_text(base().hash()), options_.length.seconds,
+                           options_.length.steps, options_.check, scenario_text(base().origin(), "/"));
     }
 
 private:
@@ -73,13 +74,17 @@ private:
     Figures figures_of(size_t run) const {
         RunRecord record;
         std::optional<Simulation> simulation;
-        record.load_seconds = seconds_of([&] { simulation.emplace(load(plan_.overrides_of(run)), options_.machine.hardware); });
+        record.load_seconds =
+            seconds_of([&] { simulation.emplace(load(plan_.overrides_of(run)), options_.machine.hardware); });
         const Tick start = simulation->tick();
         Messages violations;
-        for (const RunLength length(options_.length, *simulation); !length.over(*simulation) && !interrupted(); ++record.steps) {
+        for (const RunLength length(options_.length, *simulation);
+             !length.over(*simulation) && !interrupted(); ++record.steps) {
             record.step_seconds += seconds_of([&] { simulation->step(); });
             if (options_.check) simulation->check(violations);
-            if (!violations.empty()) throw std::runtime_error(fmt::format("violation at {} s: {}", tidy_time(simulation->tick().time), violations.front()));
+            if (!violations.empty())
+                throw std::runtime_error(fmt::format("violation at {} s: {}",
+                                                     tidy_time(simulation->tick().time), violations.front()));
         }
         record.sim_seconds = simulation->tick().time - start.time;
         return flattened(summarise(*simulation, record));
@@ -87,7 +92,7 @@ private:
 
     const SweepOptions& options_;
     mutable MapCache maps_;
-    std::unique_ptr<Simulation> base_;
+    Simulator base_;
     SweepPlan plan_;
     SweepColumns columns_;
 };
@@ -106,9 +111,11 @@ void work_on_runs(const SweepRunner& runner, Exchange exchange) {
 
 /// With none named, a figure that says something about whoever is in the scenario.
 std::vector<std::string> figures_to_plot(const SweepOptions& options, const SweepRunner& runner) {
-    const std::vector<std::string_view> known(runner.columns().figure_names().begin(), runner.columns().figure_names().end());
+    const std::vector<std::string_view> known(runner.columns().figure_names().begin(),
+                                              runner.columns().figure_names().end());
     for (const std::string& figure : options.plots) {
-        if (std::ranges::count(known, figure) == 0) throw InputError("--plot: there is no result '{}'{}", figure, suggestion(figure, known));
+        if (std::ranges::count(known, figure) == 0)
+            throw InputError("--plot: there is no result '{}'{}", figure, suggestion(figure, known));
     }
     if (!options.plots.empty()) return options.plots;
     const Simulation& base = runner.base();
@@ -119,10 +126,15 @@ std::vector<std::string> figures_to_plot(const SweepOptions& options, const Swee
 
 ExitStatus lead_sweep(const SweepOptions& options, const SweepRunner& runner, const Ranks& ranks) {
     const std::vector<std::string> plots = figures_to_plot(options, runner);
-    const auto path_of = [&](const std::string& name) { return prepare_result_file(options.out, name, runner.base().origin().input_files); };
+    const auto path_of = [&](const std::string& name) {
+        return prepare_result_file(options.out, name, runner.base().origin().input_files);
+    };
     SweepTable table(path_of("sweep.csv"), path_of("sweep.id"), runner.signature(), runner.columns().head());
     const size_t runs = runner.plan().runs();
-    if (!table.rows().empty()) say(fmt::format("resuming: {} of {} runs are done", table.rows().size(), runs));
+    if (!table.rows().empty())
+        say(fmt::format("resuming: {} of {} runs are done", table.rows().size(), runs));
+
+    if (ranks.count() > 1) say(fmt::format("sweeping on {} ranks", ranks.count()));
 
     std::mutex mutex;
     ProgressBar bar;
@@ -139,8 +151,11 @@ ExitStatus lead_sweep(const SweepOptions& options, const SweepRunner& runner, co
     server.get();
 
     table.finish();
-    const auto failed = std::ranges::count_if(table.rows(), [](const auto& row) { return SweepColumns::has_failed(row.second); });
-    say(fmt::format("{} of {} runs are done, {} of them failed; the same command goes on with any that are left", table.rows().size(), runs, failed));
+    const auto failed = std::ranges::count_if(
+        table.rows(), [](const auto& row) { return SweepColumns::has_failed(row.second); });
+    say(fmt::format(
+        "{} of {} runs are done, {} of them failed; the same command goes on with any that are left",
+        table.rows().size(), runs, failed));
     fmt::print("{}\n", path_of("sweep.csv"));
     for (const std::string& figure : plots) {
         const std::string chart = path_of(file_name_for(figure) + ".svg");
@@ -172,18 +187,26 @@ ExitStatus sweep(const SweepOptions& options) {
 
 Subcommand sweep_command() {
     const auto options = std::make_shared<SweepOptions>();
-    Subcommand command{"sweep", "Run an input over a grid or a sample of its keys; under mpirun, on many machines"};
+    Subcommand command{"sweep",
+                       "Run an input over a grid or a sample of its keys; under mpirun, on many machines"};
     declare_input_options(command, options->input);
-    command.options.push_back({"--vary", "KEY=VALUES", "FROM:TO:STEP or A,B,C; with --random also FROM:TO. Repeatable",
-                               [options](const std::string& typed) { options->variations.push_back(parse_variation(typed)); }, true});
-    command.number("--seeds", "N", &options->seeds, {.min = 1, .max = 1e6, .help = "Runs at each point, with seeds counted up from the input's"});
-    command.number("--random", "N", &options->samples, {.min = 1, .max = 1e6, .help = "Take N points at random, not the whole grid"});
+    command.options.push_back(
+        {"--vary", "KEY=VALUES", "FROM:TO:STEP or A,B,C; with --random also FROM:TO. Repeatable",
+         [options](const std::string& typed) { options->variations.push_back(parse_variation(typed)); },
+         true});
+    command.number(
+        "--seeds", "N", &options->seeds,
+        {.min = 1, .max = 1e6, .help = "Runs at each point, with seeds counted up from the input's"});
+    command.number("--random", "N", &options->samples,
+                   {.min = 1, .max = 1e6, .help = "Take N points at random, not the whole grid"});
     declare_length_options(command, options->length);
     declare_machine_options(command, options->machine);
-    command.flag("--check", options->check, "Verify the invariants after every step; a violation fails its run");
+    command.flag("--check", options->check,
+                 "Verify the invariants after every step; a violation fails its run");
     command.text("--out", "DIR", options->out, "The folder for sweep.csv and the charts (default: sweep)");
-    command.options.push_back({"--plot", "RESULT", "Chart this column against the first varied key. Repeatable",
-                               [options](const std::string& typed) { options->plots.push_back(typed); }, true});
+    command.options.push_back(
+        {"--plot", "RESULT", "Chart this column against the first varied key. Repeatable",
+         [options](const std::string& typed) { options->plots.push_back(typed); }, true});
     run_in_arena(command, options, sweep);
     return command;
 }

@@ -2,6 +2,7 @@
 #include "view/window/window.hpp"
 
 #include "cli/input_options.hpp"
+#include "core/error.hpp"
 #include "io/files.hpp"
 
 namespace throng {
@@ -19,8 +20,13 @@ ExitStatus open_window(const WindowCommandOptions& options) {
     window.threads = options.machine.threads;
     window.hardware = options.machine.hardware;
     if (!window.status_file.empty()) require_writable(window.status_file);
+#ifdef THRONG_WINDOW
     run_window(load_with_progress(options.input), window);
     return Success;
+#else
+    throw InputError(
+        "this Throng was built without its window: use 'throng run', or build with THRONG_WINDOW");
+#endif
 }
 
 }  // namespace

@@ -23,10 +23,7 @@ Scenario load_scene(const std::string& name, const LoadOptions& options) {
     std::vector<std::string_view> names;
     for (const Scene& scene : built_in_scenes()) {
         names.push_back(scene.name);
-        if (scene.name != lower_case(name)) continue;
-        Scenario scenario = read_scenario(parse_document(scene.text, name), {name, ""}, options);
-        scenario.name = scene.name;
-        return scenario;
+        if (scene.name == lower_case(name)) return load_text(scene.text, std::string(scene.name), options);
     }
     const std::string hint = suggestion(name, names);
     throw InputError("{}: there is no such file or built-in scene{}", name,
@@ -75,6 +72,12 @@ Scenario load_input(const std::string& input, const LoadOptions& options) {
     if (!is_file && input.find_first_of("./") == std::string::npos) return load_scene(input, options);
     Scenario scenario = load_file(input, options);
     scenario.input_files.push_back(input);
+    return scenario;
+}
+
+Scenario load_text(std::string_view text, const std::string& name, const LoadOptions& options) {
+    Scenario scenario = read_scenario(parse_document(text, name), {name, ""}, options);
+    scenario.name = name;
     return scenario;
 }
 

@@ -27,6 +27,9 @@ struct LoadOptions {
 /// on any thread.
 Scenario load_input(const std::string& input, const LoadOptions& options = {});
 
+/// A scenario's text. `name` stands for the file in messages.
+Scenario load_text(std::string_view text, const std::string& name, const LoadOptions& options);
+
 /// Reads or generates the world again, after a change to the parameters that shape it.
 void rebuild_world(Scenario& scenario, const LoadProgress& progress = {});
 

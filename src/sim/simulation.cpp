@@ -3,7 +3,9 @@
 
 #include <utility>
 
+#include "core/machine.hpp"
 #include "player/placement.hpp"
+#include "sim/memory.hpp"
 
 namespace throng {
 namespace {
@@ -15,6 +17,7 @@ void append(std::vector<std::ranges::range_value_t<Range>>& all, const Range& mo
 
 const Scenario& validated(const Scenario& scenario) {
     validate(scenario.params);
+    require_memory_for(scenario.params, {}, available_memory_bytes());
     return scenario;
 }
 

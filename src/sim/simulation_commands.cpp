@@ -1,8 +1,19 @@
 // How commands, from outside or from the scenario's script, reach the systems.
+#include <algorithm>
+
+#include "core/machine.hpp"
 #include "core/overloaded.hpp"
+#include "sim/memory.hpp"
 #include "sim/simulation.hpp"
 
 namespace throng {
+namespace {
+
+bool is_population(const SetParam& change) {
+    return change.key.ends_with(".count") || change.key == "traffic.vehicles";
+}
+
+}  // namespace
 
 void Simulation::apply(const Command& command) {
     const size_t boids_before = boids_.count();
@@ -50,7 +61,11 @@ void Simulation::set_params(std::span<const SetParam> changes) {
     for (const SetParam& change : changes) {
         if (!table.at(change.key).info().restart) live.push_back(change);
     }
-    change_params(params_, live);
+    Params changed = params_;
+    change_params(changed, live);
+    if (std::ranges::any_of(live, is_population))
+        require_memory_for(changed, params_, available_memory_bytes());
+    params_ = std::move(changed);
     tick_.dt = params_.dt;
 }
 

@@ -10,7 +10,7 @@ target_link_libraries(throng_render PUBLIC throng_sim throng_gpu PRIVATE PkgConf
 throng_shaders(throng_render view_shaders view)
 throng_embed(throng_render view_fonts ${INTER_FONT_DIR}/Inter-Regular.otf ${INTER_FONT_DIR}/Inter-SemiBold.otf)
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/window)
+if(THRONG_WINDOW)
     find_package(glfw3 REQUIRED)
     find_package(Threads REQUIRED)
     find_package(imgui CONFIG QUIET)

@@ -1,2 +1,4 @@
 throng_tests(view throng_render)
-add_subdirectory(../window ${PROJECT_BINARY_DIR}/tests/window)
+if(THRONG_WINDOW)
+    add_subdirectory(../window ${PROJECT_BINARY_DIR}/tests/window)
+endif()

@@ -9,8 +9,8 @@
 
 #include "core/function_ref.hpp"
 #include "core/vec.hpp"
+#include "support/child.hpp"
 #include "support/files.hpp"
-#include "window/child.hpp"
 
 namespace throng::test {
 

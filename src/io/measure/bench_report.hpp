@@ -27,6 +27,7 @@ std::string bench_json(const std::vector<BenchResult>& results);
 std::vector<BenchResult> read_bench_json(const std::string& path);
 
 /// A change counts if the ranges of the repeats do not meet, and the medians differ by more than 5%.
-std::string bench_comparison(const std::vector<BenchResult>& old_results, const std::vector<BenchResult>& results);
+std::string bench_comparison(const std::vector<BenchResult>& old_results,
+                             const std::vector<BenchResult>& results);
 
 }  // namespace throng

@@ -13,7 +13,8 @@ namespace {
 double updates_so_far(const Simulation& simulation) {
     const Figures figures = flattened(simulation.figures());
     double updates = 0;
-    for (const char* name : {"traffic.updates", "boids.updates", "walkers.updates", "waves.updates"}) updates += number_named(figures, name);
+    for (const char* name : {"traffic.updates", "boids.updates", "walkers.updates", "waves.updates"})
+        updates += number_named(figures, name);
     return updates;
 }
 
@@ -23,7 +24,8 @@ Figures stages_between(const StageTimes& before, const StageTimes& after, int st
     std::vector<StageTimes::Stage> stages(between.stages().begin(), between.stages().end());
     std::ranges::stable_sort(stages, std::greater{}, &StageTimes::Stage::seconds);
     Figures figures;
-    for (const StageTimes::Stage& stage : stages) figures.push_back({std::string(stage.name), stage.seconds / steps});
+    for (const StageTimes::Stage& stage : stages)
+        figures.push_back({std::string(stage.name), stage.seconds / steps});
     return figures;
 }
 
@@ -40,13 +42,15 @@ Measurement measure(const Workload& workload, const WaveHardware& hardware) {
     reset_peak_memory();
     const uint64_t bytes_before = resident_memory_bytes();
     std::optional<Simulation> simulation;
-    result.load_seconds = seconds_of([&] { simulation.emplace(load_input(workload.input, {workload.overrides}), hardware); });
+    result.load_seconds =
+        seconds_of([&] { simulation.emplace(load_input(workload.input, {workload.overrides}), hardware); });
     for (int step = 0; step < workload.warm_up_steps; ++step) simulation->step();
 
     const StageTimes stages_before = simulation->stage_times();
     const double updates_before = updates_so_far(*simulation);
     const double parallel_before = parallel_seconds();
-    for (int step = 0; step < workload.steps; ++step) result.step_seconds.push_back(seconds_of([&] { simulation->step(); }));
+    for (int step = 0; step < workload.steps; ++step)
+        result.step_seconds.push_back(seconds_of([&] { simulation->step(); }));
 
     const double seconds = std::accumulate(result.step_seconds.begin(), result.step_seconds.end(), 0.0);
     const double updates = updates_so_far(*simulation) - updates_before;
@@ -69,7 +73,8 @@ double Measurement::step_quantile(double share) const {
 double quantile(std::span<const double> sorted, double share) {
     const double place = share * static_cast<double>(sorted.size() - 1);
     const auto below = static_cast<size_t>(place);
-    return std::lerp(sorted[below], sorted[std::min(below + 1, sorted.size() - 1)], place - std::floor(place));
+    return std::lerp(sorted[below], sorted[std::min(below + 1, sorted.size() - 1)],
+                     place - std::floor(place));
 }
 
 }  // namespace throng

@@ -28,7 +28,8 @@ bool would_exhaust_memory(const std::vector<StressTrial>& trials, int count) {
 StressTrial try_count(const StressPlan& plan, const std::vector<StressTrial>& earlier, int count) {
     if (would_exhaust_memory(earlier, count)) return {count, "memory would run out"};
     try {
-        StressTrial trial{.count = count, .measurement = measure(stress_workload(plan, count), plan.hardware)};
+        StressTrial trial{.count = count,
+                          .measurement = measure(stress_workload(plan, count), plan.hardware)};
         trial.holds = trial.measurement.step_quantile(0.5) <= plan.budget_seconds;
         return trial;
     } catch (const InputError& error) {
@@ -45,7 +46,8 @@ std::string slowest_stage(const Measurement& measurement) {
 }  // namespace
 
 Workload stress_workload(const StressPlan& plan, int count) {
-    constexpr std::array kWorkloads{vehicle_workload, flock_workload, walker_workload, wave_workload, city_workload};
+    constexpr std::array kWorkloads{vehicle_workload, flock_workload, walker_workload, wave_workload,
+                                    city_workload};
     Workload workload = kWorkloads[static_cast<size_t>(plan.population)](count);
     workload.steps = plan.steps;
     workload.with("dt", std::clamp(plan.budget_seconds, 0.001, 1.0));
@@ -83,14 +85,18 @@ StressResult run_stress(const StressPlan& plan, FunctionRef<bool(const StressTri
 }
 
 std::string stress_table_head() {
-    return fmt::format("{:>10} {:>10} {:>9} {:>9} {:>7}  {:<5}  {}\n", "count", "median ms", "p99 ms", "worst ms", "MB", "holds", "slowest stage");
+    return fmt::format("{:>10} {:>10} {:>9} {:>9} {:>7}  {:<5}  {}\n", "count", "median ms", "p99 ms",
+                       "worst ms", "MB", "holds", "slowest stage");
 }
 
 std::string stress_table_row(const StressTrial& trial) {
     if (!trial.refusal.empty()) return fmt::format("{:>10}  not run: {}\n", trial.count, trial.refusal);
     const Measurement& measured = trial.measurement;
-    return fmt::format("{:>10} {:>10.2f} {:>9.2f} {:>9.2f} {:>7.0f}  {:<5}  {}\n", trial.count, 1e3 * measured.step_quantile(0.5), 1e3 * measured.step_quantile(0.99),
-                       1e3 * measured.step_quantile(1), static_cast<double>(measured.peak_bytes) / kBytesPerMegabyte, trial.holds ? "yes" : "no", slowest_stage(measured));
+    return fmt::format("{:>10} {:>10.2f} {:>9.2f} {:>9.2f} {:>7.0f}  {:<5}  {}\n", trial.count,
+                       1e3 * measured.step_quantile(0.5), 1e3 * measured.step_quantile(0.99),
+                       1e3 * measured.step_quantile(1),
+                       static_cast<double>(measured.peak_bytes) / kBytesPerMegabyte,
+                       trial.holds ? "yes" : "no", slowest_stage(measured));
 }
 
 std::string stress_json(const StressPlan& plan, const StressResult& result) {
@@ -109,7 +115,9 @@ std::string stress_json(const StressPlan& plan, const StressResult& result) {
             item["not_run"] = trial.refusal;
             continue;
         }
-        item["step_seconds"] = {{"median", measured.step_quantile(0.5)}, {"p99", measured.step_quantile(0.99)}, {"worst", measured.step_quantile(1)}};
+        item["step_seconds"] = {{"median", measured.step_quantile(0.5)},
+                                {"p99", measured.step_quantile(0.99)},
+                                {"worst", measured.step_quantile(1)}};
         item["agents"] = measured.agents;
         item["peak_rss_mb"] = static_cast<double>(measured.peak_bytes) / kBytesPerMegabyte;
         item["slowest_stage"] = slowest_stage(measured);

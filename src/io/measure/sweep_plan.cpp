@@ -23,7 +23,9 @@ void parse_range(const Param& param, const std::vector<std::string_view>& parts,
     if (parts.size() == 2) return;
     const double step = parse_number(parts[2]).value_or(0);
     const double steps = (variation.to - variation.from) / step;
-    if (step <= 0 || steps > SweepPlan::kMostRuns) throw InputError("the step must be a number above 0 that gives at most {} values", SweepPlan::kMostRuns);
+    if (step <= 0 || steps > SweepPlan::kMostRuns)
+        throw InputError("the step must be a number above 0 that gives at most {} values",
+                         SweepPlan::kMostRuns);
     for (int i = 0; i <= steps + 1e-9; ++i) {
         // Through text, so that 0.1 + 2 × 0.1 is 0.3.
         variation.values.push_back(checked_value(param, fmt::format("{:.12g}", variation.from + i * step)));
@@ -34,7 +36,8 @@ void parse_list(const Param& param, std::string_view list, Variation& variation)
     const bool pairs = param.kind() == ParamKind::Pair;
     for (std::string_view item : split_at(list, pairs ? ']' : ',')) {
         if (pairs) item = item.substr(std::min(item.size(), item.find('[') + 1));
-        if (!pairs || !item.empty()) variation.values.push_back(checked_value(param, std::string(trimmed(item))));
+        if (!pairs || !item.empty())
+            variation.values.push_back(checked_value(param, std::string(trimmed(item))));
     }
     if (variation.values.empty()) throw InputError("it has no values");
 }
@@ -64,14 +67,21 @@ Variation parse_variation(const std::string& typed) {
 }
 
 SweepPlan::SweepPlan(std::vector<Variation> variations, int samples, int first_seed, int seeds)
-    : variations_(std::move(variations)), samples_(static_cast<size_t>(samples)), first_seed_(first_seed), seeds_(static_cast<size_t>(seeds)) {
+    : variations_(std::move(variations)),
+      samples_(static_cast<size_t>(samples)),
+      first_seed_(first_seed),
+      seeds_(static_cast<size_t>(seeds)) {
     for (const Variation& variation : variations_) {
-        if (std::ranges::count(variations_, variation.key, &Variation::key) > 1) throw InputError("--vary names {} twice", variation.key);
-        if (is_grid() && variation.values.empty()) throw InputError("--vary {}: a range needs a step, as in FROM:TO:STEP, or --random N", variation.key);
+        if (std::ranges::count(variations_, variation.key, &Variation::key) > 1)
+            throw InputError("--vary names {} twice", variation.key);
+        if (is_grid() && variation.values.empty())
+            throw InputError("--vary {}: a range needs a step, as in FROM:TO:STEP, or --random N",
+                             variation.key);
         points_ = std::min(points_ * variation.values.size(), kMostRuns + 1);
     }
     if (!is_grid()) points_ = samples_;
-    if (runs() > kMostRuns) throw InputError("the sweep has more than {} runs: take wider steps, or --random N", kMostRuns);
+    if (runs() > kMostRuns)
+        throw InputError("the sweep has more than {} runs: take wider steps, or --random N", kMostRuns);
     if (first_seed > INT32_MAX - seeds) throw InputError("the seeds would pass {}", INT32_MAX);
 }
 
@@ -79,13 +89,15 @@ ParamValue SweepPlan::value_of(size_t run, size_t variation) const {
     const Variation& own = variations_[variation];
     size_t point = point_of(run);
     if (is_grid()) {
-        for (size_t later = variation + 1; later < variations_.size(); ++later) point /= variations_[later].values.size();
+        for (size_t later = variation + 1; later < variations_.size(); ++later)
+            point /= variations_[later].values.size();
         return own.values[point % own.values.size()];
     }
     Random random(static_cast<uint64_t>(first_seed_), "sweep", point, variation);
     if (!own.values.empty()) return own.values[random.below(static_cast<uint32_t>(own.values.size()))];
     if (own.whole) return std::floor(random.uniform(own.from, own.to + 1));
-    return std::clamp(*parse_number(fmt::format("{:.6g}", random.uniform(own.from, own.to))), own.from, own.to);
+    return std::clamp(*parse_number(fmt::format("{:.6g}", random.uniform(own.from, own.to))), own.from,
+                      own.to);
 }
 
 std::vector<Override> SweepPlan::overrides_of(size_t run) const {

@@ -36,7 +36,8 @@ std::string series_name(const SweepPlan& plan, size_t run) {
     std::string name;
     for (size_t i = 1; plan.is_grid() && i < plan.variations().size(); ++i) {
         const std::string& key = plan.variations()[i].key;
-        name += fmt::format("{}{} {}", i > 1 ? ", " : "", key.substr(key.find('.') + 1), plain_text(plan.value_of(run, i)));
+        name += fmt::format("{}{} {}", i > 1 ? ", " : "", key.substr(key.find('.') + 1),
+                            plain_text(plan.value_of(run, i)));
     }
     return name;
 }
@@ -45,7 +46,9 @@ double chart_x(const SweepPlan& plan, size_t run) {
     if (plan.variations().empty()) return plan.seed_of(run);
     const ParamValue value = plan.value_of(run, 0);
     const std::vector<ParamValue>& values = plan.variations().front().values;
-    return std::holds_alternative<double>(value) ? std::get<double>(value) : static_cast<double>(std::ranges::find(values, value) - values.begin());
+    return std::holds_alternative<double>(value)
+               ? std::get<double>(value)
+               : static_cast<double>(std::ranges::find(values, value) - values.begin());
 }
 
 }  // namespace
@@ -54,7 +57,8 @@ SweepColumns::SweepColumns(const SweepPlan& plan, const Figures& example) : plan
     // Only timings may differ from one machine or rank to another.
     constexpr std::array kOfTheMachine{"threads", "simd", "peak_rss_mb", "waves.backend", "waves.device"};
     for (const Figure& figure : example) {
-        if (!figure.name.starts_with("stages.") && std::ranges::count(kOfTheMachine, figure.name) == 0) figure_names_.push_back(figure.name);
+        if (!figure.name.starts_with("stages.") && std::ranges::count(kOfTheMachine, figure.name) == 0)
+            figure_names_.push_back(figure.name);
     }
 }
 
@@ -92,19 +96,27 @@ std::string SweepColumns::failed_row(size_t run, std::string_view why) const {
 
 std::optional<double> SweepColumns::number_in(const std::string& row, std::string_view figure) const {
     const std::vector<std::string_view> cells = cells_of_row(row);
-    const size_t column = 2 + plan_.variations().size() + static_cast<size_t>(std::ranges::find(figure_names_, figure) - figure_names_.begin());
+    const size_t column =
+        2 + plan_.variations().size() +
+        static_cast<size_t>(std::ranges::find(figure_names_, figure) - figure_names_.begin());
     return column < cells.size() ? parse_number(cells[column]) : std::nullopt;
 }
 
-SweepTable::SweepTable(std::string path, const std::string& signature_path, const std::string& signature, std::string head)
+SweepTable::SweepTable(std::string path, const std::string& signature_path, const std::string& signature,
+                       std::string head)
     : path_(std::move(path)), head_(std::move(head)) {
     if (std::filesystem::exists(path_)) {
         const std::string text = read_whole(path_, kLargestSweepTable);
         std::vector<std::string_view> lines = split_at(text, '\n');
-        if (lines.front() != head_ || !std::filesystem::exists(signature_path) || read_whole(signature_path, kLargestSweepTable) != signature) {
-            throw InputError("{} is from another sweep, or its input has changed: remove it, or name another folder with --out", path_);
+        if (lines.front() != head_ || !std::filesystem::exists(signature_path) ||
+            read_whole(signature_path, kLargestSweepTable) != signature) {
+            throw InputError(
+                "{} is from another sweep, or its input has changed: remove it, or name another folder with "
+                "--out",
+                path_);
         }
-        for (size_t i = 1; i + 1 < lines.size(); ++i) take_up(std::string(lines[i]));  // the last was cut short, or is empty
+        for (size_t i = 1; i + 1 < lines.size(); ++i)
+            take_up(std::string(lines[i]));  // the last was cut short, or is empty
     }
     replace_file(signature_path, signature);
     finish();
@@ -113,7 +125,8 @@ SweepTable::SweepTable(std::string path, const std::string& signature_path, cons
 
 void SweepTable::take_up(const std::string& row) {
     const std::optional<double> run = parse_number(row.substr(0, row.find(',')));
-    if (!run || *run < 0 || *run > SweepPlan::kMostRuns) throw InputError("{}: a row does not begin with its run's number: {}", path_, row.substr(0, 40));
+    if (!run || *run < 0 || *run > SweepPlan::kMostRuns)
+        throw InputError("{}: a row does not begin with its run's number: {}", path_, row.substr(0, 40));
     rows_[static_cast<size_t>(*run)] = row;
 }
 
@@ -130,12 +143,16 @@ void SweepTable::finish() {
     replace_file(path_, text);
 }
 
-std::string sweep_chart(const SweepPlan& plan, const SweepColumns& columns, const SweepTable& table, const std::string& figure) {
+std::string sweep_chart(const SweepPlan& plan, const SweepColumns& columns, const SweepTable& table,
+                        const std::string& figure) {
     std::map<std::string, std::map<double, std::vector<double>>> results;
     for (const auto& [run, row] : table.rows()) {
-        if (const std::optional<double> number = columns.number_in(row, figure)) results[series_name(plan, run)][chart_x(plan, run)].push_back(*number);
+        if (const std::optional<double> number = columns.number_in(row, figure))
+            results[series_name(plan, run)][chart_x(plan, run)].push_back(*number);
     }
-    Chart chart{.title = "Mean over the seeds, with bars from the least to the greatest", .x_label = "seed", .y_label = figure};
+    Chart chart{.title = "Mean over the seeds, with bars from the least to the greatest",
+                .x_label = "seed",
+                .y_label = figure};
     if (!plan.variations().empty()) {
         chart.x_label = plan.variations().front().key;
         for (const ParamValue& value : plan.variations().front().values) {
@@ -143,9 +160,11 @@ std::string sweep_chart(const SweepPlan& plan, const SweepColumns& columns, cons
         }
     }
     for (const auto& [name, points] : results) {
-        ChartSeries& series = chart.series.emplace_back(ChartSeries{.name = name, .joined = plan.is_grid() && chart.x_names.empty()});
+        ChartSeries& series = chart.series.emplace_back(
+            ChartSeries{.name = name, .joined = plan.is_grid() && chart.x_names.empty()});
         for (const auto& [x, numbers] : points) {
-            const double mean = std::accumulate(numbers.begin(), numbers.end(), 0.0) / static_cast<double>(numbers.size());
+            const double mean =
+                std::accumulate(numbers.begin(), numbers.end(), 0.0) / static_cast<double>(numbers.size());
             series.points.push_back({x, mean, std::ranges::min(numbers), std::ranges::max(numbers)});
         }
     }

@@ -35,9 +35,10 @@ private:
 
 class SweepTable {
 public:
-    /// Takes up the whole rows of a file that a sweep with the same `signature` left. Throws InputError if the
-    /// file is another sweep's.
-    SweepTable(std::string path, const std::string& signature_path, const std::string& signature, std::string head);
+    /// Takes up the whole rows of a file that a sweep with the same `signature` left. Throws InputError if
+    /// the file is another sweep's.
+    SweepTable(std::string path, const std::string& signature_path, const std::string& signature,
+               std::string head);
 
     /// The row is in the file when this returns.
     void add(const std::string& row);
@@ -56,6 +57,7 @@ private:
 };
 
 /// `figure` against the first varied key: the mean over the seeds, with a bar from the least to the greatest.
-std::string sweep_chart(const SweepPlan& plan, const SweepColumns& columns, const SweepTable& table, const std::string& figure);
+std::string sweep_chart(const SweepPlan& plan, const SweepColumns& columns, const SweepTable& table,
+                        const std::string& figure);
 
 }  // namespace throng

@@ -8,7 +8,7 @@ namespace throng {
 namespace {
 
 constexpr double kNeighbours = 20;
-constexpr double kCrowdStep = 0.1;  // s
+constexpr double kCrowdStep = 0.1;   // s
 constexpr double kSoundSpeed = 343;  // m/s
 
 std::string counted(std::string_view name, int count) {
@@ -21,7 +21,9 @@ Point square_of(double area) {
 }
 
 Workload field_workload(std::string_view name, int count, double area_each) {
-    return Workload{counted(name, count), "field"}.with("world.size", square_of(count * area_each)).with("dt", kCrowdStep);
+    return Workload{counted(name, count), "field"}
+        .with("world.size", square_of(count * area_each))
+        .with("dt", kCrowdStep);
 }
 
 /// Lizards that keep about `waves` alive, and enough warm-up for the first of those to have died.
@@ -29,7 +31,9 @@ Workload with_live_waves(Workload workload, int waves) {
     const WaveParams defaults;
     const double life = reach_of(defaults.placed, defaults.threshold) / kSoundSpeed;
     workload.warm_up_steps = static_cast<int>(life * 60) + 10;
-    return workload.with("waves.speed", kSoundSpeed).with("lizards.frequency", 1.0).with("lizards.count", std::ceil(waves / life));
+    return workload.with("waves.speed", kSoundSpeed)
+        .with("lizards.frequency", 1.0)
+        .with("lizards.count", std::ceil(waves / life));
 }
 
 Workload routed_grid_workload() {
@@ -77,7 +81,8 @@ Workload vehicle_workload(int count) {
 
 Workload flock_workload(int count) {
     const double sight = BoidParams{}.sight;
-    return field_workload("flock", count, kPi * sight * sight / kNeighbours).with("boids.count", static_cast<double>(count));
+    return field_workload("flock", count, kPi * sight * sight / kNeighbours)
+        .with("boids.count", static_cast<double>(count));
 }
 
 Workload cautious_workload(int count) {
@@ -89,7 +94,9 @@ Workload cautious_workload(int count) {
 }
 
 Workload walker_workload(int count) {
-    return field_workload("walkers", count, 1).with("walkers.count", static_cast<double>(count)).with("walkers.sight", std::sqrt(kNeighbours / kPi));
+    return field_workload("walkers", count, 1)
+        .with("walkers.count", static_cast<double>(count))
+        .with("walkers.sight", std::sqrt(kNeighbours / kPi));
 }
 
 Workload wave_workload(int count) {
@@ -102,21 +109,26 @@ Workload city_workload(int count) {
     constexpr double kAreaForEach = 2000;  // m² of town
     Workload workload{counted("city", count), "town"};
     workload.with("world.size", square_of(std::max(count, 250) * kAreaForEach));
-    for (const char* key : {"traffic.vehicles", "walkers.count", "boids.count"}) workload.with(key, static_cast<double>(count));
+    for (const char* key : {"traffic.vehicles", "walkers.count", "boids.count"})
+        workload.with(key, static_cast<double>(count));
     return with_live_waves(workload, count / 50);
 }
 
 std::vector<Workload> suite_named(std::string_view name) {
     constexpr int kLarge = 100'000;
     constexpr int kMillion = 1'000'000;
-    const auto crowds_of = [](int count) { return std::vector{vehicle_workload(count), flock_workload(count), cautious_workload(count), walker_workload(count)}; };
+    const auto crowds_of = [](int count) {
+        return std::vector{vehicle_workload(count), flock_workload(count), cautious_workload(count),
+                           walker_workload(count)};
+    };
     const auto joined = [](std::vector<Workload> first, const std::vector<Workload>& second) {
         first.insert(first.end(), second.begin(), second.end());
         return first;
     };
     if (name == "quick") return joined({routed_grid_workload(), wave_workload(1000)}, crowds_of(kLarge));
     if (name == "headline") return joined({routed_grid_workload()}, crowds_of(kMillion));
-    if (name == "scaling") return joined(joined(crowds_of(kLarge), {clumped_workload(kLarge)}), crowds_of(kMillion));
+    if (name == "scaling")
+        return joined(joined(crowds_of(kLarge), {clumped_workload(kLarge)}), crowds_of(kMillion));
     if (name == "city") return city_suite(kLarge);
     if (name == "huge") return {flock_workload(10 * kMillion), vehicle_workload(3 * kMillion)};
     return {};

@@ -40,7 +40,8 @@ std::string Results::path_of(std::string_view name) const {
     return prepare_result_file(options_.folder, name, inputs_);
 }
 
-std::string prepare_result_file(const std::string& folder, std::string_view name, const std::vector<std::string>& inputs) {
+std::string prepare_result_file(const std::string& folder, std::string_view name,
+                                const std::vector<std::string>& inputs) {
     std::error_code error;
     std::filesystem::create_directories(folder, error);
     if (error) throw InputError("cannot make the folder {}: {}", folder, error.message());

@@ -63,7 +63,8 @@ void add_agent_results(Results& results, Simulation& simulation);
 
 /// Makes the folder, and returns the path of a file in it. Throws InputError if the file cannot be written,
 /// or is one of `inputs`.
-std::string prepare_result_file(const std::string& folder, std::string_view name, const std::vector<std::string>& inputs);
+std::string prepare_result_file(const std::string& folder, std::string_view name,
+                                const std::vector<std::string>& inputs);
 
 /// Throws InputError if writing to `path` would replace one of `inputs`.
 void refuse_to_replace(const std::vector<std::string>& inputs, const std::string& path);

@@ -6,6 +6,7 @@
 #include "io/load_world.hpp"
 #include "io/scenario/scenario_file.hpp"
 #include "io/scenario/tables.hpp"
+#include "sim/simulation.hpp"
 
 namespace throng {
 namespace {
@@ -22,6 +23,19 @@ std::string absolute_path(const std::string& folder, const std::string& path) {
                : std::filesystem::absolute(std::filesystem::path(folder) / path).lexically_normal().string();
 }
 
+void read_entry(DocumentEntry& entry, Scenario& scenario, const std::string& file) {
+    Fields fields(entry, scenario, Fields::Mode::Read);
+    try {
+        const auto table = std::ranges::find(all_tables(), entry.table, &Table::name);
+        if (table == all_tables().end())
+            throw InputError("unknown table [[{}]]{}", entry.table, suggestion(entry.table, table_names()));
+        table->read(fields, scenario);
+        fields.refuse_undeclared();
+    } catch (const InputError& error) {
+        throw InputError("{}:{}: {}", file, fields.line(), error.what());
+    }
+}
+
 class ScenarioReader {
 public:
     ScenarioReader(Document document, const ScenarioSource& source, const LoadOptions& options)
@@ -31,7 +45,9 @@ public:
         take_format(document_, source_.file);
         set_params();
         blame(place_of("world."), [&] { validate(scenario_.params.world); });
-        const auto load = [&] { options_.maps ? options_.maps->load(scenario_) : load_world(scenario_, options_.progress); };
+        const auto load = [&] {
+            options_.maps ? options_.maps->load(scenario_) : load_world(scenario_, options_.progress);
+        };
         if (is_bare_map()) {
             load();
             suit_populations_to_map(scenario_);
@@ -41,7 +57,7 @@ public:
         set_params();  // again: what the user gave outranks what the map brought
         place_player();
         validate_params();
-        for (DocumentEntry& entry : document_.entries) read_entry(entry);
+        for (DocumentEntry& entry : document_.entries) read_entry(entry, scenario_, source_.file);
         std::ranges::stable_sort(scenario_.events, {}, &Event::time);
         rehearse_script();
         return std::move(scenario_);
@@ -119,20 +135,6 @@ private:
         }
     }
 
-    void read_entry(DocumentEntry& entry) {
-        Fields fields(entry, scenario_, Fields::Mode::Read);
-        try {
-            const auto table = std::ranges::find(all_tables(), entry.table, &Table::name);
-            if (table == all_tables().end())
-                throw InputError("unknown table [[{}]]{}", entry.table,
-                                 suggestion(entry.table, table_names()));
-            table->read(fields, scenario_);
-            fields.refuse_undeclared();
-        } catch (const InputError& error) {
-            throw InputError("{}: {}", at_line(fields.line()), error.what());
-        }
-    }
-
     /// Scripted changes can contradict each other; that should not come out an hour into the run.
     void rehearse_script() const {
         Params params = scenario_.params;
@@ -153,6 +155,31 @@ private:
 
 Scenario read_scenario(Document document, const ScenarioSource& source, const LoadOptions& options) {
     return ScenarioReader(std::move(document), source, options).read();
+}
+
+std::vector<Command> read_commands(std::string_view entry, const Simulation& simulation) {
+    Document document = parse_document(entry, "entry");
+    if (!document.keys.empty() || document.entries.size() != 1)
+        throw InputError("a command is one [[entry]], and nothing else");
+    Scenario scratch{.params = simulation.params(), .world = simulation.world()};
+    scratch.params.begin = -1;  // so that nothing counts as there from the start
+    read_entry(document.entries.front(), scratch, "entry");
+
+    std::vector<Event>& events = scratch.events;
+    for (const Emission& wave : scratch.waves.waves)
+        events.push_back({wave.time, WaveCommand(EmitWave{wave.at, wave.source})});
+    for (const Emitter& emitter : scratch.waves.emitters)
+        events.push_back({0, WaveCommand(PlaceEmitter{emitter})});
+    for (const PlaceBoids& flock : scratch.boids.flocks) events.push_back({0, BoidCommand(flock)});
+    if (events.empty())
+        throw InputError("[[{}]] can stand only in a scenario", document.entries.front().table);
+
+    std::vector<Command> commands;
+    for (Event& event : events) {
+        if (event.time > 0) throw InputError("a command acts at once, so it takes no time");
+        commands.push_back(std::move(event.command));
+    }
+    return commands;
 }
 
 void take_format(Document& document, const std::string& file) {

@@ -10,6 +10,8 @@
 
 namespace throng {
 
+class Simulation;
+
 constexpr int kScenarioFormat = 1;
 constexpr size_t kLargestScenario = size_t{32} << 20U;  ///< bytes
 
@@ -20,6 +22,10 @@ struct ScenarioSource {
 
 /// Throws InputError with the file and the line.
 Scenario read_scenario(Document document, const ScenarioSource& source, const LoadOptions& options);
+
+/// What one [[entry]] asks of a running simulation. Throws InputError if it is of a kind that can stand only
+/// in a scenario.
+std::vector<Command> read_commands(std::string_view entry, const Simulation& simulation);
 
 /// Paths in the text are relative to `folder`.
 std::string scenario_text(const Scenario& scenario, const std::string& folder);

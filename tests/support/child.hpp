@@ -22,6 +22,7 @@ public:
     /// Its exit status, or 128 and the signal, once it has ended.
     std::optional<int> status();
     int wait();
+    void send(int signal) const;
     std::string output() const;
 
 private:

@@ -1,4 +1,4 @@
-#include "window/child.hpp"
+#include "support/child.hpp"
 
 #include <fcntl.h>
 #include <sys/prctl.h>
@@ -55,6 +55,10 @@ std::optional<int> Child::status() {
 int Child::wait() {
     if (int code = 0; !status_ && waitpid(pid_, &code, 0) == pid_) status_ = decoded(code);
     return status_.value_or(-1);
+}
+
+void Child::send(int signal) const {
+    kill(pid_, signal);
 }
 
 std::string Child::output() const {

@@ -1,0 +1,33 @@
+# cmake --install, and the Debian package that CPack makes of the same files.
+include(CMakePackageConfigHelpers)
+
+set(manual ${PROJECT_BINARY_DIR}/throng.1)
+add_custom_command(OUTPUT ${manual} COMMAND throng --man > ${manual} DEPENDS throng)
+add_custom_target(throng_manual ALL DEPENDS ${manual})
+
+install(TARGETS throng)
+install(FILES ${manual} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES README.md TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
+install(DIRECTORY assets/scenes DESTINATION ${CMAKE_INSTALL_DATADIR}/throng)
+
+if(THRONG_LIBRARY)
+    set(package ${CMAKE_INSTALL_LIBDIR}/cmake/throng)
+    install(TARGETS throng_library EXPORT throng)
+    install(DIRECTORY include/throng TYPE INCLUDE)
+    install(EXPORT throng NAMESPACE throng:: FILE throngConfig.cmake DESTINATION ${package})
+    write_basic_package_version_file(throngConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+    install(FILES ${PROJECT_BINARY_DIR}/throngConfigVersion.cmake DESTINATION ${package})
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+    set(CPACK_GENERATOR DEB)
+    set(CPACK_PACKAGE_CONTACT "The Throng maintainers")
+    set(CPACK_STRIP_FILES ON)
+    set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+    set(CPACK_DEBIAN_PACKAGE_SECTION science)
+    set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+    set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "mesa-vulkan-drivers | vulkan-icd")
+    set(CPACK_DEBIAN_PACKAGE_SUGGESTS openmpi-bin)
+    include(CPack)
+endif()

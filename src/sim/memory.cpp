@@ -1,0 +1,35 @@
+#include "sim/memory.hpp"
+
+#include <array>
+
+#include "core/error.hpp"
+#include "core/machine.hpp"
+
+namespace throng {
+
+void require_memory_for(const Params& wanted, const Params& present, uint64_t free_bytes) {
+    struct Growth {
+        const char* key;
+        int from;
+        int to;
+        double bytes_each;  ///< somewhat above what `throng bench` reports
+    };
+    const std::array growths{
+        Growth{"traffic.vehicles", present.traffic.vehicles, wanted.traffic.vehicles, 400},
+        Growth{"walkers.count", present.walkers.count, wanted.walkers.count, 300},
+        Growth{"lizards.count", present.lizards.count, wanted.lizards.count, 300},
+        Growth{"boids.count", present.boids.count, wanted.boids.count, 120}};
+    auto left = static_cast<double>(free_bytes);
+    for (const Growth& growth : growths) {
+        const double needed = std::max(0, growth.to - growth.from) * growth.bytes_each;
+        if (needed > left) {
+            throw InputError(
+                "{} = {} needs about {:.0f} MB of memory, and {:.0f} MB are free: {:.0f} would fit",
+                growth.key, growth.to, needed / kBytesPerMegabyte, left / kBytesPerMegabyte,
+                growth.from + std::floor(left / growth.bytes_each));
+        }
+        left -= needed;
+    }
+}
+
+}  // namespace throng

@@ -1,0 +1,101 @@
+// throng sweep, bench and stress.
+#include <csignal>
+
+#include "cli/program.hpp"
+
+namespace throng::test {
+namespace {
+
+constexpr const char* kSweep = "sweep ring --dt 0.5 --vary traffic.brake_distance=20:80:20 --seeds 3 ";
+
+class Sweep : public Program {
+protected:
+    using Row = std::map<std::string, std::string>;
+
+    /// Without the timings. No cell of these sweeps but the last holds a comma.
+    std::vector<Row> rows_in(const std::string& folder) const {
+        const std::vector<std::string> lines = lines_of(folder + "/sweep.csv");
+        const std::vector<std::string_view> names = split_at(lines.at(0), ',');
+        std::vector<Row> rows(lines.size() - 1);
+        for (size_t i = 0; i < rows.size(); ++i) {
+            const std::vector<std::string_view> cells = split_at(lines[i + 1], ',');
+            for (size_t column = 0; column < names.size(); ++column)
+                rows[i].emplace(names[column], cells.at(column));
+            rows[i].erase("load_seconds");
+            rows[i].erase("step_seconds");
+        }
+        return rows;
+    }
+};
+
+TEST_CASE_METHOD(Sweep, "each row of a sweep is what a run with its values gives") {
+    REQUIRE(run(std::string(kSweep) + "--out a").status == 0);
+    std::vector<Row> rows = rows_in("a");
+    REQUIRE(rows.size() == 12);
+    CHECK(rows[7]["traffic.brake_distance"] == "60");
+    CHECK(rows[7]["seed"] == "2");
+    CHECK(rows[7]["hash"] == json_of("run ring --dt 0.5 --set traffic.brake_distance=60 --seed 2")["hash"]);
+    CHECK_THAT(file("a/traffic.mean_speed.svg"), mentions("<svg") && mentions("traffic.brake_distance"));
+    CHECK_THAT(run(std::string(kSweep) + "--out a --vehicles 3").errors, mentions("another sweep"));
+}
+
+TEST_CASE_METHOD(Sweep, "a failed run of a sweep is a row that says why") {
+    CHECK(run("sweep ring --steps 1 --vary traffic.vehicles=5,5000 --out a").status == 1);
+    CHECK(rows_in("a").at(0)["error"].empty());
+    CHECK_THAT(lines_of("a/sweep.csv").at(2), mentions("fit"));
+}
+
+TEST_CASE_METHOD(Sweep, "a killed sweep resumes where it stopped") {
+    const std::string sweep = std::string(kSweep) + "--steps 20000 --out ";
+    Child child = start(sweep + "killed");
+    REQUIRE(eventually([&] { return lines_of("killed/sweep.csv").size() > 1; }));
+    child.send(SIGKILL);
+    child.wait();
+    const std::vector<std::string> early = lines_of("killed/sweep.csv");
+    CHECK_THAT(run(sweep + "killed").errors, mentions("resuming"));
+    CHECK_THAT(file("killed/sweep.csv"), mentions(early.at(1)));  // with its timings: it did not run again
+    run(sweep + "whole");
+    CHECK((rows_in("killed") == rows_in("whole")));
+}
+
+#ifdef THRONG_MPI
+TEST_CASE_METHOD(Sweep, "a sweep over MPI ranks gives the rows of a local one") {
+    const std::string sweep = std::string(kSweep) + "--steps 5000 --threads 1 --out ";
+    const Outcome outcome = run(sweep + "ranks",
+                                "ASAN_OPTIONS=detect_leaks=0 exec mpirun --allow-run-as-root --oversubscribe "
+                                "--bind-to none -np 3 --mca pml ob1 "
+                                "--mca btl self,tcp --mca btl_tcp_if_include lo --mca oob_tcp_if_include lo");
+    INFO(outcome.errors);
+    REQUIRE(outcome.status == 0);
+    CHECK_THAT(outcome.errors, mentions("on 3 ranks"));
+    run(sweep + "local");
+    CHECK((rows_in("ranks") == rows_in("local")));
+}
+#endif
+
+TEST_CASE_METHOD(Program, "bench reports each thread count, and compares with an old report") {
+    const std::string bench = "bench field --boids 2000 --steps 3 --threads 1,2 ";
+    nlohmann::json report = json_of(bench);
+    REQUIRE(report["results"].size() == 2);
+    CHECK(report["results"][1]["agents"] == 2000);
+    CHECK(report["results"][1]["hash"] == json_of("run field --boids 2000 --steps 13")["hash"]);
+
+    report["results"][0]["updates_per_second"] = {{"median", 1}, {"min", 1}, {"max", 1}};
+    report["results"][1]["updates_per_second"] = {{"median", 1e6}, {"min", 1}, {"max", 1e15}};
+    write("old.json", report.dump());
+    CHECK_THAT(run(bench + "--compare old.json").output, mentions("faster") && mentions("within the noise"));
+}
+
+TEST_CASE_METHOD(Program, "stress doubles the count, and narrows down to what the roads hold") {
+    const nlohmann::json report =
+        json_of("stress ring --of vehicles --hz 0.1 --steps 2 --set world.length=4000");
+    CHECK(report["trials"][1]["count"] == 2 * report["trials"][0]["count"].get<int>());
+    CHECK(report["largest"] > 250);
+    CHECK(report["largest"] < 4000 / 5);
+    CHECK_THAT(report["limited_by"].get<std::string>(), mentions("fit"));
+    CHECK_THAT(file("stress/stress.svg"), mentions("<svg"));
+    CHECK_THAT(run("stress ring --soak --minutes 0 --seconds 20").output, mentions("clean"));
+}
+
+}  // namespace
+}  // namespace throng::test

@@ -1,0 +1,43 @@
+#include "core/parallel.hpp"
+
+#include <algorithm>
+
+#include "core/random.hpp"
+#include "support/catch.hpp"
+
+namespace throng {
+namespace {
+
+TEST_CASE("a parallel loop visits each item once, in an arena of the size asked for") {
+    const int threads = GENERATE(1, 7);
+    const size_t count = GENERATE(0U, 1U, 64U, 1001U);
+    std::vector<int> visits(count);
+    with_threads(threads, [&] {
+        CHECK(thread_count() == threads);
+        parallel_each(count, 64, [&](size_t i) { ++visits[i]; });
+    });
+    CHECK(visits == std::vector(count, 1));
+}
+
+TEST_CASE("the first draws of neighbouring agents and steps are uniform and unrelated") {
+    constexpr uint64_t kDraws = 100'000;
+    double sum = 0;
+    double with_next_agent = 0;
+    double with_next_step = 0;
+    double normal_squares = 0;
+    for (uint64_t agent = 0; agent < kDraws; ++agent) {
+        const double draw = Random(1, "test", agent, 0).uniform(-1, 1);
+        sum += draw;
+        with_next_agent += draw * Random(1, "test", agent + 1, 0).uniform(-1, 1);
+        with_next_step += draw * Random(1, "test", agent, 1).uniform(-1, 1);
+        normal_squares += std::pow(Random(1, "normal", agent).normal(), 2);
+    }
+    // Each bound is about four standard errors.
+    CHECK(std::abs(sum / kDraws) < 0.008);
+    CHECK(std::abs(with_next_agent / kDraws) < 0.005);
+    CHECK(std::abs(with_next_step / kDraws) < 0.005);
+    CHECK(normal_squares / kDraws == Approx(1).margin(0.02));
+}
+
+}  // namespace
+}  // namespace throng

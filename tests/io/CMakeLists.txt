@@ -1,0 +1,1 @@
+throng_tests(io throng_io)

@@ -1,0 +1,1 @@
+throng_tests(sim throng_io)
