@@ -2,7 +2,6 @@ find_package(BZip2 REQUIRED)
 find_package(EXPAT REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
-find_package(pugixml REQUIRED)
 find_package(Threads REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(ZLIB REQUIRED)
@@ -11,7 +10,7 @@ pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
 
 throng_module(io
     PUBLIC throng_sim nlohmann_json::nlohmann_json
-    PRIVATE BZip2::BZip2 EXPAT::EXPAT PkgConfig::ZSTD pugixml::pugixml Threads::Threads
+    PRIVATE BZip2::BZip2 EXPAT::EXPAT PkgConfig::ZSTD Threads::Threads
             tomlplusplus::tomlplusplus ZLIB::ZLIB)
 target_include_directories(throng_io SYSTEM PRIVATE ${OSMIUM_INCLUDE_DIR})
 

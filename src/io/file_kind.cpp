@@ -37,7 +37,8 @@ std::string root_element(std::string_view xml) {
 
 FileKind kind_of_xml(std::string_view xml, const std::string& path) {
     const std::string root = root_element(xml);
-    if (root == "net" || root.ends_with("configuration")) return FileKind::Sumo;
+    if (root == "net") return FileKind::SumoNetwork;
+    if (root.ends_with("configuration")) return FileKind::SumoScenario;
     if (root == "routes" || root == "additional") {
         throw InputError("{}: holds SUMO's <{}>, which need a network: open the .sumocfg that names both",
                          path, root);

@@ -5,9 +5,35 @@
 #include "core/error.hpp"
 #include "io/file_kind.hpp"
 #include "io/osm/read_osm.hpp"
+#include "io/sumo/read_sumo.hpp"
 #include "world/generate.hpp"
 
 namespace throng {
+namespace {
+
+/// The clock of the scenario, and the drivers that SUMO has unless it is told otherwise.
+void drive_like_sumo(const SumoScenario& sumo, Params& params) {
+    params.seed = sumo.seed.value_or(params.seed);
+    params.dt = sumo.step_length;
+    params.begin = sumo.begin;
+    if (sumo.end || !sumo.traffic.departures.empty())
+        params.seconds = sumo.end.value_or(sumo.begin) - sumo.begin;
+    params.traffic.model = FollowingModel::Krauss;
+    params.traffic.reroute = false;
+    params.traffic.route_greed = 1;
+}
+
+void take_sumo(SumoScenario sumo, Scenario& scenario) {
+    scenario.world = std::move(sumo.world);
+    scenario.input_files.insert(scenario.input_files.end(), sumo.files.begin(), sumo.files.end());
+    if (!sumo.is_configured) return;
+    drive_like_sumo(sumo, scenario.params);
+    drive_like_sumo(sumo, scenario.map_defaults);
+    sumo.traffic.overrides = std::move(scenario.traffic.overrides);
+    scenario.traffic = std::move(sumo.traffic);
+}
+
+}  // namespace
 
 void load_world(Scenario& scenario, const LoadProgress& progress) {
     const WorldParams& params = scenario.params.world;
@@ -15,11 +41,15 @@ void load_world(Scenario& scenario, const LoadProgress& progress) {
         scenario.world = generate_world(params, static_cast<uint64_t>(scenario.params.seed));
         return;
     }
-    if (kind_of_file(params.map) != FileKind::Osm) {
+    const FileKind kind = kind_of_file(params.map);
+    if (kind == FileKind::Osm) {
+        scenario.world = read_osm(params.map, params, progress);
+        scenario.input_files.push_back(params.map);
+    } else if (kind == FileKind::SumoNetwork || kind == FileKind::SumoScenario) {
+        take_sumo(read_sumo(params.map, progress), scenario);
+    } else {
         throw InputError("{}: is no OpenStreetMap file and no SUMO file", params.map);
     }
-    scenario.world = read_osm(params.map, params, progress);
-    scenario.input_files.push_back(params.map);
     scenario.warnings = scenario.world.map->report.warnings;
 }
 

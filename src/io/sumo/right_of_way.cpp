@@ -1,0 +1,151 @@
+// Signal programs, and the tables that say who gives way to whom.
+#include <algorithm>
+
+#include "io/sumo/net.hpp"
+#include "world/build/conflicts.hpp"
+
+namespace throng::sumo {
+namespace {
+
+Aspect aspect_named(const XmlElement& phase, char letter) {
+    switch (letter) {
+        case 'G':
+        case 'O': return Aspect::Green;
+        case 'g':
+        case 'o':
+        case 's': return Aspect::Permissive;
+        case 'y':
+        case 'Y': return Aspect::Amber;
+        case 'r':
+        case 'u': return Aspect::Red;
+        default: phase.fail("'{}' is no state of a signal", letter);
+    }
+}
+
+SignalPhase phase_in(const XmlElement& element, bool actuated) {
+    SignalPhase phase{.duration = static_cast<float>(seconds(element, "duration", kPositive))};
+    for (const char letter : required(element, "state"))
+        phase.aspects.push_back(aspect_named(element, letter));
+    const auto least = static_cast<float>(seconds(element, "minDur", kNotNegative, phase.duration));
+    const auto most = static_cast<float>(seconds(element, "maxDur", kNotNegative, phase.duration));
+    phase.min_duration = actuated ? std::max(least, 0.1F) : phase.duration;
+    phase.max_duration = actuated ? std::max(most, phase.min_duration) : phase.duration;
+    return phase;
+}
+
+bool has_bit(const std::string& bits, uint32_t index) {
+    return index < bits.size() && bits[bits.size() - 1 - index] == '1';
+}
+
+/// The verdict on two movements of one junction.
+class Judge {
+public:
+    Judge(const Net& net, uint32_t junction) : net_(net), network_(net.map.network), junction_(junction) {}
+
+    bool yields(uint32_t own, uint32_t other) const {
+        if (filters_through(own, other) != filters_through(other, own)) return filters_through(own, other);
+        return is_listed(&Request::response, own, other) && !is_listed(&Request::response, other, own);
+    }
+
+private:
+    bool is_listed(std::string Request::* column, uint32_t own, uint32_t other) const {
+        const std::vector<Request>& table = net_.requests[junction_];
+        const uint32_t row = net_.links[own].request;
+        return row < table.size() && has_bit(table[row].*column, net_.links[other].request);
+    }
+
+    /// Whether some phase gives one a permissive green while the other has a full one.
+    bool filters_through(uint32_t own, uint32_t other) const {
+        const Movement& first = network_.movements[own];
+        const Movement& second = network_.movements[other];
+        if (first.control != Control::Light || second.control != Control::Light) return false;
+        return std::ranges::any_of(network_.plans[network_.junctions[junction_].plan].phases,
+                                   [&](const SignalPhase& phase) {
+                                       return phase.aspects[first.signal_group] == Aspect::Permissive &&
+                                              phase.aspects[second.signal_group] == Aspect::Green;
+                                   });
+    }
+
+    const Net& net_;
+    const RoadNetwork& network_;
+    uint32_t junction_;
+};
+
+void attach_program(Net& net, Junction& junction, const std::string& path) {
+    RoadNetwork& network = net.map.network;
+    for (const uint32_t index : junction.movements) {
+        const Movement& movement = network.movements[index];
+        if (movement.control == Control::GiveWay && junction.control == JunctionControl::NoStop)
+            junction.control = JunctionControl::GiveWay;
+        if (movement.control != Control::Light) continue;
+        const SignalPlan& plan = network.plans[net.links[index].plan];
+        if (junction.plan != kNone && junction.plan != net.links[index].plan) {
+            throw InputError("{}: junction '{}' is run by two signals", path, network.texts[junction.id]);
+        }
+        if (movement.signal_group >= plan.phases.front().aspects.size()) {
+            throw InputError("{}: the program of signal '{}' has no state for its link {}", path, plan.id,
+                             movement.signal_group);
+        }
+        junction.plan = net.links[index].plan;
+        junction.control = JunctionControl::Light;
+    }
+    const size_t groups =
+        junction.plan != kNone ? network.plans[junction.plan].phases.front().aspects.size() : 0;
+    for (const uint32_t crossing : junction.crossings) {
+        if (network.crossings[crossing].signal_group >= groups)
+            network.crossings[crossing].signal_group = kNoSignal;
+    }
+}
+
+}  // namespace
+
+void read_program(const XmlElement& element, Net& net, Unsupported& unsupported) {
+    const std::string_view type = element["type"];
+    SignalPlan plan{.id = std::string(required(element, "id")),
+                    .offset = static_cast<float>(seconds(element, "offset", kAnySign, 0)),
+                    .actuated = type == "actuated" || type == "delay_based"};
+    if (!plan.actuated && !type.empty() && type != "static")
+        unsupported.add(element, fmt::format("the logic of {} signals", type));
+    for (const XmlElement& child : element.children) {
+        if (child.name != "phase") {
+            unsupported.add(child, fmt::format("<{}> of <tlLogic>", child.name));
+            continue;
+        }
+        plan.phases.push_back(phase_in(child, plan.actuated));
+        unsupported.add_unread_attributes(child);
+        if (plan.phases.back().aspects.size() != plan.phases.front().aspects.size())
+            child.fail("the states of a program must be equally long");
+    }
+    std::vector<SignalPlan>& plans = net.map.network.plans;
+    const auto [entry, added] = net.plans.try_emplace(plan.id, plans.size());
+    if (added && plan.phases.empty()) element.fail("the program of signal '{}' has no phases", plan.id);
+    if (added) plans.emplace_back();
+    SignalPlan& running = plans[entry->second];
+    if (!plan.phases.empty()) {
+        running = std::move(plan);
+    } else if (element["programID"] == "off") {
+        running.phases = {
+            {std::vector(running.phases.front().aspects.size(), Aspect::Permissive), 60, 60, 60}};
+    } else {
+        running.offset = plan.offset;
+    }
+}
+
+void settle_right_of_way(Net& net, const std::string& path) {
+    RoadNetwork& network = net.map.network;
+    for (Junction& junction : network.junctions) attach_program(net, junction, path);
+    add_conflicts(network);
+    for (uint32_t own = 0; own < network.movements.size(); ++own) {
+        const Movement& movement = network.movements[own];
+        if (network.junctions[movement.junction].control == JunctionControl::AllWayStop) continue;
+        const Judge judge(net, movement.junction);
+        for (const uint32_t index : movement.conflicts) {
+            Conflict& conflict = network.conflicts[index];
+            if (conflict.kind == ConflictKind::Diverging) continue;
+            conflict.yields = judge.yields(own, network.other_of(movement, conflict));
+            conflict.has_priority = judge.yields(network.other_of(movement, conflict), own);
+        }
+    }
+}
+
+}  // namespace throng::sumo
