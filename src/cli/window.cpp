@@ -16,6 +16,7 @@ struct WindowCommandOptions {
 
 ExitStatus open_window(const WindowCommandOptions& options) {
     WindowOptions window = options.window;
+    window.input = options.input.input;
     window.overrides = options.input.overrides;
     window.threads = options.machine.threads;
     window.hardware = options.machine.hardware;

@@ -7,7 +7,6 @@
 #include "core/machine.hpp"
 #include "core/parallel.hpp"
 #include "io/results/chart.hpp"
-#include "sim/ramp.hpp"
 
 namespace throng {
 namespace {
@@ -28,10 +27,7 @@ bool would_exhaust_memory(const std::vector<StressTrial>& trials, int count) {
 StressTrial try_count(const StressPlan& plan, const std::vector<StressTrial>& earlier, int count) {
     if (would_exhaust_memory(earlier, count)) return {count, "memory would run out"};
     try {
-        StressTrial trial{.count = count,
-                          .measurement = measure(stress_workload(plan, count), plan.hardware)};
-        trial.holds = trial.measurement.step_quantile(0.5) <= plan.budget_seconds;
-        return trial;
+        return {.count = count, .measurement = measure(stress_workload(plan, count), plan.hardware)};
     } catch (const InputError& error) {
         return {count, error.what()};
     } catch (const std::bad_alloc&) {
@@ -66,22 +62,27 @@ Workload stress_workload(const StressPlan& plan, int count) {
     return workload;
 }
 
+StressSearch::StressSearch(const StressPlan& plan)
+    : budget_seconds_(plan.budget_seconds), ramp_(kFirstStressCount, plan.most) {}
+
+const StressTrial& StressSearch::add(StressTrial trial) {
+    trial.holds = trial.refusal.empty() && trial.measurement.step_quantile(0.5) <= budget_seconds_;
+    ramp_.report(trial.count, trial.holds);
+    result_.largest = ramp_.largest_held();
+    if (!trial.holds) result_.limited_by = trial.refusal.empty() ? "the step budget" : trial.refusal;
+    return result_.trials.emplace_back(std::move(trial));
+}
+
 StressResult run_stress(const StressPlan& plan, FunctionRef<bool(const StressTrial&)> go_on) {
     const Workload smallest = stress_workload(plan, 1);
     load_input(smallest.input, {smallest.overrides});  // a fault in the input is not a count that is too high
 
-    StressResult result{.limited_by = "the highest count asked for"};
-    Ramp ramp(kFirstStressCount, plan.most);
-    while (const std::optional<int> count = ramp.next()) {
-        const StressTrial& trial = result.trials.emplace_back(try_count(plan, result.trials, *count));
-        ramp.report(*count, trial.holds);
-        if (!trial.holds) result.limited_by = trial.refusal.empty() ? "the step budget" : trial.refusal;
-        if (go_on(trial)) continue;
-        result.limited_by = "an interruption";
-        break;
+    StressSearch search(plan);
+    while (const std::optional<int> count = search.next()) {
+        if (go_on(search.add(try_count(plan, search.result().trials, *count)))) continue;
+        return {search.result().trials, search.result().largest, "an interruption"};
     }
-    result.largest = ramp.largest_held();
-    return result;
+    return search.result();
 }
 
 std::string stress_table_head() {

@@ -2,11 +2,13 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "core/function_ref.hpp"
 #include "io/measure/measure.hpp"
+#include "sim/ramp.hpp"
 
 namespace throng {
 
@@ -34,6 +36,23 @@ struct StressResult {
     std::vector<StressTrial> trials;
     int largest = 0;
     std::string limited_by;
+};
+
+/// Says which count to try next, for whoever runs the trials.
+class StressSearch {
+public:
+    explicit StressSearch(const StressPlan& plan);
+
+    /// Nothing once the search is over.
+    std::optional<int> next() const { return ramp_.next(); }
+    /// Judges the trial of next(), which has a measurement or a refusal.
+    const StressTrial& add(StressTrial trial);
+    const StressResult& result() const { return result_; }
+
+private:
+    double budget_seconds_;
+    Ramp ramp_;
+    StressResult result_{.limited_by = "the highest count asked for"};
 };
 
 /// `go_on` sees each trial, and ends the search by returning false.

@@ -120,7 +120,7 @@ KeyGroup map_keys() {
              {"Click", "Emit a wave, or inspect an agent"},
              {"Right click", "Drop a rock"},
              {"W", "Place a lizard at the pointer", lizard_at_pointer, Where::Overview},
-             {"1 to 9", "Take a tool"},
+             {"1 to 9, 0", "Take a tool"},
              {"Escape", "Put down the tool or the selection", back_out}}};
 }
 
@@ -159,8 +159,8 @@ void press(Desk& desk, const KeyPress& press) {
         if (closes && !press.repeated) desk.dialog = {};
         return;
     }
-    if (press.key.size() == 1 && press.key[0] >= '1' && press.key[0] <= '9')
-        desk.tool = static_cast<Tool>(press.key[0] - '1');
+    if (const size_t tool = kToolKeys.find(press.key); tool < kTools.size())
+        desk.tool = static_cast<Tool>(tool);
     const KeyBinding* binding = binding_of(press.key);
     if (!binding || !binding->action || (press.repeated && !binding->repeats)) return;
     if (binding->where != (desk.street ? Where::Overview : Where::Street)) binding->action(desk);

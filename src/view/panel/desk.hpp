@@ -19,7 +19,7 @@ constexpr std::array<double, 10> kSpeeds{0.1, 0.25, 0.5,  1.0,  2.0,
                                          4.0, 8.0,  16.0, 32.0, std::numeric_limits<double>::infinity()};
 constexpr size_t kRealTime = 3;
 
-enum class Tool : uint8_t { Wave, Inspect, Rock, Wall, Boids, Lizard, Crash, Car, Erase };
+enum class Tool : uint8_t { Wave, Inspect, Rock, Wall, Boids, Lizard, Emitter, Crash, Car, Erase };
 
 enum class Tab : uint8_t { Traffic, Boids, Walkers, Waves, Player, World };
 
@@ -35,7 +35,7 @@ struct Progress {
     double share = 0;
 };
 
-enum class DialogKind : uint8_t { None, Keys, Open, Save, Unsaved, PresetName };
+enum class DialogKind : uint8_t { None, Keys, Open, Save, Unsaved, PresetName, Stress };
 
 struct FolderEntry {
     std::string name;
@@ -53,6 +53,14 @@ struct Dialog {
     int frames_open = 0;
     std::optional<std::string> folder;  ///< the one that `entries` lists
     std::vector<FolderEntry> entries;
+    StartStress stress;
+};
+
+struct StressView {
+    StartStress wish;
+    std::string earlier_input;  ///< what was open before the test
+    StressResult result;
+    std::optional<int> trying;  ///< nothing once the search is over
 };
 
 struct Layout {
@@ -98,6 +106,7 @@ struct Desk {
     std::vector<Notice> notices;
     std::string problem;  ///< a title, and below it the cause; shown until it is mended or dismissed
     std::optional<Progress> loading;
+    std::optional<StressView> stress;
 
     std::string device;
     double frame_rate = 0;

@@ -101,6 +101,7 @@ void draw_dialog(Desk& desk) {
         case DialogKind::Save: draw_file_chooser(desk); break;
         case DialogKind::Unsaved: ask_about_unsaved(desk); break;
         case DialogKind::PresetName: ask_for_preset_name(desk); break;
+        case DialogKind::Stress: ask_for_stress(desk); break;
         case DialogKind::None: break;
     }
     if (desk.dialog.kind == DialogKind::None) ImGui::CloseCurrentPopup();

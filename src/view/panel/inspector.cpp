@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include "core/error.hpp"
 #include "view/panel/actions.hpp"
 #include "view/panel/parts.hpp"
 #include "view/panel/rows.hpp"
@@ -9,19 +8,8 @@
 namespace throng::ui {
 namespace {
 
-/// A slider for one field, with a parameter's checks on what is typed. Returns whether the field changed.
-bool edit_number(Desk& desk, std::string_view name, float& field, const ParamInfo& info) {
-    const Param param(std::string(name), &field, info);
-    const std::optional<ParamValue> value =
-        param_row({fmt::format("inspector.{}", name), label_of(name)}, param);
-    if (!info.help.empty()) hint(info.help);
-    try {
-        if (value) param.set(*value);
-    } catch (const InputError& error) {
-        desk.tell(error.what(), true);
-        return false;
-    }
-    return value.has_value();
+bool edit_own(Desk& desk, std::string_view name, float& field, const ParamInfo& info) {
+    return edit_number(desk, {fmt::format("inspector.{}", name), label_of(name)}, &field, info);
 }
 
 std::string speed_text(float speed) {
@@ -66,16 +54,16 @@ void explain_hold(Desk& desk, const VehicleReport& vehicle) {
 void edit_vehicle(Desk& desk, VehicleReport& vehicle) {
     VehicleAttributes& own = vehicle.attributes;
     const auto like = [&](const char* key) { return desk.bench.table().at(key).info(); };
-    bool changed = edit_number(desk, "top_speed", own.max_velocity, like("traffic.max_velocity"));
-    if (edit_number(desk, "brake_distance", own.brake_distance, like("traffic.brake_distance"))) {
+    bool changed = edit_own(desk, "top_speed", own.max_velocity, like("traffic.max_velocity"));
+    if (edit_own(desk, "brake_distance", own.brake_distance, like("traffic.brake_distance"))) {
         own.stop_distance = std::min(own.stop_distance, own.brake_distance - 0.1F);
         changed = true;
     }
-    changed |= edit_number(desk, "stop_distance", own.stop_distance, like("traffic.stop_distance"));
+    changed |= edit_own(desk, "stop_distance", own.stop_distance, like("traffic.stop_distance"));
     own.brake_distance = std::max(own.brake_distance, own.stop_distance + 0.1F);
-    changed |= edit_number(desk, "length", own.length, like("traffic.length"));
-    changed |= edit_number(desk, "acceleration", own.acceleration, like("traffic.max_acceleration"));
-    changed |= edit_number(desk, "speed_offset", own.speed_offset, like("traffic.speed_offset"));
+    changed |= edit_own(desk, "length", own.length, like("traffic.length"));
+    changed |= edit_own(desk, "acceleration", own.acceleration, like("traffic.max_acceleration"));
+    changed |= edit_own(desk, "speed_offset", own.speed_offset, like("traffic.speed_offset"));
     if (changed) desk.bench.ask(TrafficCommand{EditVehicle{vehicle.body.id, own}});
 }
 
@@ -99,8 +87,8 @@ bool edit_traits(Desk& desk, Traits& traits, std::string_view reaction) {
     const ParamInfo factor{
         .unit = "×", .max = Traits::kLargestFactor, .help = "This one's own factor on the parameter"};
     gap(2);
-    bool changed = edit_number(desk, "speed", traits.speed, factor);
-    changed |= edit_number(desk, reaction, traits.reaction, factor);
+    bool changed = edit_own(desk, "speed", traits.speed, factor);
+    changed |= edit_own(desk, reaction, traits.reaction, factor);
     gap(2);
     follow_button(desk, ImGui::GetContentRegionAvail().x);
     return changed;
@@ -163,13 +151,13 @@ void inspect(Desk& desk, JunctionReport& report) {
     bool changed = after.control != before.control;
     if (report.control == JunctionControl::Light) {
         SignalTiming& timing = after.timing;
-        changed |= edit_number(
+        changed |= edit_own(
             desk, "green", timing.green,
             {.unit = "s", .max = 120, .help = "Of each main stage; 0 takes a time that suits the roads"});
-        changed |= edit_number(desk, "amber", timing.amber,
-                               {.unit = "s", .max = 10, .help = "0 takes a time that suits the speed limit"});
-        changed |= edit_number(desk, "all_red", timing.all_red,
-                               {.unit = "s", .max = 10, .help = "Between stages, to clear the junction"});
+        changed |= edit_own(desk, "amber", timing.amber,
+                            {.unit = "s", .max = 10, .help = "0 takes a time that suits the speed limit"});
+        changed |= edit_own(desk, "all_red", timing.all_red,
+                            {.unit = "s", .max = 10, .help = "Between stages, to clear the junction"});
         timing.actuated = switch_row({"inspector.actuated", "Actuated by traffic"}, timing.actuated)
                               .value_or(timing.actuated);
         changed |= timing.actuated != before.timing.actuated;
@@ -189,7 +177,7 @@ void inspect(Desk& desk, RoadReport& report) {
     gap(2);
     constexpr float kToKmh = 3.6F;
     float limit = report.limit * kToKmh;
-    if (edit_number(desk, "speed_limit", limit, {.unit = "km/h", .min = 5, .max = 150})) {
+    if (edit_own(desk, "speed_limit", limit, {.unit = "km/h", .min = 5, .max = 150})) {
         const SetSpeedLimit before{report.road, report.limit == road.speed_limit ? 0 : report.limit};
         report.limit = std::round(limit) / kToKmh;
         desk.bench.edit("Speed limit", TrafficCommand{SetSpeedLimit{report.road, report.limit}},

@@ -94,6 +94,17 @@ std::string_view advice_for(const Desk& desk) {
     return kTools[static_cast<size_t>(desk.tool)].help;
 }
 
+void point_to_gridlock(Desk& desk) {
+    const std::vector<GridlockLink>& links = desk.report.gridlock;
+    card("gridlock", desk.layout.map.max - px(8, 36), {1, 1}, px(230), [&] {
+        note(fmt::format("Gridlock: {} vehicles wait for each other.", links.size()), ink::kPink);
+        if (!button("gridlock.show", "Show  →", Look::Plain, ImGui::GetContentRegionAvail().x)) return;
+        constexpr double kShownAround = 100;  // m
+        desk.select(AgentPick{AgentKind::Vehicle, links.front().vehicle});
+        desk.camera.fit(Box::around(links.front().from, kShownAround));
+    });
+}
+
 void draw_progress(const Progress& progress) {
     heading("Loading");
     note(progress.doing);
@@ -121,6 +132,7 @@ void draw_map_notes(Desk& desk) {
                  fmt::format("{:.0f} km/h{}", std::abs(speed) * 3.6, speed < 0 ? " in reverse" : ""));
     }
     draw_legends(desk, bottom_left - px(0, 28));
+    if (!desk.street && !desk.report.gridlock.empty()) point_to_gridlock(desk);
 }
 
 void draw_notices(Desk& desk) {

@@ -126,6 +126,7 @@ void overlay(const Desk& desk, const MapPen& pen, const RoadReport& report) {
 
 void draw_overlays(const Desk& desk) {
     const MapPen pen(desk);
+    for (const GridlockLink& link : desk.report.gridlock) pen.arrow(link.from, link.to, ink::kPink);
     if (desk.report.inspected == desk.selection) {
         std::visit(
             [&](const auto& inspected) {

@@ -73,6 +73,7 @@ void draw_panel(Desk& desk) {
     }
     if (!desk.street) draw_inspector(desk);
     if (desk.show_stages) draw_stage_times(desk);
+    if (desk.stress) draw_stress(desk);
     draw_notices(desk);
     draw_dialog(desk);
 }

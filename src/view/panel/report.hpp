@@ -53,6 +53,13 @@ struct RoadReport {
 using Inspection = std::variant<std::monostate, VehicleReport, BoidInspection, WalkerInspection, Body,
                                 JunctionReport, RoadReport>;
 
+/// One link of a cycle of vehicles that wait for each other.
+struct GridlockLink {
+    uint32_t vehicle = 0;
+    Point from{};
+    Point to{};
+};
+
 struct PlayerReport {
     PlayerPose pose;
     double speed = 0;
@@ -66,6 +73,7 @@ struct Report {
     uint64_t jobs_done = 0;
 
     TrafficNow traffic;
+    std::vector<GridlockLink> gridlock;
     std::array<uint64_t, kAgentKindNames.size()> counts{};
     uint64_t waves = 0;
     std::optional<PlayerReport> player;
@@ -76,6 +84,7 @@ struct Report {
     AgentKind plotted = AgentKind::Vehicle;  ///< whose speed the trends hold
     std::vector<StageTimes::Stage> stages;   ///< lately, for one step
     double step_seconds = 0;                 ///< of wall time, lately
+    std::vector<double> last_steps;          ///< the wall time of each, oldest first
 
     uint64_t first_step = 0;  ///< of the timeline
     uint64_t last_step = 0;

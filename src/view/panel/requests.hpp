@@ -4,6 +4,7 @@
 #include <string>
 #include <variant>
 
+#include "io/measure/stress.hpp"
 #include "sim/command.hpp"
 
 namespace throng::ui {
@@ -28,10 +29,18 @@ struct SaveFile {
     SaveKind kind = SaveKind::Scenario;
     std::string path;
 };
+struct StartStress {
+    Population population = Population::Boids;
+    double hertz = 60;
+    int most = StressPlan{}.most;
+    bool here = false;  ///< on the open map, and not in a world that grows with the count
+};
+/// Leaves the present trial running.
+struct EndStress {};
 struct TakeScreenshot {};
 struct Quit {};
 
 using Request = std::variant<Command, StepOn, StepBack, Seek, SeatPlayer, Restart, Reload, OpenInput,
-                             SaveFile, TakeScreenshot, Quit>;
+                             SaveFile, StartStress, EndStress, TakeScreenshot, Quit>;
 
 }  // namespace throng::ui

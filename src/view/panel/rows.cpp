@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "core/error.hpp"
+#include "view/panel/desk.hpp"
 #include "view/panel/widgets.hpp"
 
 namespace throng::ui {
@@ -172,6 +174,19 @@ std::optional<ParamValue> param_row(const Row& row, const Param& param) {
                               {info.min, info.max, info.logarithmic, param.kind() == ParamKind::Integer},
                               info.unit);
     }
+}
+
+bool edit_number(Desk& desk, const Row& row, Param::Field field, const ParamInfo& info) {
+    const Param param(row.label, field, info);
+    const std::optional<ParamValue> value = param_row(row, param);
+    if (!info.help.empty()) hint(info.help);
+    try {
+        if (value) param.set(*value);
+    } catch (const InputError& error) {
+        desk.tell(error.what(), true);
+        return false;
+    }
+    return value.has_value();
 }
 
 }  // namespace throng::ui

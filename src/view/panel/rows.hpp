@@ -11,6 +11,8 @@
 
 namespace throng::ui {
 
+struct Desk;
+
 struct Row {
     std::string name;
     std::string label;
@@ -27,5 +29,8 @@ std::optional<size_t> choice_row(const Row& row, std::span<const std::string_vie
 
 /// Whichever of these suits the parameter. What it returns may yet be refused by Param::set.
 std::optional<ParamValue> param_row(const Row& row, const Param& param);
+
+/// A slider for one field, with a parameter's checks on what is typed. Returns whether the field changed.
+bool edit_number(Desk& desk, const Row& row, Param::Field field, const ParamInfo& info);
 
 }  // namespace throng::ui

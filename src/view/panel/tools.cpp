@@ -44,6 +44,11 @@ void emit_wave(Desk& desk, Point at) {
     if (desk.paused) desk.tell("The wave sets off when the run goes on: press Space.");
 }
 
+void place_emitter(Desk& desk, Point at) {
+    if (desk.world().obstacles.is_solid(at)) return desk.tell("An emitter needs open ground.");
+    desk.bench.edit("Emitter", WaveCommand{PlaceEmitter{{at}}}, WaveCommand{EraseEmitters{at, 1e-6}});
+}
+
 void erase_at(Desk& desk, Point at, double radius) {
     const Obstacles& obstacles = desk.world().obstacles;
     const auto rock_touched = [&](const Rock& rock) {
@@ -64,6 +69,9 @@ void erase_at(Desk& desk, Point at, double radius) {
     if (touches(AgentKind::Boid)) desk.bench.place(BoidCommand{EraseAgents{at, radius}});
     if (touches(AgentKind::Walker)) desk.bench.place(WalkerCommand{EraseAgents{at, radius}});
     if (touches(AgentKind::Lizard)) desk.bench.place(LizardCommand{EraseLizards{at, radius}});
+    if (std::ranges::any_of(desk.report.frame.emitters,
+                            [&](Point place) { return glm::distance(place, at) <= radius; }))
+        desk.bench.place(WaveCommand{EraseEmitters{at, radius}});
 }
 
 /// The agent that a click would take.
@@ -89,6 +97,7 @@ void click_with_tool(Desk& desk, Point at) {
         case Tool::Boids:
             return desk.bench.place(BoidCommand{PlaceBoids{at, ImGui::GetIO().KeyShift ? 1 : kFlockSize}});
         case Tool::Lizard: return place_lizard(desk, at);
+        case Tool::Emitter: return place_emitter(desk, at);
         case Tool::Crash:
             if (!agent) return desk.tell("No vehicle is there.");
             return desk.bench.ask(TrafficCommand{WreckVehicle{agent->id}});

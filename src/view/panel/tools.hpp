@@ -14,16 +14,18 @@ struct ToolInfo {
 };
 
 /// By Tool.
-constexpr std::array<ToolInfo, 9> kTools{
+constexpr std::array<ToolInfo, 10> kTools{
     {{"wave", "Click to emit a wave, or on an agent to inspect it. Right click drops a rock."},
      {"inspect", "Click an agent, a junction or a road."},
      {"rock", "Click for a rock, or drag to give it a size."},
      {"wall", "Drag from one end to the other. Ends snap to those of other walls."},
      {"boids", "Click to release a flock; with Shift, one boid."},
      {"lizard", "Click to place a lizard."},
+     {"emitter", "Click to place a source of one wave a second. M shows the exposure."},
      {"crash", "Click a vehicle to wreck it."},
      {"car", "Click to put your car there, then press Tab to drive it."},
-     {"erase", "Drag over rocks, walls, boids, walkers and lizards."}}};
+     {"erase", "Drag over rocks, walls, boids, walkers, lizards and emitters."}}};
+constexpr std::string_view kToolKeys = "1234567890";
 
 /// Covers the map with an item that pans, zooms and works the tool in hand.
 void use_pointer(Desk& desk);

@@ -36,6 +36,9 @@ void draw_scene_menu(Desk& desk) {
         }
         hint(scene.summary);
     }
+    ImGui::Separator();
+    if (menu_item("stress", "Stress test…")) desk.dialog = {.kind = DialogKind::Stress};
+    hint("Watch how many agents this machine can carry.");
 }
 
 void remove_preset(Desk& desk, const std::string& name) {
@@ -127,9 +130,9 @@ void draw_tools(Desk& desk, float room) {
             const bool chosen = desk.tool == static_cast<Tool>(i);
             if (in_a_row && i > 0) ImGui::SameLine(0, px(2));
             const bool clicked = in_a_row ? button(name, label, chosen ? Look::Chosen : Look::Flat)
-                                          : menu_item(name, label, std::to_string(i + 1), chosen);
+                                          : menu_item(name, label, kToolKeys.substr(i, 1), chosen);
             if (clicked) desk.tool = static_cast<Tool>(i);
-            hint(fmt::format("{}  ({})", kTools[i].help, i + 1));
+            hint(fmt::format("{}  ({})", kTools[i].help, kToolKeys[i]));
         }
     };
     if (in_a_row) return list();

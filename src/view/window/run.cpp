@@ -1,8 +1,10 @@
 #include "view/window/run.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/overloaded.hpp"
+#include "io/measure/stress.hpp"
 
 namespace throng::ui {
 namespace {
@@ -48,6 +50,20 @@ Inspection inspect_road(const Simulation& simulation, uint32_t road) {
     return RoadReport{road, traffic.speed_limit_of(world, road), closed, traffic.load_of(world, road)};
 }
 
+void list_gridlock(const Simulation& simulation, const Frame& frame, std::vector<GridlockLink>& links) {
+    const auto inspect = [&](uint32_t id) {
+        return simulation.traffic().inspect(simulation.world(), id, false);
+    };
+    links.clear();
+    for (const MovingBody& moving : frame.of(AgentKind::Vehicle)) {
+        if (moving.body.state != static_cast<uint8_t>(VehicleState::Gridlocked)) continue;
+        const uint32_t id = moving.body.id;
+        const std::optional<VehicleReport> waiting = inspect(id);
+        const std::optional<VehicleReport> awaited = waiting ? inspect(waiting->waits_for) : std::nullopt;
+        if (awaited) links.push_back({id, waiting->body.centre, awaited->body.centre});
+    }
+}
+
 /// A part of the world that holds enough of a large crowd for a mean, and few enough to copy often.
 Box sampled_area(const Box& bounds, size_t count) {
     constexpr double kEnough = 20'000;
@@ -73,7 +89,8 @@ void Run::apply(const Command& command) {
 }
 
 void Run::step() {
-    stretch_seconds_ += seconds_of([&] { timeline_.step(); });
+    if (std::cmp_equal(last_steps_.size(), StressPlan{}.steps)) last_steps_.pop_front();
+    stretch_seconds_ += last_steps_.emplace_back(seconds_of([&] { timeline_.step(); }));
     ++stretch_steps_;
     average_stages();
     if (trends_.is_due(simulation_.tick().time)) sample();
@@ -138,6 +155,7 @@ void Run::describe(const Viewpoint& viewpoint, Report& report) {
     report.tick = simulation_.tick();
     report.params = simulation_.params();
     report.traffic = simulation_.traffic().now();
+    list_gridlock(simulation_, report.frame, report.gridlock);
     const Player& player = simulation_.player();
     report.counts = {report.traffic.running, simulation_.boids().count(), simulation_.walkers().count(),
                      simulation_.lizards().count(), player.present() ? 1U : 0U};
@@ -156,6 +174,7 @@ void Run::describe(const Viewpoint& viewpoint, Report& report) {
     report.plotted = plotted_;
     report.stages = stages_;
     report.step_seconds = step_seconds_;
+    report.last_steps.assign(last_steps_.begin(), last_steps_.end());
     report.first_step = timeline_.first_step();
     report.last_step = timeline_.last_step();
     report.timeline_bytes = timeline_.bytes_held();

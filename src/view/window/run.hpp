@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <deque>
 
 #include "sim/timeline.hpp"
 #include "view/panel/report.hpp"
@@ -42,6 +43,7 @@ private:
     std::vector<Body> bodies_;
     bool told_divergence_ = false;
 
+    std::deque<double> last_steps_;  ///< as many as a stress trial times
     double step_seconds_ = 0;
     std::vector<StageTimes::Stage> stages_;
     /// The stretch of steps over which the next averages are being taken.

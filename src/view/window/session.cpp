@@ -60,9 +60,10 @@ void seat_player(Run& run, Point near) {
 
 }  // namespace
 
-Session::Session(Desk& desk, Scenario scenario, std::vector<Override> overrides, RunnerSetup setup)
+Session::Session(Desk& desk, Scenario scenario, std::string input, std::vector<Override> overrides,
+                 RunnerSetup setup)
     : desk_(desk), setup_(std::move(setup)) {
-    begin_load(Reason::Open, std::move(overrides),
+    begin_load(Reason::Open, std::move(input), std::move(overrides),
                [held = std::make_shared<Scenario>(std::move(scenario))](const LoadProgress& /*done*/) {
                    return std::move(*held);
                });
@@ -74,7 +75,9 @@ void Session::retire(std::unique_ptr<Runner> runner) {
     retired_.push_back(std::move(runner));
 }
 
-void Session::begin_load(Reason reason, std::vector<Override> overrides, Runner::Loader load) {
+void Session::begin_load(Reason reason, std::string input, std::vector<Override> overrides,
+                         Runner::Loader load) {
+    if (reason != Reason::Trial) end_stress();
     if (load_) retire(std::move(load_->runner));
     const auto origin = std::make_shared<Origin>();
     const auto load_and_note = [origin, load = std::move(load),
@@ -84,12 +87,16 @@ void Session::begin_load(Reason reason, std::vector<Override> overrides, Runner:
                    scenario.world.map != old_map};
         return scenario;
     };
-    load_ = {reason, origin, std::move(overrides), std::chrono::steady_clock::now(),
+    load_ = {reason,
+             origin,
+             std::move(input),
+             std::move(overrides),
+             std::chrono::steady_clock::now(),
              std::make_unique<Runner>(load_and_note, setup_, viewpoint())};
 }
 
 void Session::open(Reason reason, const std::string& input, const std::vector<Override>& overrides) {
-    begin_load(reason, overrides, [input, overrides](const LoadProgress& progress) {
+    begin_load(reason, input, overrides, [input, overrides](const LoadProgress& progress) {
         return load_input(input, {overrides, progress});
     });
 }
@@ -99,7 +106,7 @@ void Session::restart() {
     const bool rebuild = std::ranges::any_of(copy_params(desk_.bench.params(), running, true), shapes_world);
     const auto fetch = std::make_shared<std::packaged_task<Scenario(Run&)>>(
         [wanted = desk_.bench.params()](Run& run) { return tuned_scenario(run, wanted); });
-    begin_load(Reason::Restart, overrides_,
+    begin_load(Reason::Restart, input_, overrides_,
                [tuned = fetch->get_future().share(), rebuild](const LoadProgress& progress) {
                    Scenario scenario = tuned.get();
                    if (rebuild) rebuild_world(scenario, progress);
@@ -132,7 +139,7 @@ void Session::note_saved(const SaveFile& file) {
     desk_.tell("Saved " + path.string());
     if (file.kind != SaveKind::Scenario) return;
     desk_.name = path.stem().string();
-    desk_.path = path.string();
+    input_ = desk_.path = path.string();
     desk_.saved_here = true;
     desk_.bench.mark_saved();
     overrides_.clear();  // the file holds them now
@@ -156,6 +163,7 @@ void Session::serve(Request request) {
                    [&](SeatPlayer seat) { runner_->post([seat](Run& run) { seat_player(run, seat.near); }); },
                    [&](Restart /*now*/) { restart(); },
                    [&](Reload /*now*/) { open(Reason::Reload, desk_.path, overrides_); },
+                   [&](StartStress& wish) { start_stress(wish); }, [&](EndStress /*now*/) { end_stress(); },
                    [&](SaveFile& file) { save(file); }, [](auto& /*for the window*/) {}},
         request);
 }
@@ -163,6 +171,7 @@ void Session::serve(Request request) {
 void Session::adopt(Load load) {
     retire(std::exchange(runner_, std::move(load.runner)));
     const Origin& origin = *load.origin;
+    input_ = std::move(load.input);
     overrides_ = std::move(load.overrides);
     desk_.problem.clear();
     desk_.select({});
@@ -178,7 +187,8 @@ void Session::adopt(Load load) {
     }
     if (load.reason == Reason::Reload) desk_.tell("Reloaded " + desk_.path);
     const bool resized = std::exchange(extent_, desk_.world().bounds.size()) != desk_.world().bounds.size();
-    if (load.reason == Reason::Open) {
+    if (load.reason == Reason::Trial) desk_.path.clear();  // a save must not replace the file with a trial
+    if (load.reason == Reason::Open || load.reason == Reason::Trial) {
         file_time_ = time_of_file(desk_.path);
         desk_.street = false;
         desk_.tab = busiest_tab(desk_.report);
@@ -190,16 +200,17 @@ void Session::adopt(Load load) {
 void Session::watch_load() {
     constexpr std::chrono::milliseconds kUnnoticed(300);
     constexpr std::array kTitles{"That file was not opened", "The edited file was not loaded",
-                                 "The run was not restarted"};
+                                 "The run was not restarted", "That count was not run"};
     desk_.loading.reset();
     if (!load_) return;
     if (load_->runner->take_report(desk_.report)) return adopt(*std::exchange(load_, {}));
     const RunnerNews news = load_->runner->peek_news();
     if (news.failure) {
         if (!runner_) std::rethrow_exception(news.failure);
-        desk_.problem =
-            fmt::format("{}\n{}", kTitles[static_cast<size_t>(load_->reason)], message_of(news.failure));
+        const auto reason = static_cast<size_t>(load_->reason);
         retire(std::move(std::exchange(load_, {})->runner));
+        if (stress_) return judge_trial({.refusal = message_of(news.failure)});
+        desk_.problem = fmt::format("{}\n{}", kTitles[reason], message_of(news.failure));
     } else if (std::chrono::steady_clock::now() - load_->start > kUnnoticed) {
         desk_.loading = news.progress;
     }
@@ -254,6 +265,7 @@ void Session::update(double seconds) {
     read_runner();
     advance_picture(seconds, previous_time);
     watch_file();
+    watch_trial();
 }
 
 void Session::steer() {

@@ -12,8 +12,9 @@ namespace throng::ui {
 
 class Session {
 public:
-    /// `desk` must outlive it. `overrides` are those that `scenario` was loaded with.
-    Session(Desk& desk, Scenario scenario, std::vector<Override> overrides, RunnerSetup setup);
+    /// `desk` must outlive it. `scenario` was loaded from `input`, with `overrides`.
+    Session(Desk& desk, Scenario scenario, std::string input, std::vector<Override> overrides,
+            RunnerSetup setup);
 
     /// Takes in what the threads have made, and moves the picture on by `seconds` of wall time. Nothing may
     /// be drawing the desk's frame. Throws if the first scenario cannot start.
@@ -24,7 +25,7 @@ public:
     void steer();
 
 private:
-    enum class Reason : uint8_t { Open, Reload, Restart };
+    enum class Reason : uint8_t { Open, Reload, Restart, Trial };
 
     /// What the window needs of a scenario, copied on the loading thread.
     struct Origin {
@@ -38,12 +39,13 @@ private:
     struct Load {
         Reason reason = Reason::Open;
         std::shared_ptr<Origin> origin;
+        std::string input;
         std::vector<Override> overrides;
         std::chrono::steady_clock::time_point start;
         std::unique_ptr<Runner> runner;
     };
 
-    void begin_load(Reason reason, std::vector<Override> overrides, Runner::Loader load);
+    void begin_load(Reason reason, std::string input, std::vector<Override> overrides, Runner::Loader load);
     void open(Reason reason, const std::string& input, const std::vector<Override>& overrides);
     void restart();
     void save(const SaveFile& file);
@@ -53,11 +55,18 @@ private:
     void read_runner();
     void advance_picture(double seconds, double previous_time);
     void watch_file();
+    void start_stress(const StartStress& wish);
+    void end_stress();
+    /// Opens the next count to try, or at the end the largest that held.
+    void open_trial();
+    void judge_trial(StressTrial trial);
+    void watch_trial();
     void retire(std::unique_ptr<Runner> runner);
     Viewpoint viewpoint() const { return {desk_.camera, desk_.view, desk_.selection}; }
 
     Desk& desk_;
     RunnerSetup setup_;
+    std::string input_;
     std::vector<Override> overrides_;
     std::vector<std::string> input_files_;
     std::filesystem::file_time_type file_time_;  ///< of the scenario file, when it was last read or written
@@ -65,6 +74,10 @@ private:
     std::chrono::steady_clock::time_point next_look_;
     double longest_lag_ = 0;
     Point extent_{};  ///< of the world; the view is fitted anew when it changes
+
+    StressPlan stress_plan_;
+    std::optional<StressSearch> stress_;  ///< while it goes on
+    uint64_t trial_steps_ = 0;
 
     std::vector<std::unique_ptr<Runner>> retired_;  ///< until their threads have ended
     std::unique_ptr<Runner> runner_;

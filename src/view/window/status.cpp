@@ -57,6 +57,8 @@ void add_run(StatusLines& lines, const Report& report) {
     lines.add("old_samples", report.trends.abandoned().size());
     lines.add("rocks", report.frame.world.obstacles.rocks().size());
     lines.add("walls", report.frame.world.obstacles.placed_walls().size());
+    lines.add("emitters", report.frame.emitters.size());
+    lines.add("gridlocked", report.gridlock.size());
     lines.add("waves", report.waves);
     lines.add("arcs", report.frame.waves.arcs.count);
     lines.add("standing", report.traffic.standing);
@@ -96,6 +98,7 @@ std::string status_text(const Desk& desk, uint64_t frame) {
     lines.add("notice", desk.notices.empty() ? "" : desk.notices.back().text);
     lines.add("camera.centre", desk.camera.centre);
     lines.add("camera.scale", desk.metres_in(1));
+    if (desk.stress && !desk.stress->trying) lines.add("stress.largest", desk.stress->result.largest);
     add_run(lines, desk.report);
     for (const auto& [name, rect] : Theme::present().controls) {
         lines.add("control." + name,

@@ -46,7 +46,8 @@ public:
         : status_file_(options.status_file),
           display_(options.size, options.scale),
           device_(Display::open_device(options.hardware.device_choice)),
-          session_(desk_, std::move(scenario), options.overrides, runner_setup(options, device_)),
+          session_(desk_, std::move(scenario), options.input, options.overrides,
+                   runner_setup(options, device_)),
           screen_(display_, device_) {
         desk_.paused = options.paused;
         desk_.device = device_->info().name;

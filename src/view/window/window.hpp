@@ -9,6 +9,7 @@
 namespace throng {
 
 struct WindowOptions {
+    std::string input;                ///< as the user named it
     std::vector<Override> overrides;  ///< those the scenario was loaded with; a reload keeps them
     int threads = 0;                  ///< 0 is one a core
     WaveHardware hardware;
