@@ -36,7 +36,7 @@ bool RunLength::over(const Simulation& simulation) const {
     const Tick& now = simulation.tick();
     if (steps_ >= 0) return now.step - start_.step >= static_cast<uint64_t>(steps_);
     if (seconds_ >= 0) return now.time + now.dt * kClockTolerance >= start_.time + seconds_;
-    return simulation.traffic().finished(simulation.params().traffic) && simulation.walkers().count() == 0;
+    return simulation.traffic().finished(simulation.params().traffic) && simulation.walkers().finished();
 }
 
 double RunLength::share_done(const Simulation& simulation) const {

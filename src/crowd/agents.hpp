@@ -34,6 +34,10 @@ struct Frame {
     Point point_at(Spot spot) const { return origin + Point(spot) * unit; }
     /// Held to the world.
     Spot spot_of(Point p) const { return {glm::clamp((p - origin) / unit + 0.5, Point(0), Point(size - 1))}; }
+    /// The shortest of the offsets that lead to the same place.
+    Point shortest(Point offset) const {
+        return wrap ? offset - glm::round(offset / extent()) * extent() : offset;
+    }
     Point extent() const { return Point(size) * unit; }
     /// m: kept between bodies, so that rounding a move never makes them overlap.
     float skin() const { return static_cast<float>(std::max(2 * unit, 1e-4)); }
@@ -62,7 +66,7 @@ struct BitField {
 
 constexpr double kAlarmTicksPerSecond = 256;
 constexpr BitField kAlarm{0, 0x3fff};      ///< ticks for which it still flees
-constexpr BitField kImpatience{14, 0xff};  ///< how far a cautious boid's reaction distance has shrunk
+constexpr BitField kImpatience{14, 0xff};  ///< rises while it is held up
 constexpr BitField kQuiet{22, 0xff};       ///< steps before any wall or rock can matter to it
 constexpr BitField kTrapped{30, 1};        ///< it may be inside a building, having stopped flying there
 

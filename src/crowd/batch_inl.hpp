@@ -26,6 +26,7 @@ struct Run {
 
 struct Batch {
     size_t first;
+    size_t count;
     Mask used;
     Ints x;
     Ints y;
@@ -187,6 +188,7 @@ HWY_INLINE Batch load_batch(const Motion& motion, RunFinder& finder, size_t firs
     Agents& now = motion.herd.now;
     Batch batch;
     batch.first = first;
+    batch.count = count;
     batch.used = hn::FirstN(kFloats, count);
     batch.runs = finder.around(now.x[first], now.x[first + count - 1]);
 

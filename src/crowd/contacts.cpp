@@ -114,6 +114,16 @@ bool Surroundings::is_any_body_near(const Box& area) const {
     });
 }
 
+void enter_contacts(std::span<const Contact> own, size_t lane, size_t first, std::vector<ContactLanes>& all) {
+    for (size_t n = 0; n < own.size(); ++n) {
+        if (first + n == all.size()) all.emplace_back().gap.fill(kEndless);
+        ContactLanes& lanes = all[first + n];
+        lanes.x[lane] = own[n].toward.x;
+        lanes.y[lane] = own[n].toward.y;
+        lanes.gap[lane] = own[n].gap;
+    }
+}
+
 std::span<const ContactLanes> gather_contacts(const Surroundings& around, Agents& agents, size_t first,
                                               size_t count, uint32_t due, bool bodies_near) {
     thread_local std::vector<ContactLanes> all;
@@ -127,12 +137,7 @@ std::span<const ContactLanes> gather_contacts(const Surroundings& around, Agents
         own.clear();
         if (looks) around.sense_obstacles(p, agents.id[i], agents.timers[i], own);
         if (bodies_near) around.sense_bodies(p, own);
-        for (size_t n = 0; n < own.size(); ++n) {
-            if (n == all.size()) all.emplace_back().gap.fill(kEndless);
-            all[n].x[lane] = own[n].toward.x;
-            all[n].y[lane] = own[n].toward.y;
-            all[n].gap[lane] = own[n].gap;
-        }
+        enter_contacts(own, lane, 0, all);
     }
     return all;
 }

@@ -52,6 +52,9 @@ struct ContactLanes {
 
 constexpr float kEndless = 1e15F;
 
+/// Enters one agent's contacts in its lane, from `all[first]` on.
+void enter_contacts(std::span<const Contact> own, size_t lane, size_t first, std::vector<ContactLanes>& all);
+
 /// The contacts of the agents from `first` on, valid until this thread's next call. Only the agents whose
 /// bits are set in `due` look for obstacles.
 std::span<const ContactLanes> gather_contacts(const Surroundings& around, Agents& agents, size_t first,

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "core/ids.hpp"
+#include "core/machine.hpp"
 #include "core/parallel.hpp"
 
 namespace throng::crowd {
@@ -11,6 +12,11 @@ namespace {
 
 /// Rows of a density grid that one task fills.
 constexpr size_t kDensityBand = 16;
+constexpr size_t kCommonColumns = 7;
+/// What placing and sorting take for each agent, beside its columns.
+constexpr size_t kPassingBytes = 24;
+/// Not worth asking the system about.
+constexpr size_t kFewAgents = 10'000;
 
 }  // namespace
 
@@ -19,6 +25,12 @@ Herd::Herd(const World& world, size_t extra_columns) : frame(world) {
         agents->extra.resize(extra_columns);
         agents->resize(0);
     }
+}
+
+size_t Herd::memory_for(size_t wanted) const {
+    if (wanted < kFewAgents) return wanted;
+    const size_t each = 2 * sizeof(int32_t) * (kCommonColumns + now.extra.size()) + kPassingBytes;
+    return std::min<size_t>(wanted, available_memory_bytes() / each);
 }
 
 size_t Herd::add(std::span<const Spot> spots, const TraitDraw& draw) {
@@ -165,8 +177,7 @@ void Startler::startle(Herd& herd, std::span<const Hearing> hearings,
     parallel_each(herd.now.count, kAgentChunk, [&](size_t i) {
         const uint32_t loudest = loudest_[herd.now.id[i]];
         if (loudest == kNone) return;
-        Point away = herd.position(i) - hearings[loudest].origin;
-        if (herd.frame.wrap) away -= glm::round(away / herd.frame.extent()) * herd.frame.extent();
+        const Point away = herd.frame.shortest(herd.position(i) - hearings[loudest].origin);
         kAlarm.set(herd.now.timers[i], ticks);
         react(i, glm::normalize(glm::length(away) > herd.frame.unit ? Vec2(away) : herd.now.velocity(i)));
     });

@@ -83,14 +83,19 @@ void describe(ParamTable& table, WalkerParams& params) {
     table.add("walkers.sidestep", params.sidestep,
               linear("", 0, 3, "How strongly a walker steers round oncoming and standing people"));
     table.add("walkers.stroll_distance", params.stroll_distance,
-              scaled("m", 10, 2000, "The longest walk from one place to the next on a map's footways"));
+              {.unit = "m",
+               .min = 10,
+               .max = 2000,
+               .logarithmic = true,
+               .restart = true,
+               .help = "How far apart the places lie that strollers walk between"});
     table.add("walkers.field_cell", params.field_cell,
               {.unit = "m",
                .min = 0.02,
                .max = 2,
                .logarithmic = true,
                .restart = true,
-               .help = "Cell of the distance fields; a door must be this much wider than a walker"});
+               .help = "Cell of the distance fields near walls, rocks and goals"});
     table.add("walkers.hurry", params.hurry, {.help = "Hurry away from a crash"});
     table.add("walkers.hurry_threshold", params.hurry_threshold,
               scaled("", 0.001, 1000, "The least intensity of a crash that makes walkers hurry"));

@@ -71,6 +71,8 @@ public:
               StageTimes& times);
 
     size_t count() const;
+    /// Nobody is left, and no source has more to send.
+    bool finished() const;
     /// Those that ended in the last step.
     std::span<const Trip> trips() const;
     /// Per crossing of the map; empty while nobody strolls.

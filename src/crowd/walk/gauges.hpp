@@ -1,0 +1,65 @@
+// Measuring lines and areas.
+#pragma once
+
+#include <vector>
+
+#include "crowd/walkers.hpp"
+
+namespace throng::crowd {
+
+struct Passage {
+    double time = 0;  ///< s
+    uint32_t walker = 0;
+    uint32_t line = 0;
+    int64_t sign = 0;  ///< 1 forward, −1 backward
+};
+
+struct Headcount {
+    double persons = 0;
+    double speeds = 0;  ///< m/s, summed
+};
+
+/// What one chunk of walkers showed the gauges in one step.
+struct Sightings {
+    std::vector<Passage> passages;
+    std::vector<Headcount> areas;
+};
+
+class Gauges {
+public:
+    /// Refers to `setup`.
+    explicit Gauges(const WalkerSetup& setup);
+
+    bool empty() const { return lines_.empty() && areas_.empty(); }
+    void clear(Sightings& seen) const;
+    void watch(uint32_t walker, Point from, Point to, const Tick& tick, Sightings& seen) const;
+
+    void begin_step(double dt);
+    void add(const Sightings& seen, double dt);
+
+    std::vector<LineReading> line_readings() const;
+    std::vector<AreaReading> area_readings() const;
+    void append_figures(Figures& figures) const;
+    void transfer(Archive& archive);
+
+private:
+    struct LineLog {
+        std::vector<Passage> passages;  ///< in order of time
+        uint64_t forward = 0;
+
+        void add(const Passage& passage);
+        void transfer(Archive& archive) { archive(passages, forward); }
+    };
+    struct AreaLog {
+        Headcount now;
+        Headcount over_time;
+    };
+
+    const WalkerSetup& setup_;
+    std::vector<Box> area_boxes_;
+    std::vector<LineLog> lines_;
+    std::vector<AreaLog> areas_;
+    double seconds_ = 0;
+};
+
+}  // namespace throng::crowd

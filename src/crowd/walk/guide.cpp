@@ -1,0 +1,198 @@
+#include "crowd/walk/guide.hpp"
+
+namespace throng::crowd {
+namespace {
+
+constexpr double kLongestPause = 6;  // s
+constexpr double kNearEnough = 1.5;  // m from a stroller's aim
+constexpr int kAimTries = 6;
+/// m: how far ahead a walker sees that a body is in its way.
+constexpr double kBodyForesight = 2;
+
+std::vector<Contact>& kerb_scratch() {
+    thread_local std::vector<Contact> scratch;
+    return scratch;
+}
+
+std::vector<ContactLanes>& contact_scratch() {
+    thread_local std::vector<ContactLanes> scratch;
+    return scratch;
+}
+
+/// The share of the way from `from` to `to` that leads into nothing.
+double free_share(const Obstacles& obstacles, Point from, Point to) {
+    double share = 1;
+    const Box box = Box::spanning(from, to);
+    obstacles.for_each_wall(box, [&](const Wall& wall) {
+        share = std::min(share, segment_crossing(from, to, wall.a, wall.b).value_or(1));
+    });
+    obstacles.for_each_rock(box, [&](const Rock& rock) {
+        const Point nearest = nearest_on_segment(rock.at, from, to);
+        if (nearest == from || glm::distance(nearest, rock.at) >= rock.radius) return;
+        share = std::min(share, (glm::distance(from, rock.at) - rock.radius) / glm::distance(from, to));
+    });
+    return share;
+}
+
+}  // namespace
+
+bool strolls(const Errands& errands, int32_t party) {
+    return party == 0 ||
+           (errands.field_of_crowd[party - 1] == kNone && !errands.setup.crowds[party - 1].heading);
+}
+
+uint32_t field_of_party(const Errands& errands, int32_t party) {
+    return party == 0 ? kNone : errands.field_of_crowd[party - 1];
+}
+
+Guide::Guide(const Outing& outing, Diary& diary)
+    : outing_(outing),
+      diary_(diary),
+      agents_(outing.motion.herd.now),
+      frame_(outing.motion.herd.frame),
+      tick_(outing.motion.tick),
+      now_(millis_of(outing.clock)),
+      kerbs_(kerb_scratch()),
+      contacts_(contact_scratch()) {
+    diary.trips.clear();
+    diary.crossings.clear();
+    outing.gauges.clear(diary.sightings);
+}
+
+std::span<const ContactLanes> Guide::advise(size_t first, size_t count,
+                                            std::span<const ContactLanes> contacts, Wishes& wishes) {
+    if (outing_.town) contacts_.assign(contacts.begin(), contacts.end());
+    const bool bodies = !outing_.motion.around.bodies.empty();
+    for (size_t lane = 0; lane < count; ++lane) {
+        const size_t i = first + lane;
+        const Point p = frame_.point_at(agents_.spot(i));
+        if (is_alarmed(i) && is_lingering(i)) column(kDepart, i) = now_;
+        Vec2 wish = wish_of(i, p);
+        if (bodies) wish = round_bodies(p, wish);
+        wishes.x[lane] = wish.x;
+        wishes.y[lane] = wish.y;
+        wishes.free[lane] = is_lingering(i) && !strolls(outing_.errands, kParty.of(column(kPlan, i))) ? 0 : 1;
+        if (kerbs_.empty()) continue;
+        enter_contacts(kerbs_, lane, contacts.size(), contacts_);
+        kerbs_.clear();
+    }
+    return outing_.town ? contacts_ : contacts;
+}
+
+Vec2 Guide::wish_of(size_t i, Point p) {
+    const int32_t party = kParty.of(column(kPlan, i));
+    if (party == 0 && outing_.town) return stroll_in_town(i, p);
+    if (is_alarmed(i)) return away(i) * kOnward;
+    if (is_lingering(i)) return {};
+    if (const uint32_t field = field_of_party(outing_.errands, party); field != kNone)
+        return outing_.keeper.fields().direction_at(field, p).value_or(Vec2()) * kOnward;
+    if (strolls(outing_.errands, party)) return roam(i, p);
+    return direction(static_cast<float>(*outing_.errands.setup.crowds[party - 1].heading)) * kOnward;
+}
+
+/// Sliding along the flat side of a car leads nowhere, so a walker aims past the corner that is least out of
+/// its way.
+Vec2 Guide::round_bodies(Point p, Vec2 wish) const {
+    const double length = glm::length(wish);
+    if (length == 0) return wish;
+    const Point ahead = Point(wish) / length;
+    const auto turn_to = [&](Point corner) {
+        return std::atan2(cross(ahead, corner - p), glm::dot(ahead, corner - p));
+    };
+    for (Body body : outing_.motion.around.bodies) {
+        if (distance_to(body, p) > std::min(kBodyForesight, length) ||
+            glm::dot(body.centre - p, ahead) < -body.length / 2)
+            continue;
+        const double margin =
+            std::min<double>(outing_.params.radius + kWallSpace, 0.7 * distance_to(body, p));
+        body.length += static_cast<float>(2 * margin);
+        body.width += static_cast<float>(2 * margin);
+        const double middle = turn_to(body.centre);
+        double left = middle;
+        double right = middle;
+        for (const Point corner : corners_of(body)) {
+            const double turn = middle + wrap_signed(turn_to(corner) - middle);
+            left = std::max(left, turn);
+            right = std::min(right, turn);
+        }
+        if (left > 0 && right < 0)
+            return direction(heading_of(ahead) + (left < -right ? left : right)) * length;
+    }
+    return wish;
+}
+
+Vec2 Guide::roam(size_t i, Point p) {
+    const auto way = [&] {
+        return frame_.shortest(frame_.point_at({column(kAimX, i), column(kAimY, i)}) - p);
+    };
+    if (column(kAimY, i) == kGone || gives_up(i)) choose_aim(i, p);
+    const Point left = way();
+    if (glm::dot(left, left) >= kNearEnough * kNearEnough) return left;
+    linger(i);
+    column(kAimY, i) = kGone;
+    return {};
+}
+
+void Guide::choose_aim(size_t i, Point p) {
+    const Box world{frame_.origin, frame_.origin + frame_.extent()};
+    const Box reach = Box::around(p, outing_.params.stroll_distance / 2);
+    const Box limit = frame_.wrap ? Box{p - frame_.extent() * 0.45, p + frame_.extent() * 0.45} : world;
+    Random random = random_for(i);
+    Point best = p;
+    for (int tries = 0; tries < kAimTries; ++tries) {
+        const Point wanted = random.inside({glm::max(reach.min, limit.min), glm::min(reach.max, limit.max)});
+        const double share = free_share(outing_.motion.around.world.obstacles, p, wanted);
+        const Point aim = p + (wanted - p) * (share < 1 ? 0.8 * share : 1);
+        if (glm::distance(aim, p) > glm::distance(best, p)) best = aim;
+        if (share == 1) break;
+    }
+    const Spot spot = frame_.spot_of(world.centre() + frame_.shortest(best - world.centre()));
+    column(kAimX, i) = spot.x;
+    column(kAimY, i) = spot.y;
+}
+
+void Guide::follow_up(Chunk chunk) {
+    if (outing_.errands.goals_of_field.empty() && outing_.gauges.empty()) return;
+    Agents& next = outing_.motion.herd.next;
+    for (size_t i = chunk.begin; i < chunk.end; ++i) {
+        const Point to = frame_.point_at(next.spot(i));
+        const Point from = to + frame_.shortest(frame_.point_at(agents_.spot(i)) - to);
+        if (!outing_.gauges.empty()) outing_.gauges.watch(agents_.id[i], from, to, tick_, diary_.sightings);
+        const uint32_t field = field_of_party(outing_.errands, kParty.of(column(kPlan, i)));
+        if (field == kNone || !outing_.keeper.fields().arrives(field, from, to) || is_lingering(i)) continue;
+        end_trip(i, tick_.dt);
+        next.y[i] = kGone;
+    }
+}
+
+bool Guide::gives_up(size_t i) {
+    if (kImpatience.of(agents_.timers[i]) < kImpatience.most) return false;
+    kImpatience.set(agents_.timers[i], kImpatience.most / 4);
+    return true;
+}
+
+Random Guide::random_for(size_t i) const {
+    return {tick_.seed, "stroll", static_cast<uint32_t>(agents_.id[i]), tick_.step};
+}
+
+/// `time` counts from the start of the step.
+void Guide::end_trip(size_t i, double time) {
+    const double seconds = millis_between(column(kDepart, i), millis_of(outing_.clock + time)) / 1000.0;
+    const double distance = float_in(column(kWalked, i));
+    const double speed = outing_.params.speed * unpacked(agents_.traits[i]).speed;
+    const double arrive = tick_.time + time;
+    diary_.trips.push_back({.id = static_cast<uint32_t>(agents_.id[i]),
+                            .depart = std::max(0.0, std::round((arrive - seconds) * 1000) / 1000),
+                            .arrive = arrive,
+                            .distance = distance,
+                            .waiting = float_in(column(kStood, i)),
+                            .time_lost = speed > 0 ? std::max(0.0, seconds - distance / speed) : seconds});
+}
+
+void Guide::linger(size_t i) {
+    if (float_in(column(kWalked, i)) > kNearEnough) end_trip(i, 0);
+    column(kDepart, i) = millis_of(outing_.clock + random_for(i).uniform(0.5, kLongestPause));
+    column(kWalked, i) = column(kStood, i) = 0;
+}
+
+}  // namespace throng::crowd

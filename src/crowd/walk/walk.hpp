@@ -1,0 +1,28 @@
+// How walkers move among each other, given where each wants to go.
+#pragma once
+
+#include "crowd/motion.hpp"
+#include "crowd/params.hpp"
+
+namespace throng::crowd {
+
+/// m: the length of a wish to walk on without end.
+constexpr float kOnward = 1000;
+/// m: walls and kerbs repel from this gap on.
+constexpr float kWallSpace = 0.15F;
+
+struct Wishes {
+    /// m: the way to go. A walker slows for a short one, and for none only makes room for others.
+    alignas(64) std::array<float, kMostLanes> x{};
+    alignas(64) std::array<float, kMostLanes> y{};
+    alignas(64) std::array<float, kMostLanes> free{};  ///< 0 if it must not stir, else 1
+};
+
+/// Fills in the wishes of `count` walkers from `first` on, and returns their contacts with any of its own
+/// added.
+using Adviser = FunctionRef<std::span<const ContactLanes>(size_t first, size_t count,
+                                                          std::span<const ContactLanes>, Wishes&)>;
+
+Tally move_walking(const Motion& motion, const WalkerParams& params, Adviser advise, Chunk chunk);
+
+}  // namespace throng::crowd

@@ -1,0 +1,64 @@
+// Where a map's walkers may stroll: its pavements, footways, squares and crossings as one graph. It is made
+// from their shapes alone, so it does not rely on how carefully a map joins them.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "core/ids.hpp"
+#include "world/world.hpp"
+
+namespace throng::crowd {
+
+/// m: how far a walker may stray from the link that it follows.
+constexpr double kLeash = 2.5;
+
+/// A piece of carriageway: all within `half_width` of a segment.
+struct Asphalt {
+    Point a{};
+    Point b{};
+    float half_width = 0;
+    int8_t layer = 0;
+};
+
+struct WayNode {
+    Point at{};
+    float half_width = 0;
+    int8_t layer = 0;
+};
+
+/// One direction of a straight way.
+struct WayLink {
+    uint32_t from = 0;
+    uint32_t to = 0;
+    uint32_t crossing = kNone;  ///< of the road network
+    IndexRange kerbs;           ///< in Ways::kerbs
+    Vec2 along{1, 0};
+    float length = 0;
+    float half_width = 0;
+    bool shortcut = false;  ///< it only joins two ways, and no map shows it
+};
+
+struct Ways {
+    std::vector<WayNode> nodes;
+    std::vector<WayLink> links;        ///< in order of `from`
+    std::vector<uint32_t> first_link;  ///< by node, and one beyond
+    std::vector<Asphalt> asphalt;
+    std::vector<uint32_t> kerbs;  ///< for each link, the asphalt within its leash
+
+    IndexRange links_from(uint32_t node) const {
+        return {first_link[node], first_link[node + 1] - first_link[node]};
+    }
+    uint32_t reverse_of(uint32_t link) const;
+    std::span<const uint32_t> kerbs_of(const WayLink& link) const {
+        return {kerbs.data() + link.kerbs.first, link.kerbs.count};
+    }
+};
+
+/// A node has no more links than this.
+constexpr uint32_t kMostLinks = 250;
+
+/// Depends on the map and the buildings, and on nothing that can change. Empty for a plain field.
+Ways find_ways(const World& world);
+
+}  // namespace throng::crowd
