@@ -38,6 +38,16 @@ bool exhausted() {
     return --budget < 0;
 }
 
+// Lavapipe may compile a shader afresh for every dispatch if a branch depends on uniforms alone. Adding a
+// coordinate that is always 0 keeps it from that.
+uint opaque(uint uniform_value) {
+    return uniform_value + gl_WorkGroupID.y;
+}
+
+bool has(uint feature) {
+    return (opaque(rules.features) & feature) != 0u;
+}
+
 Wave wave_in(uint slot) {
     Wave wave = waves[slot];
     wave.source &= kSourceCount - 1u;

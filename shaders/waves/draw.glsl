@@ -3,7 +3,7 @@
 bool may_meet(Sector sector, vec2 origin, vec2 half_size) {
     Shape shape = shape_of(sector, sector.radius);
     vec2 beyond = max(origin + shape.low, -(origin + shape.high)) - half_size;
-    return rules.wraps != 0u || max(beyond.x, beyond.y) <= 0.0f;
+    return has(kWrapping) || max(beyond.x, beyond.y) <= 0.0f;
 }
 
 DrawnArc drawn_arc(Sector sector, IN(Wave) wave, vec2 origin) {

@@ -3,68 +3,98 @@
 // The backend supplies, beside what sweep.glsl asks for:
 //   bool report(Heard)   false if there is no room for it yet
 
-// Whether the sector got as far as `radius` at `bearing`, which is so if the narrowest of sectors does.
-// `settled` is false if the answer had to be put off.
-bool is_in_sight(INOUT(Swath) swath, vec4 origin, uint bearing, float radius, INOUT(bool) settled) {
-    Task ray = task_of(MAKE(Sector)(swath.sector.wave, bearing - kSliver / 2u, kSliver, swath.sector.radius));
-    ray.outer = radius;
+// An ear, or the centre of a cell, on the ground of a swath.
+struct Target {
+    vec2 lap;
+    uint index;
+    uint bearing;
+    float radius;
+};
+
+// Whether the sector got as far as the target, which is so if the narrowest of sectors does. `settled` is
+// false if the answer had to be put off.
+bool is_in_sight(INOUT(Swath) swath, vec4 origin, IN(Target) target, INOUT(bool) settled) {
+    if (swath.ray_phase == kNextRing) return true;
+    Task ray = task_of(MAKE(Sector)(swath.sector.wave, target.bearing - kSliver / 2u, kSliver, swath.sector.radius));
+    ray.outer = target.radius;
     ray.phase = swath.ray_phase;
     ray.cursor = swath.ray_cursor;
+    Piece none = MAKE(Piece)(0u, 0u, 0u);
     // Under the centre rule a swath ends at the first rock.
-    if (ray.phase == kRocks && (rules.exact_shadows == 0u || meet_obstacles(ray, origin, true))) enter(ray, kWalls);
-    settled = ray.phase == kWalls && meet_obstacles(ray, origin, false);
+    if (ray.phase == kRocks && (!has(kExactShadows) || meet_obstacles(ray, none, origin, true))) enter(ray, kWalls);
+    settled = ray.phase == kWalls && meet_obstacles(ray, none, origin, false);
     swath.ray_phase = settled ? kRocks : ray.phase;
     swath.ray_cursor = settled ? fresh_cursor() : ray.cursor;
     return settled && ray.sector.width != 0u;
 }
 
-bool covers(IN(Swath) swath, uint bearing, float radius) {
-    return radius >= swath.sector.radius && radius < swath.outer && holds(swath.sector, bearing);
+bool covers(IN(Swath) swath, IN(Target) target) {
+    return target.radius >= swath.sector.radius && target.radius < swath.outer && holds(swath.sector, target.bearing);
 }
 
-// False if it had to break off.
-bool try_ear(INOUT(Swath) swath, IN(Wave) wave, uint index, vec2 lap) {
-    vec2 at = offset_of(ears[index].at, origin_from(wave.origin, lap));
-    vec2 stride = ears[index].stride;
-    float radius = length(at);
+// Whether the front has passed the target's ear in this swath; sets where.
+bool passes_ear(IN(Swath) swath, IN(Wave) wave, INOUT(Target) target) {
+    vec2 at = offset_of(ears[target.index].at, origin_from(wave.origin, target.lap));
+    vec2 stride = ears[target.index].stride;
+    target.radius = length(at);
     if (swath.began > 0.0f && dot(stride, stride) > 0.0f) {
         // A moving ear hears the front where it crosses from outside to inside.
-        float ended = radius_of(wave);
         float lead_before = length(at - stride) - swath.began;
-        float lead_after = radius - ended;
-        if (lead_before < 0.0f || lead_after >= 0.0f) return true;
+        float lead_after = target.radius - swath.ended;
+        if (lead_before < 0.0f || lead_after >= 0.0f) return false;
         float share = lead_before / (lead_before - lead_after);
         at -= stride * (1.0f - share);
-        radius = swath.began + (ended - swath.began) * share;
+        // Rounding must not carry it to the end of the step, which belongs to the next.
+        target.radius = max(min(swath.began + (swath.ended - swath.began) * share, 0.9999998f * swath.ended), swath.began);
     }
-    uint bearing = bearing_of(at);
-    if (!covers(swath, bearing, radius)) return true;
-    uint group = ears[index].group;
-    float intensity = intensity_of(wave, radius);
-    if (((rules.groups[group].sources >> wave.source) & 1u) == 0u || intensity < rules.groups[group].threshold) return true;
-    bool settled = true;
-    if (!is_in_sight(swath, wave.origin, bearing, radius, settled)) return settled;
-    return report(MAKE(Heard)(lap, index, swath.sector.wave, radius, intensity));
+    target.bearing = bearing_of(at);
+    return covers(swath, target);
+}
+
+// Moves the cursor to the next ear of its cell, or else to the next cell.
+void pass_over_ear(INOUT(Cursor) cursor) {
+    cursor.item = ears[cursor.item - 1u].next;
+    if (cursor.item == 0u) ++cursor.x;
+}
+
+// Moves the swath's cursor on to an ear that the front has passed. False at the end of the scan, and if it had
+// to break off.
+bool find_ear(INOUT(Swath) swath, IN(Wave) wave, IN(Scan) scan, INOUT(Target) target) {
+    while (swath.cursor.y <= scan.high.y && !exhausted()) {
+        Run run = run_at(rules.ears, scan, swath.cursor);
+        target.lap = run.lap;
+        for (uint cell = run.begin; cell < run.end; cell += swath.cursor.item == 0u ? 1u : 0u) {
+            if (exhausted()) return false;
+            if (swath.cursor.item == 0u) swath.cursor.item = ear_heads[cell];
+            if (swath.cursor.item == 0u) {
+                ++swath.cursor.x;
+                continue;
+            }
+            target.index = swath.cursor.item - 1u;
+            if (passes_ear(swath, wave, target)) return true;
+            pass_over_ear(swath.cursor);
+        }
+        swath.cursor = run.next;
+    }
+    return false;
 }
 
 // False if it had to break off; the swath then holds how far it came.
 bool hear(INOUT(Swath) swath, IN(Wave) wave) {
     Scan scan = begin_scan(rules.ears, wave.origin, shape_of(swath.sector, swath.outer), swath.cursor);
-    while (swath.cursor.y <= scan.high.y) {
-        if (exhausted()) return false;
-        Run run = run_at(rules.ears, scan, swath.cursor);
-        for (uint cell = run.begin; cell < run.end; ++cell) {
-            if (swath.cursor.item == 0u) swath.cursor.item = ear_heads[cell];
-            for (; swath.cursor.item != 0u; swath.cursor.item = ears[swath.cursor.item - 1u].next) {
-                if (exhausted() || !try_ear(swath, wave, swath.cursor.item - 1u, run.lap)) return false;
-            }
-            if (cell + 1u == run.end) break;
-            ++swath.cursor.x;
-            if (exhausted()) return false;
+    Target target = MAKE(Target)(vec2(0.0f), 0u, 0u, 0.0f);
+    while (find_ear(swath, wave, scan, target)) {
+        GroupRules group = rules.groups[ears[target.index].group];
+        float intensity = intensity_of(wave, target.radius);
+        bool settled = true;
+        if (((group.sources >> wave.source) & 1u) != 0u && intensity >= group.threshold &&
+            is_in_sight(swath, wave.origin, target, settled)) {
+            settled = report(MAKE(Heard)(target.lap, target.index, swath.sector.wave, target.radius, intensity));
         }
-        swath.cursor = run.next;
+        if (!settled) return false;
+        pass_over_ear(swath.cursor);
     }
-    return true;
+    return swath.cursor.y > scan.high.y;
 }
 
 // A cell of the exposure map is a 96-bit sum in units of 2^-32, lowest word first. Unlike a sum of floats it
@@ -77,26 +107,31 @@ void deposit(uint cell, float intensity) {
     if (whole != 0u && atomic_add(exposure[3u * cell + 1u], whole) > ~whole) atomic_add(exposure[3u * cell + 2u], 1u);
 }
 
-// As hear(), with the centre of each cell for an ear.
-bool expose(INOUT(Swath) swath, IN(Wave) wave) {
-    Scan scan = begin_scan(rules.exposure, wave.origin, shape_of(swath.sector, swath.outer), swath.cursor);
-    while (swath.cursor.y <= scan.high.y) {
-        if (exhausted()) return false;
+// As find_ear(), with the centre of each cell for an ear.
+bool find_cell(INOUT(Swath) swath, IN(Wave) wave, IN(Scan) scan, INOUT(Target) target) {
+    while (swath.cursor.y <= scan.high.y && !exhausted()) {
         Run run = run_at(rules.exposure, scan, swath.cursor);
         vec2 corner = offset_of(rules.exposure.corner, origin_from(wave.origin, run.lap));
         vec2 first_centre = 0.5f - run.lap * vec2(rules.exposure.size);
         for (uint cell = run.begin; cell < run.end; ++cell, ++swath.cursor.x) {
             if (exhausted()) return false;
             vec2 at = corner + (first_centre + vec2(float(swath.cursor.x), float(swath.cursor.y))) * rules.exposure.cell;
-            float radius = length(at);
-            uint bearing = bearing_of(at);
-            bool settled = true;
-            if (covers(swath, bearing, radius) && is_in_sight(swath, wave.origin, bearing, radius, settled)) {
-                deposit(cell, intensity_of(wave, radius));
-            }
-            if (!settled) return false;
+            target = MAKE(Target)(run.lap, cell, bearing_of(at), length(at));
+            if (covers(swath, target)) return true;
         }
         swath.cursor = run.next;
     }
-    return true;
+    return false;
+}
+
+// False as for hear().
+bool expose(INOUT(Swath) swath, IN(Wave) wave) {
+    Scan scan = begin_scan(rules.exposure, wave.origin, shape_of(swath.sector, swath.outer), swath.cursor);
+    Target target = MAKE(Target)(vec2(0.0f), 0u, 0u, 0.0f);
+    for (; find_cell(swath, wave, scan, target); ++swath.cursor.x) {
+        bool settled = true;
+        if (is_in_sight(swath, wave.origin, target, settled)) deposit(target.index, intensity_of(wave, target.radius));
+        if (!settled) return false;
+    }
+    return swath.cursor.y > scan.high.y;
 }

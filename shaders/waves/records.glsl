@@ -65,9 +65,11 @@ struct Cursor {
     uint item;
 };
 
+// What a task has to meet next.
 CONSTANT uint kNextRing = 0u;
 CONSTANT uint kRocks = 1u;
 CONSTANT uint kWalls = 2u;
+CONSTANT uint kCentre = 3u;  // under the centre rule, the rock at the end of its ring
 
 // A sector on its way from sector.radius to `outer`, with all that it takes to break off and go on later.
 struct Task {
@@ -89,10 +91,11 @@ CONSTANT uint kListened = 2u;
 struct Swath {
     Sector sector;
     float outer;
-    float began;
+    float began;  // the front's radius at the start of the step
+    float ended;  // and at its end
     uint purpose;
     Cursor cursor;
-    uint ray_phase;  // of the line of sight to the point at `cursor`
+    uint ray_phase;  // of the line of sight to the point at `cursor`; kNextRing if nothing shades the swath
     Cursor ray_cursor;
 };
 
@@ -124,14 +127,21 @@ struct GroupRules {
     vec2 unused;
 };
 
+// Rules.features is a sum of these.
+CONSTANT uint kWrapping = 1u;
+CONSTANT uint kExactShadows = 2u;
+CONSTANT uint kAnyWalls = 4u;
+CONSTANT uint kAnyRocks = 8u;
+CONSTANT uint kExposureMap = 16u;
+
 struct Rules {
     Grid walls;
     Grid rocks;
     Grid ears;
     Grid exposure;
     vec4 period;  // the size of a world that wraps, as a place
-    uint wraps;
-    uint exact_shadows;
+    uint features;
+    uint unused;
     float ring_depth;  // the deepest ring that is scanned at once
     uint most_swaths;  // into which a ring is divided, to give a device enough to do at once
     SourceRules sources[kSourceCount];

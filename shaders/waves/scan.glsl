@@ -45,7 +45,7 @@ Shape shape_of(Sector sector, float outer) {
 // The column (or row) that holds a distance from the grid's corner.
 int line_at(float distance, int lines, float per_metre, float period) {
     int first = 0;
-    if (rules.wraps != 0u) {
+    if (has(kWrapping)) {
         float lap = floor(distance / period);
         distance -= lap * period;
         first = int(lap) * lines;
@@ -62,7 +62,7 @@ int row_at(IN(Grid) grid, float y) {
 }
 
 int lap_of(int line, int lines) {
-    return rules.wraps != 0u ? int(floor((float(line) + 0.5f) / float(lines))) : 0;
+    return has(kWrapping) ? int(floor((float(line) + 0.5f) / float(lines))) : 0;
 }
 
 // Also moves a cursor that lies before the scan to its start.
@@ -76,7 +76,7 @@ Scan begin_scan(IN(Grid) grid, vec4 origin, IN(Shape) shape, INOUT(Cursor) curso
                      shape.outer + margin);
     if (cursor.y < scan.low.y) cursor = MAKE(Cursor)(scan.low.x, scan.low.y, 0u);
     vec2 beyond = max(-high, low - vec2(grid.size) * grid.cell);
-    if (rules.wraps == 0u && max(beyond.x, beyond.y) > 0.0f) cursor.y = scan.high.y + 1;
+    if (!has(kWrapping) && max(beyond.x, beyond.y) > 0.0f) cursor.y = scan.high.y + 1;
     return scan;
 }
 

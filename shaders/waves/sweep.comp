@@ -7,7 +7,7 @@
 void main() {
     uint index = gl_GlobalInvocationID.x;
     Task task;
-    if (pass.round < 0) {
+    if (int(opaque(uint(pass.round))) < 0) {
         if (index >= pass.count) return;
         task = task_of(sectors[index]);
     } else {

@@ -3,18 +3,30 @@
 // A task holds one sector and no list. Where a cut parts it, the task keeps the wider piece and hands on the
 // other. Meeting an obstacle twice does no harm, so that piece simply scans its own part of the ring afresh.
 //
+// Lanes of a device run in step, and lavapipe even runs the branches that no lane takes. So the loops over
+// obstacles only read and compute, and each kind of record is written from one place, outside them.
+//
 // The backend supplies:
+//   bool has(uint)       whether rules.features holds the feature
 //   bool exhausted()     counts one unit of work; true if the task must break off
 //   void defer(Task)     runs the task later in this step
 //   void keep(Sector)    the sector lives on in the next step
 //   void listen(Swath)   looks for ears, or cells of the exposure map, on the ground that was passed
 
+// What a cut has parted from a task's sector, until it is handed on.
+struct Piece {
+    uint start;
+    uint width;  // 0 if there is none
+    uint phase;
+};
+
 // Takes the bearings from `start` to `end` out of the task's sector. A sector that is gone has no width.
-void cut(INOUT(Task) task, uint start, uint end) {
+// False, and nothing is cut, if that would part a second piece.
+bool cut(INOUT(Task) task, INOUT(Piece) piece, uint start, uint end) {
     Sector sector = task.sector;
     uint from = start - sector.start;
     uint to = end - sector.start;
-    if (from == to || (from < to && from >= sector.width)) return;
+    if (from == to || (from < to && from >= sector.width)) return true;
 
     // What is left after the cut, and before it.
     uint stop = from < to ? sector.width : min(from, sector.width);
@@ -26,26 +38,24 @@ void cut(INOUT(Task) task, uint start, uint end) {
     }
     bool keeps_after = after > before;
     if (min(after, before) >= kSliver) {
-        Task other = task;
-        other.sector.start = keeps_after ? sector.start : end;
-        other.sector.width = min(after, before);
-        other.cursor = fresh_cursor();
-        defer(other);
+        if (piece.width != 0u) return false;
+        piece = MAKE(Piece)(keeps_after ? sector.start : end, min(after, before), task.phase);
     }
     task.sector.start = keeps_after ? end : sector.start;
     task.sector.width = max(after, before) >= kSliver ? max(after, before) : 0u;
+    return true;
 }
 
 // Cuts what lies between two points, less than half a turn apart. Rounding may have swapped close ones.
-void cut_between(INOUT(Task) task, vec2 first, vec2 last) {
+bool cut_between(INOUT(Task) task, INOUT(Piece) piece, vec2 first, vec2 last) {
     uint start = bearing_of(first);
     uint end = bearing_of(last);
     bool swapped = end - start > 3u * kQuarterTurn;
-    cut(task, swapped ? end : start, swapped ? start : end);
+    return cut(task, piece, swapped ? end : start, swapped ? start : end);
 }
 
-// Cuts the directions in which the wall lies within the task's ring.
-void meet_wall(INOUT(Task) task, IN(Shape) shape, vec2 a, vec2 b) {
+// Cuts the directions in which the wall lies within the task's ring. False as for cut().
+bool meet_wall(INOUT(Task) task, INOUT(Piece) piece, IN(Shape) shape, vec2 a, vec2 b) {
     // Rings overlap by a hair, so that rounding leaves no gap between one cut and the next.
     float inner = 0.99999f * task.sector.radius;
     float aa = dot(a, a);
@@ -55,7 +65,7 @@ void meet_wall(INOUT(Task) task, IN(Shape) shape, vec2 a, vec2 b) {
     bool edge_on = turn * turn <= 4e-14f * aa * bb;
     bool aside = shape.convex && (max(wedge(shape.first, a), wedge(shape.first, b)) < 0.0f ||
                                   max(wedge(a, shape.last), wedge(b, shape.last)) < 0.0f);
-    if (passed || edge_on || aside) return;
+    if (passed || edge_on || aside) return true;
 
     // Points of the wall are told by their distance, anticlockwise, from the foot of the perpendicular.
     vec2 first = turn > 0.0f ? a : b;
@@ -63,37 +73,41 @@ void meet_wall(INOUT(Task) task, IN(Shape) shape, vec2 a, vec2 b) {
     vec2 along = (last - first) * (1.0f / length(last - first));
     float height = wedge(aa < bb ? a : b, along);
     float outer_squared = (task.outer - height) * (task.outer + height);
-    if (outer_squared <= 0.0f) return;
+    if (outer_squared <= 0.0f) return true;
     vec2 foot = vec2(along.y, -along.x) * height;
     float at_first = dot(first, along);
     float at_last = dot(last, along);
     float at_outer = sqrt(outer_squared);
     float at_inner = sqrt(max((inner - height) * (inner + height), 0.0f));
 
-    // The ring holds a stretch on either side of the foot; they join if the foot is in the ring.
+    // The ring holds a stretch on either side of the foot, or a single one if it holds the foot too.
     float from = max(at_first, -at_outer);
     float to = min(at_last, at_outer);
     vec2 from_point = from == at_first ? first : foot + along * from;
     vec2 to_point = to == at_last ? last : foot + along * to;
-    if (from < min(to, -at_inner)) cut_between(task, from_point, to <= -at_inner ? to_point : foot - along * at_inner);
-    if (max(from, at_inner) < to) cut_between(task, from >= at_inner ? from_point : foot + along * at_inner, to_point);
+    bool single = at_inner == 0.0f;
+    if (from < (single ? to : min(to, -at_inner)) &&
+        !cut_between(task, piece, from_point, single || to <= -at_inner ? to_point : foot - along * at_inner)) {
+        return false;
+    }
+    return single || max(from, at_inner) >= to ||
+           cut_between(task, piece, from >= at_inner ? from_point : foot + along * at_inner, to_point);
 }
 
 // An exact shadow falls at once. Under the centre rule the order of contact counts, so the ring ends at the
 // first rock that the sector holds, and that rock cuts after the walls of the ring have.
-void meet_rock(INOUT(Task) task, vec2 centre, float radius) {
+bool meet_rock(INOUT(Task) task, INOUT(Piece) piece, vec2 centre, float radius) {
     float away = length(centre);
     float contact = away - radius;
-    if (contact < task.sector.radius || contact > task.outer) return;
+    if (contact < task.sector.radius || contact > task.outer) return true;
     vec2 side = vec2(-centre.y, centre.x) * radius;
-    if (rules.exact_shadows != 0u) {
+    if (has(kExactShadows)) {
         vec2 ahead = centre * sqrt(contact * (away + radius));
-        cut_between(task, ahead - side, ahead + side);
-        return;
+        return cut_between(task, piece, ahead - side, ahead + side);
     }
     uint bearing = bearing_of(centre);
     bool loses_tie = task.rock_width != 0u && contact == task.outer && bearing > task.rock_bearing;
-    if (!holds(task.sector, bearing) || loses_tie) return;
+    if (!holds(task.sector, bearing) || loses_tie) return true;
     // The cut must take the centre with it, or a speck would be met again and again.
     uint before = uint(max(int(bearing - bearing_of(centre * away - side)), 1));
     uint after = uint(max(int(bearing_of(centre * away + side) - bearing), 1));
@@ -101,11 +115,12 @@ void meet_rock(INOUT(Task) task, vec2 centre, float radius) {
     task.rock_bearing = bearing;
     task.rock_start = bearing - before;
     task.rock_width = before + after;
+    return true;
 }
 
 // Meets the rocks, or the walls, of the task's ring. False if it had to break off.
-bool meet_obstacles(INOUT(Task) task, vec4 origin, bool of_rocks) {
-    if ((of_rocks ? rules.rocks.size.x : rules.walls.size.x) == 0) return true;
+bool meet_obstacles(INOUT(Task) task, INOUT(Piece) piece, vec4 origin, bool of_rocks) {
+    if (!has(of_rocks ? kAnyRocks : kAnyWalls)) return true;
     Grid grid = rules.walls;
     if (of_rocks) grid = rules.rocks;
     Shape shape = shape_of(task.sector, task.outer);
@@ -117,14 +132,12 @@ bool meet_obstacles(INOUT(Task) task, vec4 origin, bool of_rocks) {
         uint item = max(task.cursor.item, of_rocks ? rock_starts[run.begin] : wall_starts[run.begin]);
         uint end = of_rocks ? rock_starts[run.end] : wall_starts[run.end];
         for (; item < end && task.sector.width != 0u; ++item) {
-            if (exhausted()) {
+            bool met = of_rocks ? meet_rock(task, piece, offset_of(rocks[item].a, seen_from), rocks[item].b.x)
+                                : meet_wall(task, piece, shape, offset_of(walls[item].a, seen_from),
+                                            offset_of(walls[item].b, seen_from));
+            if (!met || exhausted()) {
                 task.cursor.item = item;
                 return false;
-            }
-            if (of_rocks) {
-                meet_rock(task, offset_of(rocks[item].a, seen_from), rocks[item].b.x);
-            } else {
-                meet_wall(task, shape, offset_of(walls[item].a, seen_from), offset_of(walls[item].b, seen_from));
             }
         }
         task.cursor = run.next;
@@ -137,52 +150,64 @@ void enter(INOUT(Task) task, uint phase) {
     task.cursor = fresh_cursor();
 }
 
-// Hands the task's ring to listen(), in swaths of about a hundred cells.
-void cover(IN(Task) task, IN(Grid) grid, uint purpose) {
-    Sector sector = task.sector;
-    float turns = float(sector.width) / float(kWholeTurn);
-    float area = 3.14f * turns * (task.outer - sector.radius) * (task.outer + sector.radius);
-    uint swaths = uint(clamp(0.01f * area * grid.per_metre * grid.per_metre, 1.0f, float(rules.most_swaths)));
-    uint width = sector.width / swaths;
-    for (uint left = task.sector.width; true; left -= width + 1u) {
+// Hands `ring` to listen(), in swaths of about a hundred cells.
+void cover(Swath ring, float per_metre) {
+    float turns = float(ring.sector.width) / float(kWholeTurn);
+    float area = 3.14f * turns * (ring.outer - ring.sector.radius) * (ring.outer + ring.sector.radius);
+    float swaths = clamp(0.01f * area * per_metre * per_metre, 1.0f, float(rules.most_swaths));
+    uint width = swaths < 2.0f ? ring.sector.width : uint(float(ring.sector.width) / floor(swaths));
+    for (uint left = ring.sector.width; true; left -= width + 1u) {
         // The ends of a sector belong to it, so the next one starts one bearing on.
-        sector.width = min(width, left);
-        listen(MAKE(Swath)(sector, task.outer, task.began, purpose, fresh_cursor(), kRocks, fresh_cursor()));
+        ring.sector.width = min(width, left);
+        listen(ring);
         exhausted();
         if (left <= width) break;
-        sector.start += width + 1u;
+        ring.sector.start += width + 1u;
     }
 }
 
-// Tells of the ring once, before any cut has parted its sector.
-void announce(IN(Task) task, uint source) {
-    if (task.outer <= task.sector.radius) return;
-    if (task.sector.radius < rules.sources[source].audible) cover(task, rules.ears, kForEars);
-    if (rules.exposure.size.x != 0) cover(task, rules.exposure, kForExposure);
+// Tells of the task's ring, which `whole` spanned before any cut.
+void announce(IN(Task) task, Sector whole, IN(Wave) wave) {
+    bool unshaded = task.phase == kCentre && task.sector.width == whole.width;
+    uint first = whole.radius < rules.sources[wave.source].audible ? kForEars : kForExposure;
+    uint last = has(kExposureMap) ? kForExposure : kForEars;
+    for (uint purpose = first; purpose <= last; ++purpose) {
+        cover(MAKE(Swath)(whole, task.outer, task.began, radius_of(wave), purpose, fresh_cursor(),
+                          unshaded ? kNextRing : kRocks, fresh_cursor()),
+              purpose == kForEars ? rules.ears.per_metre : rules.exposure.per_metre);
+    }
 }
 
-// Takes the task through its ring. False if it had to break off.
-bool sweep_ring(INOUT(Task) task, IN(Wave) wave, float limit) {
-    bool exact = rules.exact_shadows != 0u;
+// Takes the task through its ring, or as far as it gets before it has to break off.
+void sweep_ring(INOUT(Task) task, IN(Wave) wave, float limit) {
+    // A ring is told of once, before any piece of it is handed on. Under the centre rule its depth is known
+    // only after its rocks.
+    bool exact = has(kExactShadows);
+    bool untold = task.phase == kNextRing || (task.phase == kRocks && !exact);
+    Sector whole = task.sector;
+    Piece piece = MAKE(Piece)(0u, 0u, 0u);
     if (task.phase == kNextRing) {
-        if (exhausted()) return false;
         task.outer = min(limit, max(task.sector.radius + rules.ring_depth, 1.01f * task.sector.radius));
         task.rock_width = 0u;
         enter(task, kRocks);
-        if (exact) announce(task, wave.source);
     }
-    if (task.phase == kRocks) {
-        if (!meet_obstacles(task, wave.origin, true)) return false;
-        enter(task, kWalls);
-        if (!exact) announce(task, wave.source);
+    if (task.phase == kRocks && meet_obstacles(task, piece, wave.origin, true)) enter(task, kWalls);
+    if (task.phase == kWalls && meet_obstacles(task, piece, wave.origin, false)) enter(task, kCentre);
+    if (untold && (exact || task.phase != kRocks) && task.outer > whole.radius) announce(task, whole, wave);
+
+    bool through = task.phase == kCentre && (task.rock_width == 0u || !holds(task.sector, task.rock_bearing) ||
+                                             cut(task, piece, task.rock_start, task.rock_start + task.rock_width));
+    if (piece.width != 0u) {
+        Task other = task;
+        other.sector.start = piece.start;
+        other.sector.width = piece.width;
+        enter(other, piece.phase);
+        defer(other);
     }
-    if (!meet_obstacles(task, wave.origin, false)) return false;
-    task.sector.radius = task.outer;
-    task.phase = kNextRing;
-    if (task.rock_width != 0u && holds(task.sector, task.rock_bearing)) {
-        cut(task, task.rock_start, task.rock_start + task.rock_width);
+    if (through) {
+        task.sector.radius = task.outer;
+        task.phase = kNextRing;
     }
-    return true;
 }
 
 Task task_of(Sector sector) {
@@ -193,11 +218,11 @@ void sweep(Task task, IN(Wave) wave) {
     float radius = radius_of(wave);
     float reach = rules.sources[wave.source].reach;
     float limit = min(radius, reach);
-    while (task.sector.width != 0u && task.sector.radius < limit) {
-        if (!sweep_ring(task, wave, limit)) {
-            defer(task);
-            return;
-        }
+    while (task.sector.width != 0u && task.sector.radius < limit && !exhausted()) sweep_ring(task, wave, limit);
+    if (task.sector.width == 0u) return;
+    if (task.sector.radius < limit) {
+        defer(task);
+    } else if (radius < reach) {
+        keep(task.sector);
     }
-    if (task.sector.width != 0u && radius < reach) keep(task.sector);
 }

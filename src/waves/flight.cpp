@@ -11,14 +11,16 @@ double fading_radius(WaveConstants constants, double intensity) {
     return reach_of(constants, intensity);
 }
 
-void Flight::advance(const WaveParams& params, const Tick& tick) {
+void Flight::advance(const WaveParams& params, const Tick& tick, double furthest) {
     for (size_t kind = 0; kind < sources_.size(); ++kind) {
         SourceState& source = sources_[kind];
         const WaveConstants constants = constants_of(params, static_cast<Source>(kind));
         if (constants != source.constants || params.threshold != source.threshold) {
-            source = {constants, params.threshold, fading_radius(constants, params.threshold),
-                      source.odometer};
+            source.constants = constants;
+            source.threshold = params.threshold;
+            source.fades_at = fading_radius(constants, params.threshold);
         }
+        source.reach = std::min(source.fades_at, furthest);
         source.odometer = (alive_by_source_[kind] > 0 ? source.odometer : 0) + constants.speed * tick.dt;
     }
 }

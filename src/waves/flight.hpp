@@ -24,7 +24,8 @@ struct WaveRecord {
 struct SourceState {
     WaveConstants constants;
     double threshold = 0;
-    /// Where the intensity falls to the threshold. A wave in flight ends there, whatever its initial radius.
+    double fades_at = 0;  ///< the radius at which the intensity falls to the threshold
+    /// A wave in flight ends there, whatever its initial radius. Below `fades_at` only in a world that wraps.
     double reach = 0;
     /// How far its fronts have grown in all. Each wave has a mark on it, so a new speed takes over smoothly.
     double odometer = 0;
@@ -33,8 +34,8 @@ struct SourceState {
 /// A slot is only where a wave is kept: no result depends on it.
 class Flight {
 public:
-    /// Takes up the present constants and grows all fronts by a step.
-    void advance(const WaveParams& params, const Tick& tick);
+    /// Takes up the present constants and grows all fronts by a step. None will grow beyond `furthest`.
+    void advance(const WaveParams& params, const Tick& tick, double furthest);
     /// Adds a wave that was emitted by the end of that step, unless it is too faint from the start.
     void launch(const Emission& emission, const Tick& tick, kernel::Arrivals& arrivals);
     void retire(uint32_t slot);

@@ -18,6 +18,7 @@ constexpr int kPlacingTries = 10000;
 constexpr double kWanderRate = 1.2;  // rad/√s: the heading takes a random walk
 constexpr double kDodgeRate = 8;     // rad/s, while its way is blocked
 constexpr size_t kLizardsPerChunk = 512;
+constexpr double kMostLizardWavesPerStep = 2e7;
 
 /// The distance from `p` to the nearest rock or wall, up to `limit`; negative inside a rock.
 double clearance_at(const World& world, Point p, double limit) {
@@ -94,7 +95,11 @@ bool Lizards::follow_count(const World& world, const LizardParams& params) {
     if (change < 0) lizards_.resize(lizards_.size() - std::min<size_t>(-change, lizards_.size()));
     for (int added = 0; added < change; ++added) {
         Random random(seed_, "lizard place", next_id_);
-        const std::optional<Point> at = free_place(world, params.radius, random);
+        const std::vector<Point>& places = world.map->lizard_places;
+        const bool has_place = lizards_.size() < places.size() &&
+                               world.obstacles.has_room(places[lizards_.size()], params.radius);
+        const std::optional<Point> at =
+            has_place ? places[lizards_.size()] : free_place(world, params.radius, random);
         if (!at) return false;
         add(world, params, *at, random.uniform());
     }
@@ -123,6 +128,12 @@ void Lizards::apply(const World& world, const LizardParams& params, const Lizard
 void Lizards::emit(const LizardParams& params, const Tick& tick) {
     if (params.frequency <= 0) return;
     const double beats = params.frequency * tick.dt;
+    if (beats * static_cast<double>(lizards_.size()) > kMostLizardWavesPerStep) {
+        throw InputError(
+            "{} lizards at {} Hz would emit more than {:.0f} waves in a step of {} s; lower lizards.count, "
+            "lizards.frequency or dt",
+            lizards_.size(), params.frequency, kMostLizardWavesPerStep, tick.dt);
+    }
     for (Lizard& lizard : lizards_) {
         // What is left over of a period carries into the next, so the rhythm never drifts.
         lizard.phase += beats;

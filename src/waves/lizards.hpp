@@ -19,6 +19,7 @@ public:
     Lizards(const World& world, const LizardParams& params, uint64_t seed);
 
     void apply(const World& world, const LizardParams& params, const LizardCommand& command);
+    /// Throws InputError if they would emit more waves in one step than memory should be asked to hold.
     void step(const World& world, const LizardParams& params, const Tick& tick, StageTimes& times);
 
     /// The waves of the last step, for Waves::begin_step() of the same step.

@@ -54,6 +54,11 @@ void describe(ParamTable& table, WaveParams& params) {
     table.add_choice(
         "waves.shadow", params.shadow, {"centre", "exact"},
         {.help = "A rock cuts the arc that holds its centre, or takes its exact shadow from all"});
+    table.add("waves.max_alive", params.max_alive,
+              {.min = 1,
+               .max = 1e9,
+               .logarithmic = true,
+               .help = "While this many waves are in flight, no other starts"});
     table.add("waves.exposure", params.exposure, {.help = "Sum what the fronts deposit on a map"});
     table.add("waves.exposure_cell", params.exposure_cell,
               {.unit = "m",

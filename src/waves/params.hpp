@@ -34,6 +34,7 @@ struct WaveParams {
     double threshold = 0.01;     ///< the intensity below which a wave is gone
     double thickness_ratio = 1;  ///< m of drawn thickness per unit of intensity
     RockShadow shadow = RockShadow::Centre;
+    int max_alive = 5'000'000;
     bool exposure = false;
     double exposure_cell = 0;  ///< m; 0 suits the world's size
 };

@@ -66,16 +66,24 @@ std::string_view fault_of(const World& world, const LiveWave& wave, const Source
 
 }  // namespace
 
-std::vector<kernel::Sector> Waves::State::ranked_sectors(std::span<const uint32_t> slots_by_age) const {
+std::vector<kernel::Sector> Waves::State::ranked_sectors(std::span<const uint32_t> slots_by_age) {
     if (slots_by_age.empty()) return {};
     std::vector<uint32_t> ranks(flight.records().size());
     for (uint32_t rank = 0; rank < slots_by_age.size(); ++rank) ranks[slots_by_age[rank]] = rank;
-    std::vector<kernel::Sector> sectors = engine->read_sectors();
+    std::vector<kernel::Sector> sectors;
+    use_engine([&](kernel::Engine& held) { sectors = held.read_sectors(); });
     for (kernel::Sector& sector : sectors) sector.wave = ranks.at(sector.wave);
     std::ranges::sort(sectors, {}, [](const kernel::Sector& sector) {
         return uint64_t{sector.wave} << 32U | sector.start;
     });
     return sectors;
+}
+
+std::vector<uint32_t> Waves::State::exposure_sums() {
+    std::vector<uint32_t> sums;
+    if (engine && exposure.words() > 0)
+        use_engine([&](kernel::Engine& held) { sums = held.read_exposure(); });
+    return sums;
 }
 
 void Waves::State::load(std::vector<kernel::Sector> sectors, std::span<const uint32_t> sums) {
@@ -89,10 +97,12 @@ void Waves::State::load(std::vector<kernel::Sector> sectors, std::span<const uin
     start_engine();
     arrivals = {.sectors = std::move(sectors)};
     for (uint32_t slot = 0; slot < flight.alive(); ++slot) arrivals.births.push_back(flight.birth_of(slot));
-    engine->load_waves(arrivals);
-    engine->load_exposure(sums.empty() ? std::vector<uint32_t>(exposure.words()) : sums);
+    use_engine([&](kernel::Engine& held) {
+        held.load_waves(arrivals);
+        held.load_exposure(sums.empty() ? std::vector<uint32_t>(exposure.words()) : sums);
+    });
     write_source_rules();
-    rules.wraps = wraps;
+    rules.features = wraps ? kernel::kWrapping : 0;
 }
 
 void Waves::transfer(Archive& archive) {
@@ -101,12 +111,12 @@ void Waves::transfer(Archive& archive) {
     std::vector<uint32_t> sums;
     if (!archive.is_restoring()) {
         sectors = state.ranked_sectors(state.flight.slots_by_age());
-        if (state.engine && state.exposure.words() > 0) sums = state.engine->read_exposure();
+        sums = state.exposure_sums();
         // A blank map is the same state whether or not an engine has been started for it.
         if (std::ranges::all_of(sums, [](uint32_t word) { return word == 0; })) sums.clear();
     }
     archive(state.schedule, state.flight, state.audience, state.exposure, state.wraps, state.updates,
-            state.muffled, sectors, sums);
+            state.muffled, state.dropped, sectors, sums);
     if (archive.is_restoring()) state.load(std::move(sectors), sums);
 }
 
@@ -127,8 +137,7 @@ std::vector<LiveWave> Waves::live_waves() {
 }
 
 ExposureMap Waves::exposure() {
-    const bool has_sums = state_->engine && state_->exposure.words() > 0;
-    return state_->exposure.map_of(has_sums ? state_->engine->read_exposure() : std::vector<uint32_t>());
+    return state_->exposure.map_of(state_->exposure_sums());
 }
 
 void Waves::draw_arcs(const Box& area, ArcList& list) {
@@ -137,8 +146,9 @@ void Waves::draw_arcs(const Box& area, ArcList& list) {
     if (alive() == 0 || area.empty()) return;
     // An area without bounds is drawn round the world's origin.
     const Point centre = std::isfinite(area.size().x + area.size().y) ? area.centre() : Point(0);
-    state_->engine->draw(state_->rules, kernel::place_of(centre), Vec2(glm::min(area.size() / 2.0, 1e30)),
-                         list);
+    state_->use_engine([&](kernel::Engine& engine) {
+        engine.draw(state_->rules, kernel::place_of(centre), Vec2(glm::min(area.size() / 2.0, 1e30)), list);
+    });
 }
 
 void Waves::check(const World& world, Messages& violations) {

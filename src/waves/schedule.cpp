@@ -67,10 +67,13 @@ uint32_t WaveSchedule::sources_due(const Tick& tick) const {
 }
 
 void WaveSchedule::take_due(const Tick& tick, std::vector<Emission>& emissions) {
+    // What was timed before the run began happens at its beginning, as in a script.
     for (; !waiting_.empty() && is_due(waiting_.back().time, tick); waiting_.pop_back()) {
         emissions.push_back(waiting_.back());
+        emissions.back().time = std::max(emissions.back().time, tick.time);
     }
     for (size_t i = 0; i < emitters_.size(); ++i) {
+        if (emitted_[i] == 0) emitters_[i].start = std::max(emitters_[i].start, tick.time);
         for (; is_due(next_time_of(i), tick); ++emitted_[i]) {
             emissions.push_back({emitters_[i].at, next_time_of(i), emitters_[i].source});
         }
@@ -80,6 +83,7 @@ void WaveSchedule::take_due(const Tick& tick, std::vector<Emission>& emissions) 
 void WaveSchedule::transfer(Archive& archive) {
     archive(waiting_, emitters_, emitted_);
     if (emitted_.size() != emitters_.size()) throw InputError("The saved emitters are damaged");
+    for (const Emitter& emitter : emitters_) validated(emitter);
 }
 
 }  // namespace throng

@@ -1,6 +1,7 @@
 // What stands behind the class Waves.
 #pragma once
 
+#include "core/function_ref.hpp"
 #include "waves/exposure.hpp"
 #include "waves/hearing.hpp"
 #include "waves/schedule.hpp"
@@ -14,20 +15,33 @@ public:
 
     /// Opens the device, or settles for the CPU.
     void start_engine();
+    /// All use of the engine goes through this. A device that has failed once may have done half a step, so
+    /// from then on this throws that gpu::Error again.
+    void use_engine(FunctionRef<void(kernel::Engine&)> use);
+    /// Empty if there is no map, or no wave has been started.
+    std::vector<uint32_t> exposure_sums();
+    void clear_exposure();
     void follow_exposure(const World& world, const WaveParams& params);
-    void launch(const World& world, std::span<const Emission> emissions, const Tick& tick);
+    /// Grows the fronts, and starts those in `due`.
+    void emit(const World& world, const WaveParams& params, const Tick& tick);
+    void note_muffled(const Emission& emission);
+    /// Adds the warning unless this run has had one of that kind.
+    void warn_once(bool& warned, std::string_view text);
     /// The rules that follow from the waves alone.
     void write_source_rules();
     void write_world_rules(const World& world, const WaveParams& params);
     /// In a fixed order, and with the place of its wave in Flight::slots_by_age() for a slot.
-    std::vector<kernel::Sector> ranked_sectors(std::span<const uint32_t> slots_by_age) const;
+    std::vector<kernel::Sector> ranked_sectors(std::span<const uint32_t> slots_by_age);
     void load(std::vector<kernel::Sector> sectors, std::span<const uint32_t> sums);
 
     WaveHardware hardware;
     std::unique_ptr<kernel::Engine> engine;  ///< null until there is a wave
     bool on_vulkan = false;
+    std::string failure;
     Messages warnings;
     uint64_t muffled_warnings = 0;
+    bool warned_of_number = false;
+    bool warned_of_laps = false;
 
     WaveSchedule schedule;
     Flight flight;
@@ -36,6 +50,7 @@ public:
     bool wraps = false;
     uint64_t updates = 0;
     uint64_t muffled = 0;  ///< emissions inside a rock or a building
+    uint64_t dropped = 0;  ///< emissions beyond waves.max_alive
 
     bool stepping = false;  ///< the engine has begun a step
     kernel::Rules rules{};

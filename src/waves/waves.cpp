@@ -13,6 +13,8 @@ namespace {
 
 constexpr size_t kEmissionsPerChunk = 1024;
 constexpr uint64_t kMostMuffledWarnings = 10;
+/// In a world that wraps, a front costs as much as all the copies of the world that it crosses.
+constexpr double kMostLaps = 64;
 
 /// Few waves are divided finely, so that a device has some ten thousand swaths to work on at once.
 uint32_t swaths_per_ring(size_t waves) {
@@ -35,19 +37,34 @@ void Waves::State::start_engine() {
             if (!hardware.device) hardware.device = gpu::open_device(hardware.device_choice);
             engine = kernel::make_vulkan_engine(hardware.device, hardware.buffer_limit);
             on_vulkan = true;
-        } catch (const gpu::NoDeviceError& error) {
+        } catch (const gpu::Error& error) {
             if (hardware.backend == WaveBackend::Vulkan) throw;
-            warnings.push_back(fmt::format("The waves run on the CPU. {}", error.what()));
+            warnings.push_back(fmt::format("The waves run on the CPU, since {}", error.what()));
         }
     }
     if (!engine) engine = kernel::make_cpu_engine();
-    engine->load_exposure(std::vector<uint32_t>(exposure.words()));
+    clear_exposure();
+}
+
+void Waves::State::use_engine(FunctionRef<void(kernel::Engine&)> use) {
+    if (!failure.empty()) throw gpu::Error(failure);
+    try {
+        use(*engine);
+    } catch (const gpu::Error& error) {
+        failure =
+            fmt::format("the waves cannot go on: {}; --waves cpu runs them without a device", error.what());
+        throw gpu::Error(failure);
+    }
+}
+
+void Waves::State::clear_exposure() {
+    use_engine([&](kernel::Engine& held) { held.load_exposure(std::vector<uint32_t>(exposure.words())); });
 }
 
 void Waves::State::follow_exposure(const World& world, const WaveParams& params) {
     const ExposureLayout wanted = ExposureLayout::of(world, params);
     if (std::exchange(exposure, wanted) == wanted) return;
-    if (engine) engine->load_exposure(std::vector<uint32_t>(exposure.words()));
+    if (engine) clear_exposure();
     if (params.exposure_cell > 0 && exposure.cell > params.exposure_cell) {
         warnings.push_back(fmt::format(
             "The exposure map holds about {:.0f} cells at most, so its cell is {:.3g} m, not {} m",
@@ -55,8 +72,23 @@ void Waves::State::follow_exposure(const World& world, const WaveParams& params)
     }
 }
 
-void Waves::State::launch(const World& world, std::span<const Emission> emissions, const Tick& tick) {
-    due.insert(due.end(), emissions.begin(), emissions.end());
+void Waves::State::warn_once(bool& warned, std::string_view text) {
+    if (!std::exchange(warned, true)) warnings.emplace_back(text);
+}
+
+void Waves::State::note_muffled(const Emission& emission) {
+    ++muffled;
+    // A car in a passage under a house is nobody's mistake.
+    const bool was_asked_for = emission.source == Source::Placed || emission.source == Source::Emitter;
+    if (!was_asked_for || ++muffled_warnings > kMostMuffledWarnings) return;
+    warnings.push_back(fmt::format(
+        "No wave starts at ({:.1f}, {:.1f}): that is inside a rock or a building{}", emission.at.x,
+        emission.at.y, muffled_warnings == kMostMuffledWarnings ? ". Further ones are only counted" : ""));
+}
+
+void Waves::State::emit(const World& world, const WaveParams& params, const Tick& tick) {
+    const Point size = world.bounds.size();
+    flight.advance(params, tick, world.wrap ? kMostLaps * std::min(size.x, size.y) : INFINITY);
     is_muffled.resize(due.size());
     parallel_each(due.size(), kEmissionsPerChunk, [&](size_t i) {
         if (world.wrap) due[i].at = kernel::folded(due[i].at, world.bounds);
@@ -64,20 +96,29 @@ void Waves::State::launch(const World& world, std::span<const Emission> emission
     });
     arrivals.births.clear();
     arrivals.sectors.clear();
+    const uint64_t dropped_before = dropped;
+    bool cut_short = false;
     for (size_t i = 0; i < due.size(); ++i) {
-        if (!is_muffled[i]) {
+        if (is_muffled[i]) {
+            note_muffled(due[i]);
+        } else if (std::cmp_less(flight.alive(), params.max_alive)) {
             flight.launch(due[i], tick, arrivals);
-            continue;
+            cut_short =
+                cut_short || flight.source(due[i].source).reach < flight.source(due[i].source).fades_at;
+        } else {
+            ++dropped;
         }
-        ++muffled;
-        // A car in a passage under a house is nobody's mistake.
-        const bool was_asked_for = due[i].source == Source::Placed || due[i].source == Source::Emitter;
-        if (was_asked_for && ++muffled_warnings <= kMostMuffledWarnings) {
-            warnings.push_back(fmt::format(
-                "No wave starts at ({:.1f}, {:.1f}): that is inside a rock or a building{}", due[i].at.x,
-                due[i].at.y,
-                muffled_warnings == kMostMuffledWarnings ? ". Further ones are only counted" : ""));
-        }
+    }
+    if (dropped > dropped_before) {
+        warn_once(warned_of_number, fmt::format("{} waves are in flight, so further ones are only counted as "
+                                                "dropped; raise waves.max_alive to let them start",
+                                                flight.alive()));
+    }
+    if (cut_short) {
+        warn_once(warned_of_laps,
+                  fmt::format("Waves end after {} laps of a world that wraps, and these will not "
+                              "have faded to waves.threshold by then",
+                              kMostLaps));
     }
 }
 
@@ -98,8 +139,12 @@ void Waves::State::write_world_rules(const World& world, const WaveParams& param
     rules.rocks = obstacles.rocks().grid;
     rules.exposure = exposure.grid();
     rules.period = kernel::place_of(world.wrap ? world.bounds.size() : Point(0));
-    rules.wraps = wraps;
-    rules.exact_shadows = params.shadow == RockShadow::Exact;
+    const auto feature = [](bool present, uint32_t bit) { return present ? bit : 0; };
+    rules.features = feature(world.wrap, kernel::kWrapping) |
+                     feature(params.shadow == RockShadow::Exact, kernel::kExactShadows) |
+                     feature(rules.walls.size.x > 0, kernel::kAnyWalls) |
+                     feature(rules.rocks.size.x > 0, kernel::kAnyRocks) |
+                     feature(rules.exposure.size.x > 0, kernel::kExposureMap);
     rules.ring_depth = obstacles.ring_depth();
     rules.most_swaths = swaths_per_ring(flight.alive());
 }
@@ -121,12 +166,10 @@ void Waves::begin_step(const World& world, const WaveParams& params, const Tick&
     state.follow_exposure(world, params);
     state.due.clear();
     state.schedule.take_due(tick, state.due);
-    if (state.flight.alive() == 0 && state.due.empty() && inputs.emissions.empty()) return;
+    state.due.insert(state.due.end(), inputs.emissions.begin(), inputs.emissions.end());
+    if (state.flight.alive() == 0 && state.due.empty()) return;
 
-    times.run("waves.emit", [&] {
-        state.flight.advance(params, tick);
-        state.launch(world, inputs.emissions, tick);
-    });
+    times.run("waves.emit", [&] { state.emit(world, params, tick); });
     if (state.flight.alive() == 0) return;
     times.run("waves.prepare", [&] {
         state.start_engine();
@@ -135,7 +178,9 @@ void Waves::begin_step(const World& world, const WaveParams& params, const Tick&
     });
     times.run("waves.ears",
               [&] { state.audience.gather(world, inputs.groups, state.flight, tick, state.rules); });
-    state.engine->begin_step({state.rules, state.arrivals, state.obstacles, state.audience.ears()}, times);
+    state.use_engine([&](kernel::Engine& engine) {
+        engine.begin_step({state.rules, state.arrivals, state.obstacles, state.audience.ears()}, times);
+    });
     state.updates += state.flight.alive();
     state.stepping = true;
 }
@@ -146,7 +191,7 @@ void Waves::finish_step(StageTimes& times) {
     state.results.deaths.clear();
     if (!std::exchange(state.stepping, false)) return state.audience.deliver({}, state.flight);
 
-    state.engine->finish_step(state.results, times);
+    state.use_engine([&](kernel::Engine& engine) { engine.finish_step(state.results, times); });
     times.run("waves.deliver", [&] {
         state.audience.deliver(state.results.heard, state.flight);
         for (const uint32_t slot : state.results.deaths) state.flight.retire(slot);
@@ -192,7 +237,8 @@ Figures Waves::figures() const {
             {"alive", uint64_t{alive()}},
             {"updates", state.updates},
             {"heard", state.audience.total()},
-            {"muffled", state.muffled}};
+            {"muffled", state.muffled},
+            {"dropped", state.dropped}};
 }
 
 Messages Waves::take_warnings() {

@@ -60,6 +60,8 @@ private:
 
 /// trajectories.csv and trips.csv.
 void add_agent_results(Results& results, Simulation& simulation);
+/// heard.csv, waves.json and the exposure map.
+void add_wave_results(Results& results, Simulation& simulation);
 
 /// Makes the folder, and returns the path of a file in it. Throws InputError if the file cannot be written,
 /// or is one of `inputs`.

@@ -33,6 +33,7 @@ const std::vector<Table>& all_tables() {
     static const std::vector<Table> tables = [] {
         std::vector<Table> all;
         add_world_tables(all);
+        add_wave_tables(all);
         add_player_tables(all);
         all.push_back(event_table<Command>("set", declare_changes));
         return all;

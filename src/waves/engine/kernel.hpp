@@ -63,6 +63,7 @@ struct Kernel {
         return std::atomic_ref(word).fetch_add(amount, std::memory_order_relaxed);
     }
 
+    bool has(uint feature) const { return (rules.features & feature) != 0; }
     static bool exhausted() { return false; }
     void defer(const Task& task) const { harvest->deferred.push_back(task); }
     void keep(Sector sector) const { harvest->kept.push_back(sector); }

@@ -47,6 +47,8 @@ void Bank::add(Sector sector) {
 
 void Bank::prepare_step() {
     const size_t sectors = sector_count_ + arrivals_.sectors.size();
+    stage_ = Stage::TooFull;
+    if (sectors > sectors_.limit() && slot_count_ > 1) return;
     waves_.reserve(slot_count_, waves_.room());
     deaths_.reserve(slot_count_);
     sectors_.reserve(sectors, sector_count_);
@@ -135,10 +137,15 @@ void Bank::record_readback(VkCommandBuffer commands) const {
     gpu::copy(commands, counters_, readback_, sizeof(Counters));
 }
 
-void Bank::make_room(const Counters& needed) {
+bool Bank::make_room(const Counters& needed) {
+    const uint tasks = std::ranges::max(needed.rounds, {}, &Queue::count).count;
+    const bool fits =
+        needed.kept <= kept_.limit() && needed.swaths.count <= swaths_.limit() && tasks <= tasks_.limit();
+    if (!fits && slot_count_ > 1) return false;
     kept_.reserve(needed.kept);
     swaths_.reserve(needed.swaths.count);
-    for (const Queue& round : needed.rounds) tasks_.reserve(round.count);
+    tasks_.reserve(tasks);
+    return true;
 }
 
 void Bank::take_results(const Counters& counters, StepResults& results) {
@@ -159,8 +166,7 @@ int Bank::collect(int rounds, StepResults& results) {
     start_ = fresh_counters();
     if (counters.overflowed != 0) {
         // The sweep changes nothing that it reads, and the passes after it held back, so it can start again.
-        make_room(counters);
-        stage_ = Stage::Sweep;
+        stage_ = make_room(counters) ? Stage::Sweep : Stage::TooFull;
         return static_cast<int>(busy);
     }
     start_.kept = counters.kept;
@@ -177,6 +183,21 @@ int Bank::collect(int rounds, StepResults& results) {
         stage_ = Stage::Done;
     }
     return static_cast<int>(busy);
+}
+
+Arrivals Bank::contents() const {
+    Arrivals all = arrivals_;
+    std::vector<Wave> waves(std::min(slot_count_, waves_.room()));
+    gpu::download(site_->device, waves_, std::as_writable_bytes(std::span(waves)));
+    for (uint slot = 0; slot < waves.size(); ++slot) {
+        if ((waves[slot].source & kInUse) == 0) continue;
+        waves[slot].source &= kSourceCount - 1;
+        all.births.push_back({waves[slot], slot});
+    }
+    for (Birth& birth : all.births) birth.slot += first_slot_;
+    for (Sector& sector : all.sectors) sector.wave += first_slot_;
+    append_sectors(all.sectors);
+    return all;
 }
 
 void Bank::append_sectors(std::vector<Sector>& sectors) const {

@@ -20,6 +20,7 @@ public:
         Sweep,      ///< everything, from the sectors that the step began with
         SweepMore,  ///< further rounds for the tasks that are left, and all that follows
         Listen,     ///< the swaths that were broken off
+        TooFull,    ///< nothing: its pools cannot grow enough, so two banks must take its place
         Done,
     };
 
@@ -47,13 +48,17 @@ public:
     int collect(int rounds, StepResults& results);
     uint drawn() const { return readback_.mapped<Counters>()[0].drawn; }
     uint sector_count() const { return sector_count_; }
+    uint slot_count() const { return slot_count_; }
+    /// All its waves as the step found them, with those that were added.
+    Arrivals contents() const;
     void append_sectors(std::vector<Sector>& sectors) const;
 
 private:
     void dispatch(VkCommandBuffer commands, Program program, Pass pass) const;
     void dispatch_queue(VkCommandBuffer commands, Program program, int round, size_t queue_offset) const;
     void set_pass(VkCommandBuffer commands, Pass pass) const;
-    void make_room(const Counters& needed);
+    /// False if that takes more than one buffer holds, and there are waves to spread over others.
+    bool make_room(const Counters& needed);
     void take_results(const Counters& counters, StepResults& results);
 
     Programs* programs_;

@@ -20,10 +20,8 @@ size_t Pool::limit() const {
 void Pool::reserve(size_t items, size_t preserved) {
     if (items <= room()) return;
     if (items > limit()) {
-        throw gpu::Error(
-            fmt::format("The waves need room for {} {} in one buffer, and {} has room for {}. "
-                        "--waves cpu has no such limit",
-                        items, contents_, site_->device.info().name, limit()));
+        throw gpu::Error(fmt::format("they need room for {} {} in one buffer, and {} has room for {}", items,
+                                     contents_, site_->device.info().name, limit()));
     }
     constexpr size_t kFewestBytes = 16384;
     const size_t grown_items = std::min(std::max(items + items / 2, kFewestBytes / item_bytes_), limit());

@@ -16,7 +16,7 @@ std::vector<VkDescriptorType> binding_types(const gpu::Device& device) {
     const uint32_t most = device.limits().maxPerStageDescriptorStorageBuffers;
     if (most < kBindingCount - 1) {
         throw gpu::NoDeviceError(
-            fmt::format("The waves need {} storage buffers in a shader, and {} allows {}", kBindingCount - 1,
+            fmt::format("the waves need {} storage buffers in a shader, and {} allows {}", kBindingCount - 1,
                         device.info().name, most));
     }
     std::vector<VkDescriptorType> types(kBindingCount, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER);

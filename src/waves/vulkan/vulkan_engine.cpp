@@ -1,14 +1,15 @@
 // The waves on a Vulkan device. A step is one submission, unless a pool turns out too small or the work is
 // more than its invocations may do at once; then finishing it takes further ones.
 
-#include <deque>
+#include <map>
+#include <ranges>
 
 #include "waves/vulkan/bank.hpp"
 
 namespace throng::kernel {
 namespace {
 
-/// A bank's buffers hold up to this much for each of its waves: 128 arcs, say.
+/// A new bank's buffers can hold this much for each of its waves: 128 arcs, say.
 constexpr uint64_t kBytesPerSlot = 2048;
 constexpr uint64_t kMostSlotsPerBank = 1U << 17U;
 constexpr int kFewestRounds = 2;
@@ -73,11 +74,10 @@ public:
 
     void load_waves(const Arrivals& arrivals) override {
         commands_.wait();
-        busy_banks_.clear();
         banks_.clear();
         admit(arrivals);
         gpu::run_now(site_.device, [&](VkCommandBuffer commands) {
-            for (Bank& bank : banks_) {
+            for (Bank& bank : std::views::values(banks_)) {
                 bank.bind(shared_buffers());
                 bank.record_arrivals(commands);
             }
@@ -92,7 +92,7 @@ public:
 
     std::vector<Sector> read_sectors() override {
         std::vector<Sector> sectors;
-        for (const Bank& bank : banks_) bank.append_sectors(sectors);
+        for (const Bank& bank : std::views::values(banks_)) bank.append_sectors(sectors);
         return sectors;
     }
 
@@ -105,12 +105,12 @@ public:
     /// Should more arcs be in view than one buffer holds (four million at least), the rest are not drawn.
     void draw(const Rules& rules, vec4 centre, vec2 half_size, ArcList& list) override {
         uint64_t bytes = 0;
-        for (const Bank& bank : banks_) bytes += bank.sector_count() * sizeof(DrawnArc);
+        for (const Bank& bank : std::views::values(banks_)) bytes += bank.sector_count() * sizeof(DrawnArc);
         if (!list.on_device || list.on_device->size() < std::min(bytes, site_.byte_limit)) {
             list.on_device = arc_buffer(std::min(bytes + bytes / 2, site_.byte_limit));
         }
         const auto room = static_cast<uint>(list.on_device->size() / sizeof(DrawnArc));
-        for (Bank& bank : banks_) {
+        for (Bank& bank : std::views::values(banks_)) {
             if (bank.sector_count() == 0) continue;
             VkCommandBuffer commands = commands_.begin();
             bank.bind(shared_buffers(), *list.on_device);
@@ -138,20 +138,43 @@ private:
         rounds_ = std::clamp(wanted + wanted % 2, kFewestRounds, int{kMostRounds});
     }
 
+    void add_bank(uint first_slot) { banks_.try_emplace(first_slot, *programs_, site_, first_slot); }
+
     Bank& bank_of(uint slot) {
-        while (slot / bank_slots_ >= banks_.size()) {
-            banks_.emplace_back(*programs_, site_, static_cast<uint>(banks_.size()) * bank_slots_);
+        if (banks_.empty() || banks_.rbegin()->first < slot - slot % bank_slots_) {
+            for (uint first = 0; first <= slot; first += bank_slots_) add_bank(first);
         }
-        return banks_[slot / bank_slots_];
+        return std::prev(banks_.upper_bound(slot))->second;
+    }
+
+    void hand_out(const Arrivals& arrivals) {
+        for (const Birth& birth : arrivals.births) bank_of(birth.slot).add(birth);
+        for (const Sector& sector : arrivals.sectors) bank_of(sector.wave).add(sector);
     }
 
     void admit(const Arrivals& arrivals) {
-        for (const Birth& birth : arrivals.births) bank_of(birth.slot).add(birth);
-        for (const Sector& sector : arrivals.sectors) bank_of(sector.wave).add(sector);
+        hand_out(arrivals);
+        for (Bank& bank : std::views::values(banks_)) bank.prepare_step();
+        list_busy_banks();
+    }
+
+    /// First halves those that are too full.
+    void list_busy_banks() {
         busy_banks_.clear();
-        for (Bank& bank : banks_) {
-            bank.prepare_step();
-            if (bank.stage() != Bank::Stage::Done) busy_banks_.push_back(&bank);
+        for (auto entry = banks_.begin(); entry != banks_.end(); ++entry) {
+            while (entry->second.stage() == Bank::Stage::TooFull) {
+                const uint first = entry->first;
+                const uint middle = first + entry->second.slot_count() / 2;
+                const Arrivals contents = entry->second.contents();
+                banks_.erase(entry);
+                add_bank(first);
+                add_bank(middle);
+                hand_out(contents);
+                entry = banks_.find(first);
+                entry->second.prepare_step();
+                banks_.at(middle).prepare_step();
+            }
+            if (entry->second.stage() != Bank::Stage::Done) busy_banks_.push_back(&entry->second);
         }
     }
 
@@ -207,7 +230,7 @@ private:
         for (size_t pass = 0; pass < seconds.size(); ++pass) times.add(kPassNames[pass], seconds[pass]);
         int busy_rounds = 0;
         for (Bank* bank : busy_banks_) busy_rounds = std::max(busy_rounds, bank->collect(rounds_, results));
-        std::erase_if(busy_banks_, [](const Bank* bank) { return bank->stage() == Bank::Stage::Done; });
+        list_busy_banks();
         return busy_rounds;
     }
 
@@ -225,7 +248,7 @@ private:
     StagedPool<EarNode> ears_{site_, "ears"};
     StagedPool<uint> exposure_{site_, "words of the exposure map"};
     size_t exposure_words_ = 0;
-    std::deque<Bank> banks_;
+    std::map<uint, Bank> banks_;  ///< by first slot
     std::vector<Bank*> busy_banks_;
     gpu::Timestamps timestamps_;
     gpu::Commands commands_;

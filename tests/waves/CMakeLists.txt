@@ -1,0 +1,1 @@
+throng_tests(waves throng_waves throng_gpu ${CMAKE_DL_LIBS})
