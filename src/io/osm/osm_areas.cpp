@@ -162,6 +162,14 @@ double guessed_height(const Polygon& outline) {
     return std::clamp(0.75 * std::sqrt(signed_area(outline)), 3.0, 18.0);
 }
 
+Polygon crown_at(Point trunk) {
+    constexpr int kCorners = 8;
+    constexpr double kRadius = 2.5;
+    Polygon crown(kCorners);
+    for (int i = 0; i < kCorners; ++i) crown[i] = trunk + direction(kTau * i / kCorners) * kRadius;
+    return crown;
+}
+
 std::optional<AreaKind> area_kind_of(const Tags& tags) {
     if (tags.empty() || tags.affirms("building")) return std::nullopt;
     if (tags["natural"] == "water" || tags.is_one_of("waterway", {"riverbank", "dock"}) ||
@@ -226,6 +234,10 @@ std::vector<Area> areas_in(const OsmData& data, const Projection& projection) {
     std::vector<Area> areas;
     areas.reserve(sized.size());
     for (auto& [size, area] : sized) areas.push_back(std::move(area));
+    for (const OsmTaggedNode& tagged : data.tagged_nodes) {
+        const OsmNode* tree = tagged.tags["natural"] == "tree" ? data.node(tagged.id) : nullptr;
+        if (tree) areas.push_back({{crown_at(projection.to_world(tree->place))}, AreaKind::Wood});
+    }
     return areas;
 }
 

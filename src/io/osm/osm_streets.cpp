@@ -9,6 +9,15 @@ namespace {
 /// m. A longer step between two nodes of a road is a stray node.
 constexpr double kLongestStep = 30'000;
 
+bool is_footway(const Tags& tags) {
+    const bool walkable = tags.is_one_of("highway", {"footway", "path", "pedestrian", "steps"}) ||
+                          (tags.is_one_of("highway", {"cycleway", "track", "service"}) &&
+                           tags.is_one_of("foot", {"yes", "designated"}));
+    const bool closed =
+        tags["foot"] == "no" || (!tags.has("foot") && tags.is_one_of("access", {"no", "private"}));
+    return walkable && !closed && tags["area"] != "yes" && !tags.affirms("indoor");
+}
+
 class PlanReader {
 public:
     PlanReader(const OsmData& data, const Projection& projection, DrivingSide side, ImportReport& report)
@@ -34,6 +43,7 @@ public:
         for (const OsmRelation& relation : data_.relations) {
             if (relation.tags["type"].starts_with("restriction")) add_restriction(relation);
         }
+        mark_footway_crossings();
         count_signs();
         return std::move(plan_);
     }
@@ -141,6 +151,20 @@ private:
         }
     }
 
+    /// Where a footway runs through a node of a road, people cross, whether or not the map says so.
+    void mark_footway_crossings() {
+        for (const OsmWay& way : data_.ways) {
+            if (way.nodes.size() < 3 || !is_footway(way.tags)) continue;
+            for (const int64_t id : std::span(way.nodes).subspan(1, way.nodes.size() - 2)) {
+                const OsmNode* node = data_.node(id);
+                const uint32_t index = node ? node_of_[node - data_.nodes.data()] : kNone;
+                if (index != kNone)
+                    plan_.nodes[index].crossing =
+                        std::max(plan_.nodes[index].crossing, CrossingKind::Unmarked);
+            }
+        }
+    }
+
     void count_signs() {
         const auto count = [&](Sign sign) { return std::ranges::count(plan_.nodes, sign, &PlanNode::sign); };
         report_.add_count(Outcome::Read, "signal nodes", count(Sign::Signal));
@@ -168,12 +192,7 @@ std::vector<Footway> footways_in(const OsmData& data, const Projection& projecti
     std::vector<Footway> footways;
     for (const OsmWay& way : data.ways) {
         const Tags& tags = way.tags;
-        const bool walkable = tags.is_one_of("highway", {"footway", "path", "pedestrian", "steps"}) ||
-                              (tags.is_one_of("highway", {"cycleway", "track", "service"}) &&
-                               tags.is_one_of("foot", {"yes", "designated"}));
-        const bool closed =
-            tags["foot"] == "no" || (!tags.has("foot") && tags.is_one_of("access", {"no", "private"}));
-        if (!walkable || closed || tags["area"] == "yes" || tags.affirms("indoor")) continue;
+        if (!is_footway(tags)) continue;
         Footway footway{
             {}, tags["highway"] == "pedestrian" ? kPedestrianStreetWidth : kFootwayWidth, layer_from(tags)};
         const auto end_piece = [&] {

@@ -89,7 +89,7 @@ World read_osm(const std::string& path, const WorldParams& params, const LoadPro
                   [&](const Footway& footway) { return !bounds.meets(bounds_of(footway.points)); });
     std::erase_if(map.areas, [&](const Area& area) { return !bounds.meets(bounds_of(area.rings.front())); });
     map.report.add_count(Outcome::Read, "footways", map.footways.size());
-    map.report.add_count(Outcome::Read, "parks, woods, waters and squares", map.areas.size());
+    map.report.add_count(Outcome::Read, "parks, woods, trees, waters and squares", map.areas.size());
 
     map.network = build_network(plan, map.report, [&](std::string_view doing, double share) {
         if (progress) progress(doing, kShareToRead + (1 - kShareToRead) * share);

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "core/geometry.hpp"
-#include "world/build/draft.hpp"
+#include "world/build/surface.hpp"
 
 namespace throng {
 namespace {
@@ -167,42 +167,11 @@ private:
             std::max(static_cast<float>(std::min(ring.size().x, ring.size().y)) / 2 - half_width - 1, 0.0F);
     }
 
-    /// The kerb from one arm to the next anticlockwise. It follows the turn between them, if there is one.
-    std::vector<Pose> kerb_between(const Site& site, LinkEnd arm, LinkEnd next) const {
-        const bool right = draft_.side == DrivingSide::Right;
-        const auto turn = std::ranges::find_if(site.movements, [&](const DraftMovement& movement) {
-            return movement.from == (right ? arm : next) && movement.to == (right ? next : arm) &&
-                   movement.from_lane == 0 && movement.to_lane == 0;
-        });
-        std::vector<Pose> kerb{
-            reversed(beside(draft_.mouth(arm), draft_.links[arm.link].street.half_width()))};
-        const Pose last = beside(draft_.mouth(next), -draft_.links[next.link].street.half_width());
-        if (turn == site.movements.end()) {
-            if (arm != next) curve_to(kerb, last);
-            if (arm == next) kerb.push_back(last);
-            return kerb;
-        }
-        const float length = turn->line.length();
-        const std::vector<Pose> path = turn->line.poses_between(right ? 0 : length, right ? length : 0);
-        const double offset =
-            (draft_.links[arm.link].street.lane_width + draft_.links[next.link].street.lane_width) / 4;
-        for (size_t i = 1; i + 1 < path.size(); ++i) kerb.push_back(beside(path[i], -offset));
-        kerb.push_back(last);
-        return kerb;
-    }
-
     void add_outline(const Site& site, Junction& junction) {
-        junction.outline.first = static_cast<uint32_t>(network_.outlines.size());
-        if (site.arms.size() == 1 && site.movements.empty()) return;
-        std::vector<LinkEnd> arms = site.arms;
-        std::ranges::stable_sort(
-            arms, {}, [&](LinkEnd arm) { return heading_of(draft_.mouth(arm).at - junction.centre); });
-        for (size_t i = 0; i < arms.size(); ++i) {
-            for (const Pose& pose : kerb_between(site, arms[i], arms[(i + 1) % arms.size()])) {
-                network_.outlines.emplace_back(pose.at - junction.centre);
-            }
-        }
-        junction.outline.count = static_cast<uint32_t>(network_.outlines.size()) - junction.outline.first;
+        const Polygon outline = junction_outline(draft_, site, junction.centre);
+        junction.outline = {static_cast<uint32_t>(network_.outlines.size()),
+                            static_cast<uint32_t>(outline.size())};
+        network_.outlines.insert(network_.outlines.end(), outline.begin(), outline.end());
     }
 
     Crossing& add_crossing(uint32_t link, const Pose& middle, bool marked) {
@@ -225,18 +194,21 @@ private:
         return site.arms.size() > 2 || signed_control(site) == JunctionControl::Light;
     }
 
-    /// Walkers may cross each arm that has a pavement. Where a street just goes on, one crossing does.
+    /// Where there are pavements, walkers may cross each arm. Where a street just goes on, one crossing does.
     void add_crossings_at(const Site& site, Junction& junction) {
         junction.crossings.first = static_cast<uint32_t>(network_.crossings.size());
         if (!has_crossings(site)) return;
+        const bool has_pavement = std::ranges::any_of(
+            site.arms, [&](LinkEnd arm) { return draft_.links[arm.link].street.pavement > 0; });
         for (const LinkEnd arm : site.arms) {
             const Link& link = draft_.links[arm.link];
             CrossingKind mapped = CrossingKind::None;
             for (const PlanNode& mark : link.marks) {
                 if (is_at_mouth(link, mark, arm.end)) mapped = std::max(mapped, mark.crossing);
             }
-            if (link.street.roundabout || (link.street.pavement == 0 && mapped == CrossingKind::None))
-                continue;
+            const bool walkable = link.street.pavement > 0 || mapped != CrossingKind::None ||
+                                  (has_pavement && link.street.road_class > RoadClass::Motorway);
+            if (link.street.roundabout || !walkable) continue;
             Pose middle = draft_.mouth(arm);
             middle.at -= direction(middle.heading) *
                          static_cast<double>(site.arms.size() == 2 ? 1.5F * kCrossingInset : kCrossingInset);

@@ -45,7 +45,7 @@ std::optional<Conflict> conflict_between(const Movement& a, const Band& band_a, 
         reach[1].add(contact.distance[1]);
     });
     if (reach[0].empty()) return std::nullopt;
-    Conflict conflict{reach[0].along(a, kStationStep / 2), reach[1].along(b, kStationStep / 2)};
+    Conflict conflict{reach[0].along(a, kStationStep), reach[1].along(b, kStationStep)};
     if (a.to == b.to) conflict.kind = ConflictKind::Merging;
     if (a.from == b.from) conflict.kind = ConflictKind::Diverging;
     conflict.large_only = large_only;

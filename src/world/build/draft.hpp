@@ -84,6 +84,7 @@ struct Site {
     int8_t layer = 0;
     uint8_t mends = 0;
     bool can_loop = true;
+    bool lifted = false;  ///< counts as on the bridge or in the tunnel that it joins
     bool restrictions_waived = false;
     bool regrouped = true;  ///< `arms` and their overlaps are out of date
     bool moved = true;      ///< `movements` are

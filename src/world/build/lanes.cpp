@@ -20,7 +20,7 @@ constexpr float kLongestOverlap = 26;  ///< streets that part more slowly are pu
 constexpr float kMedianRoom = 20;      ///< a shorter road across a dual carriageway is part of the junction
 constexpr float kSignalRoom = 28;      ///< so is a shorter one between two signals
 constexpr double kLargeJunction = 60;
-constexpr double kLargestJunction = 110;
+constexpr double kLargestJunction = 150;
 
 constexpr size_t kLayoutChunk = 256;
 
@@ -109,7 +109,7 @@ int8_t layer_of(const Draft& draft, const Site& junction, std::span<const Ribbon
     const bool spans = std::ranges::any_of(ribbons, [&](const Ribbon& ribbon) {
         return draft.links[ribbon.end.link].inner && draft.links[ribbon.end.link].street.layer > 0;
     });
-    return junction.arms.size() > 2 && on_ground >= 2 && !spans ? int8_t{0} : layer;
+    return junction.arms.size() > 2 && on_ground >= 2 && !spans && !junction.lifted ? int8_t{0} : layer;
 }
 
 /// Writes only to the junction and to its own ends of its links.

@@ -22,7 +22,7 @@ constexpr float kNarrowLane = 2.9F;
 constexpr float kSetbackStep = 2;
 constexpr float kNearMouth = 7;
 constexpr double kVerge = 0.3;  ///< left between streets that are pushed apart
-constexpr double kLargestMerge = 120;
+constexpr double kLargestMerge = 150;
 
 /// A wish that a street lie further to its left (or right, below 0) at some point.
 struct Shove {
@@ -90,7 +90,8 @@ public:
             if (!pairs_.insert({first.owner, second.owner}).second) return;
             first.owner == second.owner ? mend_bend(first.owner, clash.at)
                                         : mend_links(first.owner, second.owner, clash.at[0]);
-        } else if (!drop_loop(first) && !(second.is_movement && drop_loop(second))) {
+        } else if (!drop_loop(first) && !(second.is_movement && drop_loop(second)) && !lift(first, second) &&
+                   !lift(second, first)) {
             second.is_movement ? mend_movements(clash) : mend_movement_and_lane(clash);
         }
     }
@@ -154,6 +155,22 @@ private:
         junction.regrouped = true;
         report_.add(Outcome::Repaired, "dead-end nodes with no room to turn, where vehicles leave the map",
                     junction.node.id);
+        return true;
+    }
+
+    /// A junction at the end of a bridge or a tunnel may reach over or under a road that it does not meet.
+    bool lift(Part part, Part other) {
+        if (!part.is_movement || part == other) return false;
+        Site& junction = draft_.sites[part.owner];
+        const auto layer_of = [&](LinkEnd arm) { return draft_.links[arm.link].street.layer; };
+        const bool meets = std::ranges::any_of(junction.arms, [&](LinkEnd arm) {
+            return other.owner == (other.is_movement ? draft_.junction_at(arm.far()) : arm.link);
+        });
+        const DraftMovement& movement = movement_of(part);
+        if (meets || junction.lifted || junction.layer != 0 ||
+            (layer_of(movement.from) == 0 && layer_of(movement.to) == 0))
+            return false;
+        junction.lifted = junction.regrouped = true;
         return true;
     }
 

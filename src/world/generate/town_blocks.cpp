@@ -107,15 +107,16 @@ private:
         }
     }
 
-    /// In the world, with enough corners to follow the bends.
-    Polygon bent(const Polygon& outline) const {
+    /// In the world, with enough corners to follow the bends. Land stays within the ring road.
+    Polygon bent(const Polygon& outline, bool is_land = false) const {
         Polygon world;
         for (size_t i = 0; i < outline.size(); ++i) {
             const Point next = outline[(i + 1) % outline.size()];
             const int pieces = std::max(static_cast<int>(glm::distance(outline[i], next) / kFollowStep), 1);
-            for (int j = 0; j < pieces; ++j)
-                world.push_back(
-                    layout_.to_world(glm::mix(outline[i], next, static_cast<double>(j) / pieces)));
+            for (int j = 0; j < pieces; ++j) {
+                const Point at = glm::mix(outline[i], next, static_cast<double>(j) / pieces);
+                world.push_back(layout_.to_world(is_land ? layout_.rounded(at, 3) : at));
+            }
         }
         return world;
     }
@@ -152,6 +153,9 @@ private:
     void cover(Polygon world_outline, AreaKind kind) {
         land_.map.areas.push_back({{std::move(world_outline)}, kind});
     }
+
+    /// As far as the pavement, and under its edge.
+    void cover_plot(const Box& plot, AreaKind kind) { cover(bent(corners_of(plot.grown(2.5)), true), kind); }
 
     void plant_tree(Point at) {
         const Polygon crown = blob(layout_.to_world(at), Point(random_.uniform(2.4, 4.4)), 0.08);
@@ -204,7 +208,7 @@ private:
     }
 
     void fill_with_houses(const Box& plot) {
-        cover(bent(corners_of(plot.grown(3))), AreaKind::Green);
+        cover_plot(plot, AreaKind::Green);
         for (const Frontage& side : frontages_of(plot)) {
             for_each_lot(side, side.along.x != 0 ? 1 : 20, 21,
                          [&](double begin, double end) { build_house(side, (begin + end) / 2); });
@@ -213,7 +217,7 @@ private:
     }
 
     void fill_with_flats(const Box& plot) {
-        cover(bent(corners_of(plot.grown(3))), AreaKind::Green);
+        cover_plot(plot, AreaKind::Green);
         const Frontage side = frontages_of(plot)[0];
         const double depth = plot.size().y;
         for_each_lot(side, 0, 33, [&](double begin, double end) {
@@ -233,7 +237,7 @@ private:
     void fill_with_terraces(const Box& plot) {
         constexpr double kCorner = 15;
         constexpr double kChamfer = 3.5;
-        cover(bent(corners_of(plot.grown(-9))), AreaKind::Green);
+        cover(bent(corners_of(plot.grown(-1)), true), AreaKind::Green);
         for (const Frontage& side : frontages_of(plot)) {
             build(bent({side.at(kChamfer, 0), side.at(kCorner, 0), side.at(kCorner, kCorner),
                         side.at(0, kCorner), side.at(0, kChamfer)}),
@@ -251,7 +255,7 @@ private:
     }
 
     void fill_with_offices(const Box& plot) {
-        cover(bent(corners_of(plot.grown(1.5))), AreaKind::Square);
+        cover_plot(plot, AreaKind::Square);
         for (const Point share : corners_of({Point(0.25), Point(0.75)})) {
             const Point half = plot.size() * Point{random_.uniform(0.13, 0.17), random_.uniform(0.12, 0.16)};
             build(stood_at(corners_of({-half, half}), plot.min + plot.size() * share, {1, 0}), 8, 16);
@@ -260,7 +264,7 @@ private:
 
     /// A paved square with a fountain, and the town hall along its north side.
     void fill_with_market(const Box& plot) {
-        cover(bent(corners_of(plot.grown(1.5))), AreaKind::Square);
+        cover_plot(plot, AreaKind::Square);
         const double half = 0.33 * plot.size().x;
         const double wing = half - 12;
         const Polygon hall{{-half, -26}, {-wing, -26}, {-wing, -14}, {-6, -14},   {-6, -19}, {6, -19},
@@ -273,7 +277,7 @@ private:
 
     /// A round walk with a path to each corner. A pond lies inside it, and rocks on the lawn beside that.
     void fill_with_park(const Box& plot) {
-        cover(bent(corners_of(plot.grown(3))), AreaKind::Green);
+        cover_plot(plot, AreaKind::Green);
         const Point centre = plot.centre();
         const Point size = plot.size();
         Polygon walk = blob(centre, size * 0.36, 0.07);
@@ -298,7 +302,7 @@ private:
                                                     {0.07, -0.13},
                                                     {0.19, -0.16}}};
         for (const Point place : kRockPlaces) {
-            const double radius = random_.uniform(0.011, 0.026) * std::min(size.x, size.y);
+            const double radius = random_.uniform(0.014, 0.032) * std::min(size.x, size.y);
             land_.rocks.push_back(
                 {layout_.to_world(centre + size * place), radius, random_.uniform(0, kTau)});
         }

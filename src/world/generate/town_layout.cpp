@@ -9,6 +9,7 @@ namespace {
 
 constexpr Point kUsualCell{114, 100};  // m
 constexpr glm::ivec2 kDistrict{7, 5};
+constexpr double kRingCornerShare = 0.6;  ///< of a cell, that the ring road takes to round a corner
 
 /// A district's cells, north at the top, by the first letter of their LandUse. Neighbours with the same
 /// capital are one block.
@@ -52,6 +53,14 @@ Point TownLayout::to_world(Point p) const {
     const Point q = p - centre_;
     return p + Point(13 * std::sin(q.y / 84 + phases_[0]) + 6 * std::sin((q.x + q.y) / 97 + phases_[1]),
                      16 * std::sin(q.x / 92 + phases_[2]) + 4 * std::sin((q.x - q.y) / 71 + phases_[3]));
+}
+
+Point TownLayout::rounded(Point p, double inset) const {
+    const Point radii = cell_size_ * kRingCornerShare;
+    const Point pivot = glm::clamp(p, corner({0, 0}) + radii, corner(cells_) - radii);
+    const Point out = (p - pivot) / (radii - inset);
+    return out.x != 0 && out.y != 0 && glm::length(out) > 1 ? pivot + glm::normalize(out) * (radii - inset)
+                                                            : p;
 }
 
 double TownLayout::heading_at(Point p, Point along) const {

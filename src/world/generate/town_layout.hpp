@@ -31,6 +31,9 @@ public:
     /// A corner of the lattice, in layout space.
     Point corner(glm::ivec2 index) const { return kBelt + Point(index) * cell_size_; }
     Point to_world(Point p) const;
+    /// Draws a point that lies beyond a round corner of the ring road back to `inset` metres inside that
+    /// road.
+    Point rounded(Point p, double inset) const;
     /// The heading in the world of a direction in layout space.
     double heading_at(Point p, Point along) const;
 

@@ -8,8 +8,6 @@ namespace {
 constexpr int kStreetPieces = 5;
 constexpr int kRoundaboutNodes = 16;
 constexpr double kRoundaboutRadius = 21;  // m
-constexpr double kRingCornerShare =
-    0.6;  ///< of a cell, that the ring road takes to round a corner of the town
 
 class TownStreets {
 public:
@@ -30,15 +28,6 @@ private:
         for (int y = 0; y <= layout_.cells().y; ++y) {
             for (int x = 0; x <= layout_.cells().x; ++x) visit(glm::ivec2(x, y));
         }
-    }
-
-    /// Draws the points near a corner of the town on to a quarter of an ellipse.
-    Point rounded(Point p) const {
-        const Point radii = layout_.cell_size() * kRingCornerShare;
-        const Point pivot =
-            glm::clamp(p, layout_.corner({0, 0}) + radii, layout_.corner(layout_.cells()) - radii);
-        const Point out = (p - pivot) / radii;
-        return out.x != 0 && out.y != 0 ? pivot + glm::normalize(out) * radii : p;
     }
 
     /// With any other crossing of unequal streets, the lesser gives way.
@@ -65,7 +54,7 @@ private:
         const Point at = layout_.corner(corner);
         first_nodes_.push_back(static_cast<uint32_t>(plan_.nodes.size()));
         if (!layout_.has_roundabout(corner)) {
-            plan_.nodes.push_back({.at = layout_.to_world(rounded(at)), .sign = sign_at(corner)});
+            plan_.nodes.push_back({.at = layout_.to_world(layout_.rounded(at, 0)), .sign = sign_at(corner)});
             return;
         }
         std::vector<uint32_t> ring;
@@ -99,7 +88,7 @@ private:
         for (int i = first; i <= last; ++i) {
             const Point at =
                 glm::mix(layout_.corner(from), layout_.corner(to), static_cast<double>(i) / kStreetPieces);
-            nodes.push_back(plan_.add_node(layout_.to_world(rounded(at))));
+            nodes.push_back(plan_.add_node(layout_.to_world(layout_.rounded(at, 0))));
         }
         nodes.push_back(node_at(to, axis + 2));
         plan_.add_way(std::move(nodes), std::move(*street));
