@@ -35,6 +35,7 @@ const std::vector<Table>& all_tables() {
         add_world_tables(all);
         add_wave_tables(all);
         add_player_tables(all);
+        add_crowd_tables(all);
         all.push_back(event_table<Command>("set", declare_changes));
         return all;
     }();

@@ -69,6 +69,7 @@ Table event_table(std::string_view name, void (*declare)(Fields&, Kind&)) {
 void add_world_tables(std::vector<Table>& tables);
 void add_wave_tables(std::vector<Table>& tables);
 void add_player_tables(std::vector<Table>& tables);
+void add_crowd_tables(std::vector<Table>& tables);
 
 const std::vector<Table>& all_tables();
 
