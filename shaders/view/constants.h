@@ -10,6 +10,7 @@ using uint = unsigned;
 const uint kSight = 450;  // m
 const uint kHazeColour = 0xdde6ecU;
 const uint kArcSegments = 16;
+const uint kSlabPeriod = 2;  // m, after which the pattern of paved ground repeats
 
 // The shapes of sprite.frag.
 const uint kShapeRock = 0;

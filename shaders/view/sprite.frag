@@ -101,7 +101,9 @@ vec4 rock() {
     const vec2 facet = p + seed / 1.9;
     float light = 0.95 + 0.26 * dot(facet, sun) + 0.14 * (hash(round(q + seed)) - 0.5) + 0.1 * (noise(q * 7) - 0.5);
     light *= (1 - 0.22 * pow(dot(p, p), 3.0)) * (1 - 0.16 * cover((second - nearest) * r * 0.4 - 0.2));
-    return outlined(colour.rgb * light, colour.rgb * 0.5, min(1.2, r / 4), length(place) - r);
+    // Chipped a little, within the disc that stops agents and waves.
+    const float chipped = 1 - 0.13 * noise(normalize(p + 1e-6) * 2.2 + float(style >> 22 & 63));
+    return outlined(colour.rgb * light, colour.rgb * 0.5, min(1.2, r / 4), length(place) - r * chipped);
 }
 
 vec4 marker() {

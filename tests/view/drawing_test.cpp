@@ -108,6 +108,46 @@ TEST_CASE("a picture 2,000 km from the map's centre is the same as at it") {
     CHECK(gap <= 2);
 }
 
+TEST_CASE("a map that is scrolled from the kept image is the same as one drawn afresh") {
+    Offscreen live(test::studio_device(), false);
+    Frame frame = village();
+    frame.of(AgentKind::Vehicle) = {{bus_at({6, 0})}};
+    Camera camera = above();
+    const auto pixels_apart = [&] {
+        const Picture scrolled = live.draw(frame, camera);
+        const Picture fresh = test::photograph(frame, camera);
+        int apart = 0;
+        for (size_t i = 0; i < fresh.pixels.size(); ++i) apart += colour_gap(scrolled.pixels[i], fresh.pixels[i]) > 8;
+        return apart;
+    };
+    // On the hard edge of a fill, rounding may move a pixel.
+    constexpr int kRounding = 10;
+    for (const Vec2 drag : {Vec2(0), Vec2(3, -2), Vec2(40, 11), Vec2(-7, 0), Vec2(-200, 90), Vec2(1, 1)}) {
+        camera.pan(drag);
+        CHECK(pixels_apart() <= kRounding);
+    }
+    camera.size = {900, 300};
+    CHECK(pixels_apart() <= kRounding);
+    camera.zoom_at({0, 0}, 0.8);
+    CHECK(pixels_apart() <= kRounding);
+    frame = village({5, 5});
+    CHECK(pixels_apart() <= kRounding);
+}
+
+TEST_CASE("a small wood stands as a tree, and a low house has a pitched roof") {
+    Frame frame;
+    frame.world.map = std::make_shared<const Map>(Map{.areas = {{{square({20, 8}, 3)}, AreaKind::Wood}}});
+    frame.world.obstacles = Obstacles({Building{{square({24, -8}, 4)}, 3}});
+    const Photo plan(frame, above());
+    CHECK(plan.at({24, -5}).r > plan.at({24, -11}).r + 15);  // the sun is in the north-west
+    Camera camera{{640, 400}};
+    camera.eye = Eye{{0, 0}, 1.5, 0, 0, kPi / 2};
+    const Picture picture = test::photograph(frame, camera);
+    const Colour crown = picture.at({240, 170});  // 4.5 m up, 20 m ahead
+    CHECK(crown.g > crown.b + 30);
+    CHECK(colour_gap(picture.at({387, 178}), picture.at({320, 178})) > 25);  // above the eaves
+}
+
 TEST_CASE("a bridge hides what is under it, and a tunnel what is in it") {
     Frame frame = village();
     frame.of(AgentKind::Vehicle) = {
@@ -154,8 +194,8 @@ TEST_CASE("an arc is drawn between its ends, thicker when it is more intense") {
     const Photo loud = photo_of(1.2F);
     for (const double angle : {0.55, 2.0, 3.95}) CHECK(is_blue(faint.at(direction(angle) * 20.0)));
     for (const double angle : {0.45, 4.05, 5.5}) CHECK(faint.shows(direction(angle) * 20.0, paint::kGround));
-    CHECK(faint.shows({0, 20.45}, paint::kGround));
-    CHECK(is_blue(loud.at({0, 20.45})));
+    CHECK(faint.shows({0, 20.3}, paint::kGround));
+    CHECK(is_blue(loud.at({0, 20.3})));
 }
 
 TEST_CASE("in a world that wraps, an arc comes back in from the other side") {
@@ -176,7 +216,7 @@ TEST_CASE("the street view has sky, ground, walls and solids, each hiding what i
     camera.eye = Eye{{26, -20}, 1.5, kPi / 2, 0, kPi / 2};
     const Photo photo(frame, camera);
     CHECK(is_blue(photo.picture.at({320, 5})));
-    CHECK(photo.shows({26, -15}, paint::kGround));
+    CHECK(photo.shows({26, -15}, paint::kEarth));
     CHECK(photo.shows({26, 0}, paint::kAsphalt, 12));
     // The house is 26 m ahead and 9 m high, so its top lies 7.5 / 26 × 200 pixels above the horizon.
     CHECK(photo.picture.at({320, 140}).b > 220);

@@ -17,6 +17,7 @@ enum class Coat : uint8_t {
     Wood,
     Square,
     Water,
+    Outside,  ///< of the world; it cuts off the rivers and woods that run on beyond
     Path,
     Pavement,
     Kerb,
@@ -25,13 +26,18 @@ enum class Coat : uint8_t {
     Shadow,
     Building
 };
-constexpr size_t kCoats = 12;
+constexpr size_t kCoats = 13;
 
 /// The ground, then three levels of bridges, each with all the coats.
 constexpr int kDecks = 4;
 
 constexpr int deck_of(int layer) {
     return std::clamp(layer, 0, kDecks - 1);
+}
+
+/// A fill of this colour shows slabs at street level, so that a driver sees the ground go by.
+constexpr Colour paved(Colour colour) {
+    return colour.with_opacity(0);
 }
 
 struct Pen {
@@ -53,7 +59,7 @@ struct GroundMesh;
 /// Adds to one coat of a mesh.
 class Brush {
 public:
-    /// Opaque, with hard edges: a stroke along them smooths them.
+    /// Opaque, with hard edges: a stroke along them smooths them. See paved().
     void fill(std::span<const Polygon> rings, Colour colour);
     void fill(const Box& box, Colour colour);
     /// Translucent, with hard edges.

@@ -1,8 +1,7 @@
 // Parks, water, paths and buildings.
 #include <bit>
 
-#include "core/random.hpp"
-#include "view/render/map_paint.hpp"
+#include "view/render/mound.hpp"
 #include "view/render/palette.hpp"
 
 namespace throng {
@@ -23,28 +22,28 @@ std::vector<Polygon> simplified_rings(std::span<const Polygon> rings, double tol
     return kept;
 }
 
-/// The same numbers for a building wherever it is drawn.
-Random random_for(const Building& building) {
-    const Point corner = building.rings.front().front();
-    return {0, "building's look", std::bit_cast<uint64_t>(corner.x), std::bit_cast<uint64_t>(corner.y)};
+float wall_height(const Building& building) {
+    return std::max(building.height, 2.5F);
 }
 
-void paint_shadow(Brush brush, const Polygon& ring, double height) {
-    const Point reach = Point(-paint::kToSun.x, -paint::kToSun.y) * std::min(1.5 + 0.3 * height, 9.0);
-    for (size_t i = 0; i < ring.size(); ++i) {
-        const Point b = ring[(i + 1) % ring.size()];
-        if (cross(b - ring[i], reach) < 0) brush.fade(ring[i], b, reach, paint::kShadow.with_opacity(0.3F));
-    }
+/// Low, small buildings are taken for houses.
+std::optional<Mound> roof_of_house(const Building& building) {
+    constexpr float kTallest = 10;  // m
+    constexpr double kLongest = 28;
+    if (building.height > kTallest || building.rings.size() != 1 || glm::length(bounds_of(building.rings[0]).size()) > kLongest) return std::nullopt;
+    const std::vector<Polygon> rings = simplified_rings(building.rings, 0.1);
+    if (rings.empty()) return std::nullopt;
+    return hipped_roof(rings[0], wall_height(building), paint::kTiles.at(look_of(building.rings).below(paint::kTiles.size())));
 }
 
 void raise_wall(std::vector<FacadeVertex>& triangles, Vec2 a, Vec2 b, float height, Colour colour,
                 float bay_width) {
     constexpr float kStorey = 3.3F;  // m
     const float length = glm::distance(a, b);
-    const float sunlit = glm::dot(-left_of(b - a) / length, Vec2(paint::kToSun));
+    
     const float bays = std::floor(length / bay_width);
     const float storeys = std::max(std::round(height / kStorey), 1.0F);
-    Colour lit = blend(paint::kShade, colour, 0.77F + 0.28F * sunlit);
+    Colour lit = sunlit(colour, {-left_of(b - a) / length, 0});
     lit.a = bays > 0 ? colour.a : 0;
     // A little more than the whole storeys, for the wall above the top windows.
     const float top = storeys + 0.15F;
@@ -56,6 +55,11 @@ void raise_wall(std::vector<FacadeVertex>& triangles, Vec2 a, Vec2 b, float heig
 
 }  // namespace
 
+Random look_of(std::span<const Polygon> rings) {
+    const Point corner = rings.front().front();
+    return {0, "shape's look", std::bit_cast<uint64_t>(corner.x), std::bit_cast<uint64_t>(corner.y)};
+}
+
 void paint_area(GroundMesh& mesh, const Area& area, Detail detail) {
     struct Look {
         Coat coat;
@@ -65,7 +69,7 @@ void paint_area(GroundMesh& mesh, const Area& area, Detail detail) {
     constexpr std::array<Look, 4> kLooks{{{Coat::Green, paint::kGreen, paint::kGreen},
                                           {Coat::Wood, paint::kWood, paint::kWood},
                                           {Coat::Water, paint::kWater, paint::kShore},
-                                          {Coat::Square, paint::kPavement, paint::kPavement}}};
+                                          {Coat::Square, paved(paint::kPavement), paint::kPavement}}};
     const Look& look = kLooks.at(static_cast<size_t>(area.kind));
     const std::vector<Polygon> rings = simplified_rings(area.rings, tolerance_of(detail));
     Brush brush = mesh.brush(look.coat);
@@ -86,37 +90,56 @@ void paint_building(GroundMesh& mesh, const Building& building, Detail detail) {
     // Houses are smaller than the coarsest tolerance, and would vanish.
     const std::vector<Polygon> rings = simplified_rings(building.rings, std::min(tolerance_of(detail), 1.5));
     if (rings.empty()) return;
-    const Colour roof = paint::kRoofs.at(random_for(building).below(paint::kRoofs.size()));
+    Colour roof = paint::kRoofs.at(look_of(building.rings).below(paint::kRoofs.size()));
     Brush brush = mesh.brush(Coat::Building);
-    brush.fill(rings, detail == Detail::Regional ? blend(roof, paint::kEaves, 0.3F) : roof);
-    if (detail == Detail::Regional) return;
-    for (const Polygon& ring : rings) {
-        brush.stroke(ring, {blend(roof, paint::kEaves, detail == Detail::Far ? 0.5F : 1.0F), 0.1, 0.85F},
-                     true);
-        if (detail <= Detail::Near) paint_shadow(mesh.brush(Coat::Shadow), ring, building.height);
+    if (detail == Detail::Regional) return brush.fill(rings, blend(roof, paint::kEaves, 0.3F));
+    if (const std::optional<Mound> hipped = detail == Detail::Far ? std::nullopt : roof_of_house(building)) {
+        paint_mound(brush, *hipped);
+        roof = hipped->colour;
+    } else {
+        brush.fill(rings, roof);
+    }
+    const Colour eaves = blend(roof, paint::kEaves, detail == Detail::Far ? 0.5F : 0.9F);
+    for (const Polygon& ring : rings) brush.stroke(ring, {eaves, 0.1, 0.85F}, true);
+}
+
+void shade_building(GroundMesh& mesh, const Building& building, Detail detail) {
+    const Point reach = -Point(paint::kToSun) * std::min(1.5 + 0.3 * building.height, 9.0);
+    Brush brush = mesh.brush(Coat::Shadow);
+    for (const Polygon& ring : simplified_rings(building.rings, tolerance_of(detail))) {
+        for (size_t i = 0; i < ring.size(); ++i) {
+            const Point b = ring[(i + 1) % ring.size()];
+            if (cross(b - ring[i], reach) < 0) brush.fade(ring[i], b, reach, paint::kShadow.with_opacity(0.3F));
+        }
     }
 }
 
+void raise_lid(std::vector<FacadeVertex>& triangles, Point origin, std::span<const Polygon> rings, double height, Colour colour) {
+    constexpr double kHighestEye = 5;  // m
+    if (height > kHighestEye) return;
+    triangulate(rings, [&](Point a, Point b, Point c) {
+        for (const Point corner : {a, b, c}) triangles.push_back(plain_vertex({corner - origin, height}, colour));
+    });
+}
+
 void raise_building(std::vector<FacadeVertex>& triangles, Point origin, const Building& building) {
-    constexpr float kHighestEye = 12;  // m: nobody sees a roof above this
+    
     const std::vector<Polygon> rings = simplified_rings(building.rings, 0.1);
     if (rings.empty()) return;
-    Random random = random_for(building);
-    const Colour roof = paint::kRoofs.at(random.below(paint::kRoofs.size())).with_opacity(0);
+    Random random = look_of(building.rings);
+    const Colour roof = paint::kRoofs.at(random.below(paint::kRoofs.size()));
     const Colour plaster = paint::kFacades.at(random.below(paint::kFacades.size()));
     const Colour wall = plaster.with_opacity(static_cast<float>(random.uniform(0.18, 0.28)));
     const auto bay_width = static_cast<float>(random.uniform(2.5, 3.3));
-    const float height = std::max(building.height, 2.5F);
+    const float height = wall_height(building);
     for (const Polygon& ring : rings) {
         for (size_t i = 0; i < ring.size(); ++i) {
             raise_wall(triangles, ring[i] - origin, ring[(i + 1) % ring.size()] - origin, height, wall,
                        bay_width);
         }
     }
-    if (height > kHighestEye) return;
-    triangulate(rings, [&](Point a, Point b, Point c) {
-        for (const Point corner : {a, b, c}) triangles.push_back({{corner - origin, height}, {0, 2}, roof});
-    });
+    if (const std::optional<Mound> hipped = roof_of_house(building)) return raise_mound(triangles, origin, *hipped);
+    raise_lid(triangles, origin, rings, height, roof);
 }
 
 }  // namespace throng

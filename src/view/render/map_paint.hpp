@@ -3,6 +3,7 @@
 
 #include <glm/vec3.hpp>
 
+#include "core/random.hpp"
 #include "view/render/ground_mesh.hpp"
 #include "view/render/outline.hpp"
 #include "world/world.hpp"
@@ -40,6 +41,15 @@ void paint_area(GroundMesh& mesh, const Area& area, Detail detail);
 void paint_footway(GroundMesh& mesh, const Footway& footway, Detail detail);
 void paint_building(GroundMesh& mesh, const Building& building, Detail detail);
 
+void shade_building(GroundMesh& mesh, const Building& building, Detail detail);
+
+bool is_tree(const Area& area);
+void paint_tree(GroundMesh& mesh, const Area& area, Detail detail);
+void shade_tree(GroundMesh& mesh, const Area& area);
+
+/// The same numbers for a shape wherever it is drawn.
+Random look_of(std::span<const Polygon> rings);
+
 /// The inputs of facade.vert.
 struct FacadeVertex {
     glm::vec3 at{};
@@ -47,7 +57,15 @@ struct FacadeVertex {
     Colour colour;
 };
 
-/// Appends the triangles of the building's walls and roof, counted from `origin`.
+/// Of a surface without windows.
+inline FacadeVertex plain_vertex(glm::vec3 at, Colour colour) {
+    return {at, {0, 1.5F}, colour.with_opacity(0)};
+}
+
+/// These append triangles, counted from `origin`.
 void raise_building(std::vector<FacadeVertex>& triangles, Point origin, const Building& building);
+void raise_tree(std::vector<FacadeVertex>& triangles, Point origin, const Area& area);
+/// A level top, unless it is too high for anyone to see.
+void raise_lid(std::vector<FacadeVertex>& triangles, Point origin, std::span<const Polygon> rings, double height, Colour colour);
 
 }  // namespace throng

@@ -43,25 +43,6 @@ void tint_road(GroundMesh& mesh, const Shot& shot, uint32_t index, Colour colour
     mesh.brush(Coat::Marking, deck_of(road.layer)).stroke(line, {colour, width});
 }
 
-/// In the overview the ground is the background, and what lies outside the world is painted over it.
-void paint_base(GroundMesh& mesh, const Shot& shot) {
-    const Box seen = shot.camera.visible_area().grown(10);
-    const Box& bounds = shot.frame.world.bounds;
-    Brush brush = mesh.brush(Coat::Base);
-    if (shot.camera.eye) {
-        brush.fill(seen, paint::kGround);
-    } else if (!bounds.empty()) {
-        const Box inside{glm::clamp(bounds.min, seen.min, seen.max),
-                         glm::clamp(bounds.max, seen.min, seen.max)};
-        for (const Box& outside :
-             {Box{seen.min, {inside.min.x, seen.max.y}}, Box{{inside.max.x, seen.min.y}, seen.max},
-              Box{{inside.min.x, seen.min.y}, {inside.max.x, inside.min.y}},
-              Box{{inside.min.x, inside.max.y}, {inside.max.x, seen.max.y}}}) {
-            brush.fill(outside, paint::kOutside);
-        }
-    }
-}
-
 void paint_vehicle_shadows(GroundMesh& mesh, const Shot& shot) {
     constexpr double kReach = 90;  // m
     Brush brush = mesh.brush(Coat::Shadow, kDecks - 1);
@@ -78,10 +59,23 @@ void paint_vehicle_shadows(GroundMesh& mesh, const Shot& shot) {
 
 }  // namespace
 
+void paint_outside(const Shot& shot, GroundMesh& mesh) {
+    mesh.reset(shot.origin());
+    const Box seen = shot.camera.visible_area().grown(10);
+    const Box& bounds = shot.frame.world.bounds;
+    if (bounds.empty()) return;
+    const Box inside{glm::clamp(bounds.min, seen.min, seen.max), glm::clamp(bounds.max, seen.min, seen.max)};
+    for (const Box& outside : {Box{seen.min, {inside.min.x, seen.max.y}}, Box{{inside.max.x, seen.min.y}, seen.max},
+              Box{{inside.min.x, seen.min.y}, {inside.max.x, inside.min.y}},
+              Box{{inside.min.x, inside.max.y}, {inside.max.x, seen.max.y}}}) {
+        mesh.brush(Coat::Outside).fill(outside, paint::kOutside);
+    }
+}
+
 void paint_overlay(const Shot& shot, GroundMesh& mesh) {
     const Frame& frame = shot.frame;
     mesh.reset(shot.origin());
-    paint_base(mesh, shot);
+    
     for (const RoadCongestion& road : frame.congestion)
         tint_road(mesh, shot, road.road, ramp_of(HeatMap::Congestion).at(100 * road.share));
     for (const uint32_t road : frame.closed_roads)
@@ -94,7 +88,8 @@ void paint_overlay(const Shot& shot, GroundMesh& mesh) {
         }
     }
     if (shot.camera.eye) {
-        paint_vehicle_shadows(mesh, shot);
+ mesh.brush(Coat::Base).fill(shot.camera.visible_area().grown(10), paved(paint::kEarth));
+ paint_vehicle_shadows(mesh, shot);
         return;
     }
     for (const Wall& wall : frame.world.obstacles.placed_walls()) {

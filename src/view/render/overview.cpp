@@ -41,7 +41,7 @@ void HeatLayer::draw(Canvas& canvas, VkPipeline pipeline) const {
 }
 
 Overview::Overview(const gpu::Device& device, const gpu::Layout& layout, VkFormat format)
-    : stage_(device, layout, format, false),
+    : stage_(device, layout, format, StageKind::Overview),
       ground_(stage_),
       heat_pipeline_(stage_.make_pipeline(
           {.vertex_shader = "heat", .fragment_shader = "heat", .strip = true, .blend = true})),
@@ -75,10 +75,11 @@ void Overview::record(Canvas& canvas, VkImageView target) {
     heat_.load(canvas, frame.heat, ramp_of(frame.heat_map));
     masses_.load(canvas, frame.masses, mass_ramp());
 
-    stage_.begin(canvas.commands, target, canvas.shot.camera.size, paint::kGround);
-    ground_.draw_coats(canvas, 0, Coat::Base, Coat::Shadow);
+    stage_.begin(canvas.commands, target, canvas.shot.camera.size);
     if (frame.heat_map == HeatMap::Exposure) heat_.draw(canvas, heat_pipeline_);
-    ground_.draw_coats(canvas, 0, Coat::Building);
+    Canvas overlay = canvas;
+    overlay.meshes = canvas.meshes.last(1);
+    ground_.draw_coats(overlay, 0);
     draw_sprites(canvas, 0);
     for (int deck = 1; deck < kDecks; ++deck) {
         ground_.draw_coats(canvas, deck);

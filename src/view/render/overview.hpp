@@ -28,6 +28,8 @@ class Overview {
 public:
     Overview(const gpu::Device& device, const gpu::Layout& layout, VkFormat format);
 
+    const GroundPainter& ground() const { return ground_; }
+    /// Adds what moves, and the bridges, to a target that holds the backdrop.
     void record(Canvas& canvas, VkImageView target);
 
 private:

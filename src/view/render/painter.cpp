@@ -22,7 +22,7 @@ void clip_to(const Canvas& canvas, const Box& area) {
 }  // namespace
 
 GroundPainter::GroundPainter(const Stage& stage)
-    : fill_(stage.make_pipeline({"ground", "fill", {ground_input()}})),
+    : fill_(stage.make_pipeline({.vertex_shader = "ground", .fragment_shader = "fill", .inputs = {ground_input()}, .shape = 1})),
       stroke_(stage.make_pipeline({.vertex_shader = "ground",
                                    .fragment_shader = "stroke",
                                    .inputs = {ground_input()},
@@ -34,15 +34,15 @@ GroundPainter::GroundPainter(const Stage& stage)
            .strip = true,
            .blend = true})) {}
 
-void GroundPainter::draw_coats(Canvas& canvas, int deck, Coat first, Coat last) const {
-    for (size_t batch = GroundMesh::batch_of(deck, first); batch <= GroundMesh::batch_of(deck, last) + 1;
-         ++batch) {
+void GroundPainter::draw_coats(Canvas& canvas, int deck) const {
+    const glm::vec4 slabs(glm::mod(canvas.shot.origin(), double{shader::kSlabPeriod}), 0, 0);
+    for (size_t batch = GroundMesh::batch_of(deck, Coat::Base); batch < GroundMesh::batch_of(deck + 1, Coat::Base); ++batch) {
         bool in_use = false;
         for (const PackedMesh* mesh : canvas.meshes) {
             const IndexRange range = mesh->batches[batch];
             if (range.count == 0) continue;
             if (!std::exchange(in_use, true)) canvas.use(batch % 2 == 0 ? fill_ : stroke_);
-            canvas.place(mesh->origin);
+            canvas.place(mesh->origin, slabs);
             canvas.feed(0, mesh->place);
             vkCmdBindIndexBuffer(canvas.commands, mesh->place.buffer,
                                  mesh->place.offset + mesh->indices_offset, VK_INDEX_TYPE_UINT32);

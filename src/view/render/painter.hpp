@@ -39,8 +39,8 @@ class GroundPainter {
 public:
     explicit GroundPainter(const Stage& stage);
 
-    /// The coats from `first` to `last` of one deck, in all the canvas's meshes.
-    void draw_coats(Canvas& canvas, int deck, Coat first = Coat::Base, Coat last = Coat::Building) const;
+    /// One deck of all the canvas's meshes.
+    void draw_coats(Canvas& canvas, int deck) const;
     void draw_waves(Canvas& canvas) const;
 
 private:

@@ -16,6 +16,7 @@ namespace throng {
 namespace paint {
 
 constexpr Colour kGround = rgb(0xe9e5da);
+constexpr Colour kEarth = rgb(0xcbc8bc);  ///< the ground at street level, where kGround would glare
 constexpr Colour kOutside = rgb(0xdcd8cd);
 constexpr Colour kGreen = rgb(0xbcd8a0);
 constexpr Colour kWood = rgb(0x9cc38a);
@@ -32,6 +33,9 @@ constexpr Colour kShadow = rgb(0x20283c).with_opacity(0.2F);
 constexpr Colour kShade = rgb(0x39445c);
 constexpr Colour kEaves = rgb(0x9a8776);
 inline constexpr std::array kRoofs{rgb(0xd9c4ae), rgb(0xdcc0a8), rgb(0xd3c3b3), rgb(0xdfccb4), rgb(0xd6b9a6)};
+inline constexpr std::array kTiles{rgb(0xe0a184), rgb(0xd8957c), rgb(0xe2b392), rgb(0xb4b2b6)};
+inline constexpr std::array kCrowns{rgb(0x8fc470), rgb(0x7dba6e), rgb(0xa0ca6c)};
+constexpr Colour kBark = rgb(0x7a604a);
 inline constexpr std::array kFacades{rgb(0xf0e2c8), rgb(0xe9cf9c), rgb(0xdba98a), rgb(0xe8e4dc),
                                      rgb(0xc48770), rgb(0xcdd5cf), rgb(0xe5c3ae)};
 constexpr Colour kWall = rgb(0x4b4540);

@@ -1,6 +1,7 @@
 #include "view/render/renderer.hpp"
 
 #include "gpu/commands.hpp"
+#include "view/render/backdrop.hpp"
 #include "view/render/overview.hpp"
 #include "view/render/street.hpp"
 
@@ -14,12 +15,48 @@ struct Renderer::Parts {
     Stream stream{*device};
     Tiles tiles{*device};
     // Each is made when it is first needed, since building pipelines takes time.
+    std::optional<Backdrop> backdrop;
     std::optional<Overview> overview;
     std::optional<StreetView> street;
 
     GroundMesh overlay;
     std::vector<std::byte> overlay_bytes;
+    PackedMesh packed_overlay;
     std::vector<const PackedMesh*> meshes;
+
+    /// With the tiles that `shot` sees, and what `paint` adds. It serves until the next call.
+    Canvas lay_canvas(VkCommandBuffer commands, const Shot& shot, void (*paint)(const Shot&, GroundMesh&)) {
+        meshes.clear();
+        tiles.gather(commands, stream, shot, meshes);
+        paint(shot, overlay);
+        packed_overlay = pack(overlay, {}, overlay_bytes);
+        packed_overlay.place = stream.add(overlay_bytes);
+        meshes.push_back(&packed_overlay);
+        gpu::barrier(commands);
+        return {commands, layout, stream, shot, meshes};
+    }
+
+    void record_street(VkCommandBuffer commands, const RenderTarget& target, const Shot& shot) {
+        if (!street) street.emplace(*device, layout, format, in_a_hurry ? VK_SAMPLE_COUNT_1_BIT : VK_SAMPLE_COUNT_4_BIT);
+        Canvas canvas = lay_canvas(commands, shot, paint_overlay);
+        change_layout(commands, target.image, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL);
+        street->record(canvas, target.view);
+    }
+
+    void record_overview(VkCommandBuffer commands, const RenderTarget& target, const Shot& wanted) {
+        if (!overview) overview.emplace(*device, layout, format);
+        if (!backdrop) backdrop.emplace(*device, layout, format, in_a_hurry);
+        const Camera camera = backdrop->aim(wanted.frame.world, wanted.camera);
+        if (const std::optional<Camera> view = backdrop->stale_view()) {
+            const Shot shot{wanted.frame, *view, wanted.options};
+            Canvas canvas = lay_canvas(commands, shot, paint_outside);
+            backdrop->repaint(canvas, overview->ground());
+        }
+        backdrop->copy_to(commands, target.image, camera.size);
+        const Shot shot{wanted.frame, camera, wanted.options, wanted.lag};
+        Canvas canvas = lay_canvas(commands, shot, paint_overlay);
+        overview->record(canvas, target.view);
+    }
 };
 
 Renderer::Renderer(std::shared_ptr<gpu::Device> device, VkFormat format, bool for_stills) {
@@ -40,25 +77,11 @@ void Renderer::record(VkCommandBuffer commands, const RenderTarget& target, cons
     Parts& parts = *parts_;
     const Shot shot{frame, camera, options, lag};
     parts.stream.restart();
-    parts.meshes.clear();
-    parts.tiles.gather(commands, parts.stream, shot, parts.meshes);
-    paint_overlay(shot, parts.overlay);
-    PackedMesh overlay = pack(parts.overlay, {}, parts.overlay_bytes);
-    overlay.place = parts.stream.add(parts.overlay_bytes);
-    parts.meshes.push_back(&overlay);
-
-    gpu::barrier(commands);
-    change_layout(commands, target.image, VK_IMAGE_LAYOUT_UNDEFINED,
-                  VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL);
-    Canvas canvas{commands, parts.layout, parts.stream, shot, parts.meshes};
+    parts.tiles.restart(frame.world);
     if (camera.eye) {
-        if (!parts.street)
-            parts.street.emplace(*parts.device, parts.layout, parts.format,
-                                 parts.in_a_hurry ? VK_SAMPLE_COUNT_1_BIT : VK_SAMPLE_COUNT_4_BIT);
-        parts.street->record(canvas, target.view);
+        parts.record_street(commands, target, shot);
     } else {
-        if (!parts.overview) parts.overview.emplace(*parts.device, parts.layout, parts.format);
-        parts.overview->record(canvas, target.view);
+        parts.record_overview(commands, target, shot);
     }
     gpu::barrier(commands);
 }

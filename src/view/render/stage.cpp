@@ -70,23 +70,21 @@ VkPipelineColorBlendAttachmentState blending(bool blend) {
 
 }  // namespace
 
-Stage::Stage(const gpu::Device& device, const gpu::Layout& layout, VkFormat format, bool street,
+Stage::Stage(const gpu::Device& device, const gpu::Layout& layout, VkFormat format, StageKind kind,
              VkSampleCountFlagBits samples)
     : device_(&device),
       layout_(&layout),
       format_(format),
       depth_format_(depth_format_of(device)),
-      street_(street),
+      street_(kind == StageKind::Street),
       samples_(samples) {
     constexpr VkImageLayout kColour = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL;
     constexpr VkImageLayout kDepth = VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL;
-    const auto attachment = [](VkFormat kind, VkSampleCountFlagBits count, VkImageLayout in_layout,
+    const auto attachment = [kind](VkFormat pixels, VkSampleCountFlagBits count, VkImageLayout in_layout,
                                bool is_target) {
         return VkAttachmentDescription{
             0,
-            kind,
-            count,
-            VK_ATTACHMENT_LOAD_OP_CLEAR,
+            pixels, count, kind == StageKind::Overview ? VK_ATTACHMENT_LOAD_OP_LOAD : VK_ATTACHMENT_LOAD_OP_CLEAR,
             is_target ? VK_ATTACHMENT_STORE_OP_STORE : VK_ATTACHMENT_STORE_OP_DONT_CARE,
             VK_ATTACHMENT_LOAD_OP_DONT_CARE,
             VK_ATTACHMENT_STORE_OP_DONT_CARE,
@@ -95,7 +93,7 @@ Stage::Stage(const gpu::Device& device, const gpu::Layout& layout, VkFormat form
     };
     const bool resolves = samples != VK_SAMPLE_COUNT_1_BIT;
     std::vector attachments{attachment(format, VK_SAMPLE_COUNT_1_BIT, kColour, true)};
-    if (street) attachments.push_back(attachment(depth_format_, samples, kDepth, false));
+    if (street_) attachments.push_back(attachment(depth_format_, samples, kDepth, false));
     if (resolves) attachments.push_back(attachment(format, samples, kColour, false));
     const VkAttachmentReference target{0, kColour};
     const VkAttachmentReference depth{1, kDepth};
@@ -104,7 +102,7 @@ Stage::Stage(const gpu::Device& device, const gpu::Layout& layout, VkFormat form
                                        .colorAttachmentCount = 1,
                                        .pColorAttachments = resolves ? &multisampled : &target,
                                        .pResolveAttachments = resolves ? &target : nullptr,
-                                       .pDepthStencilAttachment = street ? &depth : nullptr};
+                                       .pDepthStencilAttachment = street_ ? &depth : nullptr};
     pass_ = device.create(vkCreateRenderPass, vkDestroyRenderPass,
                           {.sType = VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO,
                            .attachmentCount = static_cast<uint32_t>(attachments.size()),

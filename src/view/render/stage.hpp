@@ -26,17 +26,23 @@ struct PipelineRecipe {
     uint32_t shape = 0;  ///< specialisation constant 1
 };
 
+enum class StageKind : uint8_t {
+    Backdrop,
+    Overview,  ///< draws over what its target holds; its pipelines serve the backdrop too
+    Street     ///< has depth
+};
+
 class Stage {
 public:
-    /// The street's stage has depth. With several samples, it is resolved into the target.
-    Stage(const gpu::Device& device, const gpu::Layout& layout, VkFormat format, bool street,
+    /// With several samples, it is resolved into the target.
+    Stage(const gpu::Device& device, const gpu::Layout& layout, VkFormat format, StageKind kind,
           VkSampleCountFlagBits samples = VK_SAMPLE_COUNT_1_BIT);
 
     gpu::Owned<VkPipeline> make_pipeline(const PipelineRecipe& recipe) const;
 
     /// Begins the pass on a target in VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL, which it stays in. What the
     /// last call recorded must have finished.
-    void begin(VkCommandBuffer commands, VkImageView target, glm::ivec2 size, Colour background);
+    void begin(VkCommandBuffer commands, VkImageView target, glm::ivec2 size, Colour background = {});
 
 private:
     const gpu::Device* device_;

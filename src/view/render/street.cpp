@@ -6,7 +6,7 @@ namespace throng {
 
 StreetView::StreetView(const gpu::Device& device, const gpu::Layout& layout, VkFormat format,
                        VkSampleCountFlagBits samples)
-    : stage_(device, layout, format, true, samples),
+    : stage_(device, layout, format, StageKind::Street, samples),
       ground_(stage_),
       sky_(stage_.make_pipeline({.vertex_shader = "sky", .fragment_shader = "sky", .strip = true})),
       facade_(stage_.make_pipeline(

@@ -50,6 +50,10 @@ PackedMesh pack(const GroundMesh& mesh, std::span<const FacadeVertex> facades,
     return packed;
 }
 
+bool has_same_map(const World& a, const World& b) {
+    return a.map == b.map && a.obstacles.buildings().data() == b.obstacles.buildings().data();
+}
+
 const std::vector<Tiles::Cell>& Tiles::cells_of_size(double size) {
     const auto [entry, is_new] = cells_.try_emplace(size);
     if (!is_new) return entry->second;
@@ -91,8 +95,12 @@ const std::vector<Tiles::Cell>& Tiles::cells_of_size(double size) {
 
 void Tiles::paint_feature(Feature feature, uint32_t index, const Key& key) {
     const Map& map = *world_->map;
+    const bool casts_shadow = key.detail <= (key.street ? Detail::Close : Detail::Near);
     switch (feature) {
-        case Feature::Area: paint_area(mesh_, map.areas[index], key.detail); break;
+        case Feature::Area: if (!is_tree(map.areas[index])) return paint_area(mesh_, map.areas[index], key.detail);
+            if (casts_shadow) shade_tree(mesh_, map.areas[index]);
+            if (key.street) return raise_tree(facades_, mesh_.origin, map.areas[index]);
+            return paint_tree(mesh_, map.areas[index], key.detail);
         case Feature::Footway: paint_footway(mesh_, map.footways[index], key.detail); break;
         case Feature::Road: paint_road(mesh_, map.network, index, key.detail); break;
         case Feature::Junction:
@@ -101,7 +109,8 @@ void Tiles::paint_feature(Feature feature, uint32_t index, const Key& key) {
         case Feature::Crossing: paint_crossing(mesh_, map.network.crossings[index], key.detail); break;
         case Feature::Building:
             const Building& building = world_->obstacles.buildings()[index];
-            if (key.street) raise_building(facades_, mesh_.origin, building);
+            if (casts_shadow) shade_building(mesh_, building, key.detail);
+ if (key.street) raise_building(facades_, mesh_.origin, building);
             if (!key.street) paint_building(mesh_, building, key.detail);
     }
 }
@@ -130,16 +139,18 @@ void Tiles::forget_unseen() {
     });
 }
 
-void Tiles::gather(VkCommandBuffer commands, Stream& stream, const Shot& shot,
-                   std::vector<const PackedMesh*>& meshes) {
-    constexpr double kCloseReach = 60;  // m from the eye
-    const World& world = shot.frame.world;
-    if (!world_ || world_->map != world.map ||
-        world_->obstacles.buildings().data() != world.obstacles.buildings().data()) {
+void Tiles::restart(const World& world) {
+    if (!world_ || !has_same_map(*world_, world)) {
         *this = Tiles(*device_);
         world_ = world;
     }
+    forget_unseen();
     ++picture_;
+}
+
+void Tiles::gather(VkCommandBuffer commands, Stream& stream, const Shot& shot,
+                   std::vector<const PackedMesh*>& meshes) {
+    constexpr double kCloseReach = 60;  // m from the eye
     const bool street = shot.camera.eye.has_value();
     const Detail detail = street ? Detail::Close : detail_at(shot.camera.metres_per_pixel);
     const Box area = shot.camera.visible_area();
@@ -156,7 +167,6 @@ void Tiles::gather(VkCommandBuffer commands, Stream& stream, const Shot& shot,
     if (street)
         std::ranges::sort(meshes, {},
                           [&](const PackedMesh* mesh) { return glm::distance(mesh->origin, shot.origin()); });
-    forget_unseen();
 }
 
 }  // namespace throng

@@ -24,13 +24,17 @@ struct PackedMesh {
 /// Lays the meshes out in `bytes`; `place` is left for the caller.
 PackedMesh pack(const GroundMesh& mesh, std::span<const FacadeVertex> facades, std::vector<std::byte>& bytes);
 
+/// Whether the two share their map and their buildings.
+bool has_same_map(const World& a, const World& b);
+
 class Tiles {
 public:
     explicit Tiles(const gpu::Device& device) : device_(&device) {}
 
+    /// Begins a picture. The device must have finished with the tiles of the last.
+    void restart(const World& world);
     /// Appends the tiles that the shot sees (at street level, nearest first), and records the upload of those
-    /// that are new. They stay valid until the next call, before which the device must have finished with
-    /// them.
+    /// that are new. They stay valid until the next picture.
     void gather(VkCommandBuffer commands, Stream& stream, const Shot& shot,
                 std::vector<const PackedMesh*>& meshes);
 

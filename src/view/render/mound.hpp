@@ -1,0 +1,30 @@
+// Trees and pitched roofs: sunlit facets that are the same from above and from the street.
+#pragma once
+
+#include <optional>
+
+#include "view/render/map_paint.hpp"
+
+namespace throng {
+
+/// Level rings with as many corners each, anticlockwise and from the lowest up, joined by sloping facets.
+struct Mound {
+    struct Tier {
+        Polygon ring;
+        double height = 0;  ///< m
+    };
+
+    std::vector<Tier> tiers;
+    Colour colour;
+};
+
+/// `colour` on a surface that faces along the unit vector `normal`.
+Colour sunlit(Colour colour, glm::vec3 normal);
+
+void paint_mound(Brush brush, const Mound& mound);
+void raise_mound(std::vector<FacadeVertex>& triangles, Point origin, const Mound& mound);
+
+/// Slopes up from every side of `eaves` until two slopes meet. None if the outline is too intricate.
+std::optional<Mound> hipped_roof(const Polygon& eaves, double height, Colour colour);
+
+}  // namespace throng
