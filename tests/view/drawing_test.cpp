@@ -55,6 +55,8 @@ Body bus_at(Point centre, double heading = 0, int8_t layer = 0) {
             .layer = layer};
 }
 
+constexpr Colour kOverTunnel = blend(paint::kGround, paint::kTunnel, paint::kTunnel.a / 255.0F);
+
 bool is_blue(Colour colour) {
     return colour.b > colour.r + 60;
 }
@@ -67,7 +69,7 @@ TEST_CASE("the map's features are drawn where they lie") {
     CHECK(photo.shows({-20, 3}, paint::kPavement));
     CHECK(photo.shows({-20, -3}, paint::kPavement));
     CHECK(photo.shows({-25, -15}, paint::kWater));
-    CHECK(photo.shows({-10, 15}, paint::kGround));  // over the tunnel
+    CHECK(photo.shows({-10, 15}, kOverTunnel));
     CHECK(photo.shows({10, 15}, paint::kAsphalt));
     CHECK(photo.shows({20, 14}, paint::kRoofs[0], 12));
     CHECK(photo.shows({29, 11}, paint::kGround));  // the courtyard's sunny corner
@@ -117,7 +119,8 @@ TEST_CASE("a map that is scrolled from the kept image is the same as one drawn a
         const Picture scrolled = live.draw(frame, camera);
         const Picture fresh = test::photograph(frame, camera);
         int apart = 0;
-        for (size_t i = 0; i < fresh.pixels.size(); ++i) apart += colour_gap(scrolled.pixels[i], fresh.pixels[i]) > 8;
+        for (size_t i = 0; i < fresh.pixels.size(); ++i)
+            apart += colour_gap(scrolled.pixels[i], fresh.pixels[i]) > 8;
         return apart;
     };
     // On the hard edge of a fill, rounding may move a pixel.
@@ -156,7 +159,7 @@ TEST_CASE("a bridge hides what is under it, and a tunnel what is in it") {
     CHECK(is_blue(photo.at({2.5, 0})));
     CHECK(photo.shows({9.5, 0}, paint::kAsphalt));
     CHECK(is_blue(photo.at({10, -12})));
-    CHECK(photo.shows({-10, 12}, paint::kGround));
+    CHECK(photo.shows({-10, 12}, kOverTunnel));
 }
 
 TEST_CASE("a body is drawn where it was a lag ago") {

@@ -36,6 +36,8 @@ double road_width(const RoadNetwork& network, const Road& road);
 void paint_road(GroundMesh& mesh, const RoadNetwork& network, uint32_t index, Detail detail);
 void paint_junction(GroundMesh& mesh, const RoadNetwork& network, const Junction& junction, Detail detail);
 void paint_road_markings(GroundMesh& mesh, const RoadNetwork& network, uint32_t index, Detail detail);
+/// Carries the lane lines across a junction at which a road only widens, forks or is joined by a ramp.
+void paint_through_lines(Brush brush, const RoadNetwork& network, const Junction& junction, Detail detail);
 void paint_crossing(GroundMesh& mesh, const Crossing& crossing, Detail detail);
 void paint_area(GroundMesh& mesh, const Area& area, Detail detail);
 void paint_footway(GroundMesh& mesh, const Footway& footway, Detail detail);
@@ -66,6 +68,7 @@ inline FacadeVertex plain_vertex(glm::vec3 at, Colour colour) {
 void raise_building(std::vector<FacadeVertex>& triangles, Point origin, const Building& building);
 void raise_tree(std::vector<FacadeVertex>& triangles, Point origin, const Area& area);
 /// A level top, unless it is too high for anyone to see.
-void raise_lid(std::vector<FacadeVertex>& triangles, Point origin, std::span<const Polygon> rings, double height, Colour colour);
+void raise_lid(std::vector<FacadeVertex>& triangles, Point origin, std::span<const Polygon> rings,
+               double height, Colour colour);
 
 }  // namespace throng

@@ -1,4 +1,6 @@
 // Lane lines, turn arrows and zebra crossings.
+#include <utility>
+
 #include "view/render/map_paint.hpp"
 #include "view/render/palette.hpp"
 
@@ -14,22 +16,22 @@ struct LaneLine {
     bool dashed = false;
 };
 
-void paint_lane_line(Brush& brush, const RoadNetwork& network, const Lane& lane, const LaneLine& line,
+void paint_lane_line(Brush& brush, const RoadNetwork& network, const Path& path, const LaneLine& line,
                      Detail detail) {
     constexpr float kDashPeriod = 6;  // m
     constexpr float kDashLength = 2.4F;
     if (!line.dashed || detail != Detail::Close) {
-        brush.stroke(offset_line(line_of(network, lane.path, tolerance_of(detail)), line.left),
+        brush.stroke(offset_line(line_of(network, path, tolerance_of(detail)), line.left),
                      {line.colour.with_opacity(line.dashed ? 0.55F : 1), kLineWidth, kLinePixels});
         return;
     }
     const auto beside = [&](float distance) {
-        const Pose pose = network.pose_at(lane.path, distance);
+        const Pose pose = network.pose_at(path, distance);
         return pose.at + left_of(direction(pose.heading)) * line.left;
     };
-    const int dashes = static_cast<int>(std::round(lane.path.length / kDashPeriod));
+    const int dashes = static_cast<int>(std::round(path.length / kDashPeriod));
     for (int i = 0; i < dashes; ++i) {
-        const float middle = (i + 0.5F) * lane.path.length / dashes;
+        const float middle = (i + 0.5F) * path.length / dashes;
         brush.stroke(beside(middle - kDashLength / 2), beside(middle + kDashLength / 2),
                      {line.colour, kLineWidth, kLinePixels});
     }
@@ -82,7 +84,7 @@ void paint_road_markings(GroundMesh& mesh, const RoadNetwork& network, uint32_t 
         const Lane& lane = network.lanes[lane_index];
         const double edge = inward * lane.width / 2;
         const auto line = [&](const LaneLine& which) {
-            paint_lane_line(brush, network, lane, which, detail);
+            paint_lane_line(brush, network, lane.path, which, detail);
         };
         if (arrows) paint_arrow(brush, network, lane);
         if (edge_lines && lane_index == road.lanes.first) line({inward * kEdgeInset - edge, paint::kMarking});
@@ -94,6 +96,25 @@ void paint_road_markings(GroundMesh& mesh, const RoadNetwork& network, uint32_t 
             line(
                 {edge, paint::kCentreLine, road.lanes.count + network.roads[road.opposite].lanes.count == 2});
         }
+    }
+}
+
+void paint_through_lines(Brush brush, const RoadNetwork& network, const Junction& junction, Detail detail) {
+    if (junction.crossings.count > 0) return;
+    uint32_t last_lane = kNone;
+    for (const uint32_t index : junction.movements) {
+        const Movement& movement = network.movements[index];
+        const Lane& from = network.lanes[movement.from];
+        const Road& road = network.roads[from.road];
+        const bool through =
+            junction.arms == 2 || (road.opposite == kNone && movement.turn == Turn::Straight &&
+                                   road.road_class <= RoadClass::Trunk);
+        if (!through || movement.control != Control::NoStop || from.inner == kNone ||
+            network.lanes[movement.to].inner == kNone)
+            continue;
+        if (std::exchange(last_lane, movement.from) == movement.from) continue;
+        paint_lane_line(brush, network, movement.path,
+                        {inward_sign(network) * from.width / 2, paint::kMarking, true}, detail);
     }
 }
 

@@ -27,6 +27,7 @@ constexpr Colour kKerb = rgb(0xa3a4a6);
 constexpr Colour kParapet = rgb(0x7b7e84);
 constexpr Colour kAsphalt = rgb(0x565b64);
 constexpr Colour kLesserRoad = rgb(0x8d9198);
+constexpr Colour kTunnel = kAsphalt.with_opacity(0.12F);
 constexpr Colour kMarking = rgb(0xeceff1);
 constexpr Colour kCentreLine = rgb(0xf0dc96);
 constexpr Colour kShadow = rgb(0x20283c).with_opacity(0.2F);

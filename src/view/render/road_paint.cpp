@@ -48,6 +48,13 @@ void paint_road_as_line(GroundMesh& mesh, const RoadNetwork& network, uint32_t i
     mesh.brush(lesser ? Coat::Kerb : Coat::Asphalt).stroke(line, pen);
 }
 
+/// A faint trace of where the road goes on.
+void paint_tunnel(GroundMesh& mesh, const RoadNetwork& network, const Road& road, Detail detail) {
+    mesh.brush(Coat::Path)
+        .stroke(road_axis(network, road, tolerance_of(detail)),
+                {paint::kTunnel, road_width(network, road), 0.3F});
+}
+
 /// What the roads that meet at a junction say of it.
 struct JunctionSetting {
     int lowest = 0;
@@ -108,19 +115,23 @@ Line road_axis(const RoadNetwork& network, const Road& road, double tolerance) {
 
 void paint_road(GroundMesh& mesh, const RoadNetwork& network, uint32_t index, Detail detail) {
     const Road& road = network.roads[index];
-    if (road.layer < 0 || road.lanes.count == 0) return;
+    if (road.lanes.count == 0) return;
+    if (road.layer < 0) return paint_tunnel(mesh, network, road, detail);
     if (detail >= Detail::Far) {
         paint_road_as_line(mesh, network, index, detail);
         return;
     }
+    const double inward = inward_sign(network);
     for (const uint32_t lane_index : road.lanes) {
         const Lane& lane = network.lanes[lane_index];
         const bool for_cars = (lane.allowed & mask_of(VehicleClass::Passenger, VehicleClass::Bus)) != 0;
+        // Each lane's line strays on its own, so it reaches under its neighbour.
+        const bool has_neighbour = road.lanes.contains(lane_index + 1) || road.opposite != kNone;
+        const double overlap = has_neighbour ? 2 * tolerance_of(detail) + 0.1 : 0;
         mesh.brush(Coat::Asphalt, deck_of(road.layer))
-            .stroke(line_of(network, lane.path, tolerance_of(detail)),
-                    {for_cars ? paint::kAsphalt : paint::kPavement, lane.width, kSeamPixels});
+            .stroke(offset_line(line_of(network, lane.path, tolerance_of(detail)), inward * overlap / 2),
+                    {for_cars ? paint::kAsphalt : paint::kPavement, lane.width + overlap, kSeamPixels});
     }
-    const double inward = inward_sign(network);
     paint_verge(mesh, network, road, network.lanes[road.lanes.first], -inward, detail);
     if (road.opposite == kNone) {
         paint_verge(mesh, network, road, network.lanes[road.lanes.first + road.lanes.count - 1], inward,
@@ -153,6 +164,7 @@ void paint_junction(GroundMesh& mesh, const RoadNetwork& network, const Junction
     asphalt.fill(outline, paint::kAsphalt);
     asphalt.stroke(outline[0], {paint::kAsphalt, 0.04, kSeamPixels + 0.2F}, true);
     if (junction.island > 0) paint_island(mesh, junction, deck);
+    paint_through_lines(mesh.brush(Coat::Marking, deck), network, junction, detail);
 }
 
 }  // namespace throng

@@ -97,12 +97,16 @@ void Tiles::paint_feature(Feature feature, uint32_t index, const Key& key) {
     const Map& map = *world_->map;
     const bool casts_shadow = key.detail <= (key.street ? Detail::Close : Detail::Near);
     switch (feature) {
-        case Feature::Area: if (!is_tree(map.areas[index])) return paint_area(mesh_, map.areas[index], key.detail);
+        case Feature::Area:
+            if (!is_tree(map.areas[index])) return paint_area(mesh_, map.areas[index], key.detail);
             if (casts_shadow) shade_tree(mesh_, map.areas[index]);
             if (key.street) return raise_tree(facades_, mesh_.origin, map.areas[index]);
             return paint_tree(mesh_, map.areas[index], key.detail);
         case Feature::Footway: paint_footway(mesh_, map.footways[index], key.detail); break;
-        case Feature::Road: paint_road(mesh_, map.network, index, key.detail); break;
+        case Feature::Road:
+            if (!key.street || map.network.roads[index].layer >= 0)
+                paint_road(mesh_, map.network, index, key.detail);
+            break;
         case Feature::Junction:
             paint_junction(mesh_, map.network, map.network.junctions[index], key.detail);
             break;
@@ -110,7 +114,7 @@ void Tiles::paint_feature(Feature feature, uint32_t index, const Key& key) {
         case Feature::Building:
             const Building& building = world_->obstacles.buildings()[index];
             if (casts_shadow) shade_building(mesh_, building, key.detail);
- if (key.street) raise_building(facades_, mesh_.origin, building);
+            if (key.street) raise_building(facades_, mesh_.origin, building);
             if (!key.street) paint_building(mesh_, building, key.detail);
     }
 }
