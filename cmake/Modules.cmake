@@ -27,6 +27,8 @@ function(throng_sources target folder)
     target_compile_options(${target} PRIVATE
         -ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow -Wno-missing-field-initializers
         $<$<BOOL:${THRONG_WERROR}>:-Werror>)
+    # Clang takes libstdc++ 12's own stable_sort for a use of something deprecated.
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 endfunction()
 
 # throng_module(NAME [PUBLIC libraries...] [PRIVATE libraries...]): this folder as library throng_NAME.

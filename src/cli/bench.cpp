@@ -62,6 +62,7 @@ std::vector<BenchResult> time_workload(const Workload& workload, const std::vect
         with_threads(threads[turn], [&] { repeats[turn].push_back(measure(workload, options.hardware)); });
     }
     std::vector<BenchResult> results;
+    results.reserve(threads.size());
     for (size_t turn = 0; turn < threads.size(); ++turn)
         results.push_back(combine_repeats(workload.name, threads[turn], repeats[turn]));
     return results;

@@ -35,7 +35,7 @@ public:
 
 private:
     glm::ivec2 cell_of(Point p) const {
-        return glm::ivec2(glm::clamp((p - bounds_.min) * cells_per_metre_, Point(0), Point(cells_ - 1)));
+        return glm::clamp((p - bounds_.min) * cells_per_metre_, Point(0), Point(cells_ - 1));
     }
     size_t index_of(glm::ivec2 cell) const { return static_cast<size_t>(cell.y) * cells_.x + cell.x; }
     std::span<const uint32_t> items_in(glm::ivec2 cell) const {

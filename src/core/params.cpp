@@ -68,11 +68,18 @@ ParamKind Param::kind() const {
 }
 
 ParamValue Param::get() const {
-    return std::visit(Overloaded{[](float* field) { return ParamValue(widened(*field)); },
-                                 [](int* field) { return ParamValue(static_cast<double>(*field)); },
-                                 [&](ChoiceField field) { return ParamValue(std::string(choices_[*field])); },
-                                 [](auto* field) { return ParamValue(*field); }},
-                      field_);
+    return std::visit(
+        [&]<class Held>(const Held* field) -> ParamValue {
+            if constexpr (std::is_same_v<Held, float>)
+                return widened(*field);
+            else if constexpr (std::is_same_v<Held, int>)
+                return static_cast<double>(*field);
+            else if constexpr (std::is_same_v<Held*, ChoiceField>)
+                return std::string(choices_[*field]);
+            else
+                return *field;
+        },
+        field_);
 }
 
 void Param::set(const ParamValue& value) const {

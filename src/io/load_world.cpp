@@ -55,7 +55,10 @@ void load_world(Scenario& scenario, const LoadProgress& progress) {
 
 void MapCache::load(Scenario& scenario) {
     const WorldParams& params = scenario.params.world;
-    if (params.map.empty()) return load_world(scenario, {});
+    if (params.map.empty()) {
+        load_world(scenario, {});
+        return;
+    }
     const std::scoped_lock lock(mutex_);
     const std::pair key(params.map, params.driving_side);
     if (!loaded_.contains(key)) {

@@ -15,17 +15,17 @@ void append(std::vector<std::ranges::range_value_t<Range>>& all, const Range& mo
     all.insert(all.end(), more.begin(), more.end());
 }
 
-const Scenario& validated(const Scenario& scenario) {
-    validate(scenario.params);
-    require_memory_for(scenario.params, {}, available_memory_bytes());
-    return scenario;
+Params validated(const Params& params) {
+    validate(params);
+    require_memory_for(params, {}, available_memory_bytes());
+    return params;
 }
 
 }  // namespace
 
 Simulation::Simulation(Scenario scenario, WaveHardware hardware)
     : origin_(std::move(scenario)),
-      params_(validated(origin_).params),
+      params_(validated(origin_.params)),
       tuning_(origin_),
       world_(furnished_world(origin_)),
       tick_{.time = params_.begin, .dt = params_.dt, .seed = static_cast<uint64_t>(params_.seed)},
