@@ -40,7 +40,8 @@ void report_beside(const Settings& settings, const Workload& workload, const std
 namespace {
 
 constexpr const char* kUsage =
-    "throng_peers [traffic] [crowds] [--threads N] [--repeats N] [--simd SET] [--sumocfg FILE] [--map FILE]";
+    "throng_peers [traffic] [crowds] [waves] [--threads N] [--repeats N] [--simd SET] [--sumocfg FILE] "
+    "[--map FILE]";
 
 struct Comparison {
     std::string_view name;
@@ -48,7 +49,8 @@ struct Comparison {
 };
 
 constexpr std::array kComparisons{Comparison{"traffic", compare_with_sumo},
-                                  Comparison{"crowds", compare_with_detour}};
+                                  Comparison{"crowds", compare_with_detour},
+                                  Comparison{"waves", compare_with_embree}};
 
 void run_comparisons(const std::vector<std::string>& arguments) {
     Settings settings;

@@ -28,5 +28,6 @@ double median_of_repeats(const Settings& settings, const std::function<double()>
 
 void compare_with_sumo(const Settings& settings);
 void compare_with_detour(const Settings& settings);
+void compare_with_embree(const Settings& settings);
 
 }  // namespace throng::bench

@@ -20,15 +20,37 @@ layout(std430, binding = kKeptBinding) writeonly buffer KeptBlock { Sector kept[
 layout(std430, binding = kTasksBinding) buffer TasksBlock { Task tasks[]; };
 layout(std430, binding = kSwathsBinding) buffer SwathsBlock { Swath swaths[]; };
 layout(std430, binding = kCountersBinding) buffer CountersBlock { Counters counters; };
-layout(std430, binding = kWallStartsBinding) readonly buffer WallStartsBlock { uint wall_starts[]; };
-layout(std430, binding = kWallsBinding) readonly buffer WallsBlock { Obstacle walls[]; };
-layout(std430, binding = kRockStartsBinding) readonly buffer RockStartsBlock { uint rock_starts[]; };
-layout(std430, binding = kRocksBinding) readonly buffer RocksBlock { Obstacle rocks[]; };
-layout(std430, binding = kEarHeadsBinding) readonly buffer EarHeadsBlock { uint ear_heads[]; };
-layout(std430, binding = kEarsBinding) readonly buffer EarsBlock { EarNode ears[]; };
 layout(std430, binding = kExposureBinding) buffer ExposureBlock { uint exposure[]; };
 layout(std430, binding = kHeardBinding) writeonly buffer HeardBlock { Heard heard[]; };
 layout(std430, binding = kDeathsBinding) writeonly buffer DeathsBlock { uint deaths[]; };
+
+// What the inner loops read comes as texels, which lavapipe fetches for all lanes without a branch.
+layout(binding = kWallStartsBinding) uniform usamplerBuffer wall_starts;
+layout(binding = kWallsBinding) uniform usamplerBuffer walls;
+layout(binding = kRockStartsBinding) uniform usamplerBuffer rock_starts;
+layout(binding = kRocksBinding) uniform usamplerBuffer rocks;
+layout(binding = kEarHeadsBinding) uniform usamplerBuffer ear_heads;
+layout(binding = kEarsBinding) uniform usamplerBuffer ears;
+
+#define TEXEL(table, index) texelFetch(table, int(index))
+
+uint first_item(bool of_rocks, uint cell) {
+    return of_rocks ? TEXEL(rock_starts, cell).x : TEXEL(wall_starts, cell).x;
+}
+
+Obstacle obstacle(bool of_rocks, uint item) {
+    return Obstacle(uintBitsToFloat(of_rocks ? TEXEL(rocks, 2u * item) : TEXEL(walls, 2u * item)),
+                    uintBitsToFloat(of_rocks ? TEXEL(rocks, 2u * item + 1u) : TEXEL(walls, 2u * item + 1u)));
+}
+
+uint first_ear(uint cell) {
+    return TEXEL(ear_heads, cell).x;
+}
+
+EarNode ear_node(uint index) {
+    uvec4 rest = TEXEL(ears, 2u * index + 1u);
+    return EarNode(uintBitsToFloat(TEXEL(ears, 2u * index)), uintBitsToFloat(rest.xy), rest.z, rest.w);
+}
 
 // Lavapipe ends all loops, without a word, once 8 lanes have made 65,535 turns between them, and a real card
 // resets if one invocation runs for long. A unit of work is at most six turns.

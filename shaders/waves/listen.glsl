@@ -1,6 +1,6 @@
 // Finds the ears, and the cells of the exposure map, that a swath has reached.
 //
-// The backend supplies, beside what sweep.glsl asks for:
+// The backend supplies what sweep.glsl asks for, first_ear() and ear_node(), which read the grid of ears, and:
 //   bool report(Heard)   false if there is no room for it yet
 
 // An ear, or the centre of a cell, on the ground of a swath.
@@ -32,10 +32,10 @@ bool covers(IN(Swath) swath, IN(Target) target) {
     return target.radius >= swath.sector.radius && target.radius < swath.outer && holds(swath.sector, target.bearing);
 }
 
-// Whether the front has passed the target's ear in this swath; sets where.
-bool passes_ear(IN(Swath) swath, IN(Wave) wave, INOUT(Target) target) {
-    vec2 at = offset_of(ears[target.index].at, origin_from(wave.origin, target.lap));
-    vec2 stride = ears[target.index].stride;
+// Whether the front has passed the ear in this swath; sets where.
+bool passes_ear(IN(Swath) swath, IN(Wave) wave, IN(EarNode) ear, INOUT(Target) target) {
+    vec2 at = offset_of(ear.at, origin_from(wave.origin, target.lap));
+    vec2 stride = ear.stride;
     target.radius = length(at);
     if (swath.began > 0.0f && dot(stride, stride) > 0.0f) {
         // A moving ear hears the front where it crosses from outside to inside.
@@ -52,8 +52,8 @@ bool passes_ear(IN(Swath) swath, IN(Wave) wave, INOUT(Target) target) {
 }
 
 // Moves the cursor to the next ear of its cell, or else to the next cell.
-void pass_over_ear(INOUT(Cursor) cursor) {
-    cursor.item = ears[cursor.item - 1u].next;
+void pass_over_ear(INOUT(Cursor) cursor, uint next) {
+    cursor.item = next;
     if (cursor.item == 0u) ++cursor.x;
 }
 
@@ -65,14 +65,15 @@ bool find_ear(INOUT(Swath) swath, IN(Wave) wave, IN(Scan) scan, INOUT(Target) ta
         target.lap = run.lap;
         for (uint cell = run.begin; cell < run.end; cell += swath.cursor.item == 0u ? 1u : 0u) {
             if (exhausted()) return false;
-            if (swath.cursor.item == 0u) swath.cursor.item = ear_heads[cell];
-            if (swath.cursor.item == 0u) {
-                ++swath.cursor.x;
-                continue;
+            if (swath.cursor.item == 0u) swath.cursor.item = first_ear(cell);
+            uint next = 0u;
+            if (swath.cursor.item != 0u) {
+                target.index = swath.cursor.item - 1u;
+                EarNode ear = ear_node(target.index);
+                if (passes_ear(swath, wave, ear, target)) return true;
+                next = ear.next;
             }
-            target.index = swath.cursor.item - 1u;
-            if (passes_ear(swath, wave, target)) return true;
-            pass_over_ear(swath.cursor);
+            pass_over_ear(swath.cursor, next);
         }
         swath.cursor = run.next;
     }
@@ -84,7 +85,8 @@ bool hear(INOUT(Swath) swath, IN(Wave) wave) {
     Scan scan = begin_scan(rules.ears, wave.origin, shape_of(swath.sector, swath.outer), swath.cursor);
     Target target = MAKE(Target)(vec2(0.0f), 0u, 0u, 0.0f);
     while (find_ear(swath, wave, scan, target)) {
-        GroupRules group = rules.groups[ears[target.index].group];
+        EarNode ear = ear_node(target.index);
+        GroupRules group = rules.groups[ear.group];
         float intensity = intensity_of(wave, target.radius);
         bool settled = true;
         if (((group.sources >> wave.source) & 1u) != 0u && intensity >= group.threshold &&
@@ -92,7 +94,7 @@ bool hear(INOUT(Swath) swath, IN(Wave) wave) {
             settled = report(MAKE(Heard)(target.lap, target.index, swath.sector.wave, target.radius, intensity));
         }
         if (!settled) return false;
-        pass_over_ear(swath.cursor);
+        pass_over_ear(swath.cursor, ear.next);
     }
     return swath.cursor.y > scan.high.y;
 }

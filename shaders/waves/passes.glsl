@@ -10,16 +10,17 @@ CONSTANT uint kKeptBinding = 3u;
 CONSTANT uint kTasksBinding = 4u;
 CONSTANT uint kSwathsBinding = 5u;
 CONSTANT uint kCountersBinding = 6u;
-CONSTANT uint kWallStartsBinding = 7u;
-CONSTANT uint kWallsBinding = 8u;
-CONSTANT uint kRockStartsBinding = 9u;
-CONSTANT uint kRocksBinding = 10u;
-CONSTANT uint kEarHeadsBinding = 11u;
-CONSTANT uint kEarsBinding = 12u;
-CONSTANT uint kExposureBinding = 13u;
-CONSTANT uint kHeardBinding = 14u;
-CONSTANT uint kDeathsBinding = 15u;
-CONSTANT uint kGuestBinding = 16u;  // the births of a step, or the arcs to draw
+CONSTANT uint kExposureBinding = 7u;
+CONSTANT uint kHeardBinding = 8u;
+CONSTANT uint kDeathsBinding = 9u;
+CONSTANT uint kGuestBinding = 10u;  // the births of a step, or the arcs to draw
+// The rest are texel buffers.
+CONSTANT uint kWallStartsBinding = 11u;
+CONSTANT uint kWallsBinding = 12u;
+CONSTANT uint kRockStartsBinding = 13u;
+CONSTANT uint kRocksBinding = 14u;
+CONSTANT uint kEarHeadsBinding = 15u;
+CONSTANT uint kEarsBinding = 16u;
 CONSTANT uint kBindingCount = 17u;
 
 // On the device, Wave.source also holds these.

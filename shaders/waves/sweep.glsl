@@ -6,7 +6,7 @@
 // Lanes of a device run in step, and lavapipe even runs the branches that no lane takes. So the loops over
 // obstacles only read and compute, and each kind of record is written from one place, outside them.
 //
-// The backend supplies:
+// The backend supplies first_item() and obstacle(), which read the grids, and:
 //   bool has(uint)       whether rules.features holds the feature
 //   bool exhausted()     counts one unit of work; true if the task must break off
 //   void defer(Task)     runs the task later in this step
@@ -129,12 +129,13 @@ bool meet_obstacles(INOUT(Task) task, INOUT(Piece) piece, vec4 origin, bool of_r
         if (exhausted()) return false;
         Run run = run_at(grid, scan, task.cursor);
         vec4 seen_from = origin_from(origin, run.lap);
-        uint item = max(task.cursor.item, of_rocks ? rock_starts[run.begin] : wall_starts[run.begin]);
-        uint end = of_rocks ? rock_starts[run.end] : wall_starts[run.end];
+        uint item = max(task.cursor.item, first_item(of_rocks, run.begin));
+        uint end = first_item(of_rocks, run.end);
         for (; item < end && task.sector.width != 0u; ++item) {
-            bool met = of_rocks ? meet_rock(task, piece, offset_of(rocks[item].a, seen_from), rocks[item].b.x)
-                                : meet_wall(task, piece, shape, offset_of(walls[item].a, seen_from),
-                                            offset_of(walls[item].b, seen_from));
+            Obstacle found = obstacle(of_rocks, item);
+            vec2 a = offset_of(found.a, seen_from);
+            bool met = of_rocks ? meet_rock(task, piece, a, found.b.x)
+                                : meet_wall(task, piece, shape, a, offset_of(found.b, seen_from));
             if (!met || exhausted()) {
                 task.cursor.item = item;
                 return false;

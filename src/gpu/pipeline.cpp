@@ -74,6 +74,16 @@ void Bindings::set(uint32_t binding, VkImageView image, VkSampler sampler) {
     vkUpdateDescriptorSets(device_, 1, &write, 0, nullptr);
 }
 
+void Bindings::set(uint32_t binding, VkBufferView texels) {
+    const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                     .dstSet = set_,
+                                     .dstBinding = binding,
+                                     .descriptorCount = 1,
+                                     .descriptorType = VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER,
+                                     .pTexelBufferView = &texels};
+    vkUpdateDescriptorSets(device_, 1, &write, 0, nullptr);
+}
+
 void Bindings::bind(VkCommandBuffer commands, VkPipelineBindPoint point) const {
     vkCmdBindDescriptorSets(commands, point, layout_, 0, 1, &set_, 0, nullptr);
 }

@@ -46,6 +46,7 @@ public:
     void set(uint32_t binding, VkBuffer buffer, VkDeviceSize offset = 0, VkDeviceSize bytes = VK_WHOLE_SIZE);
     /// An image that will be in VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL.
     void set(uint32_t binding, VkImageView image, VkSampler sampler);
+    void set(uint32_t binding, VkBufferView texels);
     void bind(VkCommandBuffer commands, VkPipelineBindPoint point = VK_PIPELINE_BIND_POINT_COMPUTE) const;
 
 private:

@@ -3,7 +3,9 @@
 #include "waves/oracle.hpp"
 
 #include "core/random.hpp"
+#include "io/osm/read_osm.hpp"
 #include "support/catch.hpp"
+#include "support/files.hpp"
 #include "waves/field.hpp"
 
 namespace throng::test {
@@ -85,6 +87,34 @@ Scene terraced_scene(uint64_t seed) {
     return scene;
 }
 
+/// The buildings of a map, moved by `shift`, with origins in the open, at a hair from walls and corners, and
+/// in line with walls.
+Scene built_up_scene(const World& map, Point shift, int origins) {
+    std::vector<Building> buildings(map.obstacles.buildings().begin(), map.obstacles.buildings().end());
+    for (Building& building : buildings) {
+        for (Polygon& ring : building.rings) {
+            for (Point& corner : ring) corner += shift;
+        }
+    }
+    Scene scene{
+        {.bounds = {map.bounds.min + shift, map.bounds.max + shift}, .obstacles = Obstacles(buildings)}};
+    const std::span<const Wall> walls = scene.world.obstacles.building_walls();
+    Random random(1, "built-up scene", static_cast<uint64_t>(std::abs(shift.x)));
+    while (std::cmp_less(scene.origins.size(), origins)) {
+        const Wall& wall = walls[random.below(walls.size())];
+        const Point along = glm::normalize(wall.b - wall.a);
+        const std::array places{random.inside(scene.world.bounds),
+                                glm::mix(wall.a, wall.b, random.uniform()) - left_of(along) * 1e-3,
+                                wall.a - left_of(along) * 1e-3, wall.b + along * 5.0};
+        scene.add_origin(places[scene.origins.size() % places.size()]);
+    }
+    for (const Point origin : scene.origins) {
+        for (int i = 0; i < 6; ++i)
+            scene.setup.listeners.push_back({"", random.inside(Box::around(origin, 10.0 + 15 * i))});
+    }
+    return scene;
+}
+
 std::vector<LiveWave> run_against_oracle(const Scene& scene, WaveBackend backend, RockShadow shadow,
                                          double dt) {
     Field field(backend, scene.world, scene.setup);
@@ -115,6 +145,16 @@ void try_scenes(uint64_t seed, bool finely_on_vulkan) {
     require_all_agree(terraced_scene(seed), RockShadow::Centre, finely_on_vulkan);
 }
 
+void try_helsinki(int origins) {
+    const auto path = real_input("maps/helsinki.osm.pbf");
+    if (!path) return;
+    const World helsinki = read_osm(*path, {});
+    REQUIRE(helsinki.obstacles.buildings().size() > 400);
+    for (const Point shift : {Point(0), Point(-20000, 20000)}) {
+        require_all_agree(built_up_scene(helsinki, shift, origins), RockShadow::Centre, true);
+    }
+}
+
 }  // namespace
 
 TEST_CASE("arcs and hearings are the oracle's on both backends, at any step") {
@@ -123,6 +163,14 @@ TEST_CASE("arcs and hearings are the oracle's on both backends, at any step") {
 
 TEST_CASE("arcs and hearings are the oracle's on many more scenes", "[.long]") {
     for (uint64_t seed = 8; seed < 150; ++seed) try_scenes(seed, seed % 10 == 0);
+}
+
+TEST_CASE("arcs and hearings are the oracle's among Helsinki's buildings, also 20 km out") {
+    try_helsinki(24);
+}
+
+TEST_CASE("arcs and hearings are the oracle's from many more places in Helsinki", "[.long]") {
+    try_helsinki(300);
 }
 
 TEST_CASE("nothing leaks through the corners of a closed room") {

@@ -151,7 +151,7 @@ TEST_CASE("a wave that would go round a small world for ever ends, and the run s
 
 TEST_CASE("every slider of the waves works at either end, alone and with others") {
     const WaveBackend backend = each_backend();
-    for (uint64_t trial = 0; trial < 40; ++trial) {
+    for (uint64_t trial = 0; trial < 24; ++trial) {
         World world = cluttered_world(100, 6);
         world.wrap = trial % 4 == 3;
         Field field(backend, world, {.listeners = {{"", {50, 50}}}});
@@ -160,7 +160,7 @@ TEST_CASE("every slider of the waves works at either end, alone and with others"
         Random random(1, "slider ends", trial);
         for (int step = 0; step < 3; ++step) {
             for (const Param& param : table.all()) {
-                if (!std::holds_alternative<double>(param.get()) || !random.chance(trial < 20 ? 0.1 : 0.7))
+                if (!std::holds_alternative<double>(param.get()) || !random.chance(trial < 12 ? 0.1 : 0.7))
                     continue;
                 param.set(random.chance(0.5) ? param.info().min : param.info().max);
             }

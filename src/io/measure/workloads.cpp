@@ -32,6 +32,7 @@ Workload with_live_waves(Workload workload, int waves) {
     const double life = reach_of(defaults.placed, defaults.threshold) / kSoundSpeed;
     workload.warm_up_steps = static_cast<int>(life * 60) + 10;
     return workload.with("waves.speed", kSoundSpeed)
+        .with("waves.max_alive", 1e9)
         .with("lizards.frequency", 1.0)
         .with("lizards.count", std::ceil(waves / life));
 }
@@ -45,6 +46,14 @@ Workload clumped_workload(int count) {
     workload.name = counted("clumped", count);
     workload.warm_up_steps = 600;
     return workload;
+}
+
+/// The cost should follow the number of waves, and not the size of the town.
+std::vector<Workload> wave_suite() {
+    Workload far_apart = wave_workload(100'000).with("world.size", Point(6000));
+    far_apart.name += "-6km";
+    return {wave_workload(1000), wave_workload(10'000), wave_workload(100'000), far_apart,
+            wave_workload(1'000'000)};
 }
 
 /// The whole, and then each part alone in the same town.
@@ -130,6 +139,7 @@ std::vector<Workload> suite_named(std::string_view name) {
     if (name == "scaling")
         return joined(joined(crowds_of(kLarge), {clumped_workload(kLarge)}), crowds_of(kMillion));
     if (name == "city") return city_suite(kLarge);
+    if (name == "waves") return wave_suite();
     if (name == "huge") return {flock_workload(10 * kMillion), vehicle_workload(3 * kMillion)};
     return {};
 }

@@ -32,7 +32,8 @@ Workload wave_workload(int count);
 /// A town with `count` each of vehicles, walkers and boids, and a live wave for every fifty of them.
 Workload city_workload(int count);
 
-constexpr std::array<std::string_view, 5> kSuiteNames{"quick", "headline", "scaling", "city", "huge"};
+constexpr std::array<std::string_view, 6> kSuiteNames{"quick", "headline", "scaling",
+                                                      "city",  "waves",    "huge"};
 
 /// Empty if there is no such suite.
 std::vector<Workload> suite_named(std::string_view name);

@@ -63,6 +63,10 @@ struct Kernel {
         return std::atomic_ref(word).fetch_add(amount, std::memory_order_relaxed);
     }
 
+    uint first_item(bool of_rocks, uint cell) const { return (of_rocks ? rock_starts : wall_starts)[cell]; }
+    const Obstacle& obstacle(bool of_rocks, uint item) const { return (of_rocks ? rocks : walls)[item]; }
+    uint first_ear(uint cell) const { return ear_heads[cell]; }
+    const EarNode& ear_node(uint index) const { return ears[index]; }
     bool has(uint feature) const { return (rules.features & feature) != 0; }
     static bool exhausted() { return false; }
     void defer(const Task& task) const { harvest->deferred.push_back(task); }

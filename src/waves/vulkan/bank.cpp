@@ -62,17 +62,18 @@ void Bank::prepare_step() {
 }
 
 void Bank::bind(const SharedBuffers& shared, VkBuffer guest) {
-    SharedBuffers buffers = shared;
-    buffers[kWavesBinding] = waves_;
-    buffers[kSectorsBinding] = sectors_;
-    buffers[kKeptBinding] = kept_;
-    buffers[kTasksBinding] = tasks_;
-    buffers[kSwathsBinding] = swaths_;
-    buffers[kCountersBinding] = counters_;
-    buffers[kHeardBinding] = heard_;
-    buffers[kDeathsBinding] = deaths_;
-    buffers[kGuestBinding] = guest != VK_NULL_HANDLE ? guest : births_;
-    for (uint binding = 0; binding < kBindingCount; ++binding) bindings_.set(binding, buffers[binding]);
+    bindings_.set(kRulesBinding, shared.rules);
+    bindings_.set(kWavesBinding, waves_);
+    bindings_.set(kSectorsBinding, sectors_);
+    bindings_.set(kKeptBinding, kept_);
+    bindings_.set(kTasksBinding, tasks_);
+    bindings_.set(kSwathsBinding, swaths_);
+    bindings_.set(kCountersBinding, counters_);
+    bindings_.set(kExposureBinding, shared.exposure);
+    bindings_.set(kHeardBinding, heard_);
+    bindings_.set(kDeathsBinding, deaths_);
+    bindings_.set(kGuestBinding, guest != VK_NULL_HANDLE ? guest : births_);
+    for (uint i = 0; i < shared.tables.size(); ++i) bindings_.set(kWallStartsBinding + i, shared.tables[i]);
 }
 
 void Bank::set_pass(VkCommandBuffer commands, Pass pass) const {

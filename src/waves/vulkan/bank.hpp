@@ -10,8 +10,12 @@
 
 namespace throng::kernel {
 
-/// What all banks share, by binding.
-using SharedBuffers = std::array<VkBuffer, kBindingCount>;
+/// What all banks share.
+struct SharedBuffers {
+    VkBuffer rules;
+    VkBuffer exposure;
+    std::array<VkBufferView, kBindingCount - kWallStartsBinding> tables;  ///< in the order of their bindings
+};
 
 class Bank {
 public:

@@ -2,6 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cstring>
+
+#include "core/parallel.hpp"
 #include "waves/engine/records.hpp"
 
 namespace throng::kernel {
@@ -34,6 +38,49 @@ void Pool::reserve(size_t items, size_t preserved) {
         });
     }
     buffer_ = std::move(grown);
+}
+
+StagedPool::StagedPool(const PoolSite& site, std::string_view contents, size_t item_bytes)
+    : pool_(site, contents, item_bytes),
+      staging_(site, contents, item_bytes, gpu::Memory::Upload),
+      item_bytes_(item_bytes) {}
+
+void StagedPool::stage(std::span<const std::byte> items) {
+    pool_.reserve(items.size() / item_bytes_);
+    staging_.reserve(items.size() / item_bytes_);
+    constexpr size_t kBytesPerChunk = 1U << 20U;
+    parallel_chunks(items.size(), kBytesPerChunk, [&](Chunk chunk) {
+        std::memcpy(&staging_.mapped<std::byte>()[chunk.begin], &items[chunk.begin], chunk.end - chunk.begin);
+    });
+    staged_bytes_ = items.size();
+}
+
+void StagedPool::send(VkCommandBuffer commands) {
+    gpu::copy(commands, staging_, pool_, std::exchange(staged_bytes_, 0));
+}
+
+Table::Table(const PoolSite& site, std::string_view contents, size_t item_bytes)
+    : texel_bytes_(item_bytes == sizeof(uint) ? sizeof(uint) : sizeof(vec4)),
+      site_{site.device,
+            std::min(site.byte_limit, uint64_t{site.device.limits().maxTexelBufferElements} * texel_bytes_)},
+      staged_(site_, contents, item_bytes) {
+    make_view();
+}
+
+void Table::make_view() {
+    view_ = site_.device.create(
+        vkCreateBufferView, vkDestroyBufferView,
+        {.sType = VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO,
+         .buffer = staged_.pool(),
+         .format = texel_bytes_ == sizeof(uint) ? VK_FORMAT_R32_UINT : VK_FORMAT_R32G32B32A32_UINT,
+         .range = VK_WHOLE_SIZE},
+        "creating a view of a buffer");
+}
+
+void Table::stage(std::span<const std::byte> items) {
+    const uint32_t room = staged_.pool().room();
+    staged_.stage(items);
+    if (staged_.pool().room() != room) make_view();
 }
 
 }  // namespace throng::kernel

@@ -1,7 +1,6 @@
 // An array on a Vulkan device that grows.
 #pragma once
 
-#include <algorithm>
 #include <span>
 #include <string_view>
 
@@ -44,29 +43,38 @@ private:
 };
 
 /// A device-local pool that the host fills through a staging buffer.
-template <class T>
 class StagedPool {
 public:
-    StagedPool(const PoolSite& site, std::string_view contents)
-        : pool_(site, contents, sizeof(T)), staging_(site, contents, sizeof(T), gpu::Memory::Upload) {}
+    StagedPool(const PoolSite& site, std::string_view contents, size_t item_bytes);
 
-    operator VkBuffer() const { return pool_; }
-
-    void stage(std::span<const T> items) {
-        pool_.reserve(items.size());
-        staging_.reserve(items.size());
-        std::ranges::copy(items, staging_.mapped<T>().begin());
-        staged_bytes_ = items.size_bytes();
-    }
+    const Pool& pool() const { return pool_; }
+    void stage(std::span<const std::byte> items);
     /// Records the copy of whatever was staged since the last one.
-    void send(VkCommandBuffer commands) {
-        gpu::copy(commands, staging_, pool_, std::exchange(staged_bytes_, 0));
-    }
+    void send(VkCommandBuffer commands);
 
 private:
     Pool pool_;
     Pool staging_;
+    size_t item_bytes_;
     size_t staged_bytes_ = 0;
+};
+
+/// A staged pool that shaders read as texels: of one word if its items are words, else of four.
+class Table {
+public:
+    Table(const PoolSite& site, std::string_view contents, size_t item_bytes);
+
+    operator VkBufferView() const { return view_; }
+    void stage(std::span<const std::byte> items);
+    void send(VkCommandBuffer commands) { staged_.send(commands); }
+
+private:
+    void make_view();
+
+    uint32_t texel_bytes_;
+    PoolSite site_;
+    StagedPool staged_;
+    gpu::Owned<VkBufferView> view_;
 };
 
 }  // namespace throng::kernel

@@ -13,13 +13,15 @@ namespace kernel {
 namespace {
 
 std::vector<VkDescriptorType> binding_types(const gpu::Device& device) {
+    constexpr uint32_t kStorageBuffers = kWallStartsBinding - 1;
     const uint32_t most = device.limits().maxPerStageDescriptorStorageBuffers;
-    if (most < kBindingCount - 1) {
+    if (most < kStorageBuffers) {
         throw gpu::NoDeviceError(
-            fmt::format("the waves need {} storage buffers in a shader, and {} allows {}", kBindingCount - 1,
+            fmt::format("the waves need {} storage buffers in a shader, and {} allows {}", kStorageBuffers,
                         device.info().name, most));
     }
-    std::vector<VkDescriptorType> types(kBindingCount, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER);
+    std::vector<VkDescriptorType> types(kWallStartsBinding, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER);
+    types.resize(kBindingCount, VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER);
     types[kRulesBinding] = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
     return types;
 }

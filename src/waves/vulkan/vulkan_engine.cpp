@@ -18,20 +18,20 @@ constexpr std::array<std::string_view, 5> kPassNames{"waves.gpu.upload", "waves.
 
 struct DeviceObstacles {
     explicit DeviceObstacles(const PoolSite& site)
-        : starts(site, "cells of obstacles"), items(site, "obstacles") {}
+        : starts(site, "cells of obstacles", sizeof(uint)), items(site, "obstacles", sizeof(Obstacle)) {}
 
     void follow(const ObstacleGrid& grid) {
         if (std::exchange(version, grid.version) == grid.version) return;
-        starts.stage(grid.starts);
-        items.stage(grid.items);
+        starts.stage(std::as_bytes(std::span(grid.starts)));
+        items.stage(std::as_bytes(std::span(grid.items)));
     }
     void send(VkCommandBuffer commands) {
         starts.send(commands);
         items.send(commands);
     }
 
-    StagedPool<uint> starts;
-    StagedPool<Obstacle> items;
+    Table starts;
+    Table items;
     uint64_t version = 0;
 };
 
@@ -51,8 +51,8 @@ public:
             rules_ = work.rules;
             walls_.follow(work.obstacles.walls());
             rocks_.follow(work.obstacles.rocks());
-            ear_heads_.stage(work.ears.heads());
-            ears_.stage(work.ears.nodes());
+            ear_heads_.stage(std::as_bytes(work.ears.heads()));
+            ears_.stage(std::as_bytes(work.ears.nodes()));
             admit(work.arrivals);
             submit();
         });
@@ -86,7 +86,7 @@ public:
 
     void load_exposure(std::span<const uint> words) override {
         exposure_words_ = words.size();
-        exposure_.stage(words);
+        exposure_.stage(std::as_bytes(words));
         gpu::run_now(site_.device, [&](VkCommandBuffer commands) { exposure_.send(commands); });
     }
 
@@ -98,7 +98,7 @@ public:
 
     std::vector<uint> read_exposure() override {
         std::vector<uint> words(exposure_words_);
-        gpu::download(site_.device, exposure_, std::as_writable_bytes(std::span(words)));
+        gpu::download(site_.device, exposure_.pool(), std::as_writable_bytes(std::span(words)));
         return words;
     }
 
@@ -179,16 +179,9 @@ private:
     }
 
     SharedBuffers shared_buffers() const {
-        SharedBuffers buffers{};
-        buffers[kRulesBinding] = rules_buffer_;
-        buffers[kWallStartsBinding] = walls_.starts;
-        buffers[kWallsBinding] = walls_.items;
-        buffers[kRockStartsBinding] = rocks_.starts;
-        buffers[kRocksBinding] = rocks_.items;
-        buffers[kEarHeadsBinding] = ear_heads_;
-        buffers[kEarsBinding] = ears_;
-        buffers[kExposureBinding] = exposure_;
-        return buffers;
+        return {rules_buffer_,
+                exposure_.pool(),
+                {walls_.starts, walls_.items, rocks_.starts, rocks_.items, ear_heads_, ears_}};
     }
 
     void submit() {
@@ -244,9 +237,9 @@ private:
     gpu::Buffer rules_buffer_;
     DeviceObstacles walls_{site_};
     DeviceObstacles rocks_{site_};
-    StagedPool<uint> ear_heads_{site_, "cells of ears"};
-    StagedPool<EarNode> ears_{site_, "ears"};
-    StagedPool<uint> exposure_{site_, "words of the exposure map"};
+    Table ear_heads_{site_, "cells of ears", sizeof(uint)};
+    Table ears_{site_, "ears", sizeof(EarNode)};
+    StagedPool exposure_{site_, "words of the exposure map", sizeof(uint)};
     size_t exposure_words_ = 0;
     std::map<uint, Bank> banks_;  ///< by first slot
     std::vector<Bank*> busy_banks_;
