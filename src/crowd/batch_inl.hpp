@@ -87,6 +87,45 @@ struct Batch {
     }
 };
 
+/// The few of a batch's others that are close to any of its agents, kept for a closer look.
+class Shortlist {
+public:
+    /// `reach` is in the frame's units. Valid until this thread makes another.
+    HWY_INLINE Shortlist(const Batch& batch, Floats reach) : reach_squared_(reach * reach) {
+        thread_local std::vector<Entry> room;
+        size_t others = 1;
+        for (const Run& run : batch.runs) others += run.end - run.begin;
+        if (room.size() < others) room.resize(2 * others);
+        begin_ = end_ = room.data();
+    }
+
+    HWY_INLINE void offer(size_t index, Vectors offset, Floats squared) {
+        hn::Store(offset.x, kFloats, end_->x.data());
+        hn::Store(offset.y, kFloats, end_->y.data());
+        end_->index = index;
+        end_ += static_cast<size_t>(!hn::AllFalse(kFloats, squared < reach_squared_));
+    }
+    /// Calls `visit(index, offset)`.
+    template <class Visit>
+    HWY_INLINE void for_each(const Visit& visit) const {
+        for (const Entry* entry = begin_; entry != end_; ++entry) {
+            visit(entry->index,
+                  Vectors{hn::Load(kFloats, entry->x.data()), hn::Load(kFloats, entry->y.data())});
+        }
+    }
+
+private:
+    struct Entry {
+        alignas(sizeof(Floats)) std::array<float, kLanes> x;
+        alignas(sizeof(Floats)) std::array<float, kLanes> y;
+        size_t index;
+    };
+
+    Floats reach_squared_;
+    Entry* begin_;
+    Entry* end_;
+};
+
 /// Finds how far a step may go, if it covers at most half the free gap toward anyone. Two agents that both
 /// keep to that cannot overlap.
 class HalfGap {

@@ -43,9 +43,9 @@ struct WalkerParams {
     float speed = 1.34F;
     float spread = 0.15F;
     float sight = 2;
-    float time_gap = 0.4F;
+    float time_gap = 0.3F;
     float crowding = 1;
-    float personal_space = 0.3F;
+    float personal_space = 0.2F;
     float sidestep = 1;
     float stroll_distance = 400;
     float field_cell = 0.1F;

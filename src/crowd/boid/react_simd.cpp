@@ -102,8 +102,8 @@ public:
         const Floats reaction = batch.trait(kReactionTrait) * all(params_.reaction_distance);
         const Floats reach = reaction * all(per_metre_);
         Extreme boid{reach * reach, no_vectors()};
-        const View view = look(batch, [&](Vectors offset, Floats squared, Mask other) HWY_ATTR {
-            boid.take(hn::And(other, squared < boid.squared), offset, squared);
+        const View view = look(batch, [&](size_t /*index*/, Vectors offset, Floats squared) HWY_ATTR {
+            boid.take(hn::And(squared > zero(), squared < boid.squared), offset, squared);
         });
         Floats least_gap = reaction - all(params_.radius);
         Vectors wall = no_vectors();
@@ -139,8 +139,14 @@ public:
             leftmost = hn::IfThenElse(ahead, hn::Max(leftmost, side), leftmost);
             rightmost = hn::IfThenElse(ahead, hn::Min(rightmost, side), rightmost);
         };
-        const View view = look(batch, [&](Vectors offset, Floats squared, Mask other) HWY_ATTR {
-            heed(offset, hn::And(other, squared < reach_squared));
+        const Floats within_a_step =
+            full_step(batch) * all(2.0F) + all(2 * params_.radius + motion_.herd.frame.skin());
+        Shortlist close(batch, hn::Max(reach, within_a_step * all(per_metre_)));
+        const View view = look(batch, [&](size_t j, Vectors offset, Floats squared)
+                                          HWY_ATTR { close.offer(j, offset, squared); });
+        close.for_each([&](size_t /*index*/, Vectors offset) HWY_ATTR {
+            const Floats squared = dot(offset, offset);
+            heed(offset, hn::And(squared > zero(), squared < reach_squared));
         });
         const Floats wall_gap = heeded_gap(params_.radius);
         batch.for_each_contact([&](Vectors toward, Floats gap) HWY_ATTR { heed(toward, gap < wall_gap); });
@@ -155,7 +161,7 @@ public:
         heading = select(hn::Xor(go_left, go_right), turned(old.heading, go_left), heading);
         heading = select(waits, old.heading, select(stopped, sector.way_out(), heading));
 
-        const Floats step = hn::IfThenZeroElse(waits, safe_step(batch, heading));
+        const Floats step = hn::IfThenZeroElse(waits, safe_step(batch, close, heading));
         const Ints change =
             hn::IfThenElse(hn::RebindMask(kInts, step > zero()), all(-growing_), all(shrinking_));
         return {heading, step, added_to_field(batch.timers, kImpatience, change), view.neighbours};
@@ -166,18 +172,18 @@ private:
         return ticks_between(motion_.tick.time, motion_.tick.end_time(), per_second);
     }
 
-    /// Also calls `visit(offset, squared, is_other)` for everyone in range.
+    /// Also calls `visit(index, offset, squared)` for everyone in range.
     template <class Visit>
     HWY_INLINE View look(const Batch& batch, const Visit& visit) const {
         const float sight = params_.sight * per_metre_;
         const Floats sight_squared = all(sight * sight);
         View view{zero(), {zero(), no_vectors()}};
-        batch.for_each_other(motion_.herd.now, [&](size_t /*index*/, Vectors offset) HWY_ATTR {
+        batch.for_each_other(motion_.herd.now, [&](size_t j, Vectors offset) HWY_ATTR {
             const Floats squared = dot(offset, offset);
             const Mask in_sight = squared < sight_squared;
-            view.neighbours = hn::IfThenElse(in_sight, view.neighbours + all(1.0F), view.neighbours);
+            view.neighbours = view.neighbours + hn::IfThenElseZero(in_sight, all(1.0F));
             view.furthest.take(hn::And(in_sight, squared > view.furthest.squared), offset, squared);
-            visit(offset, squared, squared > zero());
+            visit(j, offset, squared);
         });
         view.neighbours = view.neighbours - all(1.0F);
         for (const Spot corner : hull_) {
@@ -208,10 +214,9 @@ private:
                        all(motion_.around.outlook.longest_step));
     }
 
-    HWY_INLINE Floats safe_step(const Batch& batch, Vectors heading) const {
+    HWY_INLINE Floats safe_step(const Batch& batch, const Shortlist& close, Vectors heading) const {
         HalfGap half_gap(motion_, heading);
-        batch.for_each_other(motion_.herd.now,
-                             [&](size_t /*index*/, Vectors offset) HWY_ATTR { half_gap.meet(offset); });
+        close.for_each([&](size_t /*index*/, Vectors offset) HWY_ATTR { half_gap.meet(offset); });
         const Floats full = full_step(batch);
         const Floats step = batch.short_of_contacts(heading, hn::Min(full, half_gap.longest_step()));
         return hn::IfThenZeroElse(step < full * all(kLeastStep), step);

@@ -50,7 +50,7 @@ private:
 };
 
 FineParts fine_parts_of(const World& world, const LatticeOrder& order, const Box& region) {
-    const double margin = order.radius + kElbowRoom + order.cell;
+    const double margin = order.radius + 3 * order.cell;
     FineParts fine;
     world.obstacles.for_each_wall(region, [&](const Wall& wall) { fine.add(wall.a, wall.b, margin); });
     world.obstacles.for_each_rock(region,

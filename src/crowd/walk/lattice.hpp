@@ -9,9 +9,6 @@
 
 namespace throng::crowd {
 
-/// m: routes keep this far from walls where they can.
-constexpr double kElbowRoom = 0.35;
-
 class Axis {
 public:
     Axis() = default;

@@ -8,9 +8,6 @@
 namespace throng::crowd {
 namespace {
 
-constexpr uint8_t kBlockedNode = 255;
-/// How much dearer than in the open a metre is when brushing a wall.
-constexpr float kWallCost = 1;
 /// In cells: the furthest that a point can be from its nearest node.
 constexpr double kHalfDiagonal = 0.71;
 constexpr double kCellsPerPiece = 24;
@@ -20,15 +17,15 @@ constexpr std::array<glm::ivec2, 4> kNodeSides{{{1, 0}, {-1, 0}, {0, 1}, {0, -1}
 /// The front of one run of the fast marching method.
 class Front {
 public:
-    Front(const Lattice& lattice, std::span<const uint8_t> nearness)
+    Front(const Lattice& lattice, std::span<const uint8_t> blocked)
         : lattice_(lattice),
-          nearness_(nearness),
-          costs_(lattice.size(), kUnreached),
+          blocked_(blocked),
+          distances_(lattice.size(), kUnreached),
           bearings_(lattice.size(), kNoWay) {}
 
     std::vector<Bearing> run(std::span<const uint32_t> goal_nodes, const std::stop_token& stop) {
         for (const uint32_t index : goal_nodes) {
-            costs_[index] = 0;
+            distances_[index] = 0;
             bearings_[index] = kAtGoal;
         }
         for (const uint32_t index : goal_nodes) spread_from(lattice_.node_at(index));
@@ -38,7 +35,8 @@ public:
             if (bearings_[index] != kNoWay) continue;
             const glm::ivec2 node = lattice_.node_at(index);
             const auto descent = [&](Upwind from) {
-                return from.cost < costs_[index] ? (costs_[index] - from.cost) / from.offset : 0;
+                return from.distance < distances_[index] ? (distances_[index] - from.distance) / from.offset
+                                                         : 0;
             };
             bearings_[index] = bearing_of({descent(upwind(node, 0)), descent(upwind(node, 1))});
             spread_from(node);
@@ -49,7 +47,7 @@ public:
 private:
     /// The cheaper of a node's two settled neighbours along one axis.
     struct Upwind {
-        float cost = kUnreached;
+        float distance = kUnreached;
         float offset = 1;  ///< m, signed
     };
 
@@ -61,22 +59,21 @@ private:
             other[axis] += side;
             if (other[axis] < 0 || other[axis] >= lines.size()) continue;
             const uint32_t index = lattice_.index_of(other);
-            if (bearings_[index] == kNoWay || costs_[index] >= best.cost) continue;
-            best = {costs_[index], static_cast<float>(lines[other[axis]] - lines[node[axis]])};
+            if (bearings_[index] == kNoWay || distances_[index] >= best.distance) continue;
+            best = {distances_[index], static_cast<float>(lines[other[axis]] - lines[node[axis]])};
         }
         return best;
     }
 
-    /// Solves |∇cost| = price.
-    static float cost_from(Upwind a, Upwind b, float price) {
-        const float along_one =
-            std::min(a.cost + price * std::abs(a.offset), b.cost + price * std::abs(b.offset));
-        if (along_one <= std::max(a.cost, b.cost)) return along_one;
+    /// Solves |∇distance| = 1.
+    static float distance_from(Upwind a, Upwind b) {
+        const float along_one = std::min(a.distance + std::abs(a.offset), b.distance + std::abs(b.offset));
+        if (along_one <= std::max(a.distance, b.distance)) return along_one;
         const float aa = a.offset * a.offset;
         const float bb = b.offset * b.offset;
-        const float lead = b.cost - a.cost;
-        const float root = std::sqrt(std::max(0.0F, aa * bb * (price * price * (aa + bb) - lead * lead)));
-        return a.cost + (lead * aa + root) / (aa + bb);
+        const float lead = b.distance - a.distance;
+        const float root = std::sqrt(std::max(0.0F, aa * bb * (aa + bb - lead * lead)));
+        return a.distance + (lead * aa + root) / (aa + bb);
     }
 
     void spread_from(glm::ivec2 settled) {
@@ -84,20 +81,19 @@ private:
             const glm::ivec2 node = settled + side;
             if (!lattice_.has(node)) continue;
             const uint32_t index = lattice_.index_of(node);
-            if (bearings_[index] != kNoWay || nearness_[index] == kBlockedNode) continue;
-            const float near = static_cast<float>(nearness_[index]) / kBlockedNode;
-            const float cost = cost_from(upwind(node, 0), upwind(node, 1), 1 + kWallCost * near * near);
-            if (cost >= costs_[index]) continue;
-            costs_[index] = cost;
-            open_.push(uint64_t{std::bit_cast<uint32_t>(cost)} << 32U | index);
+            if (bearings_[index] != kNoWay || blocked_[index]) continue;
+            const float distance = distance_from(upwind(node, 0), upwind(node, 1));
+            if (distance >= distances_[index]) continue;
+            distances_[index] = distance;
+            open_.push(uint64_t{std::bit_cast<uint32_t>(distance)} << 32U | index);
         }
     }
 
     const Lattice& lattice_;
-    std::span<const uint8_t> nearness_;
-    std::vector<float> costs_;
+    std::span<const uint8_t> blocked_;
+    std::vector<float> distances_;
     std::vector<Bearing> bearings_;  ///< kNoWay until settled
-    /// A cost's bits, which order as it does, above a node's index.
+    /// A distance's bits, which order as it does, above a node's index.
     std::priority_queue<uint64_t, std::vector<uint64_t>, std::greater<>> open_;
 };
 
@@ -114,11 +110,8 @@ Point nearest_on_outline(const Polygon& polygon, Point p) {
 
 template <class Distance>
 void Terrain::draw(const Box& box, const Distance& distance_to) {
-    lattice_.for_each_in(box.grown(clearance_ + kElbowRoom), [&](glm::ivec2 node) {
-        const double gap = distance_to(lattice_.point_at(node)) - clearance_;
-        const double near = gap < 0 ? kBlockedNode : (kBlockedNode - 1) * std::max(0.0, 1 - gap / kElbowRoom);
-        uint8_t& nearness = nearness_[lattice_.index_of(node)];
-        nearness = std::max(nearness, static_cast<uint8_t>(near));
+    lattice_.for_each_in(box.grown(clearance_), [&](glm::ivec2 node) {
+        if (distance_to(lattice_.point_at(node)) < clearance_) blocked_[lattice_.index_of(node)] = 1;
     });
 }
 
@@ -127,7 +120,7 @@ Terrain::Terrain(const World& world, const Lattice& lattice, double radius)
       lattice_(lattice),
       radius_(radius),
       clearance_(std::max(radius + 1e-3, kHalfDiagonal * lattice.cell)),
-      nearness_(lattice.size()) {
+      blocked_(lattice.size()) {
     const Box region{lattice.point_at({0, 0}),
                      lattice.point_at({lattice.x.size() - 1, lattice.y.size() - 1})};
     const auto draw_wall = [&](const Wall& wall) {
@@ -159,7 +152,7 @@ std::vector<uint32_t> Terrain::nodes_of(const Polygon& goal) const {
     const Box usable = world_.bounds.grown(world_.wrap ? 0 : -radius_);
     std::vector<uint32_t> nodes;
     lattice_.for_each_in(bounds_of(goal).grown(reach), [&](glm::ivec2 node) {
-        if (nearness_[lattice_.index_of(node)] == kBlockedNode) return;
+        if (blocked_[lattice_.index_of(node)]) return;
         const Point p = lattice_.point_at(node);
         const Point entry = polygon_contains(goal, p) ? p : nearest_on_outline(goal, p);
         if (glm::distance(p, entry) <= reach && usable.contains(entry) &&
@@ -175,7 +168,7 @@ std::vector<uint32_t> Terrain::regions() const {
     const auto enter = [&](glm::ivec2 node, uint32_t region) {
         if (!lattice_.has(node)) return;
         const uint32_t index = lattice_.index_of(node);
-        if (regions[index] != kNone || nearness_[index] == kBlockedNode) return;
+        if (regions[index] != kNone || blocked_[index]) return;
         regions[index] = region;
         open.push(node);
     };
@@ -189,7 +182,7 @@ std::vector<uint32_t> Terrain::regions() const {
 }
 
 std::vector<Bearing> Terrain::march(std::span<const uint32_t> goal_nodes, const std::stop_token& stop) const {
-    return Front(lattice_, nearness_).run(goal_nodes, stop);
+    return Front(lattice_, blocked_).run(goal_nodes, stop);
 }
 
 }  // namespace throng::crowd

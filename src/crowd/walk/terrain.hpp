@@ -24,7 +24,7 @@ public:
     std::vector<uint32_t> nodes_of(const Polygon& goal) const;
     /// By node: equal for two that are joined by a way, and kNone for one that is blocked.
     std::vector<uint32_t> regions() const;
-    /// By node: the direction of the cheapest way to any of `goal_nodes`.
+    /// By node: the direction of the shortest way to any of `goal_nodes`.
     std::vector<Bearing> march(std::span<const uint32_t> goal_nodes, const std::stop_token& stop) const;
 
 private:
@@ -35,7 +35,7 @@ private:
     const Lattice& lattice_;
     double radius_;
     double clearance_;  ///< m; so much that no wall fits between a walker and its nearest open node
-    std::vector<uint8_t> nearness_;  ///< by node: from 0 in the open up to blocked
+    std::vector<uint8_t> blocked_;  ///< by node
 };
 
 }  // namespace throng::crowd

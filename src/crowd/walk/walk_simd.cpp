@@ -15,41 +15,56 @@ HWY_BEFORE_NAMESPACE();
 namespace throng::crowd::HWY_NAMESPACE {
 namespace {
 
-/// How hard someone who touches a walker from in front, and from behind, pushes it; its wish pulls with 1.
-constexpr float kPushAhead = 1.6F;
-constexpr float kPushBehind = 0.2F;
-constexpr float kWallPush = 0.6F;
-constexpr float kSidestep = 1.5F;
+/// How hard a walker is pushed by someone who touches it and has precedence; its wish pulls with 1.
+constexpr float kPush = 5;
+/// How sharply precedence passes from one to the other as they draw level.
+constexpr float kPrecedence = 3;
+/// How hard anyone pushes a walker that is going nowhere.
+constexpr float kIdlePush = 1.5F;
+constexpr float kWallPush = 0.3F;
+constexpr float kSidestep = 0.4F;
 /// m: whoever is this little to the right of dead ahead is still passed on the right.
 constexpr float kKeepRight = 0.1F;
-/// m: half the width of the strip ahead in which a walker judges the density.
+/// m: half the width of the strip along its way in which a walker judges the density.
 constexpr float kStripHalfWidth = 0.8F;
-/// The share of its speed that a walker keeps in the densest crowd, and the density, in 1/m², at which it has
-/// lost half of the rest.
-constexpr float kCrawl = 0.22F;
-constexpr float kHalvingDensity = 1.7F;
-/// m: how much further off someone counts who only grazes the path.
-constexpr float kGrazing = 0.15F;
-constexpr float kTurnSeconds = 0.15F;
-constexpr float kAcceleration = 4;  // m/s²
+/// The share of its speed that a walker keeps in the densest crowd, and the weighted density ahead, in 1/m²,
+/// at which it has lost half of the rest.
+constexpr float kCrawl = 0.18F;
+constexpr float kHalvingDensity = 1.35F;
+/// A denser crowd behind urges a walker on, which is why a door passes more than a corridor as wide.
+constexpr float kUrging = 3;
+/// How much further off someone counts who only grazes the path.
+constexpr float kGrazing = 4;
+constexpr float kTurnSeconds = 0.08F;
+constexpr float kAcceleration = 6;  // m/s²
 /// s: a walker closes on an obstacle no faster than would reach it in this time.
 constexpr float kWallSeconds = 0.2F;
 /// A walker is held up below this share of its speed, and out of patience after that many seconds.
 constexpr float kHeldUp = 0.08F;
 constexpr double kPatienceSeconds = 8;
 constexpr double kCalmingSeconds = 2;
-/// Those who are held up take turns to insist and to give way, which breaks every standoff.
+/// Those who are held up take turns to insist and to give way, which breaks a standoff between equals.
 constexpr double kMoodPeriod = 3;  // s
 constexpr float kMoodSwing = 0.9F;
 constexpr float kFidget = 0.5F;
 constexpr float kFullyRestless = 40;  // of kImpatience
 
-/// What a walker makes of the others, in the frame of its wish: x ahead, y to the left.
+/// The others in the strip along a walker's way, weighted by nearness.
 struct Impression {
-    Vectors pressure;
-    Floats ahead;  ///< those in the strip, weighted
-    Floats dodge;
+    Floats ahead;
+    Floats behind;
+    Floats dodge;  ///< above 0 if it closes on more of them to its left
 };
+
+/// The upper half of each of the two floats. The x that comes back has y's bits in its last places.
+HWY_INLINE Ints packed_aim(Vectors aim) {
+    const Ints lower = hn::And(hn::ShiftRight<16>(hn::BitCast(kInts, aim.y)), all(0xffff));
+    return hn::Or(hn::AndNot(all(0xffff), hn::BitCast(kInts, aim.x + all(1e-20F))), lower);
+}
+
+HWY_INLINE Vectors unpacked_aim(Ints word) {
+    return {hn::BitCast(kFloats, word), hn::BitCast(kFloats, hn::ShiftLeft<16>(word))};
+}
 
 class WalkRule {
 public:
@@ -79,10 +94,15 @@ public:
         const Floats drive =
             within_unit(wish.length / hn::Max(full * all(std::max(dt_, 0.5F)), all(kAtRest)));
 
-        const Impression seen = look(batch, wish.heading, hn::Max(old.length, full * all(0.4F)));
-        const Vectors urge = mul_add(wish.heading, drive, avoidance(batch, seen, wish.heading, drive));
+        const Floats time_gap = hn::Max(batch.trait(kReactionTrait) * all(params_.time_gap), all(dt_));
+        const Floats heeded = hn::Max(full * hn::Max(time_gap, all(2 * dt_)), all(params_.personal_space));
+        Shortlist close(batch,
+                        (heeded + all(2 * params_.radius + motion_.herd.frame.skin())) * all(1 / unit_));
+        const Impression seen = look(batch, wish.heading, hn::Max(old.length, full * all(0.4F)), close);
+        const Vectors aim = wish.heading * drive;
+        const Vectors urge = aim + avoidance(batch, seen, aim, pressure(close, aim));
         const Polar steered = polar(urge, old.heading);
-        const Floats limit = full * pace_in(seen.ahead);
+        const Floats limit = full * pace_in(seen);
         const Vectors wanted = steered.heading * (hn::Min(steered.length, all(1.0F)) * limit);
         const Polar now = polar(
             deflected(batch, mul_add(wanted - batch.velocity, all(turning_), batch.velocity)), old.heading);
@@ -90,9 +110,10 @@ public:
         Floats speed = hn::Min(hn::Min(now.length, limit), old.length + all(kAcceleration * dt_));
         speed = speed * hn::Load(kFloats, wishes.free.data());
         const Floats step =
-            batch.short_of_contacts(now.heading, safe_step(batch, now.heading, speed * all(dt_)));
+            batch.short_of_contacts(now.heading, safe_step(close, now.heading, speed * all(dt_), time_gap));
         const Mask under_way = wish.length > zero();
         log(batch, under_way, step);
+        batch.store(packed_aim(aim), motion_.herd.next.extra[kFacing]);
         const Mask held_up =
             hn::And(under_way, dot(now.heading, wish.heading) * step < full * drive * all(kHeldUp * dt_));
         const Ints change = hn::IfThenElse(hn::RebindMask(kInts, held_up), all(fretting_), all(-calming_));
@@ -104,48 +125,61 @@ private:
         return ticks_between(motion_.tick.time, motion_.tick.end_time(), per_second);
     }
 
-    HWY_INLINE Impression look(const Batch& batch, Vectors forward, Floats own_speed) const {
+    HWY_INLINE Impression look(const Batch& batch, Vectors forward, Floats own_speed,
+                               Shortlist& close) const {
         const float* const vx = agents_.vx.data();
         const float* const vy = agents_.vy.data();
-        const Vectors scaled = forward * all(unit_);
         const Floats one = all(1.0F);
-        const Floats per_space = all(1 / params_.personal_space);
-        const Floats space_edge = all(1 + 2 * params_.radius / params_.personal_space);
-        const Floats per_sight_squared = all(1 / (params_.sight * params_.sight));
-        Impression sum{no_vectors(), zero(), zero()};
+        const Floats per_sight_squared = all(std::pow(unit_ / params_.sight, 2));
+        const Floats per_width_squared = all(std::pow(unit_ / kStripHalfWidth, 2));
+        const Floats keep_right = all(kKeepRight / unit_);
+        Floats around = zero();
+        Floats ahead = zero();
+        Floats dodge = zero();
         batch.for_each_other(agents_, [&](size_t j, Vectors offset) HWY_ATTR {
-            const Vectors at{dot(scaled, offset), cross(scaled, offset)};
-            const Floats aside_squared = hn::MulAdd(at.y, at.y, all(1e-10F));
-            const Floats squared = hn::MulAdd(at.x, at.x, aside_squared);
-            const Floats inverse = hn::ApproximateReciprocalSqrt(squared);
-            const Floats near = above_zero(hn::NegMulAdd(squared * inverse, per_space, space_edge));
-            const Floats facing = hn::MulAdd(at.x * inverse, all((kPushAhead - kPushBehind) / 2),
-                                             all((kPushAhead + kPushBehind) / 2));
-            sum.pressure = mul_add(at, near * near * facing * inverse, sum.pressure);
-
-            const Floats in_strip =
-                above_zero(hn::NegMulAdd(aside_squared, all(1 / (kStripHalfWidth * kStripHalfWidth)), one));
-            const Floats weight = hn::IfThenElseZero(
-                at.x > zero(), in_strip * above_zero(hn::NegMulAdd(squared, per_sight_squared, one)));
-            const Floats closing = above_zero(own_speed - dot(forward, {all(vx[j]), all(vy[j])}));
-            sum.ahead = sum.ahead + weight;
-            sum.dodge = hn::MulAdd(hn::CopySignToAbs(weight, at.y + all(kKeepRight)), closing, sum.dodge);
+            const Floats squared = dot(offset, offset);
+            close.offer(j, offset, squared);
+            const Floats aside = cross(forward, offset);
+            const Floats weight = above_zero(hn::NegMulAdd(aside * aside, per_width_squared, one)) *
+                                  above_zero(hn::NegMulAdd(squared, per_sight_squared, one));
+            const Floats if_ahead = hn::IfThenElseZero(dot(forward, offset) > zero(), weight);
+            const Floats closing =
+                hn::NegMulAdd(forward.x, all(vx[j]), hn::NegMulAdd(forward.y, all(vy[j]), own_speed));
+            around = around + weight;
+            ahead = ahead + if_ahead;
+            dodge = hn::MulAdd(hn::CopySignToAbs(if_ahead, aside + keep_right), above_zero(closing), dodge);
         });
-        sum.dodge = sum.dodge / hn::Max(own_speed, all(kAtRest));
+        return {ahead, around - ahead - one, dodge / hn::Max(own_speed, all(kAtRest))};
+    }
+
+    /// Toward those that a walker makes room for. Of two walkers, the one that is further along the sum of
+    /// their aims has precedence. Both agree on that, so no arch forms at a door.
+    HWY_INLINE Vectors pressure(const Shortlist& close, Vectors aim) const {
+        const int32_t* const aims = agents_.extra[kFacing].data();
+        const Floats per_space = all(unit_ / params_.personal_space);
+        const Floats space_edge = all(1 + 2 * params_.radius / params_.personal_space);
+        const Floats least = (all(1.0F) - dot(aim, aim)) * all(kIdlePush);
+        Vectors sum = no_vectors();
+        close.for_each([&](size_t j, Vectors offset) HWY_ATTR {
+            const Floats squared = dot(offset, offset);
+            const Floats inverse = hn::ApproximateReciprocalSqrt(squared + all(1.0F));
+            const Floats near = above_zero(hn::NegMulAdd(squared * inverse, per_space, space_edge));
+            const Floats lead = dot(aim + unpacked_aim(all(aims[j])), offset) * inverse;
+            const Floats push = hn::MulAdd(lead, all(kPush * kPrecedence), all(kPush / 2));
+            sum = mul_add(offset, near * near * inverse * hn::Min(hn::Max(push, least), all(kPush)), sum);
+        });
         return sum;
     }
 
-    HWY_INLINE Vectors avoidance(const Batch& batch, const Impression& seen, Vectors forward,
-                                 Floats drive) const {
+    HWY_INLINE Vectors avoidance(const Batch& batch, const Impression& seen, Vectors aim,
+                                 Vectors pressure) const {
         const Floats restless =
             within_unit(to_floats(field_of(batch.timers, kImpatience)) * all(1 / kFullyRestless));
         const Ints phase = personal_phase(batch.load(agents_.id)) + all(mood_);
         const Floats yielding = hn::MulAdd(wave(phase) * restless, all(kMoodSwing), all(1.0F));
         const Floats fidget = wave(phase + phase) * restless * all(kFidget);
         const Floats dodge = seen.dodge * all(kSidestep * params_.sidestep) / (all(1.0F) + seen.ahead);
-        const Floats back = seen.pressure.x * yielding;
-        const Floats right = hn::MulAdd(seen.pressure.y, yielding, (dodge + fidget) * drive);
-        Vectors sum = no_vectors() - mul_add(forward, back, left_of(forward) * right);
+        Vectors sum = no_vectors() - mul_add(pressure, yielding, left_of(aim) * (dodge + fidget));
         batch.for_each_contact([&](Vectors toward, Floats gap) HWY_ATTR {
             const Floats near = hn::Min(above_zero(all(1.0F) - gap * all(1 / kWallSpace)), all(3.0F));
             sum = mul_add(toward, near * near * all(-kWallPush), sum);
@@ -154,8 +188,9 @@ private:
     }
 
     /// The share of its own speed that a walker keeps.
-    HWY_INLINE Floats pace_in(Floats ahead) const {
-        const Floats density = ahead * all(crowding_);
+    HWY_INLINE Floats pace_in(const Impression& seen) const {
+        const Floats urged = above_zero(seen.behind - seen.ahead) * all(kUrging);
+        const Floats density = above_zero(seen.ahead - urged) * all(crowding_);
         const Floats squared = density * density;
         return all(kCrawl) + all(1 - kCrawl) / hn::MulAdd(squared, squared, all(1.0F));
     }
@@ -171,23 +206,22 @@ private:
     }
 
     /// As much of `step` as keeps the time gap to whoever is in the way, and half the gap to everyone.
-    HWY_INLINE Floats safe_step(const Batch& batch, Vectors heading, Floats step) const {
+    HWY_INLINE Floats safe_step(const Shortlist& close, Vectors heading, Floats step, Floats time_gap) const {
         const float touching = 2 * params_.radius / unit_;
         const Floats touching_squared = all(touching * touching);
-        const Floats grazing = all(kGrazing / params_.radius);
+
         HalfGap half_gap(motion_, heading);
         Floats nearest = all(kEndless * kEndless);
-        batch.for_each_other(agents_, [&](size_t /*index*/, Vectors offset) HWY_ATTR {
+        close.for_each([&](size_t /*index*/, Vectors offset) HWY_ATTR {
             half_gap.meet(offset);
             const Floats ahead = dot(heading, offset);
             const Floats squared = dot(offset, offset);
             const Floats aside_squared = hn::NegMulAdd(ahead, ahead, squared);
             const Mask in_way = hn::And(ahead > zero(), aside_squared < touching_squared);
-            nearest = hn::IfThenElse(in_way, hn::Min(nearest, hn::MulAdd(aside_squared, grazing, squared)),
-                                     nearest);
+            nearest = hn::IfThenElse(
+                in_way, hn::Min(nearest, hn::MulAdd(aside_squared, all(kGrazing), squared)), nearest);
         });
         const Floats distance = hn::Sqrt(nearest) * all(unit_);
-        const Floats time_gap = hn::Max(batch.trait(kReactionTrait) * all(params_.time_gap), all(dt_));
         const Floats paced = above_zero(distance - all(2 * params_.radius)) * all(dt_) / time_gap;
         step = hn::IfThenElse(distance < all(params_.sight), hn::Min(step, paced), step);
         return hn::Min(hn::Min(step, all(motion_.around.outlook.longest_step)), half_gap.longest_step());

@@ -153,6 +153,7 @@ struct Walkers::State {
             guide.follow_up(chunk);
             return part;
         });
+        std::swap(herd.now.extra[kFacing], herd.next.extra[kFacing]);
         for (const Diary& diary : diaries) {
             trips.insert(trips.end(), diary.trips.begin(), diary.trips.end());
             gauges.add(diary.sightings, outing.motion.tick.dt);
