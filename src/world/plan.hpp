@@ -108,7 +108,7 @@ struct StreetPlan {
 };
 
 /// Lays out the lanes, and mends the layout until no two bodies can touch except under a Conflict.
-RoadNetwork build_network(const StreetPlan& plan, ImportReport& report, const LoadProgress& progress = {});
+RoadNetwork build_network(StreetPlan plan, ImportReport& report, const LoadProgress& progress = {});
 RoadNetwork build_network(const StreetPlan& plan);
 
 }  // namespace throng

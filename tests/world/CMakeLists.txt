@@ -1,1 +1,3 @@
 throng_tests(world throng_world)
+
+add_subdirectory(../maps maps)

@@ -1,5 +1,7 @@
 #include "world/generate.hpp"
 
+#include <algorithm>
+
 #include "support/catch.hpp"
 #include "world/network_oracle.hpp"
 
@@ -30,6 +32,46 @@ TEST_CASE("A grid is sound and closed, on either side of the road") {
     CHECK(std::ranges::all_of(network.lanes, [](const Lane& lane) { return lane.allowed == kAllClasses; }));
     CHECK(test::structure_faults(network) == Messages{});
     CHECK(test::overlap_faults(network, 1) == Messages{});
+}
+
+TEST_CASE("A town of any size is sound and closed, with nothing standing on its roads") {
+    const auto [size, seed, side] =
+        GENERATE(table<Point, uint64_t, SideChoice>({{{900, 600}, 1, SideChoice::Right},
+                                                     {{900, 600}, 2, SideChoice::Left},
+                                                     {{1, 1}, 3, SideChoice::Right},
+                                                     {{400, 400}, 4, SideChoice::Right},
+                                                     {{1900, 350}, 5, SideChoice::Right},
+                                                     {{1150, 1250}, 6, SideChoice::Right}}));
+    CAPTURE(seed);
+    const World world =
+        generate_world({.size = size, .generate = Generator::Town, .driving_side = side}, seed);
+    const RoadNetwork& network = world.map->network;
+    CHECK(test::structure_faults(network) == Messages{});
+    CHECK(test::overlap_faults(network, 1.5F) == Messages{});
+    CHECK(std::ranges::none_of(network.lanes, &Lane::is_exit));
+    const auto is_clear = [&](const auto& way) {
+        return std::ranges::all_of(std::views::iota(0, static_cast<int>(way.path.length)), [&](int metres) {
+            const Point at = network.point_at(way.path, static_cast<float>(metres));
+            return world.bounds.contains(at) && world.obstacles.has_room(at, 1.5);
+        });
+    };
+    CHECK(std::ranges::all_of(network.lanes, is_clear));
+    CHECK(std::ranges::all_of(network.movements, is_clear));
+    CHECK_FALSE(world.map->lizard_places.empty());
+    CHECK(std::ranges::all_of(world.map->lizard_places,
+                              [&](Point at) { return world.obstacles.has_room(at, 1); }));
+}
+
+TEST_CASE("The usual town has each kind of junction, and too large a town is refused") {
+    const World world = generate_world({.size = {900, 600}, .generate = Generator::Town}, 1);
+    const RoadNetwork& network = world.map->network;
+    for (const JunctionControl control : {JunctionControl::Light, JunctionControl::StopSign,
+                                          JunctionControl::AllWayStop, JunctionControl::GiveWay}) {
+        CHECK(std::ranges::count(network.junctions, control, &Junction::control) > 0);
+    }
+    CHECK(std::ranges::count(network.roads, true, &Road::roundabout) == 4);
+    CHECK_THROWS_WITH(generate_world({.size = Point(1e5), .generate = Generator::Town}, 1),
+                      mentions("the limit is 900 km²"));
 }
 
 }  // namespace throng

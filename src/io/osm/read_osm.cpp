@@ -91,7 +91,7 @@ World read_osm(const std::string& path, const WorldParams& params, const LoadPro
     map.report.add_count(Outcome::Read, "footways", map.footways.size());
     map.report.add_count(Outcome::Read, "parks, woods, trees, waters and squares", map.areas.size());
 
-    map.network = build_network(plan, map.report, [&](std::string_view doing, double share) {
+    map.network = build_network(std::move(plan), map.report, [&](std::string_view doing, double share) {
         if (progress) progress(doing, kShareToRead + (1 - kShareToRead) * share);
     });
     if (map.network.roads.empty())

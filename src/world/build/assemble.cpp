@@ -1,7 +1,7 @@
 // From the finished draft to flat arrays.
 #include <algorithm>
 
-#include "core/geometry.hpp"
+#include "core/parallel.hpp"
 #include "world/build/surface.hpp"
 
 namespace throng {
@@ -27,10 +27,17 @@ public:
 
     RoadNetwork run() {
         network_.side = draft_.side;
+        for (Link& link : draft_.links) {
+            for (DraftLane& lane : std::views::join(link.lanes)) lane.band = {};
+        }
+        return_freed_memory();
         reserve();
         for (uint32_t link = 0; link < draft_.links.size(); ++link) {
             if (draft_.links[link].has_lanes()) add_roads(link);
+            draft_.links[link].lanes = {};
         }
+        return_freed_memory();
+        shape_junctions();
         for (Site& site : draft_.sites) {
             if (!site.arms.empty()) add_junction(site);
         }
@@ -46,12 +53,12 @@ private:
         size_t vertices = 0;
         size_t movements = 0;
         uint32_t junctions = 0;
-        for (Link& link : draft_.links) {
-            for (DraftLane& lane : std::views::join(link.lanes)) {
-                vertices += lane.line.table.size();
-                lane.band = {};
-            }
+        size_t lanes = 0;
+        for (const Link& link : draft_.links) {
+            lanes += link.lanes[0].size() + link.lanes[1].size();
+            for (const DraftLane& lane : std::views::join(link.lanes)) vertices += lane.line.table.size();
         }
+        network_.lanes.reserve(lanes);
         for (const Site& site : draft_.sites) {
             if (!site.arms.empty()) junction_of_[site.head] = junctions++;
             movements += site.movements.size();
@@ -59,7 +66,7 @@ private:
         }
         network_.vertices.reserve(vertices);
         network_.movements.reserve(movements);
-        network_.junctions.reserve(junctions);
+        network_.junctions.resize(junctions);
     }
 
     uint32_t name_of(const Street& street) {
@@ -167,11 +174,20 @@ private:
             std::max(static_cast<float>(std::min(ring.size().x, ring.size().y)) / 2 - half_width - 1, 0.0F);
     }
 
-    void add_outline(const Site& site, Junction& junction) {
-        const Polygon outline = junction_outline(draft_, site, junction.centre);
-        junction.outline = {static_cast<uint32_t>(network_.outlines.size()),
-                            static_cast<uint32_t>(outline.size())};
-        network_.outlines.insert(network_.outlines.end(), outline.begin(), outline.end());
+    void shape_junctions() {
+        std::vector<std::vector<Vec2>> outlines(network_.junctions.size());
+        parallel_each(draft_.sites.size(), 256, [&](size_t i) {
+            if (junction_of_[i] == kNone) return;
+            Junction& junction = network_.junctions[junction_of_[i]];
+            place(draft_.sites[i], junction);
+            const Polygon outline = junction_outline(draft_, draft_.sites[i], junction.centre);
+            outlines[junction_of_[i]].assign(outline.begin(), outline.end());
+        });
+        for (size_t i = 0; i < outlines.size(); ++i) {
+            network_.junctions[i].outline = {static_cast<uint32_t>(network_.outlines.size()),
+                                             static_cast<uint32_t>(outlines[i].size())};
+            network_.outlines.insert(network_.outlines.end(), outlines[i].begin(), outlines[i].end());
+        }
     }
 
     Crossing& add_crossing(uint32_t link, const Pose& middle, bool marked) {
@@ -246,20 +262,18 @@ private:
     }
 
     void add_junction(Site& site) {
-        Junction junction{.osm_node = site.node.id,
-                          .movements = {static_cast<uint32_t>(network_.movements.size()),
-                                        static_cast<uint32_t>(site.movements.size())},
-                          .arms = static_cast<uint16_t>(site.arms.size()),
-                          .control = signed_control(site),
-                          .layer = site.layer};
+        Junction& junction = network_.junctions[junction_of_[site.head]];
+        junction.osm_node = site.node.id;
+        junction.movements = {static_cast<uint32_t>(network_.movements.size()),
+                              static_cast<uint32_t>(site.movements.size())};
+        junction.arms = static_cast<uint16_t>(site.arms.size());
+        junction.control = signed_control(site);
+        junction.layer = site.layer;
         std::ranges::stable_sort(site.movements, {},
                                  [&](const DraftMovement& movement) { return from_lane(movement); });
         for (const DraftMovement& movement : site.movements) add_movement(site, movement);
-        place(site, junction);
-        add_outline(site, junction);
         add_crossings_at(site, junction);
-        network_.junctions.push_back(junction);
-        site.movements = {};
+        site.movements = std::vector<DraftMovement>();
     }
 
     Draft& draft_;

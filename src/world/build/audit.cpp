@@ -11,11 +11,10 @@ namespace {
 
 /// m, by size: in a tighter bend a body could touch the one that follows it.
 constexpr std::array kTightestBend{2.4F, 5.0F};
-/// m: the lanes of a street that bends no more than this are clear of each other.
-constexpr float kGentleBend = 120;
 /// m kept between small bodies on different streets, so that their carriageways do not overlap.
 constexpr float kStreetGap = 0.45F;
 constexpr double kAuditCell = 60;
+constexpr size_t kAuditChunk = 128;
 
 /// Gathers the contacts of two parts into one clash.
 class ClashFinder {
@@ -75,10 +74,17 @@ void audit_bends(Part part, const Line& line, std::vector<Clash>& clashes) {
                        {true, true}});
 }
 
+/// m: the lanes of a street that bends no more than this are clear of each other, for a body strays by an
+/// eighth of its length squared over the radius.
+float gentle_radius(const Street& street) {
+    const float spare = std::max(street.lane_width - kLargeBody.width - 0.25F, 0.01F);
+    return 1.1F * kLargeBody.length * kLargeBody.length / (8 * spare) + street.half_width();
+}
+
 void audit_own_lanes(const Draft& draft, uint32_t link, std::vector<Clash>& clashes) {
     const Line& centre = draft.links[link].centre;
     const bool doubles_back = heading_range(centre) > radians(150);
-    if (!doubles_back && least_radius_of(centre.table) > kGentleBend) return;
+    if (!doubles_back && least_radius_of(centre.table) > gentle_radius(draft.links[link].street)) return;
     for_each_lane(draft, link, [&](Part part, const DraftLane& lane) {
         audit_bends(part, lane.line, clashes);
         for_each_lane(draft, link, [&](Part other_part, const DraftLane& other) {
@@ -206,11 +212,15 @@ void audit_against_junction(const Draft& draft, std::span<const Swept> swept, ui
 /// Finds the links or the sites near a place.
 class OwnerGrid {
 public:
+    /// Of those that have changed or meet something that has, if `changed` is given.
     template <class Owner>
-    explicit OwnerGrid(const std::vector<Owner>& owners) {
+    OwnerGrid(const std::vector<Owner>& owners, const std::optional<BoxGrid>& changed) {
         std::vector<Box> boxes;
         for (uint32_t i = 0; i < owners.size(); ++i) {
             if (owners[i].box.empty()) continue;
+            bool wanted = !changed;
+            if (changed) changed->for_each(owners[i].box, [&](uint32_t /*box*/) { wanted = true; });
+            if (!wanted) continue;
             boxes.push_back(owners[i].box);
             owners_.push_back(i);
         }
@@ -222,27 +232,64 @@ public:
         grid_.for_each(area, [&](uint32_t i) { visit(owners_[i]); });
     }
 
-    /// In order, each once. Forgets the clashes of those, and of owners that have gone.
-    std::vector<uint32_t> reopen(std::span<const Box> changed,
-                                 std::vector<std::vector<Clash>>& clashes) const {
-        std::vector<bool> unchanged(clashes.size());
-        if (changed.size() < owners_.size()) {
-            for (const uint32_t owner : owners_) unchanged[owner] = true;
-            for (const Box& box : changed) for_each(box, [&](uint32_t owner) { unchanged[owner] = false; });
-        }
-        for (size_t owner = 0; owner < clashes.size(); ++owner) {
-            if (!unchanged[owner]) clashes[owner].clear();
-        }
-        std::vector<uint32_t> open;
-        std::ranges::copy_if(owners_, std::back_inserter(open),
-                             [&](uint32_t owner) { return !unchanged[owner]; });
-        return open;
-    }
-
 private:
     std::vector<uint32_t> owners_;
     BoxGrid grid_;
 };
+
+/// Nothing if so much has changed that all may as well be looked at.
+std::optional<BoxGrid> changed_places(const Draft& draft) {
+    std::vector<Box> boxes;
+    const auto gather = [&](const auto& owners) {
+        for (const auto& owner : owners) {
+            if (owner.unaudited && !owner.box.empty()) boxes.push_back(owner.box);
+        }
+    };
+    gather(draft.links);
+    gather(draft.sites);
+    if (boxes.size() > draft.links.size() / 10) return std::nullopt;
+    return BoxGrid(boxes, kAuditCell);
+}
+
+struct Neighbours {
+    OwnerGrid links;
+    OwnerGrid sites;
+};
+
+bool runs_through(const Link& link, const Box& area) {
+    return std::ranges::any_of(std::views::join(link.lanes),
+                               [&](const DraftLane& lane) { return passes_through(lane.band, area); });
+}
+
+// A pair of which both have changed is looked at from one side only.
+void audit_link(const Draft& draft, const Neighbours& near, uint32_t link, std::vector<Clash>& clashes) {
+    const Link& own = draft.links[link];
+    audit_own_lanes(draft, link, clashes);
+    near.links.for_each(own.box, [&](uint32_t other) {
+        if (other > link || !draft.links[other].unaudited)
+            audit_links(draft, std::min(link, other), std::max(link, other), clashes);
+    });
+    near.sites.for_each(own.box, [&](uint32_t site) {
+        if (!draft.sites[site].unaudited && runs_through(own, draft.sites[site].box))
+            audit_against_link(draft, sweep_junction(draft, site), link, clashes);
+    });
+}
+
+void audit_junction(const Draft& draft, const Neighbours& near, uint32_t site, std::vector<Clash>& clashes) {
+    const std::vector<Swept> swept = sweep_junction(draft, site);
+    Box covered;
+    for (const Swept& one : swept) {
+        audit_bends(one.part, one.movement->line, clashes);
+        covered.add(one.band.box);
+    }
+    near.links.for_each(covered, [&](uint32_t link) {
+        if (runs_through(draft.links[link], covered)) audit_against_link(draft, swept, link, clashes);
+    });
+    near.sites.for_each(covered, [&](uint32_t other) {
+        if (other > site || !draft.sites[other].unaudited)
+            audit_against_junction(draft, swept, other, clashes);
+    });
+}
 
 ClassMask& allowed_on(Draft& draft, Part part) {
     return part.is_movement ? draft.sites[part.owner].movements[part.index].allowed
@@ -264,54 +311,46 @@ Part part_to_bar(const Draft& draft, const Clash& clash) {
 }  // namespace
 
 std::vector<Clash> Audit::update(Draft& draft) {
-    const OwnerGrid links(draft.links);
-    const OwnerGrid sites(draft.sites);
-    of_links_.resize(draft.links.size());
-    of_sites_.resize(draft.sites.size());
-    const std::vector<uint32_t> open_links = links.reopen(draft.changed, of_links_);
-    const std::vector<uint32_t> open_sites = sites.reopen(draft.changed, of_sites_);
-    draft.changed.clear();
-
-    parallel_each(open_links.size(), 64, [&](size_t i) {
-        const uint32_t link = open_links[i];
-        audit_own_lanes(draft, link, of_links_[link]);
-        links.for_each(draft.links[link].box, [&](uint32_t other) {
-            if (other > link) audit_links(draft, link, other, of_links_[link]);
+    std::erase_if(clashes_, [&](const Clash& clash) {
+        return std::ranges::any_of(clash.parts, [&](Part part) {
+            return part.is_movement ? draft.sites[part.owner].unaudited : draft.links[part.owner].unaudited;
         });
     });
-    parallel_each(open_sites.size(), 64, [&](size_t i) {
-        const uint32_t site = open_sites[i];
-        const std::vector<Swept> swept = sweep_junction(draft, site);
-        for (const Swept& one : swept) audit_bends(one.part, one.movement->line, of_sites_[site]);
-        links.for_each(draft.sites[site].box,
-                       [&](uint32_t link) { audit_against_link(draft, swept, link, of_sites_[site]); });
-        sites.for_each(draft.sites[site].box, [&](uint32_t other) {
-            if (other > site) audit_against_junction(draft, swept, other, of_sites_[site]);
+    const std::optional<BoxGrid> changed = changed_places(draft);
+    const Neighbours near{{draft.links, changed}, {draft.sites, changed}};
+    const auto audit_all = [&](const auto& owners, const auto& audit_one) {
+        std::vector<std::vector<Clash>> found(chunk_count(owners.size(), kAuditChunk));
+        parallel_chunks(owners.size(), kAuditChunk, [&](Chunk chunk) {
+            for (auto i = static_cast<uint32_t>(chunk.begin); i < chunk.end; ++i) {
+                if (owners[i].unaudited && !owners[i].box.empty())
+                    audit_one(draft, near, i, found[chunk.index]);
+            }
         });
-    });
+        for (const std::vector<Clash>& clashes : found)
+            clashes_.insert(clashes_.end(), clashes.begin(), clashes.end());
+    };
+    audit_all(draft.links, audit_link);
+    audit_all(draft.sites, audit_junction);
+    for (Link& link : draft.links) link.unaudited = false;
+    for (Site& site : draft.sites) site.unaudited = false;
 
     std::vector<Clash> small;
-    const auto is_small = [](const Clash& clash) { return clash.clearance < 0; };
-    for (const auto& clashes : of_links_) std::ranges::copy_if(clashes, std::back_inserter(small), is_small);
-    for (const auto& clashes : of_sites_) std::ranges::copy_if(clashes, std::back_inserter(small), is_small);
+    std::ranges::copy_if(clashes_, std::back_inserter(small),
+                         [](const Clash& clash) { return clash.clearance < 0; });
     return small;
 }
 
 void Audit::bar_large_bodies(Draft& draft) const {
-    const auto for_each_clash = [&](const auto& visit) {
-        for (const auto& clashes : of_links_) std::ranges::for_each(clashes, visit);
-        for (const auto& clashes : of_sites_) std::ranges::for_each(clashes, visit);
-    };
-    for_each_clash([&](const Clash& clash) {
+    for (const Clash& clash : clashes_) {
         for (const size_t i : {0, 1}) {
             if (clash.large_hits_small[i]) allowed_on(draft, clash.parts[i]) &= ~kLargeClasses;
         }
-    });
-    for_each_clash([&](const Clash& clash) {
-        const auto takes_large = [&](Part part) { return (allowed_on(draft, part) & kLargeClasses) != 0; };
+    }
+    const auto takes_large = [&](Part part) { return (allowed_on(draft, part) & kLargeClasses) != 0; };
+    for (const Clash& clash : clashes_) {
         if (std::ranges::all_of(clash.parts, takes_large))
             allowed_on(draft, part_to_bar(draft, clash)) &= ~kLargeClasses;
-    });
+    }
 }
 
 }  // namespace throng

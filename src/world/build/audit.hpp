@@ -27,14 +27,13 @@ struct Clash {
 
 class Audit {
 public:
-    /// Looks again at all that lies near the draft's changes, and returns the clashes of small bodies there.
+    /// Looks again at all that has changed in the draft, and returns the clashes of small bodies.
     std::vector<Clash> update(Draft& draft);
     /// Once small bodies are clear: bars the large classes from a part of each clash that is left.
     void bar_large_bodies(Draft& draft) const;
 
 private:
-    std::vector<std::vector<Clash>> of_links_;
-    std::vector<std::vector<Clash>> of_sites_;
+    std::vector<Clash> clashes_;
 };
 
 /// Changes the draft to clear the clashes, more drastically each time that a street or junction comes up

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/geometry.hpp"
 #include "world/vehicle_class.hpp"
 
 namespace throng {
@@ -12,6 +11,9 @@ namespace {
 constexpr float kBandMargin = 0.1F;
 /// m by which a lane's band may be coarsened to save stations.
 constexpr float kThinning = 0.04F;
+
+/// m², between the squares of a body's arc and its chord: it then strays by under 2 cm.
+constexpr float kStraightEnough = 1e-3F;
 
 /// A design body as a chord over a whole number of station steps.
 struct Chord {
@@ -33,6 +35,8 @@ Station station_at(Vec2 at, float distance) {
 void cover_body(std::span<Station> run, size_t size) {
     const Chord& chord = kChords[size];
     const Vec2 along = run.back().at - run.front().at;
+    const float arc = run.back().distance - run.front().distance;
+    if (glm::dot(along, along) > arc * arc - kStraightEnough) return;
     const float span = glm::length(along);
     const float scale = chord.stray_scale / std::max(span, 0.1F);
     for (Station& station : run.subspan(1, run.size() - 2)) {
@@ -40,7 +44,7 @@ void cover_body(std::span<Station> run, size_t size) {
         station.reach[size] = glm::max(station.reach[size], chord.half_width + Vec2(stray, -stray));
     }
     // In a bend the body is longer than its chord, and its corners stick out.
-    const float overhang = (run.back().distance - run.front().distance - span) * chord.stray_scale / 2;
+    const float overhang = (arc - span) * chord.stray_scale / 2;
     if (overhang < 0.1F) return;
     const Vec2 corner(std::sqrt(chord.half_width * chord.half_width + overhang * overhang));
     run.front().reach[size] = glm::max(run.front().reach[size], corner);
@@ -65,8 +69,10 @@ float widest_reach(const Station& station) {
 
 Band band_of(Point origin, std::vector<Station> stations) {
     Box box;
-    for (const Station& station : stations)
-        box.add(Box::around(origin + Point(station.at), widest_reach(station)));
+    for (Station& station : stations) {
+        station.widest = widest_reach(station);
+        box.add(Box::around(origin + Point(station.at), station.widest));
+    }
     return {origin, box, std::move(stations)};
 }
 
@@ -94,122 +100,6 @@ std::vector<Station> thinned(std::span<const Station> stations) {
     kept.shrink_to_fit();
     return kept;
 }
-
-Vec2 heading_at(std::span<const Station> stations, size_t index) {
-    return stations[std::min(index + 1, stations.size() - 1)].at - stations[index > 0 ? index - 1 : 0].at;
-}
-
-/// Looks from the stations of one band at the segments of another.
-class Probe {
-public:
-    Probe(const Band& own, const Band& other, size_t own_slot, FunctionRef<void(const Contact&)> visit)
-        : own_(own), other_(other), shift_(own.origin - other.origin), slot_(own_slot), visit_(visit) {}
-
-    /// Segments nearer along the path than `least_apart` are passed over: for a band against itself.
-    void run(float least_apart) const {
-        constexpr size_t kBlock = 16;
-        thread_local std::vector<uint32_t> near;
-        for (size_t first = 0; first < own_.stations.size(); first += kBlock) {
-            const size_t end = std::min(first + kBlock, own_.stations.size());
-            gather_segments(first, std::min(end + 1, own_.stations.size()), near);
-            if (near.empty()) continue;
-            for (size_t i = first; i < end; ++i) {
-                visit_nearest(i, near, least_apart);
-                if (slot_ == 0 && i + 1 < own_.stations.size()) visit_crossings(i, near, least_apart);
-            }
-        }
-    }
-
-private:
-    void gather_segments(size_t first, size_t end, std::vector<uint32_t>& near) const {
-        Vec2 low(std::numeric_limits<float>::max());
-        Vec2 high = -low;
-        for (size_t i = first; i < end; ++i) {
-            const Station& station = own_.stations[i];
-            low = glm::min(low, station.at + shift_ - widest_reach(station));
-            high = glm::max(high, station.at + shift_ + widest_reach(station));
-        }
-        near.clear();
-        for (uint32_t j = 0; j + 1 < other_.stations.size(); ++j) {
-            const Station& a = other_.stations[j];
-            const Station& b = other_.stations[j + 1];
-            const Vec2 outside = glm::max(glm::min(a.at, b.at) - high, low - glm::max(a.at, b.at));
-            if (std::max(outside.x, outside.y) < std::max(widest_reach(a), widest_reach(b)))
-                near.push_back(j);
-        }
-    }
-
-    bool is_too_close_along(size_t i, uint32_t j, float least_apart) const {
-        const float distance = own_.stations[i].distance;
-        return least_apart > 0 && other_.stations[j].distance - least_apart < distance &&
-               distance < other_.stations[j + 1].distance + least_apart;
-    }
-
-    void visit_nearest(size_t i, std::span<const uint32_t> near, float least_apart) const {
-        const Station& station = own_.stations[i];
-        if (!other_.box.grown(widest_reach(station)).contains(own_.origin + Point(station.at))) return;
-        const Vec2 p = station.at + shift_;
-        float least = std::numeric_limits<float>::max();
-        uint32_t segment = 0;
-        float share = 0;
-        for (const uint32_t j : near) {
-            const Vec2 along = other_.stations[j + 1].at - other_.stations[j].at;
-            const Vec2 to_p = p - other_.stations[j].at;
-            const float t =
-                std::min(std::max(glm::dot(to_p, along) / (glm::dot(along, along) + 1e-9F), 0.0F), 1.0F);
-            const float squared = glm::dot(to_p - along * t, to_p - along * t);
-            if (squared >= least || is_too_close_along(i, j, least_apart)) continue;
-            least = squared;
-            segment = j;
-            share = t;
-        }
-        const Station& a = other_.stations[segment];
-        const Station& b = other_.stations[segment + 1];
-        const Vec2 foot = glm::mix(a.at, b.at, share);
-        const int own_side = cross(heading_at(own_.stations, i), foot - p) > 0 ? 0 : 1;
-        const int other_side = cross(b.at - a.at, p - foot) > 0 ? 0 : 1;
-        Contact contact{.gap = std::sqrt(least)};
-        for (const size_t size : {kSmall, kLarge}) {
-            contact.reach[slot_][size] = station.reach[size][own_side];
-            contact.reach[1 - slot_][size] =
-                glm::mix(a.reach[size][other_side], b.reach[size][other_side], share);
-        }
-        if (contact.clearance(kLarge, kLarge) >= 0 && contact.clearance(kSmall, kSmall) >= 0) return;
-        contact.distance[slot_] = station.distance;
-        contact.distance[1 - slot_] = glm::mix(a.distance, b.distance, share);
-        contact.at[slot_] = own_.origin + Point(station.at);
-        contact.at[1 - slot_] = other_.origin + Point(foot);
-        visit_(contact);
-    }
-
-    /// Two long segments can cross with no station near.
-    void visit_crossings(size_t i, std::span<const uint32_t> near, float least_apart) const {
-        const Station& from = own_.stations[i];
-        const Station& to = own_.stations[i + 1];
-        if (to.distance - from.distance < 1.5F * kStationStep) return;
-        const Vec2 along = to.at - from.at;
-        for (const uint32_t j : near) {
-            const Station& a = other_.stations[j];
-            const Station& b = other_.stations[j + 1];
-            if (cross(along, a.at - shift_ - from.at) * cross(along, b.at - shift_ - from.at) > 0) continue;
-            if (is_too_close_along(i, j, least_apart) || is_too_close_along(i + 1, j, least_apart)) continue;
-            const auto share = segment_crossing(from.at + shift_, to.at + shift_, a.at, b.at);
-            if (!share) continue;
-            const Vec2 at = from.at + along * static_cast<float>(*share);
-            const std::array reach{kChords[kSmall].half_width, kChords[kLarge].half_width};
-            visit_({.distance = {from.distance + glm::distance(from.at, at),
-                                 a.distance + glm::distance(a.at, at + shift_)},
-                    .at = {own_.origin + Point(at), own_.origin + Point(at)},
-                    .reach = {reach, reach}});
-        }
-    }
-
-    const Band& own_;
-    const Band& other_;
-    Vec2 shift_;
-    size_t slot_;
-    FunctionRef<void(const Contact&)> visit_;
-};
 
 }  // namespace
 
@@ -266,16 +156,6 @@ Band sweep_movement(const Track& from, const Track& movement, const Track& to) {
 Band strip(Point a, Point b, float half_width) {
     const std::array reach{Vec2(half_width), Vec2(half_width)};
     return band_of(a, {{Vec2(0), 0, reach}, {Vec2(b - a), static_cast<float>(glm::distance(a, b)), reach}});
-}
-
-void for_each_contact(const Band& first, const Band& second, FunctionRef<void(const Contact&)> visit) {
-    if (!first.box.meets(second.box)) return;
-    Probe(first, second, 0, visit).run(0);
-    Probe(second, first, 1, visit).run(0);
-}
-
-void for_each_self_contact(const Band& band, FunctionRef<void(const Contact&)> visit) {
-    Probe(band, band, 0, visit).run(kLargeBody.length);
 }
 
 }  // namespace throng

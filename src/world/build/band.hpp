@@ -28,6 +28,7 @@ struct Station {
     Vec2 at{};
     float distance = 0;
     std::array<Vec2, 2> reach{};  ///< for kSmall and kLarge: x to the left of the path, y to the right
+    float widest = 0;             ///< of those
 };
 
 struct Band {
@@ -63,5 +64,8 @@ void for_each_contact(const Band& first, const Band& second, FunctionRef<void(co
 
 /// The same for one band that comes back upon itself.
 void for_each_self_contact(const Band& band, FunctionRef<void(const Contact&)> visit);
+
+/// Whether the band may cover some of `area`: a quick test that errs toward yes.
+bool passes_through(const Band& band, const Box& area);
 
 }  // namespace throng

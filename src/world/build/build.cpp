@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "core/parallel.hpp"
 #include "world/build/audit.hpp"
 #include "world/build/conflicts.hpp"
 #include "world/junction_rules.hpp"
@@ -22,9 +23,17 @@ void report_junctions(const Draft& draft, const StreetPlan& plan, ImportReport& 
                        site.node.id);
         }
     }
+    std::unordered_set<int64_t> ways;
+    for (const Link& link : draft.links) {
+        if (link.alive) ways.insert(link.ways.begin(), link.ways.end());
+    }
+    const auto is_there = [&](int64_t way) { return ways.contains(way); };
     for (const TurnRestriction& restriction : plan.restrictions) {
         if (met.contains(restriction.id)) {
             report.add_count(Outcome::Read, "turn restrictions", 1);
+        } else if (!is_there(restriction.to) || !std::ranges::all_of(restriction.ways, is_there)) {
+            report.add(Outcome::LeftOut, "restriction relations on ways that are left out or not in the file",
+                       restriction.id);
         } else {
             report.add(Outcome::LeftOut, "restriction relations that do not fall within one junction",
                        restriction.id);
@@ -32,9 +41,12 @@ void report_junctions(const Draft& draft, const StreetPlan& plan, ImportReport& 
     }
 }
 
-RoadNetwork lay_out(const StreetPlan& plan, ImportReport& report, const LoadProgress& tell) {
+RoadNetwork lay_out(StreetPlan& plan, ImportReport& report, const LoadProgress& tell) {
     tell("joining streets", 0);
     Draft draft = draft_from(plan, report);
+    plan.nodes = std::vector<PlanNode>();
+    plan.ways = std::vector<PlanWay>();
+    return_freed_memory();
     Audit audit;
     for (int round = 0;; ++round) {
         tell(round == 0 ? "laying out lanes" : "mending overlaps", 0.75 - 0.7 / (1 + 3 * round));
@@ -46,22 +58,32 @@ RoadNetwork lay_out(const StreetPlan& plan, ImportReport& report, const LoadProg
     }
     audit.bar_large_bodies(draft);
     report_junctions(draft, plan, report);
+
     return assemble(draft);
+}
+
+void add_rules(RoadNetwork& network, const SignalTiming& timing) {
+    const auto add_if = [&](size_t index, bool signalled) {
+        const auto junction = static_cast<uint32_t>(index);
+        const JunctionControl control = network.junctions[junction].control;
+        if ((control == JunctionControl::Light) == signalled)
+            set_rules(network, junction, make_rules(network, junction, control, timing));
+    };
+    parallel_each(network.junctions.size(), 512, [&](size_t i) { add_if(i, false); });
+    for (size_t i = 0; i < network.junctions.size(); ++i) add_if(i, true);  // these append their plans
 }
 
 }  // namespace
 
-RoadNetwork build_network(const StreetPlan& plan, ImportReport& report, const LoadProgress& progress) {
+RoadNetwork build_network(StreetPlan plan, ImportReport& report, const LoadProgress& progress) {
     const LoadProgress tell = progress ? progress : [](std::string_view /*doing*/, double /*share*/) {};
     RoadNetwork network = lay_out(plan, report, tell);
+    return_freed_memory();
     tell("finding conflicts", 0.75);
     close_traps(network);
     add_conflicts(network);
-    for (uint32_t junction = 0; junction < network.junctions.size(); ++junction) {
-        const JunctionControl control = network.junctions[junction].control;
-        set_rules(network, junction,
-                  make_rules(network, junction, control, {.actuated = plan.actuated_signals}));
-    }
+    add_rules(network, {.actuated = plan.actuated_signals});
+    return_freed_memory();
     report.tidy();
     return network;
 }

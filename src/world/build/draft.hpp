@@ -47,6 +47,7 @@ struct Link {
     Box box;
     bool reshaped = true;  ///< `centre` is out of date
     bool moved = true;     ///< `lanes` are
+    bool unaudited = true;
 
     bool has_lanes() const { return alive && !inner; }
     /// The length that is left for margins and lanes.
@@ -88,6 +89,7 @@ struct Site {
     bool restrictions_waived = false;
     bool regrouped = true;  ///< `arms` and their overlaps are out of date
     bool moved = true;      ///< `movements` are
+    bool unaudited = true;
 };
 
 struct Draft {
@@ -95,8 +97,6 @@ struct Draft {
     std::vector<Site> sites;
     std::unordered_multimap<int64_t, TurnRestriction> restrictions;  ///< by the last of their `ways`
     DrivingSide side = DrivingSide::Right;
-    /// Where something has come or gone since the last audit.
-    std::vector<Box> changed;
 
     /// 1 if the kerb is on the left, else −1.
     double kerb() const { return side == DrivingSide::Left ? 1 : -1; }
@@ -135,6 +135,10 @@ struct Draft {
 inline int8_t outer_layer(int8_t a, int8_t b) {
     return std::abs(b) > std::abs(a) ? b : a;
 }
+
+/// A draft is millions of small blocks, whose memory the allocator would keep beside the network's large
+/// arrays.
+void return_freed_memory();
 
 /// The graph of the plan's streets, with signs and signals given to the junctions that they control.
 Draft draft_from(const StreetPlan& plan, ImportReport& report);

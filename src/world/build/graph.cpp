@@ -165,6 +165,7 @@ void join_links(Draft& draft, LinkEnd a, LinkEnd b) {
                       second.ways.begin() + (first.ways.back() == second.ways.front() ? 1 : 0),
                       second.ways.end());
     first.marks.insert(first.marks.end(), second.marks.begin(), second.marks.end());
+    second.points = std::vector<Point>();
     draft.sites[first.sites[1]].ends.clear();
     first.sites[1] = second.sites[1];
     draft.sites[first.sites[1]].ends.push_back({a.link, 1});

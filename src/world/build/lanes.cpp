@@ -19,6 +19,7 @@ constexpr float kLoopMargin = 11;
 constexpr float kLongestOverlap = 26;  ///< streets that part more slowly are pushed apart instead
 constexpr float kMedianRoom = 20;      ///< a shorter road across a dual carriageway is part of the junction
 constexpr float kSignalRoom = 28;      ///< so is a shorter one between two signals
+constexpr float kViaRoom = 50;         ///< and a shorter one that a turn restriction goes by
 constexpr double kLargeJunction = 60;
 constexpr double kLargestJunction = 150;
 
@@ -167,8 +168,9 @@ float room_wanted(const Draft& draft, uint32_t index) {
     const uint32_t b = draft.junction_at({index, 1});
     if (a == b) return kMedianRoom;
     if (link.street.roundabout) return kShortestLane + kLeastMargin;
+    if (is_restricted_via(draft, link)) return kViaRoom;
     if (draft.sites[a].sign == Sign::Signal && draft.sites[b].sign == Sign::Signal) return kSignalRoom;
-    if (is_restricted_via(draft, link)) return kSignalRoom;
+
     if (is_on_carriageway(draft, a, index) && is_on_carriageway(draft, b, index)) return kMedianRoom;
     return kShortestLane + 2 * kLeastMargin;
 }
@@ -198,13 +200,28 @@ void make_room(Draft& draft, uint32_t index, ImportReport& report) {
     }
     if (link.room() >= room_wanted(draft, index)) return;
     const double extent = draft.extent(junctions[0], junctions[1]);
+    const bool traps_a_car =
+        link.room() < kShortestLane &&
+        std::ranges::all_of(
+            junctions, [&](uint32_t junction) { return draft.sites[junction].sign == Sign::Signal; });
     const bool fits_at_all = link.room() >= kLeastLane + kLeastMargin;
-    if (junctions[0] == junctions[1] || extent < (fits_at_all ? kLargeJunction : kLargestJunction)) {
+    if (junctions[0] == junctions[1] ||
+        extent < (fits_at_all && !traps_a_car ? kLargeJunction : kLargestJunction)) {
         draft.swallow_link(index);
     } else if (!fits_at_all) {
         report.add(Outcome::LeftOut, "ways with no room between two large junctions", link.ways.front());
         draft.remove_link(index);
     }
+}
+
+/// On a short link the margins shrink to leave room for a lane.
+std::array<float, 2> setbacks_of(const Link& link) {
+    const float wanted = std::max(link.margin[0] + link.margin[1], 0.01F);
+    const float granted = std::min(wanted, std::max(link.room() - kShortestLane, kLeastMargin));
+    const auto at = [&](size_t end) {
+        return link.overlap[end] + link.extra[end] + link.margin[end] * granted / wanted;
+    };
+    return {at(0), at(1)};
 }
 
 /// One round of merging, the tightest links first. Returns whether there was anything to look at.
@@ -223,8 +240,8 @@ bool settle_clusters(Draft& draft, ImportReport& report) {
         draft.sites[junction].moved = true;
         for (const LinkEnd arm : draft.sites[junction].arms) {
             Link& link = draft.links[arm.link];
-            link.moved = true;
-            if (link.room() < kShortestLane + 2 * kLoopMargin) tight.emplace_back(link.room(), arm.link);
+            link.moved = link.moved || link.setback != setbacks_of(link);
+            if (link.room() < kViaRoom) tight.emplace_back(link.room(), arm.link);
         }
     }
     std::ranges::sort(tight);
@@ -241,10 +258,7 @@ void lay_lanes(Link& link, double kerb) {
     link.lanes = {};
     link.box = {};
     if (!link.has_lanes()) return;
-    const float wanted = std::max(link.margin[0] + link.margin[1], 0.01F);
-    const float granted = std::min(wanted, std::max(link.room() - kShortestLane, kLeastMargin));
-    for (const size_t end : {0, 1})
-        link.setback[end] = link.overlap[end] + link.extra[end] + link.margin[end] * granted / wanted;
+    link.setback = setbacks_of(link);
     const std::array ends{link.setback[0], link.centre.length() - link.setback[1]};
     for (const size_t way : {0, 1}) {
         const std::vector<Pose> centre = link.centre.poses_between(ends[way], ends[1 - way]);
@@ -253,10 +267,7 @@ void lay_lanes(Link& link, double kerb) {
         for (const PlanLane& planned : link.street.directions[way].lanes) {
             std::ranges::transform(centre, poses.begin(),
                                    [&](const Pose& pose) { return beside(pose, kerb * offset); });
-            DraftLane& lane =
-                link.lanes[way].emplace_back(DraftLane{Line::through(poses), {}, planned.allowed});
-            lane.band = sweep_lane(lane.line.track());
-            link.box.add(lane.band.box);
+            link.lanes[way].push_back({Line::through(poses), {}, planned.allowed});
             offset -= link.street.lane_width;
         }
     }
@@ -267,11 +278,19 @@ void lay_lanes(Link& link, double kerb) {
 void lay_out_lanes(Draft& draft, ImportReport& report) {
     while (settle_clusters(draft, report)) continue;
     const std::vector<uint32_t> moved = flagged(draft.links, &Link::moved);
-    for (const uint32_t link : moved) draft.changed.push_back(draft.links[link].box);
+
     parallel_each(moved.size(), kLayoutChunk,
                   [&](size_t i) { lay_lanes(draft.links[moved[i]], draft.kerb()); });
+    // Apart from the lanes, so that the bands lie together in memory and can be given back whole.
+    parallel_each(moved.size(), kLayoutChunk, [&](size_t i) {
+        Link& link = draft.links[moved[i]];
+        for (DraftLane& lane : std::views::join(link.lanes)) {
+            lane.band = sweep_lane(lane.line.track());
+            link.box.add(lane.band.box);
+        }
+    });
     for (const uint32_t link : moved) {
-        draft.changed.push_back(draft.links[link].box);
+        draft.links[link].unaudited = true;
         for (const uint32_t end : {0U, 1U}) draft.sites[draft.junction_at({link, end})].moved = true;
     }
 }

@@ -279,6 +279,7 @@ private:
         if (junction.mends >= kGiveUpJunctionFrom)
             return leave_out(lesser_link(draft_, movement.from.link, movement.to.link));
         junction.banned.push_back({movement.from, movement.to});
+        draft_.links[movement.from.link].unaudited = true;
         report_.add(Outcome::LeftOut, "turns with no room, by the node of their junction", junction.node.id);
     }
 

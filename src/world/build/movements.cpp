@@ -209,10 +209,9 @@ void lay_out_movements(Draft& draft) {
     for (Site& site : draft.sites) {
         if (!std::exchange(site.moved, false)) continue;
         moved.push_back(&site);
-        draft.changed.push_back(site.box);
+        site.unaudited = true;
     }
     parallel_each(moved.size(), 128, [&](size_t i) { lay_movements(draft, *moved[i]); });
-    for (const Site* site : moved) draft.changed.push_back(site->box);
 }
 
 }  // namespace throng
