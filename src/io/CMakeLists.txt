@@ -1,18 +1,25 @@
-find_package(BZip2 REQUIRED)
-find_package(EXPAT REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(ZLIB REQUIRED)
-find_path(OSMIUM_INCLUDE_DIR osmium/version.hpp REQUIRED)
 pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
 
 throng_module(io
     PUBLIC throng_sim nlohmann_json::nlohmann_json
-    PRIVATE BZip2::BZip2 EXPAT::EXPAT PkgConfig::ZSTD Threads::Threads
-            tomlplusplus::tomlplusplus ZLIB::ZLIB)
-target_include_directories(throng_io SYSTEM PRIVATE ${OSMIUM_INCLUDE_DIR})
+    PRIVATE PkgConfig::ZSTD Threads::Threads tomlplusplus::tomlplusplus ZLIB::ZLIB)
+
+if(THRONG_IMPORTERS)
+    find_package(BZip2 REQUIRED)
+    find_package(EXPAT REQUIRED)
+    find_path(OSMIUM_INCLUDE_DIR osmium/version.hpp REQUIRED)
+    target_link_libraries(throng_io PRIVATE BZip2::BZip2 EXPAT::EXPAT)
+    target_include_directories(throng_io SYSTEM PRIVATE ${OSMIUM_INCLUDE_DIR})
+else()
+    file(GLOB importers osm/*.cpp sumo/*.cpp unpack.cpp xml.cpp)
+    set_source_files_properties(${importers} PROPERTIES HEADER_FILE_ONLY ON)
+    target_compile_definitions(throng_io PRIVATE THRONG_NO_IMPORTERS)
+endif()
 
 file(GLOB scenes CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/assets/scenes/*.toml)
 file(GLOB presets CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/assets/presets/*.toml)

@@ -11,6 +11,15 @@
 namespace throng {
 namespace {
 
+#ifdef THRONG_NO_IMPORTERS
+
+void import_map(Scenario& scenario, const LoadProgress& /*progress*/) {
+    throw InputError("{}: this Throng was built without THRONG_IMPORTERS, so it reads no maps",
+                     scenario.params.world.map);
+}
+
+#else
+
 /// The clock of the scenario, and the drivers that SUMO has unless it is told otherwise.
 void drive_like_sumo(const SumoScenario& sumo, Params& params) {
     params.seed = sumo.seed.value_or(params.seed);
@@ -33,14 +42,8 @@ void take_sumo(SumoScenario sumo, Scenario& scenario) {
     scenario.traffic = std::move(sumo.traffic);
 }
 
-}  // namespace
-
-void load_world(Scenario& scenario, const LoadProgress& progress) {
+void import_map(Scenario& scenario, const LoadProgress& progress) {
     const WorldParams& params = scenario.params.world;
-    if (params.map.empty()) {
-        scenario.world = generate_world(params, static_cast<uint64_t>(scenario.params.seed));
-        return;
-    }
     const FileKind kind = kind_of_file(params.map);
     if (kind == FileKind::Osm) {
         scenario.world = read_osm(params.map, params, progress);
@@ -51,6 +54,19 @@ void load_world(Scenario& scenario, const LoadProgress& progress) {
         throw InputError("{}: is no OpenStreetMap file and no SUMO file", params.map);
     }
     scenario.warnings = scenario.world.map->report.warnings;
+}
+
+#endif
+
+}  // namespace
+
+void load_world(Scenario& scenario, const LoadProgress& progress) {
+    const WorldParams& params = scenario.params.world;
+    if (params.map.empty()) {
+        scenario.world = generate_world(params, static_cast<uint64_t>(scenario.params.seed));
+        return;
+    }
+    import_map(scenario, progress);
 }
 
 void MapCache::load(Scenario& scenario) {
