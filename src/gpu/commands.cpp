@@ -32,15 +32,11 @@ VkCommandBuffer Commands::begin() {
     return buffer_;
 }
 
-void Commands::submit(VkSemaphore wait_for, VkSemaphore signal) {
+void Commands::submit(VkSemaphore signal) {
     barrier(buffer_);
     check(vkEndCommandBuffer(buffer_), "recording commands");
     check(vkResetFences(*device_, 1, fence_.address()), "resetting a fence");
-    const VkPipelineStageFlags stage = VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT;
     const VkSubmitInfo info{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
-                            .waitSemaphoreCount = wait_for != VK_NULL_HANDLE ? 1U : 0U,
-                            .pWaitSemaphores = &wait_for,
-                            .pWaitDstStageMask = &stage,
                             .commandBufferCount = 1,
                             .pCommandBuffers = &buffer_,
                             .signalSemaphoreCount = signal != VK_NULL_HANDLE ? 1U : 0U,

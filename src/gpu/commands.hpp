@@ -20,8 +20,8 @@ public:
 
     /// Waits for the previous submission, then starts recording afresh.
     VkCommandBuffer begin();
-    /// Returns at once. The semaphores are a swapchain's: `wait_for` holds back colour output.
-    void submit(VkSemaphore wait_for = VK_NULL_HANDLE, VkSemaphore signal = VK_NULL_HANDLE);
+    /// Returns at once. `signal` is for a swapchain to wait on.
+    void submit(VkSemaphore signal = VK_NULL_HANDLE);
     /// Returns when the last submission, if any, has finished.
     void wait();
 

@@ -93,7 +93,7 @@ TEST_CASE("a dragged slider reaches the simulation, and is saved and opened agai
 TEST_CASE("a rock dropped by hand breaks a wave emitted by hand") {
     const test::ScratchFolder folder;
     folder.write("field.toml", kField);
-    LiveWindow window(folder, {"field.toml"});
+    LiveWindow window(folder, {"field.toml", "--waves", "vulkan"});
 
     const Point pointer = window.pixel_of({130, 110});
     const double scale = window.number("camera.scale");
@@ -217,7 +217,7 @@ TEST_CASE("junctions, roads and vehicles are edited where they lie", "[.long]") 
     window.click(window.pixel_of(window.point("vehicle.0")));
     type_into(window, "inspector.top_speed", "7");
     CHECK(window.number("inspected.top_speed") == Approx(7));
-    window.key("7");
+    window.key("8");
     window.click(window.pixel_of(window.point("vehicle.0")));
     window.key("period");
     CHECK(window.text("inspected.hold") == "it is wrecked");
@@ -255,12 +255,21 @@ TEST_CASE("tools, presets, search, scenes, resizing and screenshots", "[.long]")
     window.click(window.pixel_of({120, 100}));
     CHECK(window.number("walls") == 1);
     CHECK(window.number("boids") == 40);
-    window.key("9");
+    window.key("0");
     window.drag(window.pixel_of({50, 100}), window.pixel_of({120, 100}));
     CHECK(window.number("walls") == 0);
     CHECK(window.number("boids") == 0);
     window.key("ctrl+z");
     CHECK(window.number("walls") == 1);
+
+    window.key("7");
+    window.click(window.pixel_of({100, 60}));
+    for (int map = 0; map < 3; ++map) window.key("m");
+    window.run_until("the emitter's wave", [&] { return window.number("waves") > 0; });
+    CHECK(window.is("param.waves.exposure"));
+    window.key("0");
+    window.click(window.pixel_of({100, 60}));
+    CHECK(window.number("emitters") == 0);
 
     window.key("ctrl+f");
     window.enter("siren energy");
@@ -286,5 +295,23 @@ TEST_CASE("tools, presets, search, scenes, resizing and screenshots", "[.long]")
     window.click("scene.ring");
     window.click("dialog.discard");
     CHECK(window.text("name") == "ring");
+    CHECK(quit(window) == "0");
+}
+
+TEST_CASE("the stress ramp runs in the window, and the way back is kept", "[.long]") {
+    const test::ScratchFolder folder;
+    folder.write("field.toml", kField);
+    LiveWindow window(folder, {"field.toml"});
+    window.click("menu.scenes");
+    window.click("stress");
+    type_into(window, "stress.hz", "20");
+    type_into(window, "stress.most", "400");
+    window.click("dialog.ok");
+    window.wait_until("the result", [&] { return window.has("stress.largest") && window.is("settled"); });
+    CHECK(window.number("stress.largest") == 400);
+    CHECK(window.number("boids") == 400);
+    window.click("stress.back");
+    CHECK(window.number("param.waves.speed") == 100);
+    CHECK_FALSE(window.has("stress.largest"));
     CHECK(quit(window) == "0");
 }

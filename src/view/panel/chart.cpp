@@ -12,7 +12,7 @@ Chart::Chart(const std::string& name, Vec2 size, const Box& range, std::string_v
     ImGui::InvisibleButton(name.c_str(), im(glm::max(size, Vec2(1))));
     hovered_ = ImGui::IsItemHovered();
     const Rect area = name_last_item(name);
-    plot_ = {area.min + px(8, 26), area.max - px(8, 19)};
+    plot_ = {area.min + px(32, 28), area.max - px(8, 19)};
     list_->AddRectFilled(im(area.min), im(area.max), ink::kWell, px(5));
     rule_at_y(range.min.y, ink::kLine);
 
@@ -69,7 +69,9 @@ void Chart::rule_at_y(double y, ImU32 colour) const {
 
 void Chart::label_axes(std::string_view top, std::string_view left, std::string_view right) const {
     const WithFace small(Face::Small);
-    draw_text(*list_, plot_.min - px(0, 3), {0, 0}, ink::kFaint, top);
+    // A long figure juts into the plot rather than out of the chart.
+    const float left_edge = std::max(plot_.min.x - px(5) - size_of_text(top).x, plot_.min.x - px(29));
+    draw_text(*list_, {left_edge, plot_.min.y + px(2)}, kLeftMiddle, ink::kFaint, top);
     draw_text(*list_, {plot_.min.x, plot_.max.y + px(3)}, {0, 0}, ink::kFaint, left);
     draw_text(*list_, plot_.max + px(0, 3), {1, 0}, ink::kFaint, right);
 }

@@ -21,7 +21,7 @@ void draw_following_curve(const Desk& desk) {
     const LinearLaw law = LinearLaw::of(params);
     const Point top(round_above(std::max(100.0, 1.1 * law.brake_distance)),
                     round_above(1.2 * law.max_velocity));
-    const Chart chart("curve.following", curve_size(), {Point(0), top}, "Speed against gap",
+    const Chart chart("curve.following", curve_size(), {Point(0), top}, "Speed (m/s) against gap",
                       fmt::format("time gap {:.2f} s", law.time_gap()));
     chart.rule_at_x(law.brake_distance, ink::kLine);
     chart.line(std::array<Point, 4>{{{0, 0},
@@ -31,7 +31,7 @@ void draw_following_curve(const Desk& desk) {
                ink::kBlue);
     chart.dot({law.stop_distance, 0}, 3, ink::kRed);
     chart.dot({law.brake_distance, law.max_velocity}, 3, ink::kAmber);
-    chart.label_axes(quantity_text(top.y, "m/s"), "0", quantity_text(top.x, "m"));
+    chart.label_axes(quantity_text(top.y), "0", quantity_text(top.x, "m"));
     note(fmt::format("A 50 km/h lane carries {} vehicles an hour.",
                      quantity_text(law.capacity(kTownLimit, params.length))));
     if (params.model != FollowingModel::Linear)
@@ -54,7 +54,7 @@ void draw_intensity_curve(const Desk& desk) {
         [&](double radius) { return std::log10(std::max(intensity_at(params.placed, radius), 1e-30)); },
         ink::kBlue);
     chart.dot({reach, threshold}, 3, ink::kAmber);
-    chart.label_axes({}, "0", quantity_text(range.max.x, "m"));
+    chart.label_axes(fmt::format("1e{:.0f}", range.max.y), "0", quantity_text(range.max.x, "m"));
     const WithFace small(Face::Small);
     draw_text(*ImGui::GetWindowDrawList(), chart.place_of({range.max.x, threshold}) - px(0, 4), {1, 1},
               ink::kAmber, "threshold");

@@ -109,6 +109,7 @@ struct Desk {
     std::optional<StressView> stress;
 
     std::string device;
+    bool waves_on_cpu = false;
     double frame_rate = 0;
     std::vector<StageTimes::Stage> passes;  ///< of the last picture, by the device's clock
 

@@ -160,6 +160,7 @@ void draw_stage_times(Desk& desk) {
             desk.show_stages = false;
         ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, im(px(6, 2)));
         draw_stage_bars(desk.report.stages, std::max(desk.report.step_seconds, 1e-9), ink::kBlue);
+        note(desk.waves_on_cpu ? "The waves run on the CPU." : "The waves run on Vulkan.");
         gap(4);
         note("One picture on " + desk.device, ink::kText);
         draw_stage_bars(desk.passes, 1 / std::max(desk.frame_rate, 1.0), ink::kGreen);

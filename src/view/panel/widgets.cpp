@@ -57,6 +57,20 @@ ImU32 ink_of(Look look) {
     return look == Look::Disabled ? ink::kFaint : ink::kText;
 }
 
+/// Beside a row and above or below a button, toward the window's middle, so that it hides no neighbour.
+void place_tooltip(const Rect& item, float width) {
+    const Vec2 screen = vec(ImGui::GetIO().DisplaySize);
+    const bool low = item.centre().y > screen.y / 2;
+    Vec2 at(item.centre().x - width / 2, low ? item.min.y - px(10) : item.max.y + px(10));
+    if (item.size().x > px(200) && item.max.y < screen.y - px(160)) {
+        at = {item.centre().x < screen.x / 2 ? item.max.x + px(36) : item.min.x - px(18) - width,
+              low ? item.max.y : item.min.y};
+    }
+    at.x = std::max(std::min(at.x, screen.x - width - px(6)), px(6));
+    ImGui::SetNextWindowPos(im(at), ImGuiCond_Always, {0, low ? 1.0F : 0.0F});
+    ImGui::SetNextWindowSize({width, 0});
+}
+
 int resize_text(ImGuiInputTextCallbackData* data) {
     auto& text = *static_cast<std::string*>(data->UserData);
     text.resize(data->BufTextLen);
@@ -210,7 +224,7 @@ void tooltip(FunctionRef<void()> content) {
         GImGui->HoveredIdNotActiveTimer < kRestSeconds) {
         return;
     }
-    ImGui::SetNextWindowSize({px(290), 0});
+    place_tooltip({vec(ImGui::GetItemRectMin()), vec(ImGui::GetItemRectMax())}, px(290));
     ImGui::BeginTooltip();
     content();
     ImGui::EndTooltip();

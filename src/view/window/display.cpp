@@ -94,6 +94,7 @@ void Display::set_title(const std::string& title) {
 
 void Display::on_key(int key, int scancode, int action, int modifiers) {
     repeating_ = action == GLFW_REPEAT;
+    if (action == GLFW_PRESS && key != GLFW_KEY_UNKNOWN) events_.struck.push_back(key);
     std::string name = name_of_key(key, scancode);
     if (action == GLFW_RELEASE || name.empty() || (modifiers & (GLFW_MOD_ALT | GLFW_MOD_SUPER))) return;
     if (modifiers & GLFW_MOD_CONTROL) name.insert(0, modifiers & GLFW_MOD_SHIFT ? "Ctrl+Shift+" : "Ctrl+");

@@ -14,6 +14,7 @@ namespace throng::ui {
 
 struct InputEvents {
     std::vector<KeyPress> keys;
+    std::vector<int> struck;  ///< GLFW's codes of all keys that went down
     std::vector<std::string> dropped_files;
     bool close = false;
 };

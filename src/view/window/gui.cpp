@@ -1,9 +1,11 @@
 #include "view/window/gui.hpp"
 
+#include <GLFW/glfw3.h>
 #include <imgui_impl_glfw.h>
 #include <imgui_impl_vulkan.h>
 
 #include <array>
+#include <utility>
 
 #include "gpu/commands.hpp"
 
@@ -51,10 +53,22 @@ void start_backend(const gpu::Device& device, VkDescriptorPool pool, VkRenderPas
 #endif
 }
 
+/// Before 1.87, ImGui misses a key that goes down and up between two frames. This holds it for one.
+void keep_short_strokes([[maybe_unused]] GLFWwindow* window, [[maybe_unused]] const std::vector<int>& earlier,
+                        [[maybe_unused]] const std::vector<int>& struck) {
+#if IMGUI_VERSION_NUM < 18700
+    ImGuiIO& io = ImGui::GetIO();
+    for (const int key : earlier) io.KeysDown[key] = glfwGetKey(window, key) == GLFW_PRESS;
+    for (const int key : struck) io.KeysDown[key] = true;
+    io.KeyCtrl = io.KeysDown[GLFW_KEY_LEFT_CONTROL] || io.KeysDown[GLFW_KEY_RIGHT_CONTROL];
+    io.KeyShift = io.KeysDown[GLFW_KEY_LEFT_SHIFT] || io.KeysDown[GLFW_KEY_RIGHT_SHIFT];
+#endif
+}
+
 }  // namespace
 
 Gui::Gui(const gpu::Device& device, GLFWwindow* window, VkRenderPass pass, float scale, float density)
-    : device_(device), pool_(make_gui_pool(device)) {
+    : device_(device), window_(window), pool_(make_gui_pool(device)) {
     ImGui::CreateContext();
     theme_.emplace(scale, density);
     ImGui_ImplGlfw_InitForVulkan(window, true);
@@ -68,7 +82,8 @@ Gui::~Gui() {
     ImGui::DestroyContext();
 }
 
-void Gui::begin_frame() {
+void Gui::begin_frame(const std::vector<int>& struck) {
+    keep_short_strokes(window_, std::exchange(struck_, struck), struck);
     ImGui_ImplVulkan_NewFrame();
     ImGui_ImplGlfw_NewFrame();
     ImGui::NewFrame();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "gpu/device.hpp"
 #include "view/panel/theme.hpp"
@@ -19,12 +20,15 @@ public:
     Gui& operator=(const Gui&) = delete;
     ~Gui();
 
-    static void begin_frame();
+    /// `struck` are the keys that have gone down since the last frame.
+    void begin_frame(const std::vector<int>& struck);
     /// After ImGui::Render(), inside the render pass.
     void record(VkCommandBuffer commands) const;
 
 private:
     const gpu::Device& device_;
+    GLFWwindow* window_;
+    std::vector<int> struck_;
     gpu::Owned<VkDescriptorPool> pool_;
     std::optional<Theme> theme_;
 };

@@ -24,11 +24,11 @@ std::vector<StageTimes::Stage> Screen::finish_frame() {
     return passes;
 }
 
-void Screen::begin_frame() {
+void Screen::begin_frame(const InputEvents& events) {
     const Vec2 scale(display_.scale(), display_.density());
     if (std::exchange(gui_scale_, scale) != scale)
         gui_.emplace(*device_, display_.handle(), swapchain_.pass(), scale.x, scale.y);
-    Gui::begin_frame();
+    gui_->begin_frame(events.struck);
 }
 
 void Screen::record_map(VkCommandBuffer commands, VkImage target, const Desk& desk) {
@@ -102,7 +102,7 @@ std::optional<Picture> Screen::show(const Desk& desk, bool keep) {
         vkCmdCopyImageToBuffer(commands, target->image, layout, readback_, 1, &region);
     }
     change_layout(commands, target->image, layout, VK_IMAGE_LAYOUT_PRESENT_SRC_KHR);
-    commands_.submit(swapchain_.acquired(), target->drawn);
+    commands_.submit(target->drawn);
     swapchain_.present();
     return keep ? std::optional(read_picture()) : std::nullopt;
 }

@@ -24,7 +24,7 @@ public:
     /// Waits until the device has done with the last frame, whose data may then change. Returns its passes.
     std::vector<StageTimes::Stage> finish_frame();
     /// Starts an ImGui frame, with new fonts if the window has moved to a screen of another scale.
-    void begin_frame();
+    void begin_frame(const InputEvents& events);
     /// After ImGui::Render(). Returns the picture if it is asked to `keep` it, and the window took one.
     std::optional<Picture> show(const Desk& desk, bool keep);
 

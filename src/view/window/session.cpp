@@ -191,6 +191,7 @@ void Session::adopt(Load load) {
     if (load.reason == Reason::Open || load.reason == Reason::Trial) {
         file_time_ = time_of_file(desk_.path);
         desk_.street = false;
+        desk_.tool = Tool::Wave;
         desk_.tab = busiest_tab(desk_.report);
     }
     desk_.fit_wanted = desk_.fit_wanted || resized || load.reason == Reason::Open;

@@ -55,7 +55,9 @@ glm::ivec2 size_of(VkExtent2D extent) {
 }  // namespace
 
 Swapchain::Swapchain(const gpu::Device& device, GLFWwindow* window)
-    : device_(device), acquired_(make_semaphore(device)) {
+    : device_(device),
+      acquired_(device.create(vkCreateFence, vkDestroyFence, {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO},
+                              "creating a fence")) {
     VkSurfaceKHR surface = VK_NULL_HANDLE;
     gpu::check(glfwCreateWindowSurface(device.instance(), window, nullptr, &surface),
                "connecting to the window");
@@ -139,10 +141,14 @@ const Swapchain::Target* Swapchain::acquire(glm::ivec2 pixels) {
     if (stale_ || pixels != size_) rebuild(pixels);
     if (stale_ || pixels != size_) return nullptr;
     const VkResult result =
-        vkAcquireNextImageKHR(device_, chain_, kPatience, acquired_, VK_NULL_HANDLE, &index_);
+        vkAcquireNextImageKHR(device_, chain_, kPatience, VK_NULL_HANDLE, acquired_, &index_);
     stale_ = result == VK_ERROR_OUT_OF_DATE_KHR;
     if (stale_ || result == VK_TIMEOUT) return nullptr;
     gpu::check(result, "taking the window's next image");
+    // Waited for here and not on the queue, where the waves would wait for the screen too.
+    gpu::check(vkWaitForFences(device_, 1, acquired_.address(), VK_TRUE, UINT64_MAX),
+               "waiting for the screen");
+    gpu::check(vkResetFences(device_, 1, acquired_.address()), "resetting a fence");
     return &targets_[index_];
 }
 

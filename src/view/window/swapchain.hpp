@@ -32,9 +32,8 @@ public:
     VkRenderPass pass() const { return pass_; }
     glm::ivec2 size() const { return size_; }
 
-    /// Null if there is no image of that size just now. Work on the image waits for acquired().
+    /// Null if there is no image of that size just now.
     const Target* acquire(glm::ivec2 pixels);
-    VkSemaphore acquired() const { return acquired_; }
     /// Shows the acquired image once its `drawn` is signalled.
     void present();
 
@@ -49,7 +48,7 @@ private:
     Surface surface_;
     VkSurfaceFormatKHR format_{};
     gpu::Owned<VkRenderPass> pass_;
-    gpu::Owned<VkSemaphore> acquired_;
+    gpu::Owned<VkFence> acquired_;
     gpu::Owned<VkSwapchainKHR> chain_;
     std::vector<Target> targets_;
     glm::ivec2 size_{0};

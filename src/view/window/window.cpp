@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <fstream>
 
 #include "io/files.hpp"
@@ -20,9 +21,16 @@ double seconds_since(WallClock::time_point start) {
     return std::chrono::duration<double>(WallClock::now() - start).count();
 }
 
+/// A software device does one thing at a time, so each step of the waves would wait for a whole picture.
+bool waves_leave_device(const WindowOptions& options, const gpu::Device& device) {
+    return options.hardware.backend == WaveBackend::Cpu ||
+           (options.hardware.backend == WaveBackend::Auto && device.info().kind == gpu::DeviceKind::Software);
+}
+
 RunnerSetup runner_setup(const WindowOptions& options, const std::shared_ptr<gpu::Device>& device) {
     RunnerSetup setup{options.threads, options.hardware, Display::wake};
     setup.hardware.device = device;
+    if (waves_leave_device(options, *device)) setup.hardware.backend = WaveBackend::Cpu;
     return setup;
 }
 
@@ -51,6 +59,7 @@ public:
           screen_(display_, device_) {
         desk_.paused = options.paused;
         desk_.device = device_->info().name;
+        desk_.waves_on_cpu = waves_leave_device(options, *device_);
         desk_.view.most_bodies = screen_.most_bodies();
         display_.show();
     }
@@ -61,7 +70,7 @@ public:
             const double seconds = seconds_since(std::exchange(frame_start_, WallClock::now()));
             desk_.passes = screen_.finish_frame();
             session_.update(seconds);
-            screen_.begin_frame();
+            screen_.begin_frame(events);
             take_events(events);
             take_held_keys(seconds);
             lay_out(desk_);
@@ -92,10 +101,12 @@ private:
     }
 
     void take_events(const InputEvents& events) {
+        constexpr std::array<std::string_view, 7> kKeysWhileTyping{"F1",     "F2",     "F12",   "Ctrl+F",
+                                                                   "Ctrl+O", "Ctrl+Q", "Ctrl+S"};
         const bool typing = ImGui::GetIO().WantTextInput;
         for (const KeyPress& key : events.keys) {
-            const bool is_function_key = key.key.size() > 1 && key.key[0] == 'F';
-            if (!typing || is_function_key || desk_.dialog.kind != DialogKind::None) press(desk_, key);
+            const bool works_anyway = std::ranges::count(kKeysWhileTyping, key.key) > 0;
+            if (!typing || works_anyway || desk_.dialog.kind != DialogKind::None) press(desk_, key);
         }
         if (!events.dropped_files.empty()) desk_.leave_for(OpenInput{events.dropped_files.front()});
         if (events.dropped_files.size() > 1) desk_.tell("Only the first of those files is opened.");
