@@ -120,6 +120,8 @@ public:
     JunctionControl control_of(const World& world, uint32_t junction) const;
     float speed_limit_of(const World& world, uint32_t road) const;
     std::span<const uint32_t> closed_roads() const;
+    /// The ids of the vehicles that wait for each other in a cycle.
+    std::vector<uint32_t> gridlocked() const;
     RoadTotals totals_of(uint32_t road) const;
     RoadLoad load_of(const World& world, uint32_t road) const;
     TrafficNow now() const;

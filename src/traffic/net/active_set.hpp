@@ -1,0 +1,66 @@
+// The roads or junctions that have work to do, so that the others cost one bit each.
+#pragma once
+
+#include <atomic>
+#include <bit>
+#include <cstdint>
+#include <vector>
+
+#include "core/archive.hpp"
+#include "core/parallel.hpp"
+
+namespace throng::driving {
+
+class ActiveSet {
+public:
+    void reset(size_t size) { words_.assign(chunk_count(size, kBits), 0); }
+
+    /// From any thread, but not while `keep_if` runs.
+    void add(uint32_t index) {
+        const std::atomic_ref word(words_[index / kBits]);
+        const uint64_t bit = uint64_t{1} << (index % kBits);
+        if ((word.load(std::memory_order_relaxed) & bit) == 0) word.fetch_or(bit, std::memory_order_relaxed);
+    }
+
+    /// Visits the members in parallel, as `visit(index, thread)`, and drops those for which it returns false.
+    template <class Visit>
+    void keep_if(const Visit& visit) {
+        parallel_chunks(words_.size(), words_per_chunk(), [&](Chunk chunk) {
+            const int thread = thread_index();
+            for (size_t word = chunk.begin; word < chunk.end; ++word) {
+                uint64_t dropped = 0;
+                for_bits(words_[word], word, [&](uint32_t index) {
+                    if (!visit(index, thread)) dropped |= uint64_t{1} << (index % kBits);
+                });
+                if (dropped != 0) words_[word] &= ~dropped;
+            }
+        });
+    }
+
+    template <class Visit>
+    void for_each(const Visit& visit) const {
+        for (size_t word = 0; word < words_.size(); ++word) for_bits(words_[word], word, visit);
+    }
+
+    /// Work too small to be worth a task runs as one chunk.
+    void expect_work(size_t vehicles) { small_ = vehicles < kVehiclesWorthTasks; }
+
+    void transfer(Archive& archive) { archive(words_); }
+
+private:
+    static constexpr size_t kBits = 64;
+    static constexpr size_t kVehiclesWorthTasks = 400;
+
+    size_t words_per_chunk() const { return 1 + (small_ ? words_.size() : words_.size() / 1024); }
+
+    template <class Visit>
+    static void for_bits(uint64_t bits, size_t word, const Visit& visit) {
+        for (; bits != 0; bits &= bits - 1)
+            visit(static_cast<uint32_t>(word * kBits + std::countr_zero(bits)));
+    }
+
+    std::vector<uint64_t> words_;
+    bool small_ = false;
+};
+
+}  // namespace throng::driving
