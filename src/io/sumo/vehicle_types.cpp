@@ -20,7 +20,7 @@ struct ClassDefault {
 };
 
 /// Any other class is like the first.
-constexpr std::array<ClassDefault, 17> kDefaultsByClass{
+constexpr std::array<ClassDefault, 18> kDefaultsByClass{
     {{VehicleClass::Passenger, VehicleKind::Car, 5, 1.8F, 2.5F, 2.6F, 4.5F, 200, 0.1F},
      {VehicleClass::Taxi, VehicleKind::Car, 5, 1.8F, 2.5F, 2.6F, 4.5F, 200, 0.05F},
      {VehicleClass::Delivery, VehicleKind::Van, 6.5F, 2.16F, 2.5F, 2.6F, 4.5F, 200, 0.05F},
@@ -37,6 +37,7 @@ constexpr std::array<ClassDefault, 17> kDefaultsByClass{
      {VehicleClass::RailUrban, VehicleKind::Bus, 109.5F, 3, 5, 1, 3, 100, 0},
      {VehicleClass::Rail, VehicleKind::Bus, 135, 2.84F, 5, 0.25F, 1.3F, 160, 0},
      {VehicleClass::RailElectric, VehicleKind::Bus, 200, 2.95F, 5, 0.5F, 1.3F, 220, 0},
+     {VehicleClass::RailFast, VehicleKind::Bus, 200, 2.95F, 5, 0.5F, 1.3F, 330, 0},
      {VehicleClass::Ship, VehicleKind::Lorry, 17, 4, 2.5F, 0.1F, 0.15F, 14.8F, 0.1F}}};
 
 void take_value(const XmlElement& element, std::string_view name, Range range, float& value) {
@@ -69,9 +70,8 @@ void take_speed_factor(const XmlElement& element, VehicleType& type) {
 
 VehicleType default_type(VehicleClass vehicle_class) {
     const bool on_rails = vehicle_class >= VehicleClass::Tram && vehicle_class <= VehicleClass::Ship;
-    const VehicleClass like =
-        vehicle_class == VehicleClass::RailFast ? VehicleClass::RailElectric : vehicle_class;
-    const auto* found = std::ranges::find(kDefaultsByClass, like, &ClassDefault::vehicle_class);
+
+    const auto* found = std::ranges::find(kDefaultsByClass, vehicle_class, &ClassDefault::vehicle_class);
     const ClassDefault& row = found != kDefaultsByClass.end() ? *found : kDefaultsByClass.front();
     return {.vehicle_class = vehicle_class,
             .kind = row.kind,

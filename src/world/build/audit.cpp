@@ -144,8 +144,9 @@ struct Swept {
         layers;  ///< of a body that is partly on the lane before, wholly inside, partly after
 
     bool can_be_on(int8_t layer, float distance) const {
-        if (distance < 0) return layer == layers[0];
-        if (distance > movement->line.length()) return layer == layers[2];
+        const float length = movement->line.length();
+        if (distance < std::min(length - kLargeBody.length, 0.0F)) return layer == layers[0];
+        if (distance > std::max(length, kLargeBody.length)) return layer == layers[2];
         return std::ranges::count(layers, layer) > 0;
     }
 };
@@ -158,10 +159,14 @@ std::vector<Swept> sweep_junction(const Draft& draft, uint32_t index) {
         const auto layer_by = [&](LinkEnd arm) {
             return outer_layer(junction.layer, draft.links[arm.link].street.layer);
         };
+        // A body then lies on a lane with a layer that is not the lane's, so the lane's band cannot speak for
+        // it.
+        const bool changes_layer = draft.links[movement.from.link].street.layer != junction.layer ||
+                                   draft.links[movement.to.link].street.layer != junction.layer;
         swept.push_back({{index, 0, static_cast<uint32_t>(swept.size()), true},
                          &movement,
                          sweep_movement(draft.from_lane(movement).line.track(), movement.line.track(),
-                                        draft.to_lane(movement).line.track()),
+                                        draft.to_lane(movement).line.track(), changes_layer),
                          {layer_by(movement.from), junction.layer, layer_by(movement.to)}});
     }
     return swept;

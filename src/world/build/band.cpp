@@ -120,7 +120,7 @@ Band sweep_lane(const Track& lane) {
     return band_of(lane.origin, thinned(stations));
 }
 
-Band sweep_movement(const Track& from, const Track& movement, const Track& to) {
+Band sweep_movement(const Track& from, const Track& movement, const Track& to, bool whole) {
     const float length = movement.length();
     const auto place = [&](const Track& track, float distance) {
         const float within = std::clamp(distance, 1e-3F, std::max(track.length() - 1e-3F, 1e-3F));
@@ -146,7 +146,8 @@ Band sweep_movement(const Track& from, const Track& movement, const Track& to) {
         const bool on_the_way =
             station.distance >= -from.length() && station.distance <= length + to.length();
         return (station.distance >= 0 && station.distance < length + kStationStep) ||
-               (on_the_way && widest_reach(station) > kChords[kLarge].half_width + kBandMargin / 2);
+               (on_the_way &&
+                (whole || widest_reach(station) > kChords[kLarge].half_width + kBandMargin / 2));
     };
     while (!strays(stations.back())) stations.pop_back();
     stations.erase(stations.begin(), std::ranges::find_if(stations, strays));

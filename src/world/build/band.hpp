@@ -40,8 +40,9 @@ struct Band {
 /// For the bodies that lie wholly on the lane.
 Band sweep_lane(const Track& lane);
 /// For the bodies that lie at least partly on the movement. It reaches into the two lanes as far as such
-/// bodies stray from them, and there its distances lie below 0 or beyond the movement's length.
-Band sweep_movement(const Track& from, const Track& movement, const Track& to);
+/// bodies stray from them, and there its distances lie below 0 or beyond the movement's length. A `whole`
+/// band reaches as far as they do.
+Band sweep_movement(const Track& from, const Track& movement, const Track& to, bool whole = false);
 /// A strip of constant width.
 Band strip(Point a, Point b, float half_width);
 

@@ -200,6 +200,9 @@ void lay_movements(const Draft& draft, Site& junction) {
         for (const PathVertex& vertex : movement.line.table)
             junction.box.add(Box::around(movement.line.origin + Point(vertex.at), kStray));
     }
+    const bool level = std::ranges::all_of(
+        junction.arms, [&](LinkEnd arm) { return draft.links[arm.link].street.layer == junction.layer; });
+    if (!level && !junction.box.empty()) junction.box = junction.box.grown(kLargeBody.length - kStray / 2);
 }
 
 }  // namespace
