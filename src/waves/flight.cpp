@@ -12,6 +12,8 @@ double fading_radius(WaveConstants constants, double intensity) {
 }
 
 void Flight::advance(const WaveParams& params, const Tick& tick, double furthest) {
+    emitted_before_step_ = emitted_;
+    dt_ = tick.dt;
     for (size_t kind = 0; kind < sources_.size(); ++kind) {
         SourceState& source = sources_[kind];
         const WaveConstants constants = constants_of(params, static_cast<Source>(kind));
@@ -52,6 +54,12 @@ void Flight::retire(uint32_t slot) {
     records_[slot].alive = false;
     --alive_by_source_[static_cast<size_t>(records_[slot].source)];
     free_slots_.push_back(slot);
+}
+
+double Flight::radius_before_step(const WaveRecord& wave) const {
+    const bool is_new =
+        wave.id - static_cast<uint32_t>(emitted_before_step_) < emitted_ - emitted_before_step_;
+    return is_new ? 0 : radius_of(wave) - source(wave.source).constants.speed * dt_;
 }
 
 double Flight::intensity_of(const WaveRecord& wave) const {

@@ -44,6 +44,8 @@ public:
     std::span<const WaveRecord> records() const { return records_; }
     const SourceState& source(Source kind) const { return sources_[static_cast<size_t>(kind)]; }
     double radius_of(const WaveRecord& wave) const { return source(wave.source).odometer - wave.mark; }
+    /// During a step: where it began that step; 0 if it was launched in it.
+    double radius_before_step(const WaveRecord& wave) const;
     double intensity_of(const WaveRecord& wave) const;
     size_t alive() const { return records_.size() - free_slots_.size(); }
     uint64_t emitted() const { return emitted_; }
@@ -62,6 +64,8 @@ private:
     std::vector<WaveRecord> records_;
     std::vector<uint32_t> free_slots_;
     uint64_t emitted_ = 0;
+    uint64_t emitted_before_step_ = 0;
+    double dt_ = 0;
 };
 
 /// The radius at which a front has faded to `intensity`, had it started as a point.

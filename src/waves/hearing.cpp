@@ -11,8 +11,6 @@ namespace throng {
 namespace {
 
 constexpr size_t kHearingsPerChunk = 4096;
-/// With more waves than this, mapping their earshot costs more than it saves.
-constexpr size_t kMostWavesToMap = 8192;
 
 /// The furthest at which any of the groups notices the source.
 float audible_radius(std::span<const EarGroup> groups, const SourceState& state, Source source) {
@@ -27,16 +25,6 @@ float audible_radius(std::span<const EarGroup> groups, const SourceState& state,
         kRounding * (faintest > state.threshold ? fading_radius(state.constants, faintest) : state.reach));
 }
 
-kernel::Earshot earshot_of(const World& world, const Flight& flight, const kernel::Rules& rules) {
-    if (world.wrap || flight.records().size() > kMostWavesToMap) return kernel::Earshot::everywhere();
-    kernel::Earshot earshot(world.bounds);
-    for (const WaveRecord& wave : flight.records()) {
-        const double audible = rules.sources[static_cast<size_t>(wave.source)].audible;
-        if (wave.alive && audible > 0) earshot.add(wave.origin, std::min(flight.radius_of(wave), audible));
-    }
-    return earshot;
-}
-
 bool comes_before(const Hearing& a, const Hearing& b) {
     return std::tie(a.time, a.wave, a.origin.x, a.origin.y, a.intensity) <
            std::tie(b.time, b.wave, b.origin.x, b.origin.y, b.intensity);
@@ -46,6 +34,19 @@ bool comes_before(const Hearing& a, const Hearing& b) {
 
 Audience::Audience(std::vector<Listener> listeners) : listeners_(std::move(listeners)) {
     for (uint32_t i = 0; i < listeners_.size(); ++i) listener_ears_.push_back({listeners_[i].at, i});
+}
+
+void Audience::map_earshot(const World& world, const Flight& flight, const kernel::Rules& rules) {
+    size_t ears = 0;
+    for (const EarGroup& group : groups_) ears += group.ears.size();
+    // Mapping a wave costs about what leaving an ear out saves.
+    if (world.wrap || flight.records().size() > ears) return earshot_.cover_everything();
+    earshot_.clear(world.bounds, std::ranges::max(rules.sources, {}, &kernel::SourceRules::audible).audible);
+    for (const WaveRecord& wave : flight.records()) {
+        const double audible = rules.sources[static_cast<size_t>(wave.source)].audible;
+        if (wave.alive && flight.radius_before_step(wave) < audible)
+            earshot_.add(wave.origin, std::min(flight.radius_of(wave), audible));
+    }
 }
 
 void Audience::gather(const World& world, std::span<const EarGroup> groups, const Flight& flight,
@@ -65,10 +66,8 @@ void Audience::gather(const World& world, std::span<const EarGroup> groups, cons
         const auto source = static_cast<Source>(kind);
         rules.sources[kind].audible = audible_radius(groups_, flight.source(source), source);
     }
-    const bool any_ears =
-        std::ranges::any_of(groups_, [](const EarGroup& group) { return !group.ears.empty(); });
-    ears_.build(world, groups_, tick.dt,
-                any_ears ? earshot_of(world, flight, rules) : kernel::Earshot(world.bounds));
+    map_earshot(world, flight, rules);
+    ears_.build(world, groups_, tick.dt, earshot_);
     rules.ears = ears_.grid();
     if (ears_.nodes().empty()) {
         for (kernel::SourceRules& source : rules.sources) source.audible = 0;

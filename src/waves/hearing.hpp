@@ -33,6 +33,7 @@ private:
         uint32_t heard;
     };
 
+    void map_earshot(const World& world, const Flight& flight, const kernel::Rules& rules);
     Hearing hearing_of(const kernel::Heard& heard, const Flight& flight) const;
 
     std::vector<Listener> listeners_;
@@ -41,6 +42,7 @@ private:
     uint64_t total_ = 0;
 
     std::vector<EarGroup> groups_;
+    kernel::Earshot earshot_;
     kernel::EarGrid ears_;
     std::vector<Entry> entries_;
     Point period_{};

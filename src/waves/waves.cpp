@@ -21,6 +21,18 @@ uint32_t swaths_per_ring(size_t waves) {
     return static_cast<uint32_t>(std::clamp<size_t>(16384 / std::max<size_t>(waves, 1), 1, 128));
 }
 
+/// In a world that wraps, what hangs over one edge comes in at the opposite one.
+bool is_solid_ground(const World& world, Point at) {
+    const int laps = world.wrap ? 1 : 0;
+    for (int y = -laps; y <= laps; ++y) {
+        for (int x = -laps; x <= laps; ++x) {
+            if (world.obstacles.is_solid(world.wrap ? at + Point(x, y) * world.bounds.size() : at))
+                return true;
+        }
+    }
+    return false;
+}
+
 }  // namespace
 
 Waves::State::State(const WaveSetup& setup, WaveHardware wanted)
@@ -92,7 +104,7 @@ void Waves::State::emit(const World& world, const WaveParams& params, const Tick
     is_muffled.resize(due.size());
     parallel_each(due.size(), kEmissionsPerChunk, [&](size_t i) {
         if (world.wrap) due[i].at = kernel::folded(due[i].at, world.bounds);
-        is_muffled[i] = world.obstacles.is_solid(due[i].at);
+        is_muffled[i] = is_solid_ground(world, due[i].at);
     });
     arrivals.births.clear();
     arrivals.sectors.clear();

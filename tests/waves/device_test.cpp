@@ -89,6 +89,16 @@ TEST_CASE("a lost device or exhausted memory ends in a message wherever it strik
     CHECK(successes > 2);
 }
 
+TEST_CASE("the first half of a step does not wait for the device") {
+    Field field(WaveBackend::Vulkan, gravel_world(), {.listeners = {{"", {5, 5}}}});
+    const std::vector<Emission> emissions(3);
+    field.step(0.1, {emissions});
+    const Fault any_wait(VK_ERROR_DEVICE_LOST, 0);
+    StageTimes times;
+    CHECK_NOTHROW(field.waves.begin_step(field.world, field.params, field.tick, {emissions}, times));
+    CHECK_THROWS(field.waves.finish_step(times));
+}
+
 TEST_CASE("waves whose arcs outgrow one buffer are spread over more") {
     WaveHardware small = hardware_for(WaveBackend::Vulkan);
     small.buffer_limit = 65536;  // 4,096 arcs

@@ -143,6 +143,26 @@ TEST_CASE("300,000 agents hear just what their group listens for, in a fixed ord
     }
 }
 
+TEST_CASE("leaving out the ears beyond earshot loses no hearing, at any step") {
+    Field field(WaveBackend::Cpu, open_world(3000));
+    Random random(1, "earshot");
+    std::vector<Ear> ears(20'000);
+    for (Ear& ear : ears) ear.at = random.inside(field.world.bounds.grown(100));
+    const std::vector<EarGroup> groups{{ears, kAllSources, static_cast<float>(law_at(60))}};
+    const double dt = GENERATE(0.05, 0.7);
+    size_t expected = 0;
+    while (field.tick.time < 6) {
+        // Emitted so long ago that it is born beyond earshot, or just now.
+        const Emission wave{random.inside(field.world.bounds), field.tick.time - 2.0 * random.below(2)};
+        const size_t waves = field.tick.time < 4 ? 1 : 0;
+        expected += waves * std::ranges::count_if(
+                                ears, [&](const Ear& ear) { return glm::distance(ear.at, wave.at) < 60; });
+        field.step(dt, {{&wave, waves}, groups});
+    }
+    CHECK(expected > 100);
+    CHECK(field.figure("heard") == expected);
+}
+
 TEST_CASE("in an open field the exposure map is the sum of the intensities") {
     Field field(each_backend(), open_world(200));
     field.params.exposure = true;

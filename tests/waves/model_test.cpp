@@ -119,6 +119,18 @@ TEST_CASE("a wave ends with its last arc, and none starts inside a rock or a bui
     CHECK(field.waves.alive() == 0);
 }
 
+TEST_CASE(
+    "in a world that wraps, a rock over the edge muffles on both sides, and an endless wall is refused") {
+    Field field(WaveBackend::Cpu, {.bounds = {Point(0), Point(100)}, .wrap = true});
+    field.add(Rock{{1, 50}, 5});
+    field.emit({98, 50});
+    field.emit({90, 50});
+    field.step(0.01);
+    CHECK(field.only_wave().origin == Point(90, 50));
+    field.add(Wall{{0, 0}, {1e7, 1e7}});
+    CHECK_THROWS_WITH(field.step(0.01), mentions("wrap round the world"));
+}
+
 TEST_CASE("a wave in flight takes new constants and goes on from its present radius") {
     Field field(each_backend(), open_world());
     field.add(Rock{{30, 0}, 3});

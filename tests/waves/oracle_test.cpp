@@ -18,7 +18,8 @@ struct Scene {
 
     void add_origin(Point at) {
         // On a wall itself, rounding decides which side the oracle takes.
-        if (!world.obstacles.has_room(at, 1e-6)) return;
+        const auto is_free = [&](Point lap) { return world.obstacles.has_room(at + lap, 1e-6); };
+        if (!std::ranges::all_of(laps_within(world, 0), is_free)) return;
         origins.push_back(at);
         setup.waves.push_back({at});
     }

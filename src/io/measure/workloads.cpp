@@ -27,14 +27,14 @@ Workload field_workload(std::string_view name, int count, double area_each) {
 }
 
 /// Lizards that keep about `waves` alive, and enough warm-up for the first of those to have died.
-Workload with_live_waves(Workload workload, int waves) {
+Workload with_live_waves(Workload workload, int waves, double frequency) {
     const WaveParams defaults;
     const double life = reach_of(defaults.placed, defaults.threshold) / kSoundSpeed;
     workload.warm_up_steps = static_cast<int>(life * 60) + 10;
     return workload.with("waves.speed", kSoundSpeed)
         .with("waves.max_alive", 1e9)
-        .with("lizards.frequency", 1.0)
-        .with("lizards.count", std::ceil(waves / life));
+        .with("lizards.frequency", frequency)
+        .with("lizards.count", std::ceil(waves / life / frequency));
 }
 
 Workload routed_grid_workload() {
@@ -111,7 +111,8 @@ Workload walker_workload(int count) {
 Workload wave_workload(int count) {
     Workload workload{counted("waves", count), "field"};
     workload.with("world.generate", "town").with("world.size", Point(2000));
-    return with_live_waves(workload, count);
+    constexpr double kFrequency = 10;  // Hz: few lizards, so that the time is the waves' and not theirs
+    return with_live_waves(workload, count, kFrequency);
 }
 
 Workload city_workload(int count) {
@@ -120,7 +121,7 @@ Workload city_workload(int count) {
     workload.with("world.size", square_of(std::max(count, 250) * kAreaForEach));
     for (const char* key : {"traffic.vehicles", "walkers.count", "boids.count"})
         workload.with(key, static_cast<double>(count));
-    return with_live_waves(workload, count / 50);
+    return with_live_waves(workload, count / 50, 1);
 }
 
 std::vector<Workload> suite_named(std::string_view name) {

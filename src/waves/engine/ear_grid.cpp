@@ -10,34 +10,35 @@ namespace {
 constexpr size_t kEarsPerBatch = 4096;
 constexpr size_t kHeadsPerChunk = 65536;
 constexpr double kSmallestEarCell = 2;  // m
+constexpr double kEarshotSide = 256;    // cells, at most
+constexpr float kLongestStride = 2;     // m; an ear that is faster is within earshot everywhere
 
 }  // namespace
 
-Earshot Earshot::everywhere() {
-    Earshot all(Box::around(Point(0), 1));
-    all.rows_.fill(UINT64_MAX);
-    return all;
+void Earshot::clear(const Box& bounds, double largest_radius) {
+    const Point extent = glm::max(bounds.size(), 1.0);
+    corner_ = bounds.empty() ? Point(0) : bounds.min;
+    per_metre_ = 1 / std::max({extent.x / kEarshotSide, extent.y / kEarshotSide,
+                               (largest_radius + kLongestStride) / 2});
+    size_ = glm::ceil(extent * per_metre_);
+    covered_.assign(static_cast<size_t>(size_.x) * size_.y, 0);
 }
 
-Earshot::Earshot(const Box& bounds)
-    : corner_(bounds.empty() ? Point(0) : bounds.min),
-      per_metre_(double{kSide} / glm::max(bounds.size(), 1.0)) {}
-
 ivec2 Earshot::cell_of(Point p) const {
-    return glm::clamp((p - corner_) * per_metre_, 0.0, kSide - 1.0);
+    return glm::clamp((p - corner_) * per_metre_, Point(0), Point(size_ - 1));
 }
 
 void Earshot::add(Point centre, double radius) {
     const double reach = 1.001 * radius + kLongestStride;
     const ivec2 low = cell_of(centre - reach);
     const ivec2 high = cell_of(centre + reach);
-    const uint64_t columns = (UINT64_MAX << low.x) & (UINT64_MAX >> (kSide - 1 - high.x));
-    for (int y = low.y; y <= high.y; ++y) rows_[y] |= columns;
+    for (int y = low.y; y <= high.y; ++y) std::fill_n(&covered_[y * size_.x + low.x], high.x - low.x + 1, 1);
 }
 
 bool Earshot::may_hold(Point at, Vec2 stride) const {
+    if (size_.x == 0) return true;
     const ivec2 cell = cell_of(at);
-    return ((rows_[cell.y] >> cell.x) & 1U) != 0 ||
+    return covered_[cell.y * size_.x + cell.x] != 0 ||
            glm::dot(stride, stride) > kLongestStride * kLongestStride;
 }
 
@@ -99,7 +100,7 @@ void EarGrid::build(const World& world, std::span<const EarGroup> groups, double
     grid_ = {};
     if (count_ == 0) return;
     if (world.wrap) area = world.bounds;
-    grid_ = grid_over(area, kSmallestEarCell, std::max(static_cast<double>(count_), 256.0));
+    grid_ = grid_over(area, kSmallestEarCell, std::max(static_cast<double>(count_), 4096.0));
     grid_.margin += std::sqrt(longest);
 
     heads_.resize(std::max(heads_.size(), cell_count(grid_)));

@@ -1,7 +1,6 @@
 // The ears of one step, as a list for each cell of a grid.
 #pragma once
 
-#include <array>
 #include <span>
 #include <vector>
 
@@ -13,23 +12,20 @@ namespace throng::kernel {
 /// A coarse map of where a front can be heard in this step, so that ears elsewhere stay on the host.
 class Earshot {
 public:
-    static Earshot everywhere();
-    /// Nowhere, until discs are added.
-    explicit Earshot(const Box& bounds);
-
+    void cover_everything() { size_ = {}; }
+    /// Covers nothing, until discs of up to `largest_radius` are added.
+    void clear(const Box& bounds, double largest_radius);
     void add(Point centre, double radius);
     /// For an ear that has moved by `stride` in this step.
     bool may_hold(Point at, Vec2 stride) const;
 
 private:
-    static constexpr int kSide = 64;
-    static constexpr float kLongestStride = 2;  // m; an ear that is faster counts everywhere
-
     ivec2 cell_of(Point p) const;
 
-    Point corner_;
-    Point per_metre_;
-    std::array<uint64_t, kSide> rows_{};
+    Point corner_{};
+    double per_metre_ = 0;
+    ivec2 size_{};
+    std::vector<uint8_t> covered_;
 };
 
 class EarGrid {

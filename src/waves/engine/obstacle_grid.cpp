@@ -2,11 +2,14 @@
 
 #include <numeric>
 
+#include "core/error.hpp"
+
 namespace throng::kernel {
 namespace {
 
 constexpr double kSmallestObstacleCell = 1;  // m
 constexpr double kLargestObstacleCell = 16;  // m, unless the obstacles are large or the map is nearly empty
+constexpr double kMostLapsOfAnObstacle = 100;
 /// An exact shadow reaches this many radii from the centre of its rock at the moment of contact.
 constexpr double kShadowReach = 1.42;
 
@@ -24,6 +27,12 @@ struct Footprint {
 std::vector<Footprint> with_copies(const std::vector<Footprint>& footprints, const Box& bounds) {
     std::vector<Footprint> copies;
     for (const Footprint& footprint : footprints) {
+        const Point laps = footprint.box().size() / bounds.size();
+        if (std::max(laps.x, laps.y) > kMostLapsOfAnObstacle) {
+            throw InputError("The {} at ({:.1f}, {:.1f}) would wrap round the world more than {} times",
+                             footprint.radius > 0 ? "rock" : "wall", footprint.a.x, footprint.a.y,
+                             kMostLapsOfAnObstacle);
+        }
         const ivec2 low(glm::ceil((bounds.min - footprint.box().max) / bounds.size()));
         const ivec2 high(glm::floor((bounds.max - footprint.box().min) / bounds.size()));
         for (int y = low.y; y <= high.y; ++y) {
