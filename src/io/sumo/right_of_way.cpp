@@ -47,6 +47,15 @@ public:
         return is_listed(&Request::response, own, other) && !is_listed(&Request::response, other, own);
     }
 
+    /// Whether both go straight on and the table lets them go at once, though their shapes come close.
+    bool are_strangers(uint32_t own, uint32_t other) const {
+        const size_t rows = net_.requests[junction_].size();
+        return network_.movements[own].turn == Turn::Straight &&
+               network_.movements[other].turn == Turn::Straight && net_.links[own].request < rows &&
+               net_.links[other].request < rows && !is_listed(&Request::foes, own, other) &&
+               !is_listed(&Request::foes, other, own);
+    }
+
 private:
     bool is_listed(std::string Request::* column, uint32_t own, uint32_t other) const {
         const std::vector<Request>& table = net_.requests[junction_];
@@ -142,6 +151,9 @@ void settle_right_of_way(Net& net, const std::string& path) {
         for (const uint32_t index : movement.conflicts) {
             Conflict& conflict = network.conflicts[index];
             if (conflict.kind == ConflictKind::Diverging) continue;
+            if (conflict.kind == ConflictKind::Crossing &&
+                judge.are_strangers(own, network.other_of(movement, conflict)))
+                conflict.large_only = true;
             conflict.yields = judge.yields(own, network.other_of(movement, conflict));
             conflict.has_priority = judge.yields(network.other_of(movement, conflict), own);
         }

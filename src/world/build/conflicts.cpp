@@ -64,8 +64,12 @@ std::vector<Band> bands_of(const RoadNetwork& network, const Junction& junction)
     bands.reserve(junction.movements.count);
     for (const uint32_t index : junction.movements) {
         const Movement& movement = network.movements[index];
-        bands.push_back(sweep_movement(track(network.lanes[movement.from].path), track(movement.path),
-                                       track(network.lanes[movement.to].path)));
+        const Lane& from = network.lanes[movement.from];
+        const Lane& to = network.lanes[movement.to];
+        const bool changes_layer = network.roads[from.road].layer != junction.layer ||
+                                   network.roads[to.road].layer != junction.layer;
+        bands.push_back(
+            sweep_movement(track(from.path), track(movement.path), track(to.path), changes_layer));
     }
     return bands;
 }
