@@ -62,7 +62,9 @@ struct Batch {
         for (const Run& run : runs) {
             const Ints own_x = x + all(run.shift.x);
             const Ints own_y = y + all(run.shift.y);
-            for (size_t j = run.begin; j < run.end; ++j) {
+            const size_t end = run.end;
+#pragma GCC unroll 2
+            for (size_t j = run.begin; j < end; ++j) {
                 visit(j, Vectors{to_floats(all(xs[j]) - own_x), to_floats(all(ys[j]) - own_y)});
             }
         }
@@ -103,7 +105,7 @@ public:
         hn::Store(offset.x, kFloats, end_->x.data());
         hn::Store(offset.y, kFloats, end_->y.data());
         end_->index = index;
-        end_ += static_cast<size_t>(!hn::AllFalse(kFloats, squared < reach_squared_));
+        end_ += static_cast<size_t>(!hn::AllFalse(kFloats, is_below(squared, reach_squared_)));
     }
     /// Calls `visit(index, offset)`.
     template <class Visit>
@@ -234,14 +236,8 @@ HWY_INLINE Batch load_batch(const Motion& motion, RunFinder& finder, size_t firs
     const auto restless = hn::RebindMask(kFloats, field_of(batch.load(now.timers), kQuiet) == all(0));
     std::array<uint8_t, 8> due{};
     hn::StoreMaskBits(kFloats, hn::And(restless, batch.used), due.data());
-    bool bodies_near = false;
-    if (!motion.around.bodies.empty()) {
-        Box area;
-        for (size_t i = first; i < first + count; ++i) area.add(motion.herd.position(i));
-        bodies_near = motion.around.is_any_body_near(area);
-    }
-    if (const uint32_t lanes = due[0] | due[1] << 8U; lanes != 0 || bodies_near) {
-        batch.contacts = gather_contacts(motion.around, now, first, count, lanes, bodies_near);
+    if (const uint32_t lanes = due[0] | due[1] << 8U; lanes != 0 || motion.around.bodies) {
+        batch.contacts = gather_contacts(motion.around, now, first, count, lanes);
     }
     batch.x = batch.load(now.x);
     batch.y = batch.load(now.y);

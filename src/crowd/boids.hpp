@@ -21,7 +21,7 @@ namespace throng {
 enum class BoidState : uint8_t { Moving, Waiting, Scattering };
 
 struct BoidInputs {
-    std::span<const Body> bodies;  ///< a few to keep clear of, such as the player
+    std::span<const Body> bodies;  ///< to keep clear of: the player and the vehicles
     std::span<const Hearing> hearings;
 };
 

@@ -94,23 +94,13 @@ void Surroundings::sense_obstacles(Point p, int32_t id, int32_t& timers,
 
 void Surroundings::sense_bodies(Point p, std::vector<Contact>& contacts) const {
     Sensor sensor(*this, contacts);
-    for (const Body& body : bodies) {
-        const Point along = direction(static_cast<double>(body.heading));
-        const Point local(glm::dot(p - body.centre, along), cross(along, p - body.centre));
-        const Point half(body.length / 2, body.width / 2);
-        const Point nearest = glm::clamp(local, -half, half);
-        if (nearest == local) {
+    bodies->for_each_near(p, [&](const Body& body) {
+        const Point nearest = nearest_point(body, p);
+        if (glm::distance(nearest, p) < frame.skin()) {
             sensor.meet(body.centre - p, glm::distance(body.centre, p));
         } else {
-            sensor.meet(along * (nearest.x - local.x) + left_of(along) * (nearest.y - local.y));
+            sensor.meet(nearest - p);
         }
-    }
-}
-
-bool Surroundings::is_any_body_near(const Box& area) const {
-    return std::ranges::any_of(bodies, [&](const Body& body) {
-        return area.meets(
-            Box::around(body.centre, body.length + body.width + outlook.radius + outlook.reach));
     });
 }
 
@@ -125,18 +115,18 @@ void enter_contacts(std::span<const Contact> own, size_t lane, size_t first, std
 }
 
 std::span<const ContactLanes> gather_contacts(const Surroundings& around, Agents& agents, size_t first,
-                                              size_t count, uint32_t due, bool bodies_near) {
+                                              size_t count, uint32_t due) {
     thread_local std::vector<ContactLanes> all;
     thread_local std::vector<Contact> own;
     all.clear();
     for (size_t lane = 0; lane < count; ++lane) {
         const bool looks = (due >> lane & 1U) != 0;
-        if (!looks && !bodies_near) continue;
+        if (!looks && !around.bodies) continue;
         const size_t i = first + lane;
         const Point p = around.frame.point_at(agents.spot(i));
         own.clear();
         if (looks) around.sense_obstacles(p, agents.id[i], agents.timers[i], own);
-        if (bodies_near) around.sense_bodies(p, own);
+        if (around.bodies) around.sense_bodies(p, own);
         enter_contacts(own, lane, 0, all);
     }
     return all;

@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "crowd/body_table.hpp"
 #include "crowd/herd.hpp"
 
 namespace throng::crowd {
@@ -35,12 +36,11 @@ struct Surroundings {
     const World& world;
     const Frame& frame;
     Outlook outlook;
-    std::span<const Body> bodies;
+    const BodyTable* bodies = nullptr;  ///< null if there are none
 
     /// Appends what stands within reach of an agent at `p`, and updates its timers.
     void sense_obstacles(Point p, int32_t id, int32_t& timers, std::vector<Contact>& contacts) const;
     void sense_bodies(Point p, std::vector<Contact>& contacts) const;
-    bool is_any_body_near(const Box& area) const;
 };
 
 /// One contact of each agent in a batch. An agent with fewer has an endless gap in its lane.
@@ -58,6 +58,6 @@ void enter_contacts(std::span<const Contact> own, size_t lane, size_t first, std
 /// The contacts of the agents from `first` on, valid until this thread's next call. Only the agents whose
 /// bits are set in `due` look for obstacles.
 std::span<const ContactLanes> gather_contacts(const Surroundings& around, Agents& agents, size_t first,
-                                              size_t count, uint32_t due, bool bodies_near);
+                                              size_t count, uint32_t due);
 
 }  // namespace throng::crowd

@@ -45,8 +45,14 @@ HWY_INLINE Floats to_floats(Ints value) {
     return hn::ConvertTo(kFloats, value);
 }
 
+// Floats order as their bits do, if one of the two is not negative. Comparing those as integers leaves the
+// multipliers free, which the neighbour loops are short of.
 HWY_INLINE Floats above_zero(Floats value) {
-    return hn::Max(value, zero());
+    return hn::BitCast(kFloats, hn::Max(hn::BitCast(kInts, value), all(0)));
+}
+
+HWY_INLINE Mask is_below(Floats value, Floats bound) {
+    return hn::RebindMask(kFloats, hn::BitCast(kInts, value) < hn::BitCast(kInts, bound));
 }
 
 HWY_INLINE Floats within_unit(Floats value) {
@@ -126,6 +132,10 @@ HWY_INLINE Vectors left_of(Vectors a) {
 
 HWY_INLINE Vectors select(Mask mask, Vectors yes, Vectors no) {
     return {hn::IfThenElse(mask, yes.x, no.x), hn::IfThenElse(mask, yes.y, no.y)};
+}
+
+HWY_INLINE Vectors select(Mask mask, Vectors yes) {
+    return {hn::IfThenElseZero(mask, yes.x), hn::IfThenElseZero(mask, yes.y)};
 }
 
 struct Polar {

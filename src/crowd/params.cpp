@@ -31,7 +31,7 @@ void describe_flocking(ParamTable& table, BoidParams& params) {
     table.add("boids.spacing", params.spacing,
               scaled("m", 0.1, 20, "Flock: separation acts within this distance, if it is in sight"));
     table.add("boids.avoid_distance", params.avoid_distance,
-              scaled("m", 0.1, 20, "Flock: how far from a wall, a rock or the player it turns away"));
+              scaled("m", 0.1, 20, "Flock: how far from a wall, a rock or a vehicle it turns away"));
 }
 
 void describe_reacting(ParamTable& table, BoidParams& params) {
@@ -56,7 +56,8 @@ void describe(ParamTable& table, BoidParams& params) {
     table.add("boids.sight", params.sight, scaled("m", 0.1, 100, "Every boid this near is a neighbour"));
     table.add("boids.spread", params.spread,
               linear("", 0, 0.5, "Personal speeds and reaction distances differ by up to this share"));
-    table.add("boids.flying", params.flying, {.help = "Pass over buildings, walls, rocks and the player"});
+    table.add("boids.flying", params.flying,
+              {.help = "Pass over buildings, walls, rocks, vehicles and the player"});
     describe_flocking(table, params);
     describe_reacting(table, params);
     table.add("boids.scatter", params.scatter, {.help = "Flee from a loud wave"});

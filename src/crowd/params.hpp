@@ -29,7 +29,7 @@ struct BoidParams {
     float walk_speed = 1.34F;
     float reaction_distance = 1;
     float turn_rate = 8;
-    float patience = 2.5F;
+    float patience = 5;
     bool unlimited_sight = false;
 
     bool scatter = true;
@@ -43,7 +43,7 @@ struct WalkerParams {
     float speed = 1.34F;
     float spread = 0.15F;
     float sight = 2;
-    float time_gap = 0.3F;
+    float time_gap = 0.36F;
     float crowding = 1;
     float personal_space = 0.2F;
     float sidestep = 1;

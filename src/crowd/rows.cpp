@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <functional>
 #include <numeric>
 #include <span>
 #include <utility>
@@ -61,28 +62,26 @@ private:
     std::vector<uint32_t> sorted_;
 };
 
-/// Two columns at a time share the loads of their indices.
-template <class T>
-void gather(std::span<const uint32_t> order, const T* from_a, const T* from_b, T* to_a, T* to_b) {
-    for (size_t i = 0; i < order.size(); ++i) {
-        const uint32_t source = order[i];
-        to_a[i] = from_a[source];
-        to_b[i] = from_b[source];
-    }
+/// Columns are gathered together, since they then share the loads of their indices.
+template <class... Column>
+void gather(std::span<const uint32_t> order, const Agents& from, Agents& to, size_t first, Column... column) {
+    const auto copy = [&](auto... ends) {
+        for (size_t i = 0; i < order.size(); ++i) {
+            const uint32_t source = order[i];
+            ((ends.second[i] = ends.first[source]), ...);
+        }
+    };
+    copy(std::pair(std::invoke(column, from).data(), std::invoke(column, to).data() + first)...);
 }
 
 void gather_agents(std::span<const uint32_t> order, const Agents& from, Agents& to, size_t first) {
-    gather(order, from.x.data(), from.y.data(), &to.x[first], &to.y[first]);
-    gather(order, from.vx.data(), from.vy.data(), &to.vx[first], &to.vy[first]);
-    gather(order, from.id.data(), from.timers.data(), &to.id[first], &to.timers[first]);
-    const size_t extras = from.extra.size();
-    for (size_t next = 0; next <= extras; next += 2) {
-        const auto column = [&](auto& agents, size_t n) {
-            return n < extras ? agents.extra[n].data() : agents.traits.data();
-        };
-        gather(order, column(from, next), column(from, next + 1), column(to, next) + first,
-               column(to, next + 1) + first);
-    }
+    gather(order, from, to, first, &Agents::x, &Agents::y, &Agents::vx, &Agents::vy);
+    gather(order, from, to, first, &Agents::id, &Agents::timers, &Agents::traits);
+    const auto extra = [](size_t n) { return [n](auto& agents) -> auto& { return agents.extra[n]; }; };
+    size_t n = 0;
+    for (; n + 3 <= from.extra.size(); n += 3)
+        gather(order, from, to, first, extra(n), extra(n + 1), extra(n + 2));
+    for (; n < from.extra.size(); ++n) gather(order, from, to, first, extra(n));
 }
 
 }  // namespace

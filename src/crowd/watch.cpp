@@ -87,7 +87,9 @@ BoxGrid grid_of_agents(const Herd& herd, double radius) {
 void Watch::check(const World& world, const Herd& herd, const Promises& promises, uint64_t steps,
                   Messages& violations) {
     const Agents& agents = herd.now;
-    const bool recent = steps_ ? steps - *steps_ <= 1 : steps <= 1;
+    const bool recent =
+        steps_ ? steps - *steps_ <= 1
+               : steps <= 1 && placed_for_ == std::pair(world.obstacles.revision(), promises.radius);
     const Audit audit{world, herd,   promises,
                       seen_, recent, promises.apart ? grid_of_agents(herd, promises.radius) : BoxGrid()};
     trapped_.resize(herd.next_id);

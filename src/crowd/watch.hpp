@@ -21,6 +21,10 @@ struct Promises {
 /// overlap that was there already, under today's radius and obstacles, came from a change and is let be.
 class Watch {
 public:
+    Watch() = default;
+    /// For a herd that was just placed, and so has no overlap unless the radius or the obstacles change.
+    Watch(const World& world, double radius) : placed_for_({world.obstacles.revision(), radius}) {}
+
     /// `steps` counts the steps that the herd has taken.
     void check(const World& world, const Herd& herd, const Promises& promises, uint64_t steps,
                Messages& violations);
@@ -29,6 +33,7 @@ private:
     std::vector<std::optional<Point>> seen_;  ///< by id
     std::vector<bool> trapped_;               ///< by id
     std::optional<uint64_t> steps_;
+    std::optional<std::pair<uint64_t, double>> placed_for_;
 };
 
 }  // namespace throng::crowd

@@ -68,6 +68,7 @@ struct Boids::State {
 
     Messages warnings;
     bool warned_of_sight = false;
+    BodyTable bodies;
     Startler startler;
     HullFinder hull_finder;
     std::vector<Tally> tallies;
@@ -83,14 +84,17 @@ struct Boids::State {
             herd.erase_newest(std::min<size_t>(-change, surplus), [](size_t /*index*/) { return true; });
         }
         if (change <= 0) return;
-        const size_t added = BoidPlacer{world, params, seed, herd}.spread(change);
+        const size_t affordable = herd.memory_for(change);
+        const size_t added = BoidPlacer{world, params, seed, herd}.spread(affordable);
         if (std::cmp_equal(added, change)) return;
-        warnings.push_back(fmt::format("boids.count is {}, but the world has room for only {} of radius {} m",
-                                       params.count, herd.now.count, params.radius));
+        warnings.push_back(fmt::format("boids.count is {}, but the {} has room for only {} of radius {} m",
+                                       params.count, added == affordable ? "memory" : "world", herd.now.count,
+                                       params.radius));
     }
 
     void place(const World& world, const BoidParams& params, uint64_t seed, const PlaceBoids& flock) {
-        const size_t added = BoidPlacer{world, params, seed, herd}.gather(flock);
+        const size_t added = BoidPlacer{world, params, seed, herd}.gather(
+            {flock.at, static_cast<uint32_t>(herd.memory_for(flock.count))});
         if (added == flock.count) return;
         warnings.push_back(fmt::format("the flock of {} at ({}, {}) has room for only {} boids", flock.count,
                                        flock.at.x, flock.at.y, added));
@@ -123,6 +127,7 @@ Boids::Boids(const World& world, const BoidParams& params, const BoidSetup& setu
     state_->follow_count(world, params, seed);
     if (!state_->warnings.empty()) throw InputError("{}", state_->warnings.front());
     state_->outlook.flying = params.flying;
+    state_->watch = {world, params.radius};
 }
 
 Boids::Boids(Boids&& other) noexcept = default;
@@ -152,8 +157,10 @@ void Boids::step(const World& world, const BoidParams& params, const Tick& tick,
         times.run("boids.hear", [&] { state.hear(params, tick, inputs.hearings); });
     }
     times.run("boids.move", [&] {
+        state.bodies.fill(params.flying ? std::span<const Body>() : inputs.bodies,
+                          params.radius + state.outlook.reach);
         const Surroundings around{world, herd.frame, state.outlook,
-                                  params.flying ? std::span<const Body>() : inputs.bodies};
+                                  state.bodies.empty() ? nullptr : &state.bodies};
         const Motion motion{herd, around, tick};
         const std::span<const Spot> hull = state.hull(world, params);
         move_all(herd, state.tally, state.tallies, [&](Chunk chunk) {

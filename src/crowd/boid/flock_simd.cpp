@@ -110,19 +110,22 @@ private:
         const Floats one = all(1.0F);
         const Floats sight_squared = all(sight_squared_);
         const Floats per_spacing_squared = all(per_spacing_squared_);
-        Neighbourhood sum{zero(), no_vectors(), no_vectors(), no_vectors()};
+        // As members of one struct, the sums would be written to memory for each neighbour.
+        Floats count = zero();
+        Vectors offsets = no_vectors();
+        Vectors velocities = no_vectors();
+        Vectors crowding = no_vectors();
         batch.for_each_other(agents_, [&](size_t j, Vectors offset) HWY_ATTR {
             const Floats squared = dot(offset, offset);
-            const Floats in_sight = hn::IfThenElseZero(squared < sight_squared, one);
+            const Mask seen = is_below(squared, sight_squared);
+            const Floats in_sight = hn::IfThenElseZero(seen, one);
             const Floats close = above_zero(hn::NegMulAdd(squared, per_spacing_squared, one));
-            sum.count = sum.count + in_sight;
-            sum.offsets = mul_add(offset, in_sight, sum.offsets);
-            sum.velocities = mul_add({all(vx[j]), all(vy[j])}, in_sight, sum.velocities);
-            sum.crowding = mul_add(offset, close * close, sum.crowding);
+            count = count + in_sight;
+            offsets = offsets + select(seen, offset);
+            velocities = mul_add({all(vx[j]), all(vy[j])}, in_sight, velocities);
+            crowding = mul_add(offset, close * close, crowding);
         });
-        sum.count = sum.count - one;
-        sum.velocities = sum.velocities - batch.velocity;
-        return sum;
+        return {count - one, {offsets.x, offsets.y}, velocities - batch.velocity, {crowding.x, crowding.y}};
     }
 
     /// The change of velocity that all urges but separation ask for.

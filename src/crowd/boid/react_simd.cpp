@@ -177,15 +177,20 @@ private:
     HWY_INLINE View look(const Batch& batch, const Visit& visit) const {
         const float sight = params_.sight * per_metre_;
         const Floats sight_squared = all(sight * sight);
-        View view{zero(), {zero(), no_vectors()}};
+        // As members of one struct, these would be written to memory for each neighbour.
+        Floats seen = all(-1.0F);
+        Floats furthest = zero();
+        Vectors to_furthest = no_vectors();
         batch.for_each_other(motion_.herd.now, [&](size_t j, Vectors offset) HWY_ATTR {
             const Floats squared = dot(offset, offset);
-            const Mask in_sight = squared < sight_squared;
-            view.neighbours = view.neighbours + hn::IfThenElseZero(in_sight, all(1.0F));
-            view.furthest.take(hn::And(in_sight, squared > view.furthest.squared), offset, squared);
+            const Mask in_sight = is_below(squared, sight_squared);
+            const Floats if_seen = hn::IfThenElseZero(in_sight, squared);
+            seen = seen + hn::IfThenElseZero(in_sight, all(1.0F));
+            to_furthest = select(is_below(furthest, if_seen), offset, to_furthest);
+            furthest = hn::Max(furthest, if_seen);
             visit(j, offset, squared);
         });
-        view.neighbours = view.neighbours - all(1.0F);
+        View view{seen, {furthest, {to_furthest.x, to_furthest.y}}};
         for (const Spot corner : hull_) {
             const Vectors offset{to_floats(all(corner.x) - batch.x), to_floats(all(corner.y) - batch.y)};
             view.furthest.take(dot(offset, offset) > view.furthest.squared, offset, dot(offset, offset));

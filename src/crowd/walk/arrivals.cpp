@@ -25,13 +25,6 @@ std::vector<double> summed_areas(const Ways& ways) {
     return sums;
 }
 
-bool is_off_asphalt(const Ways& ways, const WayLink& link, Point p, double radius) {
-    return std::ranges::all_of(ways.kerbs_of(link), [&](uint32_t index) {
-        const Asphalt& piece = ways.asphalt[index];
-        return distance_to_segment(p, piece.a, piece.b) >= piece.half_width + radius;
-    });
-}
-
 }  // namespace
 
 size_t WalkerPlacer::fill(size_t crowd) const {
@@ -95,7 +88,7 @@ size_t WalkerPlacer::spread_on(const Ways& ways, size_t count) const {
             const double aside = random.uniform() * std::min<double>(link.half_width, kLeash - params.radius);
             const Point p =
                 ways.nodes[link.from].at + along * random.uniform(0, link.length) - left_of(along) * aside;
-            if (is_off_asphalt(ways, link, p, params.radius) && fits(p)) drawn[n].add(p);
+            if (ways.is_off_asphalt(link, p, params.radius) && fits(p)) drawn[n].add(p);
         });
         std::vector<Box> free;
         std::vector<uint32_t> free_links;

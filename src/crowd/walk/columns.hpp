@@ -13,7 +13,7 @@ enum WalkerColumn : uint8_t {
     kDepart,  ///< when its trip began or will begin; see millis_of
     kWalked,  ///< m of this trip, as a float's bits
     kStood,   ///< s of this trip, likewise
-    kFacing,  ///< its last wish, for others to see; kernels write the next one to Herd::next
+    kFacing,  ///< its last wish, for others to see; the kernel writes the next one to Herd::next
     kAimX,    ///< where a stroller is going; on a map's ways, the link that it is on
     kAimY,
     kWalkerColumns,

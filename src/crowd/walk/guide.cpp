@@ -6,8 +6,6 @@ namespace {
 constexpr double kLongestPause = 6;  // s
 constexpr double kNearEnough = 1.5;  // m from a stroller's aim
 constexpr int kAimTries = 6;
-/// m: how far ahead a walker sees that a body is in its way.
-constexpr double kBodyForesight = 2;
 
 std::vector<Contact>& kerb_scratch() {
     thread_local std::vector<Contact> scratch;
@@ -54,6 +52,7 @@ Guide::Guide(const Outing& outing, Diary& diary)
       now_(millis_of(outing.clock)),
       kerbs_(kerb_scratch()),
       contacts_(contact_scratch()) {
+    for (size_t n = 0; n < kWalkerColumns; ++n) columns_[n] = agents_.extra[n].data();
     diary.trips.clear();
     diary.crossings.clear();
     outing.gauges.clear(diary.sightings);
@@ -62,16 +61,17 @@ Guide::Guide(const Outing& outing, Diary& diary)
 std::span<const ContactLanes> Guide::advise(size_t first, size_t count,
                                             std::span<const ContactLanes> contacts, Wishes& wishes) {
     if (outing_.town) contacts_.assign(contacts.begin(), contacts.end());
-    const bool bodies = !outing_.motion.around.bodies.empty();
+    const BodyTable* const bodies = outing_.motion.around.bodies;
     for (size_t lane = 0; lane < count; ++lane) {
         const size_t i = first + lane;
         const Point p = frame_.point_at(agents_.spot(i));
         if (is_alarmed(i) && is_lingering(i)) column(kDepart, i) = now_;
         Vec2 wish = wish_of(i, p);
-        if (bodies) wish = round_bodies(p, wish);
+        if (bodies) bodies->for_each_near(p, [&](const Body& body) { wish = round_body(body, p, wish); });
         wishes.x[lane] = wish.x;
         wishes.y[lane] = wish.y;
-        wishes.free[lane] = is_lingering(i) && !strolls(outing_.errands, kParty.of(column(kPlan, i))) ? 0 : 1;
+        wishes.started[lane] =
+            is_lingering(i) && !strolls(outing_.errands, kParty.of(column(kPlan, i))) ? 0 : 1;
         if (kerbs_.empty()) continue;
         enter_contacts(kerbs_, lane, contacts.size(), contacts_);
         kerbs_.clear();
@@ -79,7 +79,7 @@ std::span<const ContactLanes> Guide::advise(size_t first, size_t count,
     return outing_.town ? contacts_ : contacts;
 }
 
-Vec2 Guide::wish_of(size_t i, Point p) {
+inline Vec2 Guide::wish_of(size_t i, Point p) {
     const int32_t party = kParty.of(column(kPlan, i));
     if (party == 0 && outing_.town) return stroll_in_town(i, p);
     if (is_alarmed(i)) return away(i) * kOnward;
@@ -92,41 +92,30 @@ Vec2 Guide::wish_of(size_t i, Point p) {
 
 /// Sliding along the flat side of a car leads nowhere, so a walker aims past the corner that is least out of
 /// its way.
-Vec2 Guide::round_bodies(Point p, Vec2 wish) const {
+Vec2 Guide::round_body(Body body, Point p, Vec2 wish) const {
     const double length = glm::length(wish);
-    if (length == 0) return wish;
+    const double distance = distance_to(body, p);
+    if (distance == 0 || distance > std::min(kBodyForesight, length)) return wish;
     const Point ahead = Point(wish) / length;
-    const auto turn_to = [&](Point corner) {
-        return std::atan2(cross(ahead, corner - p), glm::dot(ahead, corner - p));
-    };
-    for (Body body : outing_.motion.around.bodies) {
-        if (distance_to(body, p) > std::min(kBodyForesight, length) ||
-            glm::dot(body.centre - p, ahead) < -body.length / 2)
-            continue;
-        const double margin =
-            std::min<double>(outing_.params.radius + kWallSpace, 0.7 * distance_to(body, p));
-        body.length += static_cast<float>(2 * margin);
-        body.width += static_cast<float>(2 * margin);
-        const double middle = turn_to(body.centre);
-        double left = middle;
-        double right = middle;
-        for (const Point corner : corners_of(body)) {
-            const double turn = middle + wrap_signed(turn_to(corner) - middle);
-            left = std::max(left, turn);
-            right = std::min(right, turn);
-        }
-        if (left > 0 && right < 0)
-            return direction(heading_of(ahead) + (left < -right ? left : right)) * length;
+    const auto turn_to = [&](Point at) { return std::atan2(cross(ahead, at - p), glm::dot(ahead, at - p)); };
+    const double margin = std::min<double>(outing_.params.radius + kWallSpace, 0.7 * distance);
+    body.length += static_cast<float>(2 * margin);
+    body.width += static_cast<float>(2 * margin);
+    const double middle = turn_to(body.centre);
+    double left = middle;
+    double right = middle;
+    for (const Point corner : corners_of(body)) {
+        const double turn = middle + wrap_signed(turn_to(corner) - middle);
+        left = std::max(left, turn);
+        right = std::min(right, turn);
     }
-    return wish;
+    if (left <= 0 || right >= 0) return wish;
+    return direction(heading_of(ahead) + (left < -right ? left : right)) * length;
 }
 
-Vec2 Guide::roam(size_t i, Point p) {
-    const auto way = [&] {
-        return frame_.shortest(frame_.point_at({column(kAimX, i), column(kAimY, i)}) - p);
-    };
+inline Vec2 Guide::roam(size_t i, Point p) {
     if (column(kAimY, i) == kGone || gives_up(i)) choose_aim(i, p);
-    const Point left = way();
+    const Point left = frame_.shortest(frame_.point_at({column(kAimX, i), column(kAimY, i)}) - p);
     if (glm::dot(left, left) >= kNearEnough * kNearEnough) return left;
     linger(i);
     column(kAimY, i) = kGone;
@@ -163,12 +152,6 @@ void Guide::follow_up(Chunk chunk) {
         end_trip(i, tick_.dt);
         next.y[i] = kGone;
     }
-}
-
-bool Guide::gives_up(size_t i) {
-    if (kImpatience.of(agents_.timers[i]) < kImpatience.most) return false;
-    kImpatience.set(agents_.timers[i], kImpatience.most / 4);
-    return true;
 }
 
 Random Guide::random_for(size_t i) const {

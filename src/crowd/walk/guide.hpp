@@ -13,6 +13,9 @@
 
 namespace throng::crowd {
 
+/// m: how far ahead a walker sees that a body is in its way.
+constexpr double kBodyForesight = 2;
+
 /// The ways of a map, made when the first stroller needs them.
 struct Town {
     Ways ways;
@@ -56,7 +59,7 @@ public:
 
 private:
     Vec2 wish_of(size_t i, Point p);
-    Vec2 round_bodies(Point p, Vec2 wish) const;
+    Vec2 round_body(Body body, Point p, Vec2 wish) const;
     Vec2 roam(size_t i, Point p);
     void choose_aim(size_t i, Point p);
 
@@ -66,12 +69,16 @@ private:
     Vec2 aim_along(size_t i, Point p, const WayLink& link) const;
     void keep_to_way(Point p, const WayLink& link);
 
-    int32_t& column(WalkerColumn which, size_t i) { return agents_.extra[which][i]; }
+    int32_t& column(WalkerColumn which, size_t i) { return columns_[which][i]; }
     bool is_lingering(size_t i) { return millis_between(column(kDepart, i), now_) < 0; }
     bool is_alarmed(size_t i) const { return kAlarm.of(agents_.timers[i]) > 0; }
     Vec2 away(size_t i) { return direction_of(kAway.of(column(kPlan, i))); }
     /// Whether it has been held up for long enough to try something else. If so, its patience is renewed.
-    bool gives_up(size_t i);
+    bool gives_up(size_t i) {
+        if (kImpatience.of(agents_.timers[i]) < kImpatience.most) return false;
+        kImpatience.set(agents_.timers[i], kImpatience.most / 4);
+        return true;
+    }
     Random random_for(size_t i) const;
     void end_trip(size_t i, double time);
     /// Ends a stroller's trip, and has it pause before the next.
@@ -80,7 +87,8 @@ private:
     const Outing& outing_;
     Diary& diary_;
     Agents& agents_;
-    const Frame& frame_;
+    std::array<int32_t*, kWalkerColumns> columns_{};
+    const Frame frame_;
     const Tick& tick_;
     int32_t now_;
     std::vector<Contact>& kerbs_;  ///< of the walker in hand

@@ -9,6 +9,7 @@ constexpr double kTurnEarly = 1;
 constexpr double kLookAlong = 3;
 constexpr double kKerbZone = 2.5;
 constexpr double kWaitingDepth = 1.1;
+constexpr double kOffKerb = 0.15;
 constexpr double kSettled = 0.35;
 /// A stroller ends its trip up to this far short of the place, so that they do not all gather on one spot.
 constexpr uint32_t kPlaceSize = 40;
@@ -35,7 +36,7 @@ Vec2 Guide::stroll_in_town(size_t i, Point p) {
     const Ways& ways = outing_.town->ways;
     int32_t& on = column(kLink, i);
     kAtKerb.set(column(kPlan, i), 0);
-    if (gives_up(i)) {
+    if (ways.links[on].crossing == kNone && gives_up(i)) {
         on = static_cast<int32_t>(ways.reverse_of(on));
         kRoute.set(column(kPlan, i), static_cast<int32_t>(random_for(i).below(kRoutes)));
     }
@@ -53,6 +54,11 @@ Vec2 Guide::stroll_in_town(size_t i, Point p) {
         } else if (next == kNone) {
             kRoute.set(column(kPlan, i), static_cast<int32_t>(random_for(i).below(kRoutes)));
             linger(i);
+        } else if (link.crossing != kNone &&
+                   !ways.is_off_asphalt(ways.links[next], p,
+                                        std::min<double>(kOffKerb, outing_.params.radius))) {
+            wish =
+                left * double{kOnward};  // where the kerb curves away, only the crossing's middle reaches it
         } else {
             on = static_cast<int32_t>(next);
         }

@@ -10,6 +10,7 @@ namespace {
 
 /// In cells: the furthest that a point can be from its nearest node.
 constexpr double kHalfDiagonal = 0.71;
+constexpr double kForesight = 1.5;  // in radii
 constexpr double kCellsPerPiece = 24;
 constexpr float kUnreached = std::numeric_limits<float>::infinity();
 constexpr std::array<glm::ivec2, 4> kNodeSides{{{1, 0}, {-1, 0}, {0, 1}, {0, -1}}};
@@ -17,9 +18,10 @@ constexpr std::array<glm::ivec2, 4> kNodeSides{{{1, 0}, {-1, 0}, {0, 1}, {0, -1}
 /// The front of one run of the fast marching method.
 class Front {
 public:
-    Front(const Lattice& lattice, std::span<const uint8_t> blocked)
+    Front(const Lattice& lattice, std::span<const uint8_t> blocked, double foresight)
         : lattice_(lattice),
           blocked_(blocked),
+          foresight_(static_cast<float>(foresight)),
           distances_(lattice.size(), kUnreached),
           bearings_(lattice.size(), kNoWay) {}
 
@@ -34,11 +36,7 @@ public:
             open_.pop();
             if (bearings_[index] != kNoWay) continue;
             const glm::ivec2 node = lattice_.node_at(index);
-            const auto descent = [&](Upwind from) {
-                return from.distance < distances_[index] ? (distances_[index] - from.distance) / from.offset
-                                                         : 0;
-            };
-            bearings_[index] = bearing_of({descent(upwind(node, 0)), descent(upwind(node, 1))});
+            bearings_[index] = bearing_at(node, distances_[index]);
             spread_from(node);
         }
         return std::move(bearings_);
@@ -49,6 +47,7 @@ private:
     struct Upwind {
         float distance = kUnreached;
         float offset = 1;  ///< m, signed
+        Bearing bearing = kNoWay;
     };
 
     Upwind upwind(glm::ivec2 node, int axis) const {
@@ -60,9 +59,24 @@ private:
             if (other[axis] < 0 || other[axis] >= lines.size()) continue;
             const uint32_t index = lattice_.index_of(other);
             if (bearings_[index] == kNoWay || distances_[index] >= best.distance) continue;
-            best = {distances_[index], static_cast<float>(lines[other[axis]] - lines[node[axis]])};
+            best = {distances_[index], static_cast<float>(lines[other[axis]] - lines[node[axis]]),
+                    bearings_[index]};
         }
         return best;
+    }
+
+    /// Down the slope, and turning early toward where the way leads next: walkers at the two jambs of a door
+    /// then aim into it, and not at each other.
+    Bearing bearing_at(glm::ivec2 node, float distance) const {
+        Vec2 slope(0);
+        Vec2 onward(0);
+        for (int axis = 0; axis < 2; ++axis) {
+            const Upwind from = upwind(node, axis);
+            if (from.distance >= distance) continue;
+            slope[axis] = (distance - from.distance) / from.offset;
+            onward += direction_of(from.bearing) * (slope[axis] / from.offset);
+        }
+        return bearing_of(slope + onward * foresight_);
     }
 
     /// Solves |∇distance| = 1.
@@ -91,6 +105,7 @@ private:
 
     const Lattice& lattice_;
     std::span<const uint8_t> blocked_;
+    float foresight_;  ///< m
     std::vector<float> distances_;
     std::vector<Bearing> bearings_;  ///< kNoWay until settled
     /// A distance's bits, which order as it does, above a node's index.
@@ -182,7 +197,7 @@ std::vector<uint32_t> Terrain::regions() const {
 }
 
 std::vector<Bearing> Terrain::march(std::span<const uint32_t> goal_nodes, const std::stop_token& stop) const {
-    return Front(lattice_, blocked_).run(goal_nodes, stop);
+    return Front(lattice_, blocked_, kForesight * radius_).run(goal_nodes, stop);
 }
 
 }  // namespace throng::crowd

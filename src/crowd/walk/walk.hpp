@@ -15,7 +15,7 @@ struct Wishes {
     /// m: the way to go. A walker slows for a short one, and for none only makes room for others.
     alignas(64) std::array<float, kMostLanes> x{};
     alignas(64) std::array<float, kMostLanes> y{};
-    alignas(64) std::array<float, kMostLanes> free{};  ///< 0 if it must not stir, else 1
+    alignas(64) std::array<float, kMostLanes> started{};  ///< 0 during a start delay, else 1
 };
 
 /// Fills in the wishes of `count` walkers from `first` on, and returns their contacts with any of its own

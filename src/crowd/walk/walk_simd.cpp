@@ -19,23 +19,21 @@ namespace {
 constexpr float kPush = 5;
 /// How sharply precedence passes from one to the other as they draw level.
 constexpr float kPrecedence = 3;
-/// How hard anyone pushes a walker that is going nowhere.
-constexpr float kIdlePush = 1.5F;
 constexpr float kWallPush = 0.3F;
 constexpr float kSidestep = 0.4F;
 /// m: whoever is this little to the right of dead ahead is still passed on the right.
 constexpr float kKeepRight = 0.1F;
 /// m: half the width of the strip along its way in which a walker judges the density.
-constexpr float kStripHalfWidth = 0.8F;
+constexpr float kStripHalfWidth = 0.85F;
 /// The share of its speed that a walker keeps in the densest crowd, and the weighted density ahead, in 1/m²,
 /// at which it has lost half of the rest.
 constexpr float kCrawl = 0.18F;
 constexpr float kHalvingDensity = 1.35F;
 /// A denser crowd behind urges a walker on, which is why a door passes more than a corridor as wide.
-constexpr float kUrging = 3;
+constexpr float kUrging = 2.3F;
 /// How much further off someone counts who only grazes the path.
-constexpr float kGrazing = 4;
-constexpr float kTurnSeconds = 0.08F;
+constexpr float kGrazing = 3;
+constexpr float kTurnSeconds = 0.16F;
 constexpr float kAcceleration = 6;  // m/s²
 /// s: a walker closes on an obstacle no faster than would reach it in this time.
 constexpr float kWallSeconds = 0.2F;
@@ -47,6 +45,9 @@ constexpr double kCalmingSeconds = 2;
 constexpr double kMoodPeriod = 3;  // s
 constexpr float kMoodSwing = 0.9F;
 constexpr float kFidget = 0.5F;
+/// Between opposite aims, precedence goes by a direction that turns slowly, so two streams share a door.
+constexpr float kTide = 0.2F;
+constexpr double kTidePeriod = 40;    // s
 constexpr float kFullyRestless = 40;  // of kImpatience
 
 /// The others in the strip along a walker's way, weighted by nearness.
@@ -56,13 +57,15 @@ struct Impression {
     Floats dodge;  ///< above 0 if it closes on more of them to its left
 };
 
-/// The upper half of each of the two floats. The x that comes back has y's bits in its last places.
-HWY_INLINE Ints packed_aim(Vectors aim) {
-    const Ints lower = hn::And(hn::ShiftRight<16>(hn::BitCast(kInts, aim.y)), all(0xffff));
-    return hn::Or(hn::AndNot(all(0xffff), hn::BitCast(kInts, aim.x + all(1e-20F))), lower);
+/// What a walker shows the others, in one word: the upper halves of its aim's two floats, and in the last bit
+/// whether it is held up. The x that comes back has the rest in its last places.
+HWY_INLINE Ints demeanour(Vectors aim, Mask held_up) {
+    const Ints x = hn::AndNot(all(0xffff), hn::BitCast(kInts, aim.x + all(1e-10F)));  // never a subnormal
+    const Ints y = hn::And(hn::ShiftRight<16>(hn::BitCast(kInts, aim.y + all(1e-10F))), all(0xfffe));
+    return x + y + hn::IfThenElseZero(hn::RebindMask(kInts, held_up), all(1));
 }
 
-HWY_INLINE Vectors unpacked_aim(Ints word) {
+HWY_INLINE Vectors aim_in(Ints word) {
     return {hn::BitCast(kFloats, word), hn::BitCast(kFloats, hn::ShiftLeft<16>(word))};
 }
 
@@ -76,9 +79,10 @@ public:
           unit_(static_cast<float>(motion.herd.frame.unit)),
           dt_(static_cast<float>(motion.tick.dt)),
           turning_(-std::expm1(-dt_ / kTurnSeconds)),
-          // The strip's weights fall off as parabolas, and so cover 2/3 of its length and of its width.
-          crowding_(params.crowding / (kHalvingDensity * params.sight * 2 * kStripHalfWidth * 4 / 9)),
+          crowding_(params.crowding /
+                    (kHalvingDensity * params.sight * kStripHalfWidth * static_cast<float>(kPi / 4))),
           mood_(phase_of(motion.tick.time / kMoodPeriod)),
+          tide_(direction(kTau * motion.tick.time / kTidePeriod) * double{kTide}),
           fretting_(ticks(kImpatience.most / kPatienceSeconds)),
           calming_(ticks(kImpatience.most / kCalmingSeconds)) {}
 
@@ -94,13 +98,15 @@ public:
         const Floats drive =
             within_unit(wish.length / hn::Max(full * all(std::max(dt_, 0.5F)), all(kAtRest)));
 
-        const Floats time_gap = hn::Max(batch.trait(kReactionTrait) * all(params_.time_gap), all(dt_));
+        // Acting on where the others were a step ago already takes part of the time gap.
+        const Floats time_gap =
+            hn::Max(batch.trait(kReactionTrait) * all(params_.time_gap) - all(dt_), all(dt_));
         const Floats heeded = hn::Max(full * hn::Max(time_gap, all(2 * dt_)), all(params_.personal_space));
         Shortlist close(batch,
                         (heeded + all(2 * params_.radius + motion_.herd.frame.skin())) * all(1 / unit_));
         const Impression seen = look(batch, wish.heading, hn::Max(old.length, full * all(0.4F)), close);
         const Vectors aim = wish.heading * drive;
-        const Vectors urge = aim + avoidance(batch, seen, aim, pressure(close, aim));
+        const Vectors urge = aim + avoidance(batch, seen, close, aim);
         const Polar steered = polar(urge, old.heading);
         const Floats limit = full * pace_in(seen);
         const Vectors wanted = steered.heading * (hn::Min(steered.length, all(1.0F)) * limit);
@@ -108,12 +114,13 @@ public:
             deflected(batch, mul_add(wanted - batch.velocity, all(turning_), batch.velocity)), old.heading);
 
         Floats speed = hn::Min(hn::Min(now.length, limit), old.length + all(kAcceleration * dt_));
-        speed = speed * hn::Load(kFloats, wishes.free.data());
+        speed = speed * freedom(close, hn::IfThenElse(batch.used, hn::Load(kFloats, wishes.started.data()),
+                                                      all(1.0F)));
         const Floats step =
             batch.short_of_contacts(now.heading, safe_step(close, now.heading, speed * all(dt_), time_gap));
         const Mask under_way = wish.length > zero();
         log(batch, under_way, step);
-        batch.store(packed_aim(aim), motion_.herd.next.extra[kFacing]);
+        batch.store(demeanour(aim, restlessness(batch) > all(0.5F)), motion_.herd.next.extra[kFacing]);
         const Mask held_up =
             hn::And(under_way, dot(now.heading, wish.heading) * step < full * drive * all(kHeldUp * dt_));
         const Ints change = hn::IfThenElse(hn::RebindMask(kInts, held_up), all(fretting_), all(-calming_));
@@ -131,55 +138,82 @@ private:
         const float* const vy = agents_.vy.data();
         const Floats one = all(1.0F);
         const Floats per_sight_squared = all(std::pow(unit_ / params_.sight, 2));
-        const Floats per_width_squared = all(std::pow(unit_ / kStripHalfWidth, 2));
-        const Floats keep_right = all(kKeepRight / unit_);
+        // Distances to the side count for more, which makes the disc of sight a narrow ellipse.
+        const float stretch =
+            unit_ * std::sqrt(1 / (kStripHalfWidth * kStripHalfWidth) - 1 / (params_.sight * params_.sight));
+        const Vectors left = left_of(forward) * all(stretch);
+        const Floats keep_right = all(kKeepRight * stretch / unit_);
         Floats around = zero();
         Floats ahead = zero();
         Floats dodge = zero();
         batch.for_each_other(agents_, [&](size_t j, Vectors offset) HWY_ATTR {
             const Floats squared = dot(offset, offset);
             close.offer(j, offset, squared);
-            const Floats aside = cross(forward, offset);
-            const Floats weight = above_zero(hn::NegMulAdd(aside * aside, per_width_squared, one)) *
-                                  above_zero(hn::NegMulAdd(squared, per_sight_squared, one));
-            const Floats if_ahead = hn::IfThenElseZero(dot(forward, offset) > zero(), weight);
+            const Floats aside = hn::MulAdd(left.x, offset.x, hn::MulAdd(left.y, offset.y, keep_right));
+            const Floats weight =
+                above_zero(hn::NegMulAdd(aside, aside, hn::NegMulAdd(squared, per_sight_squared, one)));
+            const Floats if_ahead = hn::IfThenElseZero(is_below(zero(), dot(forward, offset)), weight);
             const Floats closing =
                 hn::NegMulAdd(forward.x, all(vx[j]), hn::NegMulAdd(forward.y, all(vy[j]), own_speed));
             around = around + weight;
             ahead = ahead + if_ahead;
-            dodge = hn::MulAdd(hn::CopySignToAbs(if_ahead, aside + keep_right), above_zero(closing), dodge);
+            dodge = hn::MulAdd(hn::CopySignToAbs(if_ahead, aside), closing, dodge);
         });
-        return {ahead, around - ahead - one, dodge / hn::Max(own_speed, all(kAtRest))};
+        return {ahead, around - ahead - hn::NegMulAdd(keep_right, keep_right, one),
+                dodge / hn::Max(own_speed, all(kAtRest))};
+    }
+
+    /// Calls `visit(toward, nearness, demeanour)`, where `nearness` is 1 at touching and 0 beyond personal
+    /// space.
+    template <class Visit>
+    HWY_INLINE void for_each_intruder(const Shortlist& close, const Visit& visit) const {
+        const int32_t* const aims = agents_.extra[kFacing].data();
+        const Floats per_space = all(unit_ / params_.personal_space);
+        const Floats space_edge = all(1 + 2 * params_.radius / params_.personal_space);
+        close.for_each([&](size_t j, Vectors offset) HWY_ATTR {
+            const Floats squared = dot(offset, offset);
+            const Floats inverse = hn::ApproximateReciprocalSqrt(squared + all(1.0F));
+            const Floats near = above_zero(hn::NegMulAdd(squared * inverse, per_space, space_edge));
+            visit(offset * inverse, near * near, all(aims[j]));
+        });
     }
 
     /// Toward those that a walker makes room for. Of two walkers, the one that is further along the sum of
     /// their aims has precedence. Both agree on that, so no arch forms at a door.
     HWY_INLINE Vectors pressure(const Shortlist& close, Vectors aim) const {
-        const int32_t* const aims = agents_.extra[kFacing].data();
-        const Floats per_space = all(unit_ / params_.personal_space);
-        const Floats space_edge = all(1 + 2 * params_.radius / params_.personal_space);
-        const Floats least = (all(1.0F) - dot(aim, aim)) * all(kIdlePush);
+        const Floats least = (all(1.0F) - dot(aim, aim)) * all(kPush);  // the idle make room for anyone
+        const Vectors own = aim + Vectors{all(tide_.x), all(tide_.y)};
         Vectors sum = no_vectors();
-        close.for_each([&](size_t j, Vectors offset) HWY_ATTR {
-            const Floats squared = dot(offset, offset);
-            const Floats inverse = hn::ApproximateReciprocalSqrt(squared + all(1.0F));
-            const Floats near = above_zero(hn::NegMulAdd(squared * inverse, per_space, space_edge));
-            const Floats lead = dot(aim + unpacked_aim(all(aims[j])), offset) * inverse;
-            const Floats push = hn::MulAdd(lead, all(kPush * kPrecedence), all(kPush / 2));
-            sum = mul_add(offset, near * near * inverse * hn::Min(hn::Max(push, least), all(kPush)), sum);
+        for_each_intruder(close, [&](Vectors toward, Floats nearness, Ints theirs) HWY_ATTR {
+            const Floats push =
+                hn::MulAdd(dot(own + aim_in(theirs), toward), all(kPush * kPrecedence), all(kPush / 2));
+            sum = mul_add(toward, nearness * hn::Min(hn::Max(push, least), all(kPush)), sum);
         });
-        return sum;
+        return {sum.x, sum.y};
     }
 
-    HWY_INLINE Vectors avoidance(const Batch& batch, const Impression& seen, Vectors aim,
-                                 Vectors pressure) const {
-        const Floats restless =
-            within_unit(to_floats(field_of(batch.timers, kImpatience)) * all(1 / kFullyRestless));
+    /// 1 for a walker that may stir. One that has yet to start does so only to let someone by who is held up.
+    HWY_INLINE Floats freedom(const Shortlist& close, Floats started) const {
+        if (hn::AllFalse(kFloats, started == zero())) return started;
+        Floats begged = zero();
+        for_each_intruder(close, [&](Vectors /*toward*/, Floats nearness, Ints theirs) HWY_ATTR {
+            begged = hn::MulAdd(nearness, to_floats(hn::And(theirs, all(1))), begged);
+        });
+        return hn::IfThenElse(begged > zero(), all(1.0F), started);
+    }
+
+    static HWY_INLINE Floats restlessness(const Batch& batch) {
+        return within_unit(to_floats(field_of(batch.timers, kImpatience)) * all(1 / kFullyRestless));
+    }
+
+    HWY_INLINE Vectors avoidance(const Batch& batch, const Impression& seen, const Shortlist& close,
+                                 Vectors aim) const {
+        const Floats restless = restlessness(batch);
         const Ints phase = personal_phase(batch.load(agents_.id)) + all(mood_);
         const Floats yielding = hn::MulAdd(wave(phase) * restless, all(kMoodSwing), all(1.0F));
         const Floats fidget = wave(phase + phase) * restless * all(kFidget);
         const Floats dodge = seen.dodge * all(kSidestep * params_.sidestep) / (all(1.0F) + seen.ahead);
-        Vectors sum = no_vectors() - mul_add(pressure, yielding, left_of(aim) * (dodge + fidget));
+        Vectors sum = no_vectors() - mul_add(pressure(close, aim), yielding, left_of(aim) * (dodge + fidget));
         batch.for_each_contact([&](Vectors toward, Floats gap) HWY_ATTR {
             const Floats near = hn::Min(above_zero(all(1.0F) - gap * all(1 / kWallSpace)), all(3.0F));
             sum = mul_add(toward, near * near * all(-kWallPush), sum);
@@ -217,7 +251,7 @@ private:
             const Floats ahead = dot(heading, offset);
             const Floats squared = dot(offset, offset);
             const Floats aside_squared = hn::NegMulAdd(ahead, ahead, squared);
-            const Mask in_way = hn::And(ahead > zero(), aside_squared < touching_squared);
+            const Mask in_way = hn::And(is_below(zero(), ahead), is_below(aside_squared, touching_squared));
             nearest = hn::IfThenElse(
                 in_way, hn::Min(nearest, hn::MulAdd(aside_squared, all(kGrazing), squared)), nearest);
         });
@@ -249,6 +283,7 @@ private:
     float turning_;   ///< the share of a change of mind that one step takes
     float crowding_;  ///< turns the weight in the strip into a share of the halving density
     int32_t mood_;
+    Vec2 tide_;
     int32_t fretting_;
     int32_t calming_;
 };

@@ -61,6 +61,7 @@ struct Walkers::State {
     std::vector<Trip> trips;
     std::vector<Diary> diaries;
     std::vector<Tally> tallies;
+    BodyTable bodies;
     Startler startler;
     Watch watch;
 
@@ -69,7 +70,8 @@ struct Walkers::State {
           keeper(world, params, errands, warnings),
           gauges(errands.setup),
           herd(world, kWalkerColumns),
-          released(setup.crowds.size()) {}
+          released(setup.crowds.size()),
+          watch(world, params.radius) {}
 
     const Town* town() const { return surveyed && !surveyed->ways.links.empty() ? &*surveyed : nullptr; }
     int32_t party_of(size_t i) const { return kParty.of(herd.now.extra[kPlan][i]); }
@@ -138,7 +140,7 @@ struct Walkers::State {
         startler.startle(herd, hearings, is_alarming, params.hurry_seconds, [&](size_t i, Vec2 away) {
             kAway.set(herd.now.extra[kPlan][i], bearing_of(away));
             int32_t& link = herd.now.extra[kLink][i];
-            if (link_of(i) && glm::dot(link_of(i)->along, away) < 0)
+            if (link_of(i) && link_of(i)->crossing == kNone && glm::dot(link_of(i)->along, away) < 0)
                 link = static_cast<int32_t>(town()->ways.reverse_of(link));
         });
     }
@@ -257,7 +259,10 @@ void Walkers::step(const World& world, const WalkerParams& params, const Tick& t
         const double range = walkers_range(params, herd, state.outlook);
         if (range != herd.range) times.run("walkers.sort", [&] { herd.sort(range); });
         times.run("walkers.move", [&] {
-            const Surroundings around{world, herd.frame, state.outlook, inputs.bodies};
+            state.bodies.fill(inputs.bodies,
+                              std::max<double>(params.radius + state.outlook.reach, kBodyForesight));
+            const Surroundings around{world, herd.frame, state.outlook,
+                                      state.bodies.empty() ? nullptr : &state.bodies};
             state.walk({{herd, around, tick},
                         params,
                         state.errands,

@@ -212,6 +212,13 @@ uint32_t Ways::reverse_of(uint32_t link) const {
     return back;
 }
 
+bool Ways::is_off_asphalt(const WayLink& link, Point p, double radius) const {
+    return std::ranges::all_of(kerbs_of(link), [&](uint32_t index) {
+        const Asphalt& piece = asphalt[index];
+        return distance_to_segment(p, piece.a, piece.b) >= piece.half_width + radius;
+    });
+}
+
 Ways find_ways(const World& world) {
     const std::vector<Trail> trails = trails_of(*world.map);
     if (trails.empty()) return {};

@@ -50,6 +50,8 @@ struct Ways {
         return {first_link[node], first_link[node + 1] - first_link[node]};
     }
     uint32_t reverse_of(uint32_t link) const;
+    /// For a disc within the leash of `link`.
+    bool is_off_asphalt(const WayLink& link, Point p, double radius) const;
     std::span<const uint32_t> kerbs_of(const WayLink& link) const {
         return {kerbs.data() + link.kerbs.first, link.kerbs.count};
     }

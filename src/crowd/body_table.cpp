@@ -1,0 +1,36 @@
+#include "crowd/body_table.hpp"
+
+#include <bit>
+
+namespace throng::crowd {
+
+void BodyTable::fill(std::span<const Body> bodies, double reach) {
+    bodies_ = bodies;
+    reach_ = reach;
+    bounds_ = {};
+    entries_.clear();
+    if (bodies.empty()) return;
+    double widest = 1;
+    for (const Body& body : bodies) {
+        const Box box = box_of(body);
+        bounds_.add(box);
+        widest = std::max(widest, box.size().x);
+    }
+    cells_per_metre_ = 1 / widest;  // so a body lies in four cells at most
+    heads_.assign(std::bit_ceil(4 * bodies.size()), kNone);
+    for (uint32_t n = 0; n < bodies.size(); ++n) {
+        const Box box = box_of(bodies[n]);
+        if (!bounds_.contains(box.min)) continue;  // it is no number
+        const glm::ivec2 low = cell_of(box.min);
+        const glm::ivec2 high = cell_of(box.max);
+        for (int y = low.y; y <= high.y; ++y) {
+            for (int x = low.x; x <= high.x; ++x) {
+                uint32_t& head = heads_[bucket_of({x, y})];
+                entries_.push_back({n, head});
+                head = static_cast<uint32_t>(entries_.size() - 1);
+            }
+        }
+    }
+}
+
+}  // namespace throng::crowd

@@ -1,0 +1,51 @@
+// Finds the outside bodies near a point. It is filled anew in each step, perhaps with all of a city's
+// vehicles, so it is a hash table of cells, which takes one pass to fill and one look to ask.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "core/body.hpp"
+#include "core/ids.hpp"
+
+namespace throng::crowd {
+
+class BodyTable {
+public:
+    /// Refers to `bodies` until the next call.
+    void fill(std::span<const Body> bodies, double reach);
+
+    bool empty() const { return entries_.empty(); }
+    /// Calls `visit(body)` for each body within the reach of `p`, and for some further off; perhaps twice.
+    template <class Visit>
+    void for_each_near(Point p, const Visit& visit) const {
+        if (!bounds_.contains(p)) return;
+        for (uint32_t n = heads_[bucket_of(cell_of(p))]; n != kNone; n = entries_[n].next) {
+            const Body& body = bodies_[entries_[n].body];
+            if (box_of(body).contains(p)) visit(body);
+        }
+    }
+
+private:
+    struct Entry {
+        uint32_t body;
+        uint32_t next;
+    };
+
+    Box box_of(const Body& body) const {
+        return Box::around(body.centre, (body.length + body.width) / 2 + reach_);
+    }
+    glm::ivec2 cell_of(Point p) const { return {glm::min((p - bounds_.min) * cells_per_metre_, Point(1e9))}; }
+    size_t bucket_of(glm::ivec2 cell) const {
+        return (static_cast<size_t>(cell.y) * 40507 + cell.x) & (heads_.size() - 1);
+    }
+
+    std::span<const Body> bodies_;
+    double reach_ = 0;
+    Box bounds_;
+    double cells_per_metre_ = 0;
+    std::vector<uint32_t> heads_;
+    std::vector<Entry> entries_;
+};
+
+}  // namespace throng::crowd
