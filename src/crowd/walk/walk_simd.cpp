@@ -1,6 +1,6 @@
 // The walkers' model. As in the collision-free speed model (Tordeux, Chraibi and Seyfried 2016), a walker
 // first chooses a heading and then the speed that the gap on that heading allows. It also slows with the
-// density ahead, and steps aside for whoever it is closing on.
+// density ahead, and steps aside for those who stand or come the other way.
 #include "crowd/walk/walk.hpp"
 
 #include "crowd/walk/columns.hpp"
@@ -20,15 +20,18 @@ constexpr float kPush = 5;
 /// How sharply precedence passes from one to the other as they draw level.
 constexpr float kPrecedence = 3;
 constexpr float kWallPush = 0.3F;
-constexpr float kSidestep = 0.4F;
+constexpr float kSidestep = 1;
+/// How much a walker steps aside for one who stands. It is 1 more for the oncoming, and 1 less for its own
+/// stream.
+constexpr float kOvertaking = 1.2F;
 /// m: whoever is this little to the right of dead ahead is still passed on the right.
-constexpr float kKeepRight = 0.1F;
+constexpr float kKeepRight = 0.2F;
 /// m: half the width of the strip along its way in which a walker judges the density.
 constexpr float kStripHalfWidth = 0.85F;
 /// The share of its speed that a walker keeps in the densest crowd, and the weighted density ahead, in 1/m²,
 /// at which it has lost half of the rest.
 constexpr float kCrawl = 0.18F;
-constexpr float kHalvingDensity = 1.35F;
+constexpr float kHalvingDensity = 1.3F;
 /// A denser crowd behind urges a walker on, which is why a door passes more than a corridor as wide.
 constexpr float kUrging = 2.3F;
 /// How much further off someone counts who only grazes the path.
@@ -54,7 +57,7 @@ constexpr float kFullyRestless = 40;  // of kImpatience
 struct Impression {
     Floats ahead;
     Floats behind;
-    Floats dodge;  ///< above 0 if it closes on more of them to its left
+    Floats dodge;  ///< above 0 if more of them are in its way on the left
 };
 
 /// What a walker shows the others, in one word: the upper halves of its aim's two floats, and in the last bit
@@ -104,7 +107,7 @@ public:
         const Floats heeded = hn::Max(full * hn::Max(time_gap, all(2 * dt_)), all(params_.personal_space));
         Shortlist close(batch,
                         (heeded + all(2 * params_.radius + motion_.herd.frame.skin())) * all(1 / unit_));
-        const Impression seen = look(batch, wish.heading, hn::Max(old.length, full * all(0.4F)), close);
+        const Impression seen = look(batch, wish.heading, close);
         const Vectors aim = wish.heading * drive;
         const Vectors urge = aim + avoidance(batch, seen, close, aim);
         const Polar steered = polar(urge, old.heading);
@@ -132,10 +135,8 @@ private:
         return ticks_between(motion_.tick.time, motion_.tick.end_time(), per_second);
     }
 
-    HWY_INLINE Impression look(const Batch& batch, Vectors forward, Floats own_speed,
-                               Shortlist& close) const {
-        const float* const vx = agents_.vx.data();
-        const float* const vy = agents_.vy.data();
+    HWY_INLINE Impression look(const Batch& batch, Vectors forward, Shortlist& close) const {
+        const int32_t* const aims = agents_.extra[kFacing].data();
         const Floats one = all(1.0F);
         const Floats per_sight_squared = all(std::pow(unit_ / params_.sight, 2));
         // Distances to the side count for more, which makes the disc of sight a narrow ellipse.
@@ -153,14 +154,14 @@ private:
             const Floats weight =
                 above_zero(hn::NegMulAdd(aside, aside, hn::NegMulAdd(squared, per_sight_squared, one)));
             const Floats if_ahead = hn::IfThenElseZero(is_below(zero(), dot(forward, offset)), weight);
-            const Floats closing =
-                hn::NegMulAdd(forward.x, all(vx[j]), hn::NegMulAdd(forward.y, all(vy[j]), own_speed));
+            const Vectors theirs = aim_in(all(aims[j]));
+            const Floats against =
+                hn::NegMulAdd(forward.x, theirs.x, hn::NegMulAdd(forward.y, theirs.y, all(kOvertaking)));
             around = around + weight;
             ahead = ahead + if_ahead;
-            dodge = hn::MulAdd(hn::CopySignToAbs(if_ahead, aside), closing, dodge);
+            dodge = hn::MulAdd(hn::CopySignToAbs(if_ahead, aside), against, dodge);
         });
-        return {ahead, around - ahead - hn::NegMulAdd(keep_right, keep_right, one),
-                dodge / hn::Max(own_speed, all(kAtRest))};
+        return {ahead, around - ahead - hn::NegMulAdd(keep_right, keep_right, one), dodge};
     }
 
     /// Calls `visit(toward, nearness, demeanour)`, where `nearness` is 1 at touching and 0 beyond personal
@@ -180,9 +181,9 @@ private:
 
     /// Toward those that a walker makes room for. Of two walkers, the one that is further along the sum of
     /// their aims has precedence. Both agree on that, so no arch forms at a door.
-    HWY_INLINE Vectors pressure(const Shortlist& close, Vectors aim) const {
+    HWY_INLINE Vectors pressure(const Shortlist& close, Vectors aim, Floats restless) const {
         const Floats least = (all(1.0F) - dot(aim, aim)) * all(kPush);  // the idle make room for anyone
-        const Vectors own = aim + Vectors{all(tide_.x), all(tide_.y)};
+        const Vectors own = mul_add({all(tide_.x), all(tide_.y)}, restless, aim);
         Vectors sum = no_vectors();
         for_each_intruder(close, [&](Vectors toward, Floats nearness, Ints theirs) HWY_ATTR {
             const Floats push =
@@ -213,7 +214,8 @@ private:
         const Floats yielding = hn::MulAdd(wave(phase) * restless, all(kMoodSwing), all(1.0F));
         const Floats fidget = wave(phase + phase) * restless * all(kFidget);
         const Floats dodge = seen.dodge * all(kSidestep * params_.sidestep) / (all(1.0F) + seen.ahead);
-        Vectors sum = no_vectors() - mul_add(pressure(close, aim), yielding, left_of(aim) * (dodge + fidget));
+        Vectors sum =
+            no_vectors() - mul_add(pressure(close, aim, restless), yielding, left_of(aim) * (dodge + fidget));
         batch.for_each_contact([&](Vectors toward, Floats gap) HWY_ATTR {
             const Floats near = hn::Min(above_zero(all(1.0F) - gap * all(1 / kWallSpace)), all(3.0F));
             sum = mul_add(toward, near * near * all(-kWallPush), sum);
