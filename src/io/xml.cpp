@@ -64,7 +64,10 @@ private:
         if (piece.empty()) return;
         if ((element_bytes_ += piece.size()) > kMostElementBytes)
             fail(fmt::format("one element is larger than the limit of {} MB", kMostElementBytes >> 20U));
-        if (is_wide_) return parse(piece, false);
+        if (is_wide_) {
+            parse(piece, false);
+            return;
+        }
         // A letter of several bytes must not be cut in two.
         held_back_ += piece;
         const size_t whole = held_back_.rfind('>') + 1;
@@ -114,7 +117,10 @@ private:
         element.attributes.reserve(static_cast<size_t>(XML_GetSpecifiedAttributeCount(parser_.get())) / 2);
         for (const char** pair = attributes; *pair; pair += 2)
             element.attributes.push_back({keep(pair[0]), keep(pair[1])});
-        if (rooted_) return open_.push_back(std::move(element));
+        if (rooted_) {
+            open_.push_back(std::move(element));
+            return;
+        }
         rooted_ = true;
         if (lower_case(name) == "html")
             fail("is a web page: the download probably failed, and the page may say why");

@@ -116,7 +116,10 @@ private:
     }
 
     void add_extensible(const std::vector<Aspect>& aspects, float duration) {
-        if (!timing_.actuated) return add_fixed(aspects, duration);
+        if (!timing_.actuated) {
+            add_fixed(aspects, duration);
+            return;
+        }
         rules_.plan.phases.push_back(
             {aspects, duration, std::min(duration, kShortestGreen), 1.6F * duration});
     }

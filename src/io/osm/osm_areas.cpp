@@ -202,12 +202,17 @@ std::vector<Building> buildings_in(const OsmData& data, const Projection& projec
                     std::string(shapes.is_relation ? "building relations " : "building ways ").append(what),
                     shapes.id);
             };
-            if (!stands_on_the_ground(shapes.tags))
-                return note(Outcome::LeftOut, "that are roofs, aloft or underground");
+            if (!stands_on_the_ground(shapes.tags)) {
+                note(Outcome::LeftOut, "that are roofs, aloft or underground");
+                return;
+            }
             std::erase_if(shapes.outlines, [](const Rings& rings) {
                 return !(glm::length(bounds_of(rings.front()).size()) < kWidestBuilding);
             });
-            if (shapes.outlines.empty()) return note(Outcome::LeftOut, "with no closed outline");
+            if (shapes.outlines.empty()) {
+                note(Outcome::LeftOut, "with no closed outline");
+                return;
+            }
             if (shapes.untangled) note(Outcome::Repaired, "whose outline crossed itself");
             const auto height = tagged_height(shapes.tags);
             if (!height) note(Outcome::Guessed, "with no height, given one by their size");

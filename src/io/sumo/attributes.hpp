@@ -40,11 +40,10 @@ class Names {
 public:
     explicit Names(std::string_view kind) : kind_(kind) {}
 
-    Value& add(const XmlElement& element, Value value) {
-        const auto [entry, added] =
-            values_.try_emplace(std::string(required(element, "id")), std::move(value));
+    void add(const XmlElement& element, Value value) {
+        const auto [entry, added] = values_.try_emplace(std::string(required(element, "id")));
         if (!added) element.fail("there is already a {} '{}'", kind_, entry->first);
-        return entry->second;
+        entry->second = std::move(value);
     }
     const Value* find(std::string_view id) const {
         const auto found = values_.find(std::string(id));

@@ -70,7 +70,10 @@ private:
     /// `interval` gives flows their times, unless they have their own.
     void take(const XmlElement& element, const Period& interval) {
         const std::string_view name = element.name;
-        if (name == "tlLogic") return read_program(element, net_, unsupported_);
+        if (name == "tlLogic") {
+            read_program(element, net_, unsupported_);
+            return;
+        }
         if (name == "location") return;
         if (std::ranges::count(kStoppingPlaces, name) > 0) {
             const uint32_t lane = net_.lanes.at(element, required(element, "lane"));
@@ -91,7 +94,8 @@ private:
             const Period own{seconds(element, "begin", kNotNegative), seconds(element, "end", kNotNegative)};
             for (const XmlElement& child : element.children) take(child, own);
         } else {
-            return unsupported_.add_element(element);
+            unsupported_.add_element(element);
+            return;
         }
         unsupported_.add_unread_attributes(element);
     }
@@ -269,6 +273,11 @@ private:
                 return false;
             element.fail("<{}> '{}' needs a route, or from and to", element.name, element["id"]);
         }
+        take_waypoints(element, departure);
+        return true;
+    }
+
+    void take_waypoints(const XmlElement& element, Departure& departure) {
         if (element.has("from")) departure.via.push_back(net_.roads.at(element, element["from"]));
         for (const std::string_view id : words(element["via"]))
             departure.via.push_back(net_.roads.at(element, id));
@@ -278,9 +287,9 @@ private:
         if (element.has("to")) departure.via.push_back(net_.roads.at(element, element["to"]));
         const auto repeats = std::ranges::unique(departure.via);
         departure.via.erase(repeats.begin(), repeats.end());
-        if (departure.via.size() == 1) departure.routes = {{static_cast<uint32_t>(setup.routes.size())}};
-        if (departure.via.size() == 1) setup.routes.push_back(std::exchange(departure.via, {}));
-        return true;
+        if (departure.via.size() > 1) return;
+        departure.routes = {{static_cast<uint32_t>(setup.routes.size())}};
+        setup.routes.push_back(std::exchange(departure.via, {}));
     }
 
     void take_start_and_end(const XmlElement& element, Departure& departure) {
@@ -392,11 +401,15 @@ private:
             departure.time = seconds(element, time_name, kNotNegative);
         if (waits || !take_way(element, departure)) {
             for (const XmlAttribute& attribute : element.attributes) attribute.asked_for = true;
-            return unsupported_.add(element, waits ? "vehicles that wait for a trigger"
-                                                   : "trips between districts, junctions or coordinates");
+            unsupported_.add(element, waits ? "vehicles that wait for a trigger"
+                                            : "trips between districts, junctions or coordinates");
+            return;
         }
         take_start_and_end(element, departure);
-        if (!is_flow) return add(element, std::move(departure));
+        if (!is_flow) {
+            add(element, std::move(departure));
+            return;
+        }
         if (take_repeats(element, interval, departure)) add_flow(element, std::move(departure));
     }
 

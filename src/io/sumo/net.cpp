@@ -103,12 +103,17 @@ private:
     }
 
     void take(const XmlElement& element) {
-        if (element.name == "edge") return take_edge(element);
-        if (element.name == "connection") return take_connection(element);
-        if (element.name == "junction") return take_junction(element);
-        if (element.name == "tlLogic") return read_program(element, net_, unsupported_);
-        if (element.name == "location") return take_location(element);
-        if (element.name == "roundabout") {
+        if (element.name == "edge") {
+            take_edge(element);
+        } else if (element.name == "connection") {
+            take_connection(element);
+        } else if (element.name == "junction") {
+            take_junction(element);
+        } else if (element.name == "tlLogic") {
+            read_program(element, net_, unsupported_);
+        } else if (element.name == "location") {
+            take_location(element);
+        } else if (element.name == "roundabout") {
             for (const std::string_view id : words(element["edges"]))
                 network().roads[net_.roads.at(element, id)].roundabout = true;
         } else if (element.name != "type") {
@@ -199,8 +204,10 @@ private:
 
     void take_edge(const XmlElement& edge) {
         const std::string_view function = edge["function"];
-        if (function == "internal" || function == "crossing" || function == "walkingarea")
-            return take_inner_edge(edge);
+        if (function == "internal" || function == "crossing" || function == "walkingarea") {
+            take_inner_edge(edge);
+            return;
+        }
         net_.roads.add(edge, static_cast<uint32_t>(network().roads.size()));
         Road road{.lanes = {static_cast<uint32_t>(network().lanes.size()), 0},
                   .from = junction_named(required(edge, "from")),

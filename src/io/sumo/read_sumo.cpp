@@ -42,10 +42,13 @@ void take_option(const XmlElement& option, NamedFiles& files, SumoScenario& scen
     const auto is = [&](std::initializer_list<std::string_view> names) {
         return std::ranges::count(names, option.name) > 0;
     };
-    if (is({"net-file", "net", "n"})) return take_files(option, value, files.nets);
-    if (is({"route-files", "routes", "r"})) return take_files(option, value, files.routes);
-    if (is({"additional-files", "additional", "a"})) return take_files(option, value, files.additions);
-    if (is({"begin", "b"})) {
+    if (is({"net-file", "net", "n"})) {
+        take_files(option, value, files.nets);
+    } else if (is({"route-files", "routes", "r"})) {
+        take_files(option, value, files.routes);
+    } else if (is({"additional-files", "additional", "a"})) {
+        take_files(option, value, files.additions);
+    } else if (is({"begin", "b"})) {
         scenario.begin = seconds(option, value, {0, 1e7});
     } else if (is({"end", "e"})) {
         if (const double end = seconds(option, value, {-1, 1e7}); end >= 0) scenario.end = end;

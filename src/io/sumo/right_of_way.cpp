@@ -42,31 +42,30 @@ class Judge {
 public:
     Judge(const Net& net, uint32_t junction) : net_(net), network_(net.map.network), junction_(junction) {}
 
-    bool yields(uint32_t own, uint32_t other) const {
-        if (filters_through(own, other) != filters_through(other, own)) return filters_through(own, other);
-        return is_listed(&Request::response, own, other) && !is_listed(&Request::response, other, own);
+    bool yields(uint32_t a, uint32_t b) const {
+        if (filters_through(a, b) != filters_through(b, a)) return filters_through(a, b);
+        return is_listed(&Request::response, a, b) && !is_listed(&Request::response, b, a);
     }
 
     /// Whether both go straight on and the table lets them go at once, though their shapes come close.
-    bool are_strangers(uint32_t own, uint32_t other) const {
+    bool are_strangers(uint32_t a, uint32_t b) const {
         const size_t rows = net_.requests[junction_].size();
-        return network_.movements[own].turn == Turn::Straight &&
-               network_.movements[other].turn == Turn::Straight && net_.links[own].request < rows &&
-               net_.links[other].request < rows && !is_listed(&Request::foes, own, other) &&
-               !is_listed(&Request::foes, other, own);
+        return network_.movements[a].turn == Turn::Straight && network_.movements[b].turn == Turn::Straight &&
+               net_.links[a].request < rows && net_.links[b].request < rows &&
+               !is_listed(&Request::foes, a, b) && !is_listed(&Request::foes, b, a);
     }
 
 private:
-    bool is_listed(std::string Request::* column, uint32_t own, uint32_t other) const {
+    bool is_listed(std::string Request::* column, uint32_t a, uint32_t b) const {
         const std::vector<Request>& table = net_.requests[junction_];
-        const uint32_t row = net_.links[own].request;
-        return row < table.size() && has_bit(table[row].*column, net_.links[other].request);
+        const uint32_t row = net_.links[a].request;
+        return row < table.size() && has_bit(table[row].*column, net_.links[b].request);
     }
 
     /// Whether some phase gives one a permissive green while the other has a full one.
-    bool filters_through(uint32_t own, uint32_t other) const {
-        const Movement& first = network_.movements[own];
-        const Movement& second = network_.movements[other];
+    bool filters_through(uint32_t a, uint32_t b) const {
+        const Movement& first = network_.movements[a];
+        const Movement& second = network_.movements[b];
         if (first.control != Control::Light || second.control != Control::Light) return false;
         return std::ranges::any_of(network_.plans[network_.junctions[junction_].plan].phases,
                                    [&](const SignalPhase& phase) {

@@ -55,8 +55,10 @@ void take_following(const XmlElement& element, VehicleType& type) {
 void take_speed_factor(const XmlElement& element, VehicleType& type) {
     constexpr Range kFactors{0.01, 10};
     const std::vector<std::string_view> parts = words(element["speedFactor"], "(), ");
-    if (parts.size() < 3 || !parts[0].starts_with("norm"))
-        return take_value(element, "speedFactor", kFactors, type.speed_factor);
+    if (parts.size() < 3 || !parts[0].starts_with("norm")) {
+        take_value(element, "speedFactor", kFactors, type.speed_factor);
+        return;
+    }
     const double mean = parse_number(parts[1]).value_or(-1);
     const double deviation = parse_number(parts[2]).value_or(-1);
     if (mean < kFactors.low || mean > kFactors.high || deviation < 0 || deviation > kFactors.high) {

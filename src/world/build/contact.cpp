@@ -140,8 +140,7 @@ private:
             const Floats gap_x = x - quad.along_x * share;
             const Floats gap_y = y - quad.along_y * share;
             const Floats squared = gap_x * gap_x + gap_y * gap_y;
-            if (std::min(std::min(squared[0], squared[1]), std::min(squared[2], squared[3])) >= foot.squared)
-                continue;
+            if (std::min({squared[0], squared[1], squared[2], squared[3]}) >= foot.squared) continue;
             for (size_t lane = 0; lane < kQuad; ++lane) {
                 if (squared[lane] < foot.squared && !is_too_close_along(i, quad.index[lane]))
                     foot = {squared[lane], share[lane], quad.index[lane]};

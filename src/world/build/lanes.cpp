@@ -21,6 +21,7 @@ constexpr float kMedianRoom = 20;      ///< a shorter road across a dual carriag
 constexpr float kSignalRoom = 28;      ///< so is a shorter one between two signals
 constexpr float kViaRoom = 50;         ///< and a shorter one that a turn restriction goes by
 constexpr double kLargeJunction = 60;
+constexpr double kLargeSignalledJunction = 100;
 constexpr double kLargestJunction = 150;
 
 constexpr size_t kLayoutChunk = 256;
@@ -200,13 +201,14 @@ void make_room(Draft& draft, uint32_t index, ImportReport& report) {
     }
     if (link.room() >= room_wanted(draft, index)) return;
     const double extent = draft.extent(junctions[0], junctions[1]);
-    const bool traps_a_car =
-        link.room() < kShortestLane &&
-        std::ranges::all_of(
-            junctions, [&](uint32_t junction) { return draft.sites[junction].sign == Sign::Signal; });
     const bool fits_at_all = link.room() >= kLeastLane + kLeastMargin;
-    if (junctions[0] == junctions[1] ||
-        extent < (fits_at_all && !traps_a_car ? kLargeJunction : kLargestJunction)) {
+    double largest = fits_at_all ? kLargeJunction : kLargestJunction;
+    // Two signals with plans of their own let only as many through in a cycle as fit between them.
+    if (std::ranges::all_of(junctions,
+                            [&](uint32_t junction) { return draft.sites[junction].sign == Sign::Signal; })) {
+        largest = link.room() < kShortestLane ? kLargestJunction : kLargeSignalledJunction;
+    }
+    if (junctions[0] == junctions[1] || extent < largest) {
         draft.swallow_link(index);
     } else if (!fits_at_all) {
         report.add(Outcome::LeftOut, "ways with no room between two large junctions", link.ways.front());

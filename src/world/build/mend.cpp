@@ -176,9 +176,15 @@ private:
 
     /// A bend too tight for the street's own lanes becomes a junction, in which vehicles take turns.
     void mend_bend(uint32_t link, std::array<Point, 2> at) {
-        if (draft_.links[link].mends++ >= kLeaveOutFrom) return leave_out(link);
+        if (draft_.links[link].mends++ >= kLeaveOutFrom) {
+            leave_out(link);
+            return;
+        }
         const auto mouth = mouth_near(link, at[0], kNearMouth);
-        if (mouth && mouth == mouth_near(link, at[1], kNearMouth)) return set_back(*mouth);
+        if (mouth && mouth == mouth_near(link, at[1], kNearMouth)) {
+            set_back(*mouth);
+            return;
+        }
         // If the street meets itself further on, cut it half way round.
         const Line& centre = draft_.links[link].centre;
         const Point middle = centre.pose_at((centre.nearest(at[0]) + centre.nearest(at[1])) / 2).at;
@@ -188,7 +194,10 @@ private:
 
     void raise(uint32_t link, int8_t above) {
         Link& own = draft_.links[link];
-        if (own.mends >= kLeaveOutFrom) return leave_out(link);
+        if (own.mends >= kLeaveOutFrom) {
+            leave_out(link);
+            return;
+        }
         own.street.layer = static_cast<int8_t>(above < 0 ? above - 1 : above + 1);
         note(link, "ways that cross another with no node or bridge, given a layer of their own");
         links_.insert(link);
@@ -246,7 +255,10 @@ private:
         const double sine =
             std::sin(line_a.pose_at(line_a.nearest(at)).heading - line_b.pose_at(line_b.nearest(at)).heading);
         const double width = draft_.links[a].street.half_width() + draft_.links[b].street.half_width();
-        if (draft_.links[lesser].mends >= kLeaveOutFrom) return leave_out(lesser);
+        if (draft_.links[lesser].mends >= kLeaveOutFrom) {
+            leave_out(lesser);
+            return;
+        }
         if (mouth_a && mouth_b && draft_.junction_at(*mouth_a) == draft_.junction_at(*mouth_b) &&
             (std::abs(sine) > 0.35 || glm::dot(direction(draft_.mouth(*mouth_a).heading),
                                                direction(draft_.mouth(*mouth_b).heading)) < 0)) {
@@ -276,8 +288,10 @@ private:
         Site& junction = draft_.sites[part.owner];
         const DraftMovement& movement = movement_of(part);
         junctions_.insert(part.owner);
-        if (junction.mends >= kGiveUpJunctionFrom)
-            return leave_out(lesser_link(draft_, movement.from.link, movement.to.link));
+        if (junction.mends >= kGiveUpJunctionFrom) {
+            leave_out(lesser_link(draft_, movement.from.link, movement.to.link));
+            return;
+        }
         junction.banned.push_back({movement.from, movement.to});
         draft_.links[movement.from.link].unaudited = true;
         report_.add(Outcome::LeftOut, "turns with no room, by the node of their junction", junction.node.id);
@@ -305,17 +319,20 @@ private:
         const Link& link = draft_.links[lane.owner];
         const auto mouth = mouth_near(lane.owner, clash.at[1], 2 * kNearMouth);
         if (mouth && draft_.junction_at(*mouth) == movement.owner) {
-            return is_hopeless(movement) ? give_up(movement) : set_back(*mouth);
+            is_hopeless(movement) ? give_up(movement) : set_back(*mouth);
+            return;
         }
         const DraftMovement& own = movement_of(movement);
-        if (link.mends >= kLeaveOutFrom)
-            return leave_out(
-                lesser_link(draft_, lane.owner, lesser_link(draft_, own.from.link, own.to.link)));
+        if (link.mends >= kLeaveOutFrom) {
+            leave_out(lesser_link(draft_, lane.owner, lesser_link(draft_, own.from.link, own.to.link)));
+            return;
+        }
         const Pose pose = link.centre.pose_at(link.centre.nearest(clash.at[1]));
         const double sine = std::sin(pose.heading - own.line.pose_at(own.line.nearest(pose.at)).heading);
         if (std::abs(sine) > 0.5 &&
             lines_cross_near(link.centre, own.line, clash.at[1], 2 * link.street.half_width())) {
-            return raise(lane.owner, link.street.layer);
+            raise(lane.owner, link.street.layer);
+            return;
         }
         const Point away =
             pose.at - own.line.pose_at(own.line.length() / 2).at + (pose.at - clash.at[0]) * 4.0;

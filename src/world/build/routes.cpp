@@ -42,6 +42,20 @@ ClassMask classes_leaving(const Draft& draft, LinkEnd end) {
     return classes;
 }
 
+std::vector<JunctionRoute> one_to_each_arm(const Draft& draft, std::span<JunctionRoute> found) {
+    std::vector<JunctionRoute> routes;
+    for (JunctionRoute& route : found) {
+        if (draft.links[route.to.link].inner) continue;
+        const auto same = std::ranges::find(routes, route.to, &JunctionRoute::to);
+        if (same == routes.end()) {
+            routes.push_back(std::move(route));
+        } else {
+            same->allowed |= route.allowed;
+        }
+    }
+    return routes;
+}
+
 }  // namespace
 
 std::vector<JunctionRoute> routes_from(const Draft& draft, LinkEnd approach,
@@ -66,17 +80,7 @@ std::vector<JunctionRoute> routes_from(const Draft& draft, LinkEnd approach,
             if (allowed != 0 && !known) found.push_back({next, route.inner, allowed});
         }
     }
-    std::vector<JunctionRoute> routes;
-    for (JunctionRoute& route : std::span(found).subspan(1)) {
-        if (draft.links[route.to.link].inner) continue;
-        const auto same = std::ranges::find(routes, route.to, &JunctionRoute::to);
-        if (same == routes.end()) {
-            routes.push_back(std::move(route));
-        } else {
-            same->allowed |= route.allowed;
-        }
-    }
-    return routes;
+    return one_to_each_arm(draft, std::span(found).subspan(1));
 }
 
 }  // namespace throng

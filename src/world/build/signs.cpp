@@ -29,15 +29,17 @@ std::optional<uint32_t> controlled_end(const Draft& draft, const Link& link, con
     const float along = centre.nearest(mark.at);
     const std::array away{along, centre.length() - along};
     const uint32_t nearer = away[0] < away[1] ? 0 : 1;
-    for (const bool facing_only : {true, false}) {
-        for (const uint32_t end : {nearer, 1 - nearer}) {
-            if (draft.sites[link.sites[end]].ends.size() < 3) continue;
-            const bool facing = mark.sign != Sign::None && faces(link, mark, end);
-            if (facing_only ? !facing : !signal) continue;
-            const float reach = facing ? kApproachReach : kExitReach;
-            if (away[end] < (signal && is_on_roundabout(draft, link.sites[end]) ? kRoundaboutReach : reach))
-                return end;
-        }
+    const auto is_ahead = [&](uint32_t end) { return mark.sign != Sign::None && faces(link, mark, end); };
+    const auto is_in_reach = [&](uint32_t end) {
+        if (draft.sites[link.sites[end]].ends.size() < 3) return false;
+        if (signal && is_on_roundabout(draft, link.sites[end])) return away[end] < kRoundaboutReach;
+        return away[end] < (is_ahead(end) ? kApproachReach : kExitReach);
+    };
+    for (const uint32_t end : {nearer, 1 - nearer}) {
+        if (is_ahead(end) && is_in_reach(end)) return end;
+    }
+    for (const uint32_t end : {nearer, 1 - nearer}) {
+        if (signal && is_in_reach(end)) return end;
     }
     for (const uint32_t end : {nearer, 1 - nearer}) {
         const bool signalled = draft.sites[link.sites[end]].sign == Sign::Signal;

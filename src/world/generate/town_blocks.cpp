@@ -98,12 +98,12 @@ private:
                        layout_.corner(block.last) - Point(kerb({block.last.x, block.first.y}, 1),
                                                           kerb({block.first.x, block.last.y}, 0))};
         switch (block.use) {
-            case LandUse::Houses: return fill_with_houses(plot);
-            case LandUse::Flats: return fill_with_flats(plot);
-            case LandUse::Terraces: return fill_with_terraces(plot);
-            case LandUse::Offices: return fill_with_offices(plot);
-            case LandUse::Market: return fill_with_market(plot);
-            case LandUse::Park: return fill_with_park(plot);
+            case LandUse::Houses: fill_with_houses(plot); break;
+            case LandUse::Flats: fill_with_flats(plot); break;
+            case LandUse::Terraces: fill_with_terraces(plot); break;
+            case LandUse::Offices: fill_with_offices(plot); break;
+            case LandUse::Market: fill_with_market(plot); break;
+            case LandUse::Park: fill_with_park(plot); break;
         }
     }
 
@@ -318,7 +318,10 @@ private:
             bool wooded = false;
             for_each_lot(side, 55, 22, [&](double begin, double end) {
                 wooded = wooded != random_.chance(0.25);
-                if (!wooded) return build_house(side, (begin + end) / 2);
+                if (!wooded) {
+                    build_house(side, (begin + end) / 2);
+                    return;
+                }
                 plant_trees(Box::spanning(side.at(begin + 3, 5), side.at(end - 3, 20)), 50);
             });
         }
