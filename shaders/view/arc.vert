@@ -18,8 +18,8 @@ void main() {
     const float radius = max(wave.z - span.z * view.lag, 0.0);
     const float thickness = wave.w * view.extra.x;
     const float half_width = min(kStreet ? clamp(thickness / 2, 0.08, 0.5)
-                                         : clamp(thickness / 2, 0.63 * view.pixel, 5 * view.pixel), radius / 2 + 0.01);
-    const float trail = min(kStreet ? 3.0 : 7 * view.pixel, radius / 2) + 1e-3;
+                                         : clamp(thickness / 2, 0.63 * view.pixel, 3.5 * view.pixel), radius / 2 + 0.01);
+    const float trail = min(kStreet ? 9.0 : 7 * view.pixel, radius / 2) + 1e-3;
 
     const float pieces = clamp(ceil((span.y - span.x) * (kArcSegments / kTau)), 1, kArcSegments);
     const float piece = (span.y - span.x) / pieces;

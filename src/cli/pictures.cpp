@@ -137,6 +137,8 @@ void Pictures::after_step(Simulation& simulation) {
 }
 
 void Pictures::finish(Simulation& simulation) {
+    if (std::error_code error; !options_.frames.empty() && std::filesystem::exists(frame_path(), error))
+        say_warnings({frame_path() + " and the frames after it are left from an earlier run"});
     if (options_.png.empty()) return;
     // A still has the time to pick a place that no vehicle has driven into since the start.
     if (options_.viewpoint != Viewpoint::Overview && options_.frames.empty())

@@ -161,7 +161,7 @@ void FrameTaker::take_heat(Simulation& simulation, const Camera& camera, const B
         lay_grid(counts_, area, std::max(kHeatCellPixels * camera.metres_per_pixel, kFinestDensityCell));
         simulation.boids().count_into(counts_);
         simulation.walkers().count_into(counts_);
-        smooth_density(counts_, 4, frame.heat);
+        smooth_density(counts_, 2, frame.heat);
     } else if (frame.heat_map == HeatMap::Exposure) {
         if (exposure_.values.empty() || frame.time == time_ ||
             std::abs(frame.time - exposure_time_) >= kExposureLife) {

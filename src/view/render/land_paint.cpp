@@ -30,17 +30,20 @@ float wall_height(const Building& building) {
 std::optional<Mound> roof_of_house(const Building& building) {
     constexpr float kTallest = 10;  // m
     constexpr double kLongest = 28;
-    if (building.height > kTallest || building.rings.size() != 1 || glm::length(bounds_of(building.rings[0]).size()) > kLongest) return std::nullopt;
+    if (building.height > kTallest || building.rings.size() != 1 ||
+        glm::length(bounds_of(building.rings[0]).size()) > kLongest)
+        return std::nullopt;
     const std::vector<Polygon> rings = simplified_rings(building.rings, 0.1);
     if (rings.empty()) return std::nullopt;
-    return hipped_roof(rings[0], wall_height(building), paint::kTiles.at(look_of(building.rings).below(paint::kTiles.size())));
+    return hipped_roof(rings[0], wall_height(building),
+                       paint::kTiles.at(look_of(building.rings).below(paint::kTiles.size())));
 }
 
 void raise_wall(std::vector<FacadeVertex>& triangles, Vec2 a, Vec2 b, float height, Colour colour,
                 float bay_width) {
     constexpr float kStorey = 3.3F;  // m
     const float length = glm::distance(a, b);
-    
+
     const float bays = std::floor(length / bay_width);
     const float storeys = std::max(std::round(height / kStorey), 1.0F);
     Colour lit = sunlit(colour, {-left_of(b - a) / length, 0});
@@ -109,22 +112,15 @@ void shade_building(GroundMesh& mesh, const Building& building, Detail detail) {
     for (const Polygon& ring : simplified_rings(building.rings, tolerance_of(detail))) {
         for (size_t i = 0; i < ring.size(); ++i) {
             const Point b = ring[(i + 1) % ring.size()];
-            if (cross(b - ring[i], reach) < 0) brush.fade(ring[i], b, reach, paint::kShadow.with_opacity(0.3F));
+            if (cross(b - ring[i], reach) < 0)
+                brush.fade(ring[i], b, reach, paint::kShadow.with_opacity(0.3F));
         }
     }
 }
 
-void raise_lid(std::vector<FacadeVertex>& triangles, Point origin, std::span<const Polygon> rings, double height, Colour colour) {
-    constexpr double kHighestEye = 5;  // m
-    if (height > kHighestEye) return;
-    triangulate(rings, [&](Point a, Point b, Point c) {
-        for (const Point corner : {a, b, c}) triangles.push_back(plain_vertex({corner - origin, height}, colour));
-    });
-}
-
-void raise_building(std::vector<FacadeVertex>& triangles, Point origin, const Building& building) {
-    
-    const std::vector<Polygon> rings = simplified_rings(building.rings, 0.1);
+void raise_building(std::vector<FacadeVertex>& triangles, Point origin, const Building& building,
+                    Detail detail) {
+    const std::vector<Polygon> rings = simplified_rings(building.rings, std::max(tolerance_of(detail), 0.1));
     if (rings.empty()) return;
     Random random = look_of(building.rings);
     const Colour roof = paint::kRoofs.at(random.below(paint::kRoofs.size()));
@@ -138,8 +134,14 @@ void raise_building(std::vector<FacadeVertex>& triangles, Point origin, const Bu
                        bay_width);
         }
     }
-    if (const std::optional<Mound> hipped = roof_of_house(building)) return raise_mound(triangles, origin, *hipped);
-    raise_lid(triangles, origin, rings, height, roof);
+    if (const std::optional<Mound> hipped = roof_of_house(building))
+        return raise_mound(triangles, origin, *hipped);
+    constexpr float kHighestEye = 5;  // m: nobody sees a flat roof above this
+    if (height > kHighestEye) return;
+    triangulate(rings, [&](Point a, Point b, Point c) {
+        for (const Point corner : {a, b, c})
+            triangles.push_back(plain_vertex({corner - origin, height}, roof));
+    });
 }
 
 }  // namespace throng

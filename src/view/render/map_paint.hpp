@@ -65,10 +65,8 @@ inline FacadeVertex plain_vertex(glm::vec3 at, Colour colour) {
 }
 
 /// These append triangles, counted from `origin`.
-void raise_building(std::vector<FacadeVertex>& triangles, Point origin, const Building& building);
-void raise_tree(std::vector<FacadeVertex>& triangles, Point origin, const Area& area);
-/// A level top, unless it is too high for anyone to see.
-void raise_lid(std::vector<FacadeVertex>& triangles, Point origin, std::span<const Polygon> rings,
-               double height, Colour colour);
+void raise_building(std::vector<FacadeVertex>& triangles, Point origin, const Building& building,
+                    Detail detail);
+void raise_tree(std::vector<FacadeVertex>& triangles, Point origin, const Area& area, Detail detail);
 
 }  // namespace throng

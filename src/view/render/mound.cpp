@@ -14,8 +14,10 @@ void for_each_facet(const Mound& mound, FunctionRef<void(const Facet&, glm::vec3
         const Mound::Tier& high = mound.tiers[tier];
         for (size_t i = 0; i < low.ring.size(); ++i) {
             const size_t next = (i + 1) % low.ring.size();
-            const Facet facet{{{low.ring[i], low.height}, {low.ring[next], low.height},
-                               {high.ring[next], high.height}, {high.ring[i], high.height}}};
+            const Facet facet{{{low.ring[i], low.height},
+                               {low.ring[next], low.height},
+                               {high.ring[next], high.height},
+                               {high.ring[i], high.height}}};
             visit(facet, glm::normalize(glm::cross(facet[2] - facet[0], facet[3] - facet[1])));
         }
     }
@@ -28,7 +30,8 @@ std::optional<Polygon> inset(const Polygon& ring, double depth) {
         moved[i] = ring[i] + mitre_at(ring, i, true) * depth;
         if (!polygon_contains(ring, moved[i])) return std::nullopt;
         for (size_t side = 0; side < ring.size(); ++side) {
-            if (distance_to_segment(moved[i], ring[side], ring[(side + 1) % ring.size()]) < 0.98 * depth) return std::nullopt;
+            if (distance_to_segment(moved[i], ring[side], ring[(side + 1) % ring.size()]) < 0.98 * depth)
+                return std::nullopt;
         }
     }
     return moved;
@@ -43,7 +46,8 @@ Colour sunlit(Colour colour, glm::vec3 normal) {
 
 void paint_mound(Brush brush, const Mound& mound) {
     for_each_facet(mound, [&](const Facet& facet, glm::vec3 normal) {
-        if (normal.z > 0) brush.fill(std::array{Polygon(facet.begin(), facet.end())}, sunlit(mound.colour, normal));
+        if (normal.z > 0)
+            brush.fill(std::array{Polygon(facet.begin(), facet.end())}, sunlit(mound.colour, normal));
     });
     brush.fill({&mound.tiers.back().ring, 1}, sunlit(mound.colour, {0, 0, 1}));
 }
@@ -54,7 +58,6 @@ void raise_mound(std::vector<FacadeVertex>& triangles, Point origin, const Mound
         for (const size_t corner : {0, 1, 2, 0, 2, 3})
             triangles.push_back(plain_vertex(facet[corner] - glm::dvec3(origin, 0), lit));
     });
-    raise_lid(triangles, origin, {&mound.tiers.back().ring, 1}, mound.tiers.back().height, mound.colour);
 }
 
 std::optional<Mound> hipped_roof(const Polygon& eaves, double height, Colour colour) {

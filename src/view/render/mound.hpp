@@ -22,6 +22,7 @@ struct Mound {
 Colour sunlit(Colour colour, glm::vec3 normal);
 
 void paint_mound(Brush brush, const Mound& mound);
+/// Without its top, which no eye in the street is high enough to see.
 void raise_mound(std::vector<FacadeVertex>& triangles, Point origin, const Mound& mound);
 
 /// Slopes up from every side of `eaves` until two slopes meet. None if the outline is too intricate.

@@ -35,7 +35,7 @@ void tint_road(GroundMesh& mesh, const Shot& shot, uint32_t index, Colour colour
     if (road.layer < 0 || road.lanes.count == 0) return;
     const double pixel = shot.camera.eye ? 0.02 : shot.camera.metres_per_pixel;
     const double real_width = road_width(network, road);
-    const double width = std::max(real_width * 0.7, 1.8 * pixel);
+    const double width = std::max(real_width * 0.8, (pixel < 6 ? 3 : 2) * pixel);
     Line line = road_axis(network, road, pixel / 2);
     if (line.size() < 2) return;
     if (road.opposite != kNone && width > real_width)
@@ -65,9 +65,10 @@ void paint_outside(const Shot& shot, GroundMesh& mesh) {
     const Box& bounds = shot.frame.world.bounds;
     if (bounds.empty()) return;
     const Box inside{glm::clamp(bounds.min, seen.min, seen.max), glm::clamp(bounds.max, seen.min, seen.max)};
-    for (const Box& outside : {Box{seen.min, {inside.min.x, seen.max.y}}, Box{{inside.max.x, seen.min.y}, seen.max},
-              Box{{inside.min.x, seen.min.y}, {inside.max.x, inside.min.y}},
-              Box{{inside.min.x, inside.max.y}, {inside.max.x, seen.max.y}}}) {
+    for (const Box& outside :
+         {Box{seen.min, {inside.min.x, seen.max.y}}, Box{{inside.max.x, seen.min.y}, seen.max},
+          Box{{inside.min.x, seen.min.y}, {inside.max.x, inside.min.y}},
+          Box{{inside.min.x, inside.max.y}, {inside.max.x, seen.max.y}}}) {
         mesh.brush(Coat::Outside).fill(outside, paint::kOutside);
     }
 }
@@ -75,7 +76,15 @@ void paint_outside(const Shot& shot, GroundMesh& mesh) {
 void paint_overlay(const Shot& shot, GroundMesh& mesh) {
     const Frame& frame = shot.frame;
     mesh.reset(shot.origin());
-    
+
+    if (frame.heat_map != HeatMap::None && !frame.world.map->network.roads.empty()) {
+        // The map steps back, so that the colours over it read as they do in the legend.
+        const Box seen = shot.camera.visible_area();
+        const Point half{seen.size().x, 0};
+        mesh.brush(Coat::Base)
+            .stroke(seen.centre() - half, seen.centre() + half,
+                    {paint::kGround.with_opacity(0.6F), 2 * seen.size().y});
+    }
     for (const RoadCongestion& road : frame.congestion)
         tint_road(mesh, shot, road.road, ramp_of(HeatMap::Congestion).at(100 * road.share));
     for (const uint32_t road : frame.closed_roads)
@@ -88,8 +97,8 @@ void paint_overlay(const Shot& shot, GroundMesh& mesh) {
         }
     }
     if (shot.camera.eye) {
- mesh.brush(Coat::Base).fill(shot.camera.visible_area().grown(10), paved(paint::kEarth));
- paint_vehicle_shadows(mesh, shot);
+        mesh.brush(Coat::Base).fill(shot.camera.visible_area().grown(10), paved(paint::kEarth));
+        paint_vehicle_shadows(mesh, shot);
         return;
     }
     for (const Wall& wall : frame.world.obstacles.placed_walls()) {
@@ -98,7 +107,7 @@ void paint_overlay(const Shot& shot, GroundMesh& mesh) {
         const Pen pen{paint::kWall, 0.04, 2};
         const Point cap =
             (wall.b - wall.a) / length * (pen.width + pen.pixels * shot.camera.metres_per_pixel) / 2.0;
-        mesh.brush(Coat::Building).stroke(wall.a - cap, wall.b + cap, pen);
+        mesh.brush(Coat::Building, kDecks - 1).stroke(wall.a - cap, wall.b + cap, pen);
     }
 }
 

@@ -76,17 +76,21 @@ void Overview::record(Canvas& canvas, VkImageView target) {
     masses_.load(canvas, frame.masses, mass_ramp());
 
     stage_.begin(canvas.commands, target, canvas.shot.camera.size);
-    if (frame.heat_map == HeatMap::Exposure) heat_.draw(canvas, heat_pipeline_);
+
     Canvas overlay = canvas;
     overlay.meshes = canvas.meshes.last(1);
     ground_.draw_coats(overlay, 0);
+    if (frame.heat_map == HeatMap::Exposure) heat_.draw(canvas, heat_pipeline_);
     draw_sprites(canvas, 0);
     for (int deck = 1; deck < kDecks; ++deck) {
         ground_.draw_coats(canvas, deck);
         draw_sprites(canvas, deck);
     }
     masses_.draw(canvas, heat_pipeline_);
-    if (frame.heat_map == HeatMap::Density) heat_.draw(canvas, heat_pipeline_);
+    if (frame.heat_map == HeatMap::Density) {
+        heat_.draw(canvas, heat_pipeline_);
+        ground_.draw_coats(overlay, kDecks - 1);  // the placed walls, which the blur runs over
+    }
     ground_.draw_waves(canvas);
     draw_sprites(canvas, kDecks);
     vkCmdEndRenderPass(canvas.commands);

@@ -8,6 +8,11 @@
 namespace throng {
 
 struct Renderer::Parts {
+    Parts(std::shared_ptr<gpu::Device> shared, VkFormat pixels, bool for_stills)
+        : device(std::move(shared)),
+          format(pixels),
+          in_a_hurry(!for_stills && device->info().kind == gpu::DeviceKind::Software) {}
+
     std::shared_ptr<gpu::Device> device;
     VkFormat format;
     bool in_a_hurry;  ///< a software device that has to keep up a frame rate
@@ -37,9 +42,12 @@ struct Renderer::Parts {
     }
 
     void record_street(VkCommandBuffer commands, const RenderTarget& target, const Shot& shot) {
-        if (!street) street.emplace(*device, layout, format, in_a_hurry ? VK_SAMPLE_COUNT_1_BIT : VK_SAMPLE_COUNT_4_BIT);
+        if (!street)
+            street.emplace(*device, layout, format,
+                           in_a_hurry ? VK_SAMPLE_COUNT_1_BIT : VK_SAMPLE_COUNT_4_BIT);
         Canvas canvas = lay_canvas(commands, shot, paint_overlay);
-        change_layout(commands, target.image, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL);
+        change_layout(commands, target.image, VK_IMAGE_LAYOUT_UNDEFINED,
+                      VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL);
         street->record(canvas, target.view);
     }
 
@@ -59,10 +67,8 @@ struct Renderer::Parts {
     }
 };
 
-Renderer::Renderer(std::shared_ptr<gpu::Device> device, VkFormat format, bool for_stills) {
-    const bool in_a_hurry = !for_stills && device->info().kind == gpu::DeviceKind::Software;
-    parts_.reset(new Parts{std::move(device), format, in_a_hurry});
-}
+Renderer::Renderer(std::shared_ptr<gpu::Device> device, VkFormat format, bool for_stills)
+    : parts_(std::make_unique<Parts>(std::move(device), format, for_stills)) {}
 
 Renderer::~Renderer() {
     parts_->device->wait_idle();

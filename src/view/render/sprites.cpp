@@ -17,6 +17,9 @@ public:
           pixels_per_metre_(static_cast<float>(1 / shot.camera.metres_per_pixel)) {}
 
     void add_bodies(AgentKind kind) {
+        // From afar the agents would hide the colours of the roads.
+        if (shot_.frame.heat_map == HeatMap::Congestion && pixels_per_metre_ < 1 && kind != AgentKind::Player)
+            return;
         const std::vector<MovingBody>& bodies = shot_.frame.of(kind);
         // What is too small to see is enlarged, but less so in a throng, which would turn into one blot.
         const float room =
@@ -75,18 +78,23 @@ private:
         if (is_car(kind, body)) {
             const uint32_t style = vehicle_style(kind, body, time);
             add(deck, shader::kShapeVehicle, pose,
-                {pixels(body.length / 2, 2.2F * boost), pixels(body.width / 2, 1.3F * boost)}, colour, style);
+                {pixels(body.length / 2, 2.7F * boost), pixels(body.width / 2, 1.5F * boost)}, colour, style);
             if (style & shader::kStyleWrecked)
                 add_rings({&pose.at, 1}, paint::kVermilion, pixels(body.length * 0.8, 9));
         } else if (kind == AgentKind::Boid) {
+            // No longer than the gaps in a flock, so that from afar it is a speckle and not a blot.
+            const float least = std::min(pixels(body.length * 1.6, 1.5F), 3.6F * boost);
             add(body.layer > 0 ? kDecks : 0, shader::kShapeBoid, pose,
-                pixels(body.length * 0.55, 3.4F * boost) * Vec2(1, 0.7F), colour);
+                pixels(body.length * 0.55, least) * Vec2(1, 0.7F),
+                colour.with_opacity(pixels(body.length * 1.6, 0.6F)));
         } else if (kind == AgentKind::Lizard) {
             const double stride = body.speed > 0 ? time * 2.5 + body.id * 0.37 : 0;
             add(deck, shader::kShapeLizard, pose, pixels(body.length, 10 * boost * boost) * Vec2(1, 0.55F),
                 colour, static_cast<uint32_t>((stride - std::floor(stride)) * 0xffff) << 16U);
         } else {
-            add(deck, shader::kShapeWalker, pose, Vec2(pixels(body.length / 2, 1.4F * boost)), colour);
+            const float least =
+                std::min(pixels(body.length * 1.2, 1.1F), 2.2F * std::max(boost * boost, 0.4F));
+            add(deck, shader::kShapeWalker, pose, Vec2(pixels(body.length / 2, least)), colour);
         }
         if (kind == AgentKind::Player && pixels(body.length, 0) < 12) add_rings({&pose.at, 1}, colour, 11);
     }

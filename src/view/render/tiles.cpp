@@ -11,6 +11,12 @@ Detail detail_at(double metres_per_pixel) {
     return metres_per_pixel < 6 ? Detail::Far : Detail::Regional;
 }
 
+/// At street level, by the distance from the eye: ground that is far off fills only a few rows of pixels.
+Detail detail_from(double metres) {
+    if (metres < 45) return Detail::Close;
+    return metres < 110 ? Detail::Near : Detail::Far;
+}
+
 /// m; about a quarter of the view at each detail.
 double tile_size(Detail detail) {
     return std::array{128.0, 384.0, 1536.0, 8192.0}[static_cast<size_t>(detail)];
@@ -100,7 +106,7 @@ void Tiles::paint_feature(Feature feature, uint32_t index, const Key& key) {
         case Feature::Area:
             if (!is_tree(map.areas[index])) return paint_area(mesh_, map.areas[index], key.detail);
             if (casts_shadow) shade_tree(mesh_, map.areas[index]);
-            if (key.street) return raise_tree(facades_, mesh_.origin, map.areas[index]);
+            if (key.street) return raise_tree(facades_, mesh_.origin, map.areas[index], key.detail);
             return paint_tree(mesh_, map.areas[index], key.detail);
         case Feature::Footway: paint_footway(mesh_, map.footways[index], key.detail); break;
         case Feature::Road:
@@ -114,7 +120,7 @@ void Tiles::paint_feature(Feature feature, uint32_t index, const Key& key) {
         case Feature::Building:
             const Building& building = world_->obstacles.buildings()[index];
             if (casts_shadow) shade_building(mesh_, building, key.detail);
-            if (key.street) raise_building(facades_, mesh_.origin, building);
+            if (key.street) raise_building(facades_, mesh_.origin, building, key.detail);
             if (!key.street) paint_building(mesh_, building, key.detail);
     }
 }
@@ -154,15 +160,14 @@ void Tiles::restart(const World& world) {
 
 void Tiles::gather(VkCommandBuffer commands, Stream& stream, const Shot& shot,
                    std::vector<const PackedMesh*>& meshes) {
-    constexpr double kCloseReach = 60;  // m from the eye
     const bool street = shot.camera.eye.has_value();
     const Detail detail = street ? Detail::Close : detail_at(shot.camera.metres_per_pixel);
     const Box area = shot.camera.visible_area();
     for (const Cell& cell : cells_of_size(tile_size(detail))) {
         if (!cell.bounds.meets(area) || !shot.sees(cell.bounds.centre(), glm::length(cell.bounds.size()) / 2))
             continue;
-        const bool far_off = street && distance_to_box(shot.origin(), cell.bounds) > kCloseReach;
-        const Key key{&cell, far_off ? Detail::Near : detail, street};
+        const Key key{&cell, street ? detail_from(distance_to_box(shot.origin(), cell.bounds)) : detail,
+                      street};
         Tile& tile = tiles_[key];
         if (tile.last_seen == 0) build(commands, stream, key, tile);
         tile.last_seen = picture_;

@@ -35,8 +35,10 @@ struct Tree {
     Mound crown(int corners) {
         const Colour colour = paint::kCrowns.at(look.below(paint::kCrowns.size()));
         const double rise = radius * look.uniform(0.85, 1.2);
-        return turned({{kTrunkRadius / 2, kTrunkHeight}, {radius, kTrunkHeight + 0.5 * rise},
-                       {0.8 * radius, kTrunkHeight + 1.3 * rise}, {0.3 * radius, kTrunkHeight + 1.75 * rise}},
+        return turned({{kTrunkRadius / 2, kTrunkHeight},
+                       {radius, kTrunkHeight + 0.5 * rise},
+                       {0.8 * radius, kTrunkHeight + 1.3 * rise},
+                       {0.3 * radius, kTrunkHeight + 1.75 * rise}},
                       corners, colour);
     }
 };
@@ -62,13 +64,18 @@ void paint_tree(GroundMesh& mesh, const Area& area, Detail detail) {
 void shade_tree(GroundMesh& mesh, const Area& area) {
     Tree tree(area);
     tree.at -= Point(paint::kToSun) * (0.5 * tree.radius);
-    mesh.brush(Coat::Shadow).wash({&tree.turned({{tree.radius, 0}}, 9, {}).tiers[0].ring, 1}, paint::kShadow.with_opacity(0.14F));
+    mesh.brush(Coat::Shadow)
+        .wash({&tree.turned({{tree.radius, 0}}, 9, {}).tiers[0].ring, 1}, paint::kShadow.with_opacity(0.14F));
 }
 
-void raise_tree(std::vector<FacadeVertex>& triangles, Point origin, const Area& area) {
+void raise_tree(std::vector<FacadeVertex>& triangles, Point origin, const Area& area, Detail detail) {
+    const bool far_off = detail >= Detail::Far;
     Tree tree(area);
-    raise_mound(triangles, origin, tree.crown(6));
-    raise_mound(triangles, origin, tree.turned({{1.3 * kTrunkRadius, 0}, {kTrunkRadius, kTrunkHeight + 0.2}}, 4, paint::kBark));
+    Mound crown = tree.crown(far_off ? 5 : 6);
+    if (far_off) crown.tiers.erase(crown.tiers.begin() + 2);
+    raise_mound(triangles, origin, crown);
+    raise_mound(triangles, origin,
+                tree.turned({{1.3 * kTrunkRadius, 0}, {kTrunkRadius, kTrunkHeight + 0.2}}, 3, paint::kBark));
 }
 
 }  // namespace throng
