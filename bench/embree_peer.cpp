@@ -99,7 +99,8 @@ public:
     }
 
 private:
-    std::unique_ptr<RTCDeviceTy, void (*)(RTCDevice)> device_{rtcNewDevice("threads=1"), rtcReleaseDevice};
+    // Rays are traced on the calling thread. "threads=1" would limit oneTBB, and with it Throng's waves.
+    std::unique_ptr<RTCDeviceTy, void (*)(RTCDevice)> device_{rtcNewDevice(nullptr), rtcReleaseDevice};
     std::unique_ptr<RTCSceneTy, void (*)(RTCScene)> scene_{rtcNewScene(device_.get()), rtcReleaseScene};
     std::array<Vec2, kFanRays> directions_;
 };

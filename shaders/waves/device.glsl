@@ -66,8 +66,11 @@ uint opaque(uint uniform_value) {
     return uniform_value + gl_WorkGroupID.y;
 }
 
+// A pipeline is built without the code for the features that it will never be asked for.
+layout(constant_id = 0) const uint kBuiltFeatures = 0xffffffffu;
+
 bool has(uint feature) {
-    return (opaque(rules.features) & feature) != 0u;
+    return (kBuiltFeatures & feature) != 0u && (opaque(rules.features) & feature) != 0u;
 }
 
 Wave wave_in(uint slot) {

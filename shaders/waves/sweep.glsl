@@ -61,11 +61,12 @@ bool meet_wall(INOUT(Task) task, INOUT(Piece) piece, IN(Shape) shape, vec2 a, ve
     float aa = dot(a, a);
     float bb = dot(b, b);
     float turn = wedge(a, b);
-    bool passed = max(aa, bb) < inner * inner;
+    // Each of these is negative if the wall is out of the way. Taken together they cost one branch.
+    float unpassed = max(aa, bb) - inner * inner;
+    float near = 1.00001f * task.outer - min(dot(a, shape.last), dot(b, shape.last));
+    float between = min(max(wedge(shape.first, a), wedge(shape.first, b)), max(wedge(a, shape.last), wedge(b, shape.last)));
     bool edge_on = turn * turn <= 4e-14f * aa * bb;
-    bool aside = shape.convex && (max(wedge(shape.first, a), wedge(shape.first, b)) < 0.0f ||
-                                  max(wedge(a, shape.last), wedge(b, shape.last)) < 0.0f);
-    if (passed || edge_on || aside) return true;
+    if (min(min(unpassed, near), shape.convex ? between : 0.0f) < 0.0f || edge_on) return true;
 
     // Points of the wall are told by their distance, anticlockwise, from the foot of the perpendicular.
     vec2 first = turn > 0.0f ? a : b;

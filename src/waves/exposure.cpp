@@ -4,7 +4,7 @@ namespace throng {
 
 ExposureLayout ExposureLayout::of(const World& world, const WaveParams& params) {
     const Point extent = world.bounds.size();
-    if (!params.exposure || !(extent.x > 0 && extent.y > 0)) return {};
+    if (!params.exposure || extent.x <= 0 || extent.y <= 0) return {};
     double cell = params.exposure_cell;
     if (cell == 0) {
         constexpr double kCellsAcross = 512;  // at most, with a power of two for the cell

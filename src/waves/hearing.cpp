@@ -40,7 +40,10 @@ void Audience::map_earshot(const World& world, const Flight& flight, const kerne
     size_t ears = 0;
     for (const EarGroup& group : groups_) ears += group.ears.size();
     // Mapping a wave costs about what leaving an ear out saves.
-    if (world.wrap || flight.records().size() > ears) return earshot_.cover_everything();
+    if (world.wrap || flight.records().size() > ears) {
+        earshot_.cover_everything();
+        return;
+    }
     earshot_.clear(world.bounds, std::ranges::max(rules.sources, {}, &kernel::SourceRules::audible).audible);
     for (const WaveRecord& wave : flight.records()) {
         const double audible = rules.sources[static_cast<size_t>(wave.source)].audible;

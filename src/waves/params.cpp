@@ -112,9 +112,11 @@ double reach_of(const WaveConstants& constants, double threshold) {
     // from above without overshooting.
     const double level = std::log(constants.energy / (kTau * threshold * constants.mu));
     double u = level > 1 ? std::log(level) : level;
-    for (double change = 1; change > 1e-12; u -= change) {
+    double change = 1;
+    while (change > 1e-12) {
         const double ratio = std::exp(u);
         change = (ratio + u - level) / (ratio + 1);
+        u -= change;
     }
     return constants.mu * std::exp(u);
 }

@@ -22,7 +22,10 @@ double angle_of(int64_t bearing) {
 }
 
 void append_arcs(const kernel::Sector& sector, std::vector<Arc>& arcs) {
-    if (sector.width == kernel::kWholeTurn) return arcs.push_back({-kPi, kPi});
+    if (sector.width == kernel::kWholeTurn) {
+        arcs.push_back({-kPi, kPi});
+        return;
+    }
     const int64_t start = static_cast<int32_t>(sector.start);
     const int64_t end = start + sector.width;
     arcs.push_back({angle_of(start), angle_of(std::min(end, kTurnOfBearings / 2))});
@@ -32,9 +35,9 @@ void append_arcs(const kernel::Sector& sector, std::vector<Arc>& arcs) {
 /// Whether a building stands between the origin and the middle of the arc. Unlike rocks and placed walls,
 /// buildings cannot have come after the front.
 bool has_passed_a_building(const World& world, const LiveWave& wave, const Arc& arc) {
-    constexpr double kNarrowest =
-        1e-4;                        // rad: the middle of a narrower arc may be within rounding of a corner
-    constexpr double kSlack = 0.01;  // m
+    // The middle of a narrower arc may be within rounding of a corner.
+    constexpr double kNarrowest = 1e-4;  // rad
+    constexpr double kSlack = 0.01;      // m
     if (arc.end - arc.start < kNarrowest || wave.radius <= 2 * kSlack) return false;
     const Point heading = direction((arc.start + arc.end) / 2);
     const Point from = wave.origin + heading * kSlack;

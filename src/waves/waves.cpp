@@ -201,7 +201,10 @@ void Waves::finish_step(StageTimes& times) {
     State& state = *state_;
     state.results.heard.clear();
     state.results.deaths.clear();
-    if (!std::exchange(state.stepping, false)) return state.audience.deliver({}, state.flight);
+    if (!std::exchange(state.stepping, false)) {
+        state.audience.deliver({}, state.flight);
+        return;
+    }
 
     state.use_engine([&](kernel::Engine& engine) { engine.finish_step(state.results, times); });
     times.run("waves.deliver", [&] {

@@ -148,7 +148,7 @@ TEST_CASE("a flock in the open scatters from a wave, and one behind a wall does 
         if (wall) scenario.walls = {{{100, -1}, {100, 201}}};
         if (wave) scenario.waves.waves = {{origin}};
         Simulation simulation(scenario, {.backend = backend});
-        REQUIRE(run_checked(simulation, 2.5) == Messages());
+        REQUIRE(run_checked(simulation, 2.5).empty());
         return std::pair(mean_distance_of_flock(simulation, origin, true),
                          mean_distance_of_flock(simulation, origin, false));
     };
@@ -164,7 +164,7 @@ TEST_CASE("lizards among rocks go on bit for bit from a state saved with waves i
     const Scenario scenario = load_input(
         "lizards", with_settings({{"dt", 0.1}, {"waves.exposure", true}, {"waves.exposure_cell", 5.0}}));
     Simulation straight(scenario, hardware);
-    REQUIRE(run_checked(straight, 5) == Messages());
+    REQUIRE(run_checked(straight, 5).empty());
     REQUIRE(straight.waves().alive() > 5);
     Simulation resumed(scenario, hardware);
     restore(resumed, bytes_of(straight));

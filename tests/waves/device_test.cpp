@@ -45,8 +45,8 @@ private:
 
 World gravel_world() {
     World world = open_world();
-    std::vector<Rock> rocks;
-    for (int i = 0; i < 300; ++i) rocks.push_back({direction(kTau * i / 300) * (30.0 + i % 7), 0.1});
+    std::vector<Rock> rocks(300);
+    for (int i = 0; i < 300; ++i) rocks[i] = {direction(kTau * i / 300) * (30.0 + i % 7), 0.1};
     world.obstacles.add(rocks, {});
     return world;
 }
@@ -116,8 +116,8 @@ TEST_CASE("waves whose arcs outgrow one buffer are spread over more") {
 
 TEST_CASE("one wave that outgrows a buffer by itself is refused by name") {
     World world = open_world();
-    std::vector<Rock> rocks;
-    for (int i = 0; i < 5000; ++i) rocks.push_back({direction(kTau * i / 5000) * 40.0, 0.005});
+    std::vector<Rock> rocks(5000);
+    for (int i = 0; i < 5000; ++i) rocks[i] = {direction(kTau * i / 5000) * 40.0, 0.005};
     world.obstacles.add(rocks, {});
     WaveHardware small = hardware_for(WaveBackend::Vulkan);
     small.buffer_limit = 65536;

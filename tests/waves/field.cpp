@@ -130,7 +130,8 @@ double require_as_oracle(Field& field, std::span<const Point> origins) {
     }
     Messages violations;
     field.waves.check(field.world, violations);
-    REQUIRE(violations == Messages());
+    CAPTURE(violations);
+    REQUIRE(violations.empty());
     return static_cast<double>(tally.sure) / tally.cases;
 }
 

@@ -82,10 +82,10 @@ TEST_CASE("an ear that moves neither skips a front nor meets it twice") {
     Field field(each_backend(), open_world());
     constexpr double kDt = 0.125;
     Random random(1, "moving ears");
-    std::vector<Ear> ears;
-    for (uint32_t id = 0; id < 500; ++id) {
-        ears.push_back({Point(200) + direction(random.uniform(0, kTau)) * random.uniform(20, 50), id,
-                        Vec2(direction(random.uniform(0, kTau)) * random.uniform(0, 30))});
+    std::vector<Ear> ears(500);
+    for (uint32_t id = 0; id < ears.size(); ++id) {
+        ears[id] = {Point(200) + direction(random.uniform(0, kTau)) * random.uniform(20, 50), id,
+                    Vec2(direction(random.uniform(0, kTau)) * random.uniform(0, 30))};
     }
     const std::vector<Ear> start = ears;
     const std::vector<EarGroup> groups{{ears}};
@@ -112,10 +112,9 @@ TEST_CASE("300,000 agents hear just what their group listens for, in a fixed ord
     for (uint32_t i = 0; i < ears.size(); ++i) ears[i] = {random.inside(field.world.bounds), 2 * i + 1};
     const std::vector<EarGroup> groups{{ears, bit_of(Source::Siren), 0},
                                        {ears, kAllSources, static_cast<float>(law_at(60))}};
-    std::vector<Emission> emissions;
-    for (int i = 0; i < 12; ++i) {
-        emissions.push_back(
-            {random.inside(field.world.bounds), 0, i % 3 == 0 ? Source::Siren : Source::Placed});
+    std::vector<Emission> emissions(12);
+    for (size_t i = 0; i < emissions.size(); ++i) {
+        emissions[i] = {random.inside(field.world.bounds), 0, i % 3 == 0 ? Source::Siren : Source::Placed};
     }
     field.step(2, {emissions, groups});
 

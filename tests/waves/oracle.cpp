@@ -50,7 +50,7 @@ bool any_holds(std::span<const Arc> arcs, double angle) {
 bool is_near_an_end(std::span<const Arc> arcs, double angle) {
     const bool crosses_seam = any_holds(arcs, -kPi) && any_holds(arcs, kPi);
     const auto is_near = [&](double end) {
-        return std::abs(wrap_signed(end - angle)) < kDoubt && !(crosses_seam && std::abs(end) == kPi);
+        return std::abs(wrap_signed(end - angle)) < kDoubt && (!crosses_seam || std::abs(end) != kPi);
     };
     return std::ranges::any_of(arcs, [&](const Arc& arc) { return is_near(arc.start) || is_near(arc.end); });
 }

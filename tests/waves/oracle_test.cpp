@@ -43,11 +43,11 @@ Scene scattered_scene(uint64_t seed, bool wrap) {
         return direction(random.uniform(0, kTau)) * random.uniform(1, longest);
     };
     std::vector<Building> buildings;
-    std::vector<Rock> rocks;
+    std::vector<Rock> rocks(10 * density);
     std::vector<Wall> walls;
     for (int i = 0; i < 3 * density && !wrap; ++i)
         buildings.push_back(box_building(anywhere(), any_way(25), 9));
-    for (int i = 0; i < 10 * density; ++i) rocks.push_back({anywhere(), random.uniform(0.3, 5)});
+    for (Rock& rock : rocks) rock = {anywhere(), random.uniform(0.3, 5)};
     for (int i = 0; i < 4 * density; ++i) {
         const Point from = anywhere();
         walls.push_back({from, from + any_way(30)});
@@ -178,8 +178,8 @@ TEST_CASE("nothing leaks through the corners of a closed room") {
     const WaveBackend backend = each_backend();
     Random random(1, "rooms");
     const Point centre(20000.01, 19999.99);
-    std::vector<Point> corners;
-    for (int i = 0; i < 60; ++i) corners.push_back(centre + direction(kTau * i / 60) * random.uniform(8, 40));
+    std::vector<Point> corners(60);
+    for (int i = 0; i < 60; ++i) corners[i] = centre + direction(kTau * i / 60) * random.uniform(8, 40);
     corners.push_back(corners.front());
     Field field(backend, open_world());
     field.world.obstacles.add({}, walls_along(corners));
@@ -192,8 +192,8 @@ TEST_CASE("nothing leaks through the corners of a closed room") {
 TEST_CASE("a wave among 10,000 rocks loses none of its thousands of arcs") {
     Random random(1, "gravel");
     Scene scene{open_world(500)};
-    std::vector<Rock> rocks;
-    for (int i = 0; i < 10000; ++i) rocks.push_back({random.inside(scene.world.bounds), 0.02});
+    std::vector<Rock> rocks(10000);
+    for (int i = 0; i < 10000; ++i) rocks[i] = {random.inside(scene.world.bounds), 0.02};
     scene.world.obstacles.add(rocks, {});
     static const std::vector<Arc> expected =
         *Oracle(scene.world, {250, 250}, 400, RockShadow::Exact).arcs_at(361);

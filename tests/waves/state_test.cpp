@@ -43,6 +43,13 @@ struct BusyField : Field {
     }
 };
 
+void push_sliders(const ParamTable& table, double share, Random& random) {
+    for (const Param& param : table.all()) {
+        if (!std::holds_alternative<double>(param.get()) || !random.chance(share)) continue;
+        param.set(random.chance(0.5) ? param.info().min : param.info().max);
+    }
+}
+
 }  // namespace
 
 TEST_CASE("waves that are restored in flight go on bit for bit") {
@@ -159,11 +166,7 @@ TEST_CASE("every slider of the waves works at either end, alone and with others"
         describe(table, field.params);
         Random random(1, "slider ends", trial);
         for (int step = 0; step < 3; ++step) {
-            for (const Param& param : table.all()) {
-                if (!std::holds_alternative<double>(param.get()) || !random.chance(trial < 12 ? 0.1 : 0.7))
-                    continue;
-                param.set(random.chance(0.5) ? param.info().min : param.info().max);
-            }
+            push_sliders(table, trial < 12 ? 0.1 : 0.7, random);
             field.params.exposure = trial % 5 == 0 && !world.wrap;
             field.params.shadow = static_cast<RockShadow>(random.below(2));
             for (size_t kind = 0; kind < kSourceNames.size(); ++kind)
@@ -172,7 +175,8 @@ TEST_CASE("every slider of the waves works at either end, alone and with others"
             CAPTURE(trial, step);
             Messages violations;
             field.waves.check(field.world, violations);
-            REQUIRE(violations == Messages());
+            CAPTURE(violations);
+            REQUIRE(violations.empty());
         }
         const auto is_sound = [](double value) { return std::isfinite(value) && value >= 0; };
         REQUIRE(std::ranges::all_of(field.waves.exposure().values, is_sound));

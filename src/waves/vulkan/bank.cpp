@@ -62,6 +62,7 @@ void Bank::prepare_step() {
 }
 
 void Bank::bind(const SharedBuffers& shared, VkBuffer guest) {
+    features_ = shared.features;
     bindings_.set(kRulesBinding, shared.rules);
     bindings_.set(kWavesBinding, waves_);
     bindings_.set(kSectorsBinding, sectors_);
@@ -88,12 +89,12 @@ void Bank::set_pass(VkCommandBuffer commands, Pass pass) const {
 void Bank::dispatch(VkCommandBuffer commands, Program program, Pass pass) const {
     if (pass.count == 0) return;
     set_pass(commands, pass);
-    programs_->pipeline(program).dispatch(commands, chunk_count(pass.count, kGroupSize));
+    programs_->pipeline(program, features_).dispatch(commands, chunk_count(pass.count, kGroupSize));
 }
 
 void Bank::dispatch_queue(VkCommandBuffer commands, Program program, int round, size_t queue_offset) const {
     set_pass(commands, {.round = round});
-    programs_->pipeline(program).dispatch_indirect(commands, counters_, queue_offset);
+    programs_->pipeline(program, features_).dispatch_indirect(commands, counters_, queue_offset);
 }
 
 void Bank::record_arrivals(VkCommandBuffer commands) {

@@ -12,6 +12,7 @@ namespace throng::kernel {
 
 /// What all banks share.
 struct SharedBuffers {
+    uint features;  ///< of the rules
     VkBuffer rules;
     VkBuffer exposure;
     std::array<VkBufferView, kBindingCount - kWallStartsBinding> tables;  ///< in the order of their bindings
@@ -70,6 +71,7 @@ private:
     uint first_slot_;
     uint slot_count_ = 0;
     uint sector_count_ = 0;
+    uint features_ = 0;
     Stage stage_ = Stage::Done;
     Counters start_{};  ///< what the counters are set to before the next submission
     Arrivals arrivals_;

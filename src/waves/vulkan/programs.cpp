@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <array>
+
 #include "core/embedded.hpp"
 #include "waves/engine/records.hpp"
 
@@ -45,14 +47,16 @@ std::shared_ptr<Programs> Programs::of(const std::shared_ptr<gpu::Device>& devic
 Programs::Programs(std::shared_ptr<gpu::Device> device)
     : device_(std::move(device)), layout_(*device_, binding_types(*device_)) {}
 
-const gpu::ComputePipeline& Programs::pipeline(Program program) {
+const gpu::ComputePipeline& Programs::pipeline(Program program, uint32_t features) {
     constexpr std::array kFiles{"birth.comp.spv",  "sweep.comp.spv", "hear.comp.spv",
                                 "expose.comp.spv", "reap.comp.spv",  "draw.comp.spv"};
-    const auto index = static_cast<size_t>(program);
+    // Most maps have no rocks and do not wrap. More variants would mean more pauses to build them.
+    constexpr uint32_t kRare = kAnyRocks | kWrapping;
+    const bool scans = program == Program::Sweep || program == Program::Hear || program == Program::Expose;
+    const std::array built{scans && (features & kRare) == 0 ? ~kRare : UINT32_MAX};
+    const std::string_view spirv = find_embedded(wave_shaders(), kFiles[static_cast<size_t>(program)]);
     const std::scoped_lock lock(mutex_);
-    if (!pipelines_[index])
-        pipelines_[index].emplace(*device_, layout_, find_embedded(wave_shaders(), kFiles[index]));
-    return *pipelines_[index];
+    return pipelines_.try_emplace({program, built[0]}, *device_, layout_, spirv, built).first->second;
 }
 
 }  // namespace kernel

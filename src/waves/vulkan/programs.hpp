@@ -1,10 +1,9 @@
 // The compute pipelines of the wave model.
 #pragma once
 
-#include <array>
+#include <map>
 #include <memory>
 #include <mutex>
-#include <optional>
 
 #include "gpu/pipeline.hpp"
 
@@ -21,13 +20,14 @@ public:
 
     const gpu::Device& device() const { return *device_; }
     const gpu::Layout& layout() const { return layout_; }
-    const gpu::ComputePipeline& pipeline(Program program);
+    /// One that can do all of `features`, which are those of Rules.
+    const gpu::ComputePipeline& pipeline(Program program, uint32_t features);
 
 private:
     std::shared_ptr<gpu::Device> device_;
     gpu::Layout layout_;
     std::mutex mutex_;
-    std::array<std::optional<gpu::ComputePipeline>, 6> pipelines_;
+    std::map<std::pair<Program, uint32_t>, gpu::ComputePipeline> pipelines_;
 };
 
 }  // namespace throng::kernel

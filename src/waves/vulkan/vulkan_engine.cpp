@@ -179,7 +179,8 @@ private:
     }
 
     SharedBuffers shared_buffers() const {
-        return {rules_buffer_,
+        return {rules_.features,
+                rules_buffer_,
                 exposure_.pool(),
                 {walls_.starts, walls_.items, rocks_.starts, rocks_.items, ear_heads_, ears_}};
     }
