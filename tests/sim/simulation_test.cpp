@@ -55,7 +55,7 @@ TEST_CASE("populations grow and shrink without a restart") {
     for (const double count : {250.0, 20.0}) {
         for (const char* key : {"traffic.vehicles", "boids.count", "walkers.count", "lizards.count"})
             simulation.apply(SetParam{key, count});
-        REQUIRE(run_checked(simulation, 10) == Messages{});
+        REQUIRE_THAT(run_checked(simulation, 10), Catch::Matchers::Equals(Messages()));
         for (const AgentKind kind :
              {AgentKind::Vehicle, AgentKind::Boid, AgentKind::Walker, AgentKind::Lizard}) {
             CAPTURE(kind);
@@ -85,7 +85,7 @@ TEST_CASE("random sliders, placements and accidents break no invariant") {
     for (int round = 0; round < 40; ++round) {
         CAPTURE(random_meddling(simulation).description);
         meddle(simulation, [&](const Command& command) { simulation.apply(command); });
-        REQUIRE(run_checked(simulation, 1) == Messages{});
+        REQUIRE_THAT(run_checked(simulation, 1), Catch::Matchers::Equals(Messages()));
     }
 }
 
@@ -114,13 +114,13 @@ TEST_CASE("a timeline goes back to any step, and a change there makes a new futu
 TEST_CASE("a scripted drive makes the traffic behind the player stop") {
     Simulation simulation =
         simulation_of("dt = 0.1\nworld.generate = 'ring'\nworld.length = 400\ntraffic.vehicles = 4");
-    REQUIRE(run_checked(simulation, 30) == Messages{});
+    REQUIRE_THAT(run_checked(simulation, 30), Catch::Matchers::Equals(Messages()));
     CHECK(simulation.traffic().now().standing == 0);
     const Body first = bodies_of(simulation, AgentKind::Vehicle).front();
     const auto pose = simulation.room_for_player(first.centre - direction(double{first.heading}) * 10.0);
     REQUIRE(pose);
     simulation.apply(PlayerCommand(PlacePlayer{*pose}));
-    REQUIRE(run_checked(simulation, 90) == Messages{});
+    REQUIRE_THAT(run_checked(simulation, 90), Catch::Matchers::Equals(Messages()));
     CHECK(simulation.traffic().now().standing == 4);
     const Body car = bodies_of(simulation, AgentKind::Player).front();
     CHECK(std::ranges::none_of(bodies_of(simulation, AgentKind::Vehicle),
@@ -140,7 +140,7 @@ void run_real_map(const char* name, double dt, double seconds) {
     if (!map) return;
     CAPTURE(name, dt);
     Simulation simulation(load_input(*map, with_settings({{"dt", dt}})), {.backend = WaveBackend::Cpu});
-    CHECK(run_checked(simulation, seconds) == Messages{});
+    CHECK_THAT(run_checked(simulation, seconds), Catch::Matchers::Equals(Messages()));
     CHECK(figure_of(simulation, "traffic.mean_speed") > 2);
     CHECK(figure_of(simulation, "boids.updates") > 0);
     CHECK(figure_of(simulation, "waves.emitted") > 0);
