@@ -52,14 +52,14 @@ TEST_CASE("a dragged slider reaches the simulation, and is saved and opened agai
         tuned = window.number("param.traffic.brake_distance");
         CHECK(tuned == Approx(50 + 300.0 / 4).margin(2));
 
-        // A time gap of 3.1 s on 60 m of road each allows 19 m/s, which is over the limit. At 8 m/s it is
-        // not.
+        // So slow that the law sets the speed, and not the road's limit.
         type_into(window, "traffic.max_velocity", "28.8 km/h");
         CHECK(window.number("param.traffic.max_velocity") == Approx(8));
-        window.click(window.pixel_of(window.point("vehicle.0")));
+        window.key("plus");
+        window.key("plus");
         const double expected = 8 * (200.0 / 3 - 5 - 2) / (tuned - 2);
-        window.run_until("the law's speed", [&] { return window.number("time") > 1; });
-        CHECK(window.number("inspected.speed") == Approx(expected).epsilon(0.5));
+        window.run_until("the law's speed", [&] { return window.number("time") > 6; });
+        CHECK(window.number("mean_speed") == Approx(expected).epsilon(0.02));
 
         window.key("ctrl+z");
         window.key("ctrl+z");
@@ -140,7 +140,7 @@ TEST_CASE("a drive ends with the following car stopped behind the player") {
     const Point start = window.point("player.0");
 
     window.hold("w");
-    window.run_until("the car to move", [&] { return window.number("player.speed") > 1; });
+    window.run_until("the car to move", [&] { return glm::distance(window.point("player.0"), start) > 1; });
     window.release("w");
     window.hold("Down");
     window.run_until("the car to reverse", [&] { return window.number("player.speed") < 0; });
@@ -149,7 +149,6 @@ TEST_CASE("a drive ends with the following car stopped behind the player") {
     for (int i = 0; i < 4; ++i) window.key("plus");
     window.run_until("the other car to stand",
                      [&] { return window.number("standing") == 1 && window.number("time") > 20; });
-    CHECK(glm::distance(window.point("player.0"), start) > 0.1);
     CHECK(glm::distance(window.point("player.0"), window.point("vehicle.0")) < 12);
     CHECK(window.text("inspected.hold") == "something is in the road");
 

@@ -8,8 +8,9 @@
 namespace throng::ui {
 namespace {
 
-bool edit_own(Desk& desk, std::string_view name, float& field, const ParamInfo& info) {
-    return edit_number(desk, {fmt::format("inspector.{}", name), label_of(name)}, &field, info);
+bool edit_own(Desk& desk, std::string_view name, float& field, const ParamInfo& info,
+              std::string_view zero = {}) {
+    return edit_number(desk, {fmt::format("inspector.{}", name), label_of(name), 0, zero}, &field, info);
 }
 
 std::string speed_text(float speed) {
@@ -153,15 +154,16 @@ void inspect(Desk& desk, JunctionReport& report) {
         SignalTiming& timing = after.timing;
         changed |= edit_own(
             desk, "green", timing.green,
-            {.unit = "s", .max = 120, .help = "Of each main stage; 0 takes a time that suits the roads"});
-        changed |= edit_own(desk, "amber", timing.amber,
-                            {.unit = "s", .max = 10, .help = "0 takes a time that suits the speed limit"});
+            {.unit = "s", .max = 120, .help = "Of each main stage; 0 takes a time that suits the roads"},
+            "auto");
+        changed |=
+            edit_own(desk, "amber", timing.amber,
+                     {.unit = "s", .max = 10, .help = "0 takes a time that suits the speed limit"}, "auto");
         changed |= edit_own(desk, "all_red", timing.all_red,
                             {.unit = "s", .max = 10, .help = "Between stages, to clear the junction"});
         timing.actuated = switch_row({"inspector.actuated", "Actuated by traffic"}, timing.actuated)
                               .value_or(timing.actuated);
         changed |= timing.actuated != before.timing.actuated;
-        if (timing.green == 0 || timing.amber == 0) note("At 0 s the time suits the roads.");
     }
     if (changed) desk.bench.edit("Junction", TrafficCommand{after}, TrafficCommand{before});
 }

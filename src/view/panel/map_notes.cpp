@@ -71,7 +71,7 @@ void draw_swatches(const Legend& legend) {
 void draw_legends(const Desk& desk, Vec2 bottom_left) {
     const std::vector<Legend> legends = legends_of(desk.report.frame, desk.view);
     if (legends.empty()) return;
-    card("legend", bottom_left, {0, 1}, px(210), [&] {
+    card("legend", bottom_left, {0, 1}, px(250), [&] {
         const WithFace small(Face::Small);
         for (const Legend& legend : legends) {
             paragraph(legend.title);
@@ -89,8 +89,8 @@ std::string_view advice_for(const Desk& desk) {
                    : "";
     // The first tool explains itself only until the user has had time to read it.
     constexpr double kReadingSeconds = 12;
-    if (desk.tool == Tool::Wave && (ImGui::GetTime() > kReadingSeconds || desk.selection != Selection{}))
-        return "";
+    if (desk.tool == Tool::Wave && ImGui::GetTime() > kReadingSeconds) return "";
+    if (desk.tool <= Tool::Inspect && desk.selection != Selection{}) return "";
     return kTools[static_cast<size_t>(desk.tool)].help;
 }
 

@@ -94,7 +94,7 @@ void draw_time_plot(const Report& report, const Plot& plot, Vec2 size) {
     }
 }
 
-void draw_flow_plot(const Report& report, Vec2 size) {
+void draw_flow_plot(const Report& report, std::string_view title, Vec2 size) {
     constexpr size_t kMostDots = 120;
     const Sample& present = sample_near(report.trends, report.tick.time);
     Point top(1, 100);
@@ -102,8 +102,7 @@ void draw_flow_plot(const Report& report, Vec2 size) {
         for (const Sample& sample : *samples) top = glm::max(top, 1.1 * Point(sample.density, sample.flow));
     }
     top = {round_above(top.x), round_above(top.y)};
-    const Chart chart("plot.flow", size, {Point(0), top}, "Flow by density",
-                      fmt::format("{:.0f}/h", present.flow));
+    const Chart chart("plot.flow", size, {Point(0), top}, title, fmt::format("{:.0f}/h", present.flow));
     hint(
         "Vehicles an hour against vehicles a kilometre, for one lane, over the whole map. Drag the number of "
         "vehicles to trace the curve.");
@@ -140,17 +139,23 @@ void draw_plots(Desk& desk) {
     const Vec2 size(std::floor((room.x - (count - 1) * ImGui::GetStyle().ItemSpacing.x) / count),
                     room.y - px(2));
 
-    draw_time_plot(report, {"speed", who + " speed", &Sample::mean_speed, "m/s", 1, ink::kBlue}, size);
+    const bool roomy = size.x >= px(170);
+    draw_time_plot(
+        report, {"speed", roomy ? who + " speed" : "Speed", &Sample::mean_speed, "m/s", 1, ink::kBlue}, size);
     ImGui::SameLine();
-    draw_time_plot(report, {"stopped", who + "s stopped", &Sample::stopped_share, "%", 10, ink::kRed}, size);
+    draw_time_plot(
+        report,
+        {"stopped", roomy ? who + "s stopped" : "Stopped", &Sample::stopped_share, "%", 10, ink::kRed}, size);
     ImGui::SameLine();
     if (has_roads) {
-        draw_flow_plot(report, size);
+        draw_flow_plot(report, roomy ? "Flow by density" : "Flow", size);
         ImGui::SameLine();
     }
-    draw_time_plot(report, {"waves", "Waves alive", &Sample::waves, "", 5, ink::kPink}, size);
+    draw_time_plot(report, {"waves", roomy ? "Waves alive" : "Waves", &Sample::waves, "", 5, ink::kPink},
+                   size);
     ImGui::SameLine();
-    draw_time_plot(report, {"step", "Step time ›", &Sample::step_ms, "ms", 0.1, ink::kText}, size);
+    draw_time_plot(report,
+                   {"step", roomy ? "Step time ›" : "Step ›", &Sample::step_ms, "ms", 0.1, ink::kText}, size);
     if (ImGui::IsItemClicked()) desk.show_stages = !desk.show_stages;
 }
 
@@ -158,7 +163,7 @@ void draw_stage_times(Desk& desk) {
     card("stages", desk.layout.map.min + px(10, 10), {0, 0}, px(250), [&] {
         if (title_row("stages.close", fmt::format("One step: {:.2f} ms", desk.report.step_seconds * 1000)))
             desk.show_stages = false;
-        ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, im(px(6, 2)));
+        ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, im(px(6, 1)));
         draw_stage_bars(desk.report.stages, std::max(desk.report.step_seconds, 1e-9), ink::kBlue);
         note(desk.waves_on_cpu ? "The waves run on the CPU." : "The waves run on Vulkan.");
         gap(4);

@@ -107,8 +107,11 @@ std::optional<ParamValue> slider_row(const Row& row, double value, const SliderS
     Rect area;
     if (row_ground(row, area) && !row_gesture().dragged) start_typing(row, fmt::format("{:.8g}", value));
     const std::optional<double> dragged = drag_slider(area, value, scale);
-    draw_slider_fill(area, scale.share_of(dragged.value_or(value)));
-    draw_row_text(row, area, quantity_text(dragged.value_or(value), unit), px(9));
+    const double shown = dragged.value_or(value);
+    draw_slider_fill(area, scale.share_of(shown));
+    draw_row_text(row, area,
+                  shown == 0 && !row.zero.empty() ? std::string(row.zero) : quantity_text(shown, unit),
+                  px(9));
     return dragged;
 }
 

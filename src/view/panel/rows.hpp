@@ -16,7 +16,8 @@ struct Desk;
 struct Row {
     std::string name;
     std::string label;
-    float width = 0;  ///< 0 takes what is left
+    float width = 0;        ///< 0 takes what is left
+    std::string_view zero;  ///< what a slider says at 0, if that has a meaning of its own
 };
 
 /// A drag gives numbers. A click opens a field, which gives the text that was typed.

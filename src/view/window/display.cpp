@@ -8,7 +8,7 @@
 namespace throng::ui {
 namespace {
 
-constexpr glm::ivec2 kSmallestWindow{800, 560};
+constexpr glm::ivec2 kSmallestWindow{800, 540};
 
 [[noreturn]] void fail_to_open_window() {
     const char* reason = nullptr;
@@ -134,7 +134,12 @@ glm::ivec2 Display::pixels() const {
 float Display::scale() const {
     float content = 1;
     glfwGetWindowContentScale(window_, &content, nullptr);
-    return scale_ > 0 ? static_cast<float>(scale_) : content / density();
+    const float wanted = scale_ > 0 ? static_cast<float>(scale_) : content / density();
+    // A window too small for that gets less, by quarters, so that the fonts are seldom made anew.
+    glm::ivec2 size{0};
+    glfwGetWindowSize(window_, &size.x, &size.y);
+    const Vec2 fits = glm::floor(4.0F * Vec2(size) / Vec2(kSmallestWindow)) / 4.0F;
+    return std::min(wanted, std::max(std::min(fits.x, fits.y), 1.0F));
 }
 
 float Display::density() const {

@@ -50,14 +50,12 @@ Inspection inspect_road(const Simulation& simulation, uint32_t road) {
     return RoadReport{road, traffic.speed_limit_of(world, road), closed, traffic.load_of(world, road)};
 }
 
-void list_gridlock(const Simulation& simulation, const Frame& frame, std::vector<GridlockLink>& links) {
+void list_gridlock(const Simulation& simulation, std::vector<GridlockLink>& links) {
     const auto inspect = [&](uint32_t id) {
         return simulation.traffic().inspect(simulation.world(), id, false);
     };
     links.clear();
-    for (const MovingBody& moving : frame.of(AgentKind::Vehicle)) {
-        if (moving.body.state != static_cast<uint8_t>(VehicleState::Gridlocked)) continue;
-        const uint32_t id = moving.body.id;
+    for (const uint32_t id : simulation.traffic().gridlocked()) {
         const std::optional<VehicleReport> waiting = inspect(id);
         const std::optional<VehicleReport> awaited = waiting ? inspect(waiting->waits_for) : std::nullopt;
         if (awaited) links.push_back({id, waiting->body.centre, awaited->body.centre});
@@ -155,7 +153,7 @@ void Run::describe(const Viewpoint& viewpoint, Report& report) {
     report.tick = simulation_.tick();
     report.params = simulation_.params();
     report.traffic = simulation_.traffic().now();
-    list_gridlock(simulation_, report.frame, report.gridlock);
+    list_gridlock(simulation_, report.gridlock);
     const Player& player = simulation_.player();
     report.counts = {report.traffic.running, simulation_.boids().count(), simulation_.walkers().count(),
                      simulation_.lizards().count(), player.present() ? 1U : 0U};

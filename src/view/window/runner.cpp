@@ -65,6 +65,12 @@ void Runner::steer(double speed, const Viewpoint& viewpoint) {
     const std::scoped_lock lock(mutex_);
     if (speed == speed_ && viewpoint == viewpoint_) return;
     if (speed != speed_) next_step_ = Clock::now();
+    if (speed != speed_ || viewpoint.selection != viewpoint_.selection ||
+        viewpoint.options != viewpoint_.options) {
+        // An empty job, so that has_done_all() tells which report is the first to show this.
+        ++jobs_posted_;
+        jobs_.push_back({[](Run& /*as it is*/) {}});
+    }
     outdated_ = true;
     speed_ = speed;
     viewpoint_ = viewpoint;

@@ -227,7 +227,6 @@ void Session::read_runner() {
                                     message_of(news.failure));
         desk_.paused = true;
     }
-    desk_.settled = runner_->has_done_all(desk_.report) && !load_;
     if (!fresh || !runner_->has_done_all(desk_.report)) return;
     desk_.bench.follow(desk_.report.params);
     desk_.street = desk_.street && desk_.report.player;
@@ -271,6 +270,7 @@ void Session::update(double seconds) {
 
 void Session::steer() {
     if (runner_) runner_->steer(desk_.paused ? 0 : kSpeeds[desk_.speed], viewpoint());
+    desk_.settled = runner_ && runner_->has_done_all(desk_.report) && !load_;
 }
 
 }  // namespace throng::ui

@@ -61,6 +61,7 @@ void add_run(StatusLines& lines, const Report& report) {
     lines.add("gridlocked", report.gridlock.size());
     lines.add("waves", report.waves);
     lines.add("arcs", report.frame.waves.arcs.count);
+    lines.add("mean_speed", report.traffic.mean_speed);
     lines.add("standing", report.traffic.standing);
     for (size_t kind = 0; kind < kAgentKindNames.size(); ++kind) {
         lines.add(fmt::format("{}s", kAgentKindNames[kind]), report.counts[kind]);

@@ -131,7 +131,6 @@ private:
             quitting_ = quitting_ || std::holds_alternative<Quit>(request);
             screenshot_wanted_ = screenshot_wanted_ || std::holds_alternative<TakeScreenshot>(request);
             session_.serve(std::move(request));
-            desk_.settled = false;
         }
         session_.steer();
     }
