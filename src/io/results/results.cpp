@@ -14,6 +14,7 @@ Results::Results(Simulation& simulation, ResultOptions options)
     if (options_.lat_lon && !simulation.world().map->projection)
         throw InputError("--lat-lon needs a real map");
     add_agent_results(*this, simulation);
+    add_traffic_results(*this, simulation);
     add_crowd_results(*this, simulation);
     add_wave_results(*this, simulation);
     sample_if_due(simulation);

@@ -60,6 +60,8 @@ private:
 
 /// trajectories.csv and trips.csv.
 void add_agent_results(Results& results, Simulation& simulation);
+/// roads.csv, fcd.xml and tripinfo.xml.
+void add_traffic_results(Results& results, Simulation& simulation);
 /// lines.csv, areas.csv and pedpy.txt.
 void add_crowd_results(Results& results, Simulation& simulation);
 /// heard.csv, waves.json and the exposure map.

@@ -57,6 +57,7 @@ public:
         set_params();  // again: what the user gave outranks what the map brought
         place_player();
         validate_params();
+        if (!source_.folder.empty()) scenario_.path = source_.file;  // entries may name files beside it
         for (DocumentEntry& entry : document_.entries) read_entry(entry, scenario_, source_.file);
         std::ranges::stable_sort(scenario_.events, {}, &Event::time);
         rehearse_script();

@@ -36,6 +36,7 @@ const std::vector<Table>& all_tables() {
         add_wave_tables(all);
         add_player_tables(all);
         add_crowd_tables(all);
+        add_traffic_tables(all);
         all.push_back(event_table<Command>("set", declare_changes));
         return all;
     }();

@@ -70,6 +70,7 @@ void add_world_tables(std::vector<Table>& tables);
 void add_wave_tables(std::vector<Table>& tables);
 void add_player_tables(std::vector<Table>& tables);
 void add_crowd_tables(std::vector<Table>& tables);
+void add_traffic_tables(std::vector<Table>& tables);
 
 const std::vector<Table>& all_tables();
 

@@ -17,19 +17,39 @@ public:
           sight_(pace_.sight(mover_, track_.limit)) {}
 
     void run() {
-        Hop hop{mover_.movement, step_.state.fleet.progress[mover_.slot].index,
-                track_.length - mover_.position};
+        const uint32_t movement = chosen_movement();
+        Hop hop{movement, step_.state.fleet.progress[mover_.slot].index, track_.length - mover_.position};
         size_t passed = 0;
         while (pass_line(hop)) {
             if (++passed == kMostHops) limit_.keep_before(pace_, hop.distance, Hold::Leader);
             if (passed == kMostHops || !pass_lane(hop)) break;
         }
-        const Passage* first = approvals_.claim_on(mover_.movement);
-        lane_.lookout = {limit_.speed, limit_.hold, true, first != nullptr,
-                         first != nullptr && first->stage == Passage::Stage::Granted};
+        const Passage* first = approvals_.claim_on(movement);
+        lane_.lookout = {limit_.speed,     movement,
+                         limit_.hold,      true,
+                         first != nullptr, first != nullptr && first->stage == Passage::Stage::Granted};
     }
 
 private:
+    /// Where the lane fans out into several of the next road, the emptiest of those that suit the route.
+    uint32_t chosen_movement() const {
+        constexpr float kCostPerVehicle = 1;
+        constexpr float kCostPerChange = 2.5F;
+        const auto& links = step_.layout.links;
+        if (mover_.is(Mover::Claims) || !links[mover_.movement].fans_out) return mover_.movement;
+        const Progress& progress = step_.state.fleet.progress[mover_.slot];
+        std::pair best{kUndrivable, mover_.movement};
+        for (const uint32_t movement : track_.movements) {
+            const Link& link = links[movement];
+            if (link.to_road != links[mover_.movement].to_road || (link.allowed & progress.access) == 0)
+                continue;
+            const float changes = steering_for(step_, mover_, link.to, progress.index + 1, 0).cost;
+            const float queue = kCostPerVehicle * step_.state.lanes[link.to].movers.size();
+            best = std::min(best, {kCostPerChange * changes + queue, movement});
+        }
+        return best.second;
+    }
+
     bool pass_line(const Hop& hop) {
         const Link& link = step_.layout.links[hop.movement];
         const Track& track = step_.layout.tracks[link.from];
@@ -140,10 +160,20 @@ void announce_entries(const Step& step, std::span<const Passage> passages) {
     }
 }
 
+void prefetch_callers(const Step& step, uint32_t cluster) {
+    if (ActiveSet::in_one_task(cluster - 2, cluster))
+        __builtin_prefetch(step.state.passages[cluster].data(), 1);
+    for (const uint32_t lane : step.layout.approaches[cluster])
+        __builtin_prefetch(&step.state.lanes[lane], 1);
+    for (const uint32_t lane : step.layout.approaches[cluster - 1])
+        __builtin_prefetch(step.state.lanes[lane].movers.data());
+}
+
 /// Lists the lanes that call, in the order in which they are served.
 void list_callers(const Step& step, uint32_t cluster, std::vector<std::pair<float, uint32_t>>& callers) {
     constexpr float kPrecedence = 1e5F;  // s of waiting that a siren or a claim counts for
     callers.clear();
+    if (cluster + 2 < step.layout.approaches.size()) prefetch_callers(step, cluster + 2);
     for (const uint32_t lane : step.layout.approaches[cluster]) {
         const uint32_t call = step.state.calls[lane];
         if (call == kNone) continue;
@@ -153,8 +183,11 @@ void list_callers(const Step& step, uint32_t cluster, std::vector<std::pair<floa
         if (state.movers.empty()) continue;
         const Mover& first = state.movers.front();
         if (first.movement == kNone || first.is(Mover::Shadow | Mover::Wreck)) continue;
+        __builtin_prefetch(&step.state.fleet.progress[first.slot]);
+        __builtin_prefetch(&step.layout.links[first.movement]);
         const bool urgent = first.is(Mover::Claims | Mover::Siren | Mover::ClearsWay);
-        callers.emplace_back(urgent ? -kPrecedence : -state.denied, lane);
+        const float waited = insists_on_room(step, state) ? first.stood : state.denied;
+        callers.emplace_back(urgent ? -kPrecedence : -waited, lane);
     }
     std::ranges::sort(callers);
 }

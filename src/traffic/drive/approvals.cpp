@@ -5,6 +5,7 @@ namespace {
 
 /// m before the end of two merging movements from which they count as one lane.
 constexpr float kMergedRun = 4;
+constexpr float kFewCars = 2;
 /// s for which a driver on green waits for a red light within its leg, before it drives up to that.
 constexpr float kWaitForInnerLight = 4;
 
@@ -51,6 +52,13 @@ Hold barring_of(const State& state, const Mover& mover, uint32_t movement) {
     return Hold::None;
 }
 
+// It does so only for part of the time, in case those that it holds back are the ones that it waits for.
+bool insists_on_room(const Step& step, const LaneState& lane) {
+    const float round = 1.5F * step.params.patience;
+    const float stood = lane.movers.front().stood;
+    return lane.wants != kNone && stood >= round && std::fmod(stood - round, 3 * round) < 2.7F * round;
+}
+
 Approvals::Approvals(const Step& step, uint32_t cluster, uint32_t lane, Scratch& scratch)
     : step_(step),
       links_(step.layout.links),
@@ -94,6 +102,8 @@ Hold Approvals::ask(const Hop& hop) {
     Passage* own = claim_on(hop.movement);
     if (const Hold hold = control_and_accidents(hop, own); hold != Hold::None) {
         if (own != nullptr) take_back(*own);
+        if (hold == Hold::Light && insists_on_room(step_, lane_))
+            insisting_.push_back({mover_.slot, kNone, lane_.wants});
         return refuse(hold, Refusal::Other);
     }
     if (own != nullptr && own->stage == Passage::Stage::Granted) return Hold::None;
@@ -107,9 +117,11 @@ Hold Approvals::ask(const Hop& hop) {
     if (mover_.stands()) lane_.denied += step_.dt;
     const Link& link = links_[hop.movement];
     const bool in_turn = link.control == Control::StopSign && !link.yields;
-    if (own == nullptr && hold == Hold::NoRoom && insists()) {
-        insisting_.push_back({mover_.slot, kNone, links_[leg_.back().movement].to});
-    } else if (own == nullptr && hold == Hold::CrossingTraffic && (in_turn || insists())) {
+    if (own == nullptr && (insists_on_room(step_, lane_) || (hold == Hold::NoRoom && insists()))) {
+        insisting_.push_back({mover_.slot, kNone, lane_.wants});
+    }
+    if (own == nullptr &&
+        (hold == Hold::CrossingTraffic ? in_turn || insists() : in_turn && hold == Hold::Courtesy)) {
         for (const Hop& each : leg_) insisting_.push_back({mover_.slot, each.movement});
     } else if (own != nullptr && hold == Hold::CrossingTraffic && insists()) {
         insisting_.push_back({mover_.slot, hop.movement});
@@ -139,6 +151,8 @@ Hold Approvals::control_and_accidents(const Hop& hop, const Passage* own) const 
 
     // One who cannot get to the line must not keep the junction from others.
     if (mover_.is(Mover::Stops)) return Hold::Stop;
+    const bool held_astride = mover_.is(Mover::Changing) && mover_.speed < 1 && mover_.hold == Hold::Leader;
+    if (held_astride && hop.distance > line_gap(step_.pace, track, mover_) + kAtLine) return Hold::Leader;
     const bool kept_back = mover_.barrier_hold == Hold::Courtesy ||
                            (mover_.barrier_speed == 0 && mover_.barrier_hold != Hold::Leader);
     if (kept_back && mover_.barrier < mover_.position + hop.distance) return mover_.barrier_hold;
@@ -161,15 +175,40 @@ void Approvals::take_back(const Passage& from) {
     }
 }
 
+// A lane that holds only a car or two would let a queue through one by one. So the vehicle first tries to
+// claim a way beyond such lanes too, which lets the next follow it at once.
 Hold Approvals::open_leg(const Hop& first) {
     leg_.assign(1, first);
     // To stand across a movement that meets no other is in nobody's way.
-    while (links_[first.movement].foes != 0 && leg_.size() < kMostHops &&
-           !holds(step_.layout.tracks[links_[leg_.back().movement].to], mover_)) {
+    if (!links_[first.movement].conflicts.empty()) extend_leg(mover_.length + 1);
+    const size_t shortest = leg_.size();
+    if (!links_[first.movement].plain) extend_leg(kFewCars * mover_.space());
+    const auto may_be_held = [&](const Hop& hop) {
+        return links_[hop.movement].control == Control::StopSign ||
+               links_[hop.movement].control == Control::Light;
+    };
+    if (leg_.size() > shortest && std::none_of(leg_.begin() + shortest, leg_.end(), may_be_held)) {
+        const uint32_t wanted = lane_.wants;
+        const Hold hold = claim_leg();
+        lane_.wants = wanted;
+        if (hold == Hold::None) return hold;
+    }
+    leg_.resize(shortest);
+    return claim_leg();
+}
+
+/// Adds hops until the leg ends on a lane of at least that length, or leaves the cluster.
+void Approvals::extend_leg(float lane_length) {
+    while (leg_.size() < kMostHops) {
+        const Track& track = step_.layout.tracks[links_[leg_.back().movement].to];
+        if (track.length >= lane_length || !track.inside_cluster) return;
         const Hop next = next_after(leg_.back());
-        if (next.movement == kNone || std::ranges::count(leg_, next.movement, &Hop::movement) > 0) break;
+        if (next.movement == kNone || std::ranges::count(leg_, next.movement, &Hop::movement) > 0) return;
         leg_.push_back(next);
     }
+}
+
+Hold Approvals::claim_leg() {
     if (const Hold hold = lights_within_leg(); hold != Hold::None) return hold;
     if (const Hold hold = room_after_leg(); hold != Hold::None) return hold;
     for (const Hop& hop : leg_) {
@@ -218,6 +257,7 @@ Hold Approvals::room_after_leg() {
     if (leg_.size() == 1 && links_[leg_.front().movement].plain) return Hold::None;
     const auto no_room = [&](uint32_t lane) {
         const LaneState& full = step_.state.lanes[lane];
+        lane_.wants = lane;
         return refuse(Hold::NoRoom, Refusal::Room,
                       full.movers.empty() ? full.tail.slot : full.movers.back().slot);
     };
@@ -234,7 +274,8 @@ Hold Approvals::room_after_leg() {
     if (mover_.is(Mover::Forces) && reserved == 0) return Hold::None;
     if (!has_room(step_, lane, wanted)) return no_room(lane);
     for (const Insisting& other : insisting_) {
-        if (other.lane == lane && defers(leg_.front()))
+        const auto enters = [&](const Hop& hop) { return links_[hop.movement].to == other.lane; };
+        if (std::ranges::any_of(leg_, enters) && defers(leg_.front()))
             return refuse(Hold::Courtesy, Refusal::Other, other.slot);
     }
     return Hold::None;

@@ -11,6 +11,10 @@ namespace throng::driving {
 /// Stop lines that one look ahead covers at most.
 constexpr size_t kMostHops = 32;
 
+/// Whether the lane's first vehicle has lacked room for so long that what comes free is kept for it, on red
+/// too.
+bool insists_on_room(const Step& step, const LaneState& lane);
+
 class Approvals {
 public:
     /// For the first vehicle of `lane`.
@@ -28,6 +32,8 @@ private:
     Hold control_and_accidents(const Hop& hop, const Passage* own) const;
     void take_back(const Passage& from);
     Hold open_leg(const Hop& first);
+    void extend_leg(float lane_length);
+    Hold claim_leg();
     Hold lights_within_leg();
     Hold room_after_leg();
     float room_wanted() const;

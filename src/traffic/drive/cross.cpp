@@ -9,6 +9,32 @@ constexpr float kReviewPeriod = 60;
 /// m into a junction for which a rear still holds up the lane that it has left.
 constexpr float kLeastTailRun = 2;
 
+/// How far along `other` a vehicle may be while the rear of one ahead is at `rear` on `link`, from the same
+/// lane.
+float parting_place(const Link& link, float rear, uint32_t other) {
+    // Two ways that bend differently do not measure alike.
+    constexpr float kCaution = 0.93F;
+    if (rear <= 0) return rear;
+    for (const Conflict& conflict : link.conflicts) {
+        if (link.first_peer + conflict.other != other || rear >= conflict.here.end) continue;
+        return rear * kCaution * std::min(1.0F, conflict.there.end / conflict.here.end);
+    }
+    return kFar;
+}
+
+void prefetch_passages(const Step& step, uint32_t cluster) {
+    const State& state = step.state;
+
+    for (const Passage& passage : state.passages[cluster]) {
+        const Link& link = step.layout.links[passage.movement];
+        __builtin_prefetch(&state.lanes[link.to], 1);
+        if (passage.inside()) continue;
+        __builtin_prefetch(&state.outboxes[link.from], 1);
+        __builtin_prefetch(&state.fleet.progress[passage.slot], 1);
+        __builtin_prefetch(&state.fleet.routes[passage.slot]);
+    }
+}
+
 class Crosser {
 public:
     Crosser(const Step& step, uint32_t cluster, Scratch& scratch)
@@ -41,7 +67,7 @@ private:
         return nullptr;
     }
 
-    void carry(Mover mover, Passage* next) {
+    void carry(Mover& mover, Passage* next) {
         uint32_t lane = kNone;
         bool granted = true;
         do {
@@ -166,7 +192,8 @@ private:
                 if (!behind.inside() || behind.front >= ahead.front || behind.movement == ahead.movement)
                     continue;
                 if (links_[behind.movement].from != link.from) continue;
-                scratch_.inside[i]->keep_behind(ahead.rear() - behind.offset, ahead.speed, Hold::Leader);
+                const float place = parting_place(link, ahead.rear(), behind.movement);
+                scratch_.inside[i]->keep_behind(place - behind.offset, ahead.speed, Hold::Leader);
             }
         }
     }
@@ -182,6 +209,7 @@ private:
 
 void cross_junctions(const Step& step) {
     step.state.busy_clusters.keep_if([&](uint32_t cluster, int thread) {
+        prefetch_passages(step, cluster);
         return Crosser(step, cluster, step.state.scratch[thread]).run();
     });
 }

@@ -73,7 +73,11 @@ uint32_t awaited_lane(const State& state, uint32_t lane) {
     const bool waits =
         first.hold == Hold::NoRoom || first.hold == Hold::CrossingTraffic || first.hold == Hold::Leader;
     const uint32_t slot = first.hold == Hold::Leader && it.tail.slot != kNone ? it.tail.slot : it.waits_for;
-    return waits && slot != kNone ? state.fleet.progress[slot].lane : kNone;
+    const uint32_t awaited = waits && slot != kNone ? state.fleet.progress[slot].lane : kNone;
+    // At the start of a green, vehicles that have stood for long wait for each other for a moment.
+    constexpr float kMoment = 5;  // s
+    const bool lasts = first.hold == Hold::Leader || it.denied > kMoment;
+    return awaited != kNone && lasts && state.find(awaited, slot)->stood > kMoment ? awaited : kNone;
 }
 
 /// First its members look for other ways. If the cycle is still there next time, all move up at once.

@@ -58,7 +58,7 @@ Mover mover_for(const Step& step, uint32_t slot) {
     return mover;
 }
 
-void put_on(const Step& step, uint32_t lane, size_t index, Mover mover) {
+void put_on(const Step& step, uint32_t lane, size_t index, Mover& mover) {
     State& state = step.state;
     Progress& progress = state.fleet.progress[mover.slot];
     Papers& papers = state.fleet.papers[mover.slot];
@@ -80,7 +80,8 @@ void put_on(const Step& step, uint32_t lane, size_t index, Mover mover) {
     ++state.counters.running;
 }
 
-bool try_to_start(const Step& step, uint32_t lane, Mover mover) {
+bool try_to_start(const Step& step, uint32_t lane, const Mover& wanted) {
+    Mover mover = wanted;
     const Neighbours around = neighbours_at(step, lane, mover.position);
     const Track& track = step.layout.tracks[lane];
     float gap = around.ahead.position - mover.position;

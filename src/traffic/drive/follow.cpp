@@ -23,6 +23,7 @@ public:
     /// Returns whether any vehicle is left on the road.
     bool drive(uint32_t index, Scratch& scratch) const {
         RoadState& road = state_.roads[index];
+        prefetch_after(index);
         if (road.shadows != 0) heed_shadows(step_, road);
         Sums sums;
         for (const uint32_t lane : road.lanes) {
@@ -50,7 +51,22 @@ private:
         float speed = 0;
     };
 
-    void drive_lane(uint32_t lane, Sums& sums, Scratch& scratch) const {
+    /// Each lane's vehicles lie in a block of their own, which the processor cannot foresee.
+    void prefetch_after(uint32_t road) const {
+        constexpr size_t kMostPrefetched = 8;
+        if (road + 3 >= state_.roads.size() || !ActiveSet::in_one_task(road, road + 3)) return;
+        for (const uint32_t lane : state_.roads[road + 3].lanes) {
+            const std::span<const Mover> movers = state_.lanes[lane].movers;
+            for (const Mover& mover : movers.first(std::min(movers.size(), kMostPrefetched)))
+                __builtin_prefetch(&mover, 1);
+        }
+        for (const uint32_t lane : state_.roads[road + 1].lanes) {
+            for (const uint32_t movement : step_.layout.tracks[lane].movements)
+                __builtin_prefetch(&step_.layout.links[movement]);
+        }
+    }
+
+    [[gnu::flatten]] void drive_lane(uint32_t lane, Sums& sums, Scratch& scratch) const {
         LaneState& state = state_.lanes[lane];
         const Track& track = step_.layout.tracks[lane];
         Tail ahead = state.tail;
@@ -103,6 +119,7 @@ private:
         const Lookout& lookout = state_.lanes[lane].lookout;
         if (lookout.fresh) {
             limit.lower(lookout.speed, lookout.hold);
+            mover.movement = lookout.movement;
             mover.set(Mover::Claims, lookout.claims);
             mover.set(Mover::Cleared, lookout.cleared);
             return;
@@ -127,7 +144,7 @@ private:
         return std::max(place, change.start_to + change.run + kBeyondChange);
     }
 
-    void heed_the_rest(uint32_t lane, Mover& mover, Limit& limit) const {
+    [[gnu::noinline]] void heed_the_rest(uint32_t lane, Mover& mover, Limit& limit) const {
         if (mover.barrier < kFar) {
             const float gap = std::exchange(mover.barrier, kFar) - mover.position;
             limit.lower(
@@ -153,10 +170,13 @@ private:
         constexpr float kNearEnough = 4;  // m; more than the gap kept before a stop line
         const VehicleStop& stop = *next_stop_of(state_, mover.slot);
         const float run = std::min(stop.position, step_.layout.tracks[lane].length) - mover.position;
-        limit.stop_after(pace_, mover, run, Hold::Stop);
-        if (run > kNearEnough || !mover.stands() || limit.speed >= kStandingSpeed) return;
-        limit = {0, Hold::Stop};
-        if (mover.stood < stop.duration || step_.tick.time < stop.until) return;
+        Limit stopping = limit;
+        stopping.stop_after(pace_, mover, run, Hold::Stop);
+        const bool is_there = run <= kNearEnough && mover.stands() && stopping.speed < kStandingSpeed;
+        if (!is_there || mover.stood < stop.duration || step_.tick.time < stop.until) {
+            limit = is_there ? Limit{0, Hold::Stop} : stopping;
+            return;
+        }
         Progress& progress = state_.fleet.progress[mover.slot];
         ++progress.next_stop;
         progress.ideal_seconds += std::exchange(mover.stood, 0);
@@ -204,7 +224,7 @@ private:
         if (weary && first) raise(Event::Kind::Stuck);
     }
 
-    void end_trips(uint32_t lane, const Track& track, Scratch& scratch) const {
+    [[gnu::noinline]] void end_trips(uint32_t lane, const Track& track, Scratch& scratch) const {
         std::erase_if(state_.lanes[lane].movers, [&](const Mover& mover) {
             if (!mover.is(Mover::Leaves) || mover.is(Mover::Shadow | Mover::Wreck | Mover::Stops))
                 return false;
@@ -217,7 +237,7 @@ private:
     }
 
     /// Leaves the first vehicle, which has passed the stop line, for the junction to take.
-    void hand_over(uint32_t lane, const Track& track) const {
+    [[gnu::noinline]] void hand_over(uint32_t lane, const Track& track) const {
         LaneState& state = state_.lanes[lane];
         Mover& first = state.movers.front();
         if (!first.is(Mover::Cleared)) {
@@ -227,6 +247,7 @@ private:
         state.tail = {first.rear(), first.speed, first.slot};
         state.departed = true;
         state.denied = 0;
+        state.wants = kNone;
         state_.outboxes[lane] = first;
         state.movers.erase(state.movers.begin());
     }
@@ -247,8 +268,9 @@ void call_junction(const Step& step, uint32_t lane) {
     if (first.movement == kNone || first.is(Mover::Shadow | Mover::Wreck)) return;
     if (!first.is(Mover::Claims) && track.length - first.position > step.pace.sight(first, track.limit))
         return;
-    step.state.calls[lane] =
-        first.is(Mover::Claims | Mover::Siren | Mover::ClearsWay) ? kUrgentCall : first.movement;
+    const bool urgent =
+        first.is(Mover::Claims | Mover::Siren | Mover::ClearsWay) || step.state.lanes[lane].wants != kNone;
+    step.state.calls[lane] = urgent ? kUrgentCall : first.movement;
     step.state.called_clusters.add(track.cluster);
 }
 

@@ -138,7 +138,7 @@ private:
         }
     }
 
-    void move_over(uint32_t lane, Mover moved, size_t index, float run) {
+    void move_over(uint32_t lane, Mover& moved, size_t index, float run) {
         Progress& progress = state_.fleet.progress[moved.slot];
         state_.fleet.changes[moved.slot] = {lane_, mover_.position, moved.position, run};
         progress.distance += mover_.position - moved.position;
@@ -203,8 +203,11 @@ bool has_room(const Step& step, uint32_t lane, float metres) {
     for (const Mover& mover : state.movers | std::views::reverse) {
         if (mover.rear() >= taken + metres) return true;
         if (mover.speed < kQueueSpeed) return false;
+        if (mover.is(Mover::Stops))
+            return next_stop_of(step.state, mover.slot)->position - mover.length >= taken + metres;
         if (mover.is(Mover::Cleared)) break;
-        if (!mover.is(Mover::Leaves)) taken += mover.space();
+        if (mover.is(Mover::Leaves) && &mover == state.movers.data()) return true;
+        taken += mover.space();
     }
     if (state.tail.speed < kQueueSpeed && state.tail.position < taken + metres) return false;
     return taken + metres <= step.layout.tracks[lane].length;

@@ -125,11 +125,6 @@ inline bool gives_way(const Link& link, Aspect aspect) {
     return link.control == Control::Light ? aspect == Aspect::Permissive : link.yields;
 }
 
-/// Whether the vehicle can wait on the lane without reaching back into the junction before it.
-inline bool holds(const Track& track, const Mover& mover) {
-    return track.length >= mover.length + 1;
-}
-
 /// How far before a closed stop line the vehicle stands: its stop distance, if the lane has room for that.
 inline float line_gap(const Pace& pace, const Track& track, const Mover& mover) {
     const float wanted = pace.model == FollowingModel::Krauss ? 1 : mover.stop_distance;

@@ -71,8 +71,7 @@ private:
 
     bool gives_up(Event::Kind reason) const {
         const bool lost = reason == Event::Kind::Missed && mover_.shift == 0 && mover_.movement == kNone;
-        const bool for_good =
-            reason == Event::Kind::Missed || mover_.hold == Hold::Closed || mover_.is(Mover::Gridlocked);
+        const bool for_good = reason == Event::Kind::Missed || mover_.hold == Hold::Closed;
         return lost || (for_good && mover_.stood > 3 * step_.params.patience);
     }
 

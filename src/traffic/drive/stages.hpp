@@ -61,9 +61,9 @@ uint32_t enlist(const Step& step, Errand errand, VehicleKind kind, uint32_t type
 void dismiss(State& state, uint32_t slot);
 Mover mover_for(const Step& step, uint32_t slot);
 /// Puts the vehicle on the lane at its position, as it is.
-void put_on(const Step& step, uint32_t lane, size_t index, Mover mover);
+void put_on(const Step& step, uint32_t lane, size_t index, Mover& mover);
 /// The same if there is room, with its speed lowered to what is safe.
-bool try_to_start(const Step& step, uint32_t lane, Mover mover);
+bool try_to_start(const Step& step, uint32_t lane, const Mover& wanted);
 /// Takes a vehicle off the road, wherever it is, and frees its slot.
 void take_off(State& state, uint32_t slot);
 void free_slot(State& state, uint32_t slot);

@@ -20,6 +20,7 @@ namespace throng::driving {
 /// What the junction ahead tells a lane's first vehicle for one step.
 struct Lookout {
     float speed = kFar;  ///< the most that all beyond its stop line allows
+    uint32_t movement = kNone;
     Hold hold = Hold::None;
     bool fresh = false;
     bool claims = false;
@@ -53,8 +54,9 @@ struct alignas(64) LaneState {
     bool departed = false;       ///< its outbox is full
     float denied = 0;            ///< s for which the first has been refused room or a gap
     uint32_t waits_for = kNone;  ///< the slot of the vehicle that the first follows or gives way to
+    uint32_t wants = kNone;      ///< the lane on which the first has last lacked room
 
-    void transfer(Archive& archive) { archive(movers, tail, refusal, denied, waits_for); }
+    void transfer(Archive& archive) { archive(movers, tail, refusal, denied, waits_for, wants); }
 };
 
 struct RoadState {

@@ -32,6 +32,10 @@ Link link_of(const RoadNetwork& network, const Movement& movement) {
               .gentle = path.length - glm::distance(path.origin, network.point_at(path, path.length)) <
                         kGentleSlack};
     set_control(link, movement.control, network.conflicts_of(movement));
+    link.fans_out = std::ranges::any_of(network.lanes[movement.from].movements, [&](uint32_t other) {
+        const uint32_t to = network.movements[other].to;
+        return to != movement.to && network.lanes[to].road == link.to_road;
+    });
     for (const Conflict& conflict : link.conflicts) {
         if (conflict.kind == ConflictKind::Diverging) {
             link.parts_at = std::max(link.parts_at, conflict.here.end);

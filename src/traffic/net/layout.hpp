@@ -35,9 +35,10 @@ struct alignas(64) Link {
     uint64_t foes = 0;        ///< bit (movement % 64) of each movement that crosses or merges with it
     std::span<const Conflict> conflicts;
     Control control = Control::NoStop;
-    bool yields = false;  ///< to anything
-    bool plain = false;   ///< the lane just goes on, so that to stand here is in nobody's way
-    bool gentle = false;  ///< hardly longer than its chord
+    bool yields = false;    ///< to anything
+    bool plain = false;     ///< the lane just goes on, so that to stand here is in nobody's way
+    bool fans_out = false;  ///< another movement leads from its lane into the same road
+    bool gentle = false;    ///< hardly longer than its chord
 
     /// Null unless `movement` crosses or merges with this one.
     const Conflict* conflict_with(uint32_t movement) const {

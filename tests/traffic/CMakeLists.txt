@@ -1,0 +1,1 @@
+throng_tests(traffic throng_traffic)

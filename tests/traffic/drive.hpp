@@ -1,0 +1,69 @@
+// Small road networks, and traffic that runs on them under the check.
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "support/catch.hpp"
+#include "traffic/traffic.hpp"
+#include "world/plan.hpp"
+
+namespace throng::test {
+
+constexpr float kTownLimit = 13.9F;
+
+World world_of(RoadNetwork network);
+/// Four arms of 200 m round (0, 0), which run off the map. East to west is the main road.
+RoadNetwork crossroads(Sign sign, size_t lanes = 1);
+/// One way from (0, 0) to (length, 0).
+RoadNetwork straight_road(size_t lanes, double length);
+World generated(const std::string& kind, double size);
+
+constexpr Point kWest{-200, 0};
+constexpr Point kEast{200, 0};
+constexpr Point kSouth{0, -200};
+constexpr Point kNorth{0, 200};
+
+/// The road between the junctions nearest to two places.
+uint32_t road_between(const RoadNetwork& network, Point from, Point to);
+uint32_t junction_at(const RoadNetwork& network, Point place);
+/// One vehicle at the limit through a crossroads.
+Departure across(const RoadNetwork& network, Point from, Point to, double time = 0);
+Departure repeated(Departure departure, double period, double end);
+
+/// All drivers alike.
+TrafficParams plain_params();
+
+class Drive {
+public:
+    Drive(World given_world, const TrafficParams& given_params, const TrafficSetup& setup = {},
+          double dt = 0.1, uint64_t seed = 1);
+
+    /// Every step is checked; a violation fails the test unless `expects_violations` is set.
+    void step();
+    void run(double seconds);
+    /// Returns whether `done` came true within that time.
+    bool run_until(const std::function<bool()>& done, double seconds);
+    void apply(const TrafficCommand& command) { traffic.apply(world, params, command, tick); }
+
+    const RoadNetwork& network() const { return world.map->network; }
+    std::vector<Body> bodies() const;
+    bool has(uint32_t id) const { return traffic.inspect(world, id, false).has_value(); }
+    VehicleReport report(uint32_t id) const;
+    bool stands_for(uint32_t id, Hold hold) const;
+    double figure(std::string_view name) const;
+    /// The finished trip of that vehicle.
+    Trip trip(uint32_t id) const;
+
+    World world;
+    TrafficParams params;
+    Tick tick;
+    Traffic traffic;
+    TrafficInputs inputs;
+    std::vector<Trip> trips;
+    std::vector<Emission> emissions;
+    bool expects_violations = false;
+    Messages violations;
+};
+
+}  // namespace throng::test
