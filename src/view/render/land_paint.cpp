@@ -95,7 +95,10 @@ void paint_building(GroundMesh& mesh, const Building& building, Detail detail) {
     if (rings.empty()) return;
     Colour roof = paint::kRoofs.at(look_of(building.rings).below(paint::kRoofs.size()));
     Brush brush = mesh.brush(Coat::Building);
-    if (detail == Detail::Regional) return brush.fill(rings, blend(roof, paint::kEaves, 0.3F));
+    if (detail == Detail::Regional) {
+        brush.fill(rings, blend(roof, paint::kEaves, 0.3F));
+        return;
+    }
     if (const std::optional<Mound> hipped = detail == Detail::Far ? std::nullopt : roof_of_house(building)) {
         paint_mound(brush, *hipped);
         roof = hipped->colour;
@@ -134,8 +137,10 @@ void raise_building(std::vector<FacadeVertex>& triangles, Point origin, const Bu
                        bay_width);
         }
     }
-    if (const std::optional<Mound> hipped = roof_of_house(building))
-        return raise_mound(triangles, origin, *hipped);
+    if (const std::optional<Mound> hipped = roof_of_house(building)) {
+        raise_mound(triangles, origin, *hipped);
+        return;
+    }
     constexpr float kHighestEye = 5;  // m: nobody sees a flat roof above this
     if (height > kHighestEye) return;
     triangulate(rings, [&](Point a, Point b, Point c) {

@@ -116,7 +116,10 @@ Line road_axis(const RoadNetwork& network, const Road& road, double tolerance) {
 void paint_road(GroundMesh& mesh, const RoadNetwork& network, uint32_t index, Detail detail) {
     const Road& road = network.roads[index];
     if (road.lanes.count == 0) return;
-    if (road.layer < 0) return paint_tunnel(mesh, network, road, detail);
+    if (road.layer < 0) {
+        paint_tunnel(mesh, network, road, detail);
+        return;
+    }
     if (detail >= Detail::Far) {
         paint_road_as_line(mesh, network, index, detail);
         return;

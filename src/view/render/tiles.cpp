@@ -104,10 +104,14 @@ void Tiles::paint_feature(Feature feature, uint32_t index, const Key& key) {
     const bool casts_shadow = key.detail <= (key.street ? Detail::Close : Detail::Near);
     switch (feature) {
         case Feature::Area:
-            if (!is_tree(map.areas[index])) return paint_area(mesh_, map.areas[index], key.detail);
-            if (casts_shadow) shade_tree(mesh_, map.areas[index]);
-            if (key.street) return raise_tree(facades_, mesh_.origin, map.areas[index], key.detail);
-            return paint_tree(mesh_, map.areas[index], key.detail);
+            if (const Area& area = map.areas[index]; is_tree(area)) {
+                if (casts_shadow) shade_tree(mesh_, area);
+                if (key.street) raise_tree(facades_, mesh_.origin, area, key.detail);
+                if (!key.street) paint_tree(mesh_, area, key.detail);
+            } else {
+                paint_area(mesh_, area, key.detail);
+            }
+            break;
         case Feature::Footway: paint_footway(mesh_, map.footways[index], key.detail); break;
         case Feature::Road:
             if (!key.street || map.network.roads[index].layer >= 0)

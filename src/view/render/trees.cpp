@@ -56,7 +56,10 @@ void paint_tree(GroundMesh& mesh, const Area& area, Detail detail) {
     const Mound crown = Tree(area).crown(detail == Detail::Close ? 11 : 7);
     const Polygon& rim = crown.tiers[1].ring;
     Brush brush = mesh.brush(Coat::Building);
-    if (detail == Detail::Far) return brush.fill({&rim, 1}, paint::kWood);
+    if (detail == Detail::Far) {
+        brush.fill({&rim, 1}, paint::kWood);
+        return;
+    }
     paint_mound(brush, crown);
     brush.stroke(rim, {blend(crown.colour, paint::kShade, 0.25F).with_opacity(0.6F), 0, 1}, true);
 }
