@@ -52,6 +52,12 @@ void Simulation::step() {
                   {bodies_, walkers_.crossing_use(), waves_.hearings(TrafficEars)}, times_);
     walkers_.step(world_, params_.walkers, tick_,
                   {bodies_, waves_.hearings(WalkerEars), traffic_.open_crossings()}, times_);
+    if (boids_.count() > 0 && !params_.boids.flying) {
+        times_.run("boids.vehicles", [&] {
+            traffic_.append_bodies(world_, params_.traffic, Box::everywhere(), bodies_);
+            std::erase_if(bodies_, [](const Body& body) { return body.layer != 0; });
+        });
+    }
     boids_.step(world_, params_.boids, tick_, {bodies_, waves_.hearings(BoidEars)}, times_);
 
     waves_.finish_step(times_);

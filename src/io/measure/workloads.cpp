@@ -121,7 +121,7 @@ Workload city_workload(int count) {
     workload.with("world.size", square_of(std::max(count, 250) * kAreaForEach));
     for (const char* key : {"traffic.vehicles", "walkers.count", "boids.count"})
         workload.with(key, static_cast<double>(count));
-    return with_live_waves(workload, count / 50, 1);
+    return with_live_waves(workload.with("boids.flying", true), count / 50, 1);
 }
 
 std::vector<Workload> suite_named(std::string_view name) {
