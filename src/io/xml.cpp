@@ -17,6 +17,7 @@ namespace {
 constexpr size_t kMostXmlBytes = size_t{4} << 30U;
 /// Of one child of the root, which is held in memory.
 constexpr size_t kMostElementBytes = size_t{32} << 20U;
+constexpr size_t kMostElementParts = 500'000;
 constexpr size_t kDeepestXml = 32;
 
 class XmlReader {
@@ -112,6 +113,8 @@ private:
     void start(const char* name, const char** attributes) {
         if (open_.size() >= kDeepestXml)
             fail(fmt::format("the XML is nested deeper than the limit of {}", kDeepestXml));
+        if (++element_parts_ > kMostElementParts)
+            fail(fmt::format("one element holds more than the limit of {} others", kMostElementParts));
         XmlElement element{keep(name), path_, line(), std::pmr::vector<XmlAttribute>(&arena_),
                            std::pmr::vector<XmlElement>(&arena_)};
         element.attributes.reserve(static_cast<size_t>(XML_GetSpecifiedAttributeCount(parser_.get())) / 2);
@@ -143,7 +146,7 @@ private:
         open_.pop_back();
         if (!open_.empty()) return;
         arena_.release();
-        element_bytes_ = 0;
+        element_bytes_ = element_parts_ = 0;
     }
 
     const std::string& path_;
@@ -156,6 +159,7 @@ private:
     std::pmr::monotonic_buffer_resource arena_{first_block_.data(), first_block_.size()};
     std::vector<XmlElement> open_;  ///< below the root
     size_t element_bytes_ = 0;
+    size_t element_parts_ = 0;
     uint64_t lines_skipped_ = 0;
     bool is_wide_ = false;
     bool rooted_ = false;

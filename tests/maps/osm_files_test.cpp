@@ -96,6 +96,8 @@ TEST_CASE("A bad map file is refused with its name, its line and the cause") {
     const std::string packed = gzipped(xml);
     std::string nested = "<osm>";
     for (int i = 0; i < 100; ++i) nested += "<a>";
+    std::string crowded = "<osm><way>";
+    for (int i = 0; i < 500'001; ++i) crowded += "<a/>";
     const std::vector<std::pair<std::string, std::string>> cases{
         {"", "map.osm: the file is empty"},
         {xml.substr(0, xml.find("<node id='103'") + 9), "map.osm:5: the XML is cut short"},
@@ -113,6 +115,7 @@ TEST_CASE("A bad map file is refused with its name, its line and the cause") {
         {"<osm><node id='1' lat='48,1' lon='11,5'/></osm>", "no place on Earth"},
         {"<osm><node id='1' lat='1' lon='1'/></osm>", "no roads, buildings or footways"},
         {replaced(xml, "UTF-8", "Shift_JIS"), "save the file as UTF-8"},
+        {crowded, "holds more than the limit"},
         {nested, "nested deeper than the limit"}};
     for (const auto& [bytes, message] : cases) CHECK_THROWS_WITH(read_osm_bytes(bytes), mentions(message));
     CHECK_THROWS_WITH(read_osm("/no/such/map.osm", {}), mentions("/no/such/map.osm: cannot open it"));

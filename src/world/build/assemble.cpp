@@ -155,7 +155,6 @@ private:
         Box mouths;
         for (const LinkEnd arm : site.arms) mouths.add(draft_.mouth(arm).at);
         junction.centre = site.members.size() > 1 ? mouths.centre() : site.node.at;
-        if (site.arms.size() == 2) junction.centre = mouths.centre();
         if (std::ranges::any_of(site.arms,
                                 [&](LinkEnd arm) { return draft_.links[arm.link].street.roundabout; }))
             return;
