@@ -88,11 +88,19 @@ private:
         return distance_to(body, shot_.origin()) < 0.5 && shot_.camera.eye->height < 2.2;
     }
 
+    /// A bus or lorry that pulls up behind the player would fill the view from behind with its roof.
+    bool blocks_chase(Body body, const Pose& pose, float height) const {
+        body.centre = pose.at;
+        const double eye_height = shot_.camera.eye->height;
+        return eye_height >= 2.2 && height > eye_height - 1 && distance_to(body, shot_.origin()) < 1.5;
+    }
+
     void add_vehicle(AgentKind kind, const Body& body, const Pose& pose, Colour colour) {
         constexpr std::array kHeights{1.45F, 2.3F, 3.1F, 3.5F};  // m, by style
         const uint32_t style = vehicle_style(kind, body, shot_.frame.time - shot_.lag);
         const uint32_t type = style & 0xffU;
         const float height = kHeights.at(type);
+        if (blocks_chase(body, pose, height)) return;
         add(static_cast<Model>(type), pose, 0, {body.length / 2, body.width / 2, height}, colour, style);
         if (style & (shader::kStyleBeacon | shader::kStyleWrecked)) {
             const Colour lit = style & shader::kStyleBeacon ? rgb(0x2a6bff) : paint::kLamps[1];
