@@ -52,6 +52,7 @@ TEST_CASE("the hash is the same on 1, 2 and 7 threads, and follows the seed") {
 
 TEST_CASE("populations grow and shrink without a restart") {
     Simulation simulation = busy_town();
+    simulation.apply(SetParam{"lizards.frequency", 0.02});
     for (const double count : {250.0, 20.0}) {
         for (const char* key : {"traffic.vehicles", "boids.count", "walkers.count", "lizards.count"})
             simulation.apply(SetParam{key, count});
