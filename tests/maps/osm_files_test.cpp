@@ -129,8 +129,8 @@ TEST_CASE("Real maps are sound and free of overlaps") {
     with_threads(1, [&] { worlds[0] = read_osm(path->string(), {}); });
     with_threads(7, [&] { worlds[1] = read_osm(path->string(), {}); });
     CHECK(layout_of(worlds[0]) == layout_of(worlds[1]));
-    CHECK(structure_faults(worlds[0].map->network) == Messages{});
-    CHECK(overlap_faults(worlds[0].map->network, 1) == Messages{});
+    CHECK(structure_faults(worlds[0].map->network) == kNoFaults);
+    CHECK(overlap_faults(worlds[0].map->network, 1) == kNoFaults);
     const std::string bytes = contents_of(*path);
     CHECK_THROWS_WITH(read_osm_bytes(bytes.substr(0, bytes.size() / 2)), mentions("cut short"));
 }
@@ -140,8 +140,8 @@ TEST_CASE("Large real maps are sound and free of overlaps", "[.long]") {
         "maps/" + GENERATE(as<std::string>(), "baltimore", "newport", "portland", "porto") + ".osm.pbf");
     if (!path) return;
     const World world = read_osm(path->string(), {});
-    CHECK(structure_faults(world.map->network) == Messages{});
-    CHECK(overlap_faults(world.map->network, 2) == Messages{});
+    CHECK(structure_faults(world.map->network) == kNoFaults);
+    CHECK(overlap_faults(world.map->network, 2) == kNoFaults);
 }
 
 }  // namespace throng::test

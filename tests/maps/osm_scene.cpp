@@ -75,8 +75,8 @@ std::string OsmScene::xml() const {
 
 World OsmScene::read(const WorldParams& params) const {
     World world = read_osm_bytes(xml(), params);
-    CHECK(structure_faults(world.map->network) == Messages{});
-    CHECK(overlap_faults(world.map->network, 1.5F) == Messages{});
+    CHECK(structure_faults(world.map->network) == kNoFaults);
+    CHECK(overlap_faults(world.map->network, 1.5F) == kNoFaults);
     return world;
 }
 

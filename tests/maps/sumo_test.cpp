@@ -67,7 +67,7 @@ std::vector<double> times_of(const Departure& flow) {
 TEST_CASE("A SUMO network keeps its lanes, permissions and right of way") {
     const SumoScenario scenario = SumoFiles{}.read();
     const RoadNetwork& network = scenario.world.map->network;
-    CHECK(structure_faults(network) == Messages{});
+    CHECK(structure_faults(network) == kNoFaults);
     CHECK(scenario.world.map->report.warnings.empty());
     CHECK(network.describe_road(0) == "West Road (road w)");
     CHECK(network.lanes[0].allowed == mask_of(VehicleClass::Pedestrian));

@@ -49,7 +49,7 @@ void check_tangles(std::span<const uint64_t> seeds) {
             if (!found.empty()) faults.push_back(fmt::format("seed {}: {}", seed, found.front()));
         }
     }
-    CHECK(faults == Messages{});
+    CHECK(faults == test::kNoFaults);
 }
 
 }  // namespace

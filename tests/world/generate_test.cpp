@@ -15,7 +15,7 @@ TEST_CASE("A lap of the ring is as long as asked") {
     REQUIRE(network.movements.size() == 1);
     CHECK(network.lanes[0].path.length + network.movements[0].path.length == Approx(length).epsilon(1e-5));
     CHECK(network.movements[0].speed_limit == 40);
-    CHECK(test::structure_faults(network) == Messages{});
+    CHECK(test::structure_faults(network) == test::kNoFaults);
 }
 
 TEST_CASE("A grid is sound and closed, on either side of the road") {
@@ -30,8 +30,8 @@ TEST_CASE("A grid is sound and closed, on either side of the road") {
           (blocks + 1) * (blocks + 1) - 4);
     CHECK(std::ranges::none_of(network.lanes, &Lane::is_exit));
     CHECK(std::ranges::all_of(network.lanes, [](const Lane& lane) { return lane.allowed == kAllClasses; }));
-    CHECK(test::structure_faults(network) == Messages{});
-    CHECK(test::overlap_faults(network, 1) == Messages{});
+    CHECK(test::structure_faults(network) == test::kNoFaults);
+    CHECK(test::overlap_faults(network, 1) == test::kNoFaults);
 }
 
 TEST_CASE("A town of any size is sound and closed, with nothing standing on its roads") {
@@ -46,8 +46,8 @@ TEST_CASE("A town of any size is sound and closed, with nothing standing on its 
     const World world =
         generate_world({.size = size, .generate = Generator::Town, .driving_side = side}, seed);
     const RoadNetwork& network = world.map->network;
-    CHECK(test::structure_faults(network) == Messages{});
-    CHECK(test::overlap_faults(network, 1.5F) == Messages{});
+    CHECK(test::structure_faults(network) == test::kNoFaults);
+    CHECK(test::overlap_faults(network, 1.5F) == test::kNoFaults);
     CHECK(std::ranges::none_of(network.lanes, &Lane::is_exit));
     const auto is_clear = [&](const auto& way) {
         return std::ranges::all_of(std::views::iota(0, static_cast<int>(way.path.length)), [&](int metres) {

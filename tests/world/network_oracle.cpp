@@ -73,13 +73,13 @@ struct Sample {
     bool large = false;
 };
 
-Body body_between(Point rear, Point front, bool large, int layer) {
+Body body_between(Point rear, Point front, bool large, int8_t layer) {
     const DesignBody size = large ? kLargeBody : kSmallBody;
     return {.centre = (rear + front) / 2.0,
             .heading = static_cast<float>(heading_of(front - rear)),
             .length = size.length,
             .width = size.width,
-            .layer = static_cast<int8_t>(layer)};
+            .layer = layer};
 }
 
 void sample_lane(const RoadNetwork& network, uint32_t index, bool large, float step,
@@ -110,7 +110,7 @@ void sample_movement(const RoadNetwork& network, uint32_t index, bool large, flo
          ++i) {
         const float front = static_cast<float>(i) * step;
         if (front - length < -from.path.length) continue;
-        int layer = network.junctions[movement.junction].layer;
+        int8_t layer = network.junctions[movement.junction].layer;
         const auto lie_on = [&](const Lane& lane) {
             if (std::abs(network.roads[lane.road].layer) > std::abs(layer))
                 layer = network.roads[lane.road].layer;

@@ -6,6 +6,9 @@
 
 namespace throng::test {
 
+/// To compare with, so that a failed check prints the faults.
+inline const Messages kNoFaults;
+
 /// Indices agree with each other, paths join up, conflicts mirror each other, signals are safe and serve all,
 /// and no class is led into a lane that it cannot leave.
 Messages structure_faults(const RoadNetwork& network);
