@@ -74,8 +74,10 @@ private:
         const auto report = [&](std::string_view what) {
             violations.push_back(fmt::format("vehicle {} {} {}", it.body.id, what, place_of(it)));
         };
-        if (!is_finite(it.body) || it.body.speed < 0)
-            return report("has a place or a speed that makes no sense");
+        if (!is_finite(it.body) || it.body.speed < 0) {
+            report("has a place or a speed that makes no sense");
+            return;
+        }
         if (!is_on_road(it)) report("has left the road");
         if (ran_red_light(it)) report("has run a red light");
     }

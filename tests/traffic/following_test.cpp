@@ -82,6 +82,7 @@ TEST_CASE("drivers differ within the spread, and a slider moves them all") {
     TrafficParams params{.vehicles = 40, .brake_distance = 2.1F, .spread = 0.5F};
     Drive drive(generated("ring", 1000), params);
     std::vector<VehicleAttributes> before;
+    before.reserve(40);
     for (uint32_t id = 0; id < 40; ++id) before.push_back(drive.report(id).attributes);
     drive.params.max_velocity = 20;
     drive.step();

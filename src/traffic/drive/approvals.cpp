@@ -115,18 +115,21 @@ Hold Approvals::ask(const Hop& hop) {
         return refuse(Hold::None, Refusal::None);
     }
     if (mover_.stands()) lane_.denied += step_.dt;
+    hold_others_back(hop, hold, own == nullptr);
+    return hold;
+}
+
+/// After a refusal: those who are served later let the vehicle go first, if its turn has come.
+void Approvals::hold_others_back(const Hop& hop, Hold hold, bool opens_leg) {
     const Link& link = links_[hop.movement];
     const bool in_turn = link.control == Control::StopSign && !link.yields;
-    if (own == nullptr && (insists_on_room(step_, lane_) || (hold == Hold::NoRoom && insists()))) {
-        insisting_.push_back({mover_.slot, kNone, lane_.wants});
+    const bool on_room = opens_leg && (insists_on_room(step_, lane_) || (hold == Hold::NoRoom && insists()));
+    const bool on_way =
+        hold == Hold::CrossingTraffic ? in_turn || insists() : in_turn && hold == Hold::Courtesy;
+    for (const Hop& each : opens_leg ? std::span<const Hop>(leg_) : std::span(&hop, 1)) {
+        if (on_room) insisting_.push_back({mover_.slot, kNone, links_[each.movement].to});
+        if (on_way) insisting_.push_back({mover_.slot, each.movement});
     }
-    if (own == nullptr &&
-        (hold == Hold::CrossingTraffic ? in_turn || insists() : in_turn && hold == Hold::Courtesy)) {
-        for (const Hop& each : leg_) insisting_.push_back({mover_.slot, each.movement});
-    } else if (own != nullptr && hold == Hold::CrossingTraffic && insists()) {
-        insisting_.push_back({mover_.slot, hop.movement});
-    }
-    return hold;
 }
 
 // It insists only for part of the time, in case those that it holds back are the ones that it waits for.
@@ -271,7 +274,7 @@ Hold Approvals::room_after_leg() {
     const uint32_t lane = links_[leg_.back().movement].to;
     const float reserved = reserved_on(lane);
     const float wanted = reserved + std::min(room_wanted(), step_.layout.tracks[lane].length);
-    if (mover_.is(Mover::Forces) && reserved == 0) return Hold::None;
+    if (mover_.is(Mover::Forces)) return Hold::None;
     if (!has_room(step_, lane, wanted)) return no_room(lane);
     for (const Insisting& other : insisting_) {
         const auto enters = [&](const Hop& hop) { return links_[hop.movement].to == other.lane; };

@@ -30,6 +30,7 @@ public:
 private:
     Hold refuse(Hold hold, Refusal refusal, uint32_t waits_for = kNone);
     Hold control_and_accidents(const Hop& hop, const Passage* own) const;
+    void hold_others_back(const Hop& hop, Hold hold, bool opens_leg);
     void take_back(const Passage& from);
     Hold open_leg(const Hop& first);
     void extend_leg(float lane_length);

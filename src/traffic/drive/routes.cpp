@@ -25,6 +25,8 @@ public:
     void answer(Event::Kind reason) {
         list_starts(reason);
         if (reason == Event::Kind::Reached || reason == Event::Kind::Unplanned) return begin_trip();
+        // With no other way from here, the ways may still part further on.
+        if (scratch_.starts.empty() && mover_.is(Mover::Gridlocked)) list_starts(Event::Kind::Missed);
         if (scratch_.starts.empty() && reason != Event::Kind::Missed) return;
         if (progress_.errand == Errand::Wanders || progress_.errand == Errand::Strays) return walk(0);
         if (progress_.errand == Errand::Pinned ? rejoin() : head_for(route_.back())) {

@@ -166,7 +166,7 @@ struct DueDeparture {
 /// What a parallel stage leaves to the end of the step.
 struct Event {
     /// From the most pressing down: a vehicle's first reason to plan is the one that counts.
-    enum class Kind : uint32_t {
+    enum class Kind : uint8_t {
         Left,
         Removed,
         Reached,
@@ -183,6 +183,7 @@ struct Event {
     Kind kind = Kind::Left;
 
     auto operator<=>(const Event& other) const = default;
+    void transfer(Archive& archive) { archive(slot, kind); }
 };
 
 /// Whole numbers, so that the order of summing does not matter.

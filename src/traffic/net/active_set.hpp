@@ -13,7 +13,7 @@ namespace throng::driving {
 
 class ActiveSet {
 public:
-    void reset(size_t size) { words_.assign(chunk_count(size, kBits), 0); }
+    void reset(size_t count) { words_.assign(chunk_count(count, kBits), 0); }
 
     /// From any thread, but not while `keep_if` runs.
     void add(uint32_t index) {

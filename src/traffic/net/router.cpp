@@ -56,6 +56,16 @@ uint32_t outermost(const RoadNetwork& network, const RouteGraph& graph, const st
     return found;
 }
 
+/// Four at a time, which the compiler turns into vector instructions.
+template <size_t Count>
+float greatest_growth(const std::array<float, Count>& from, const std::array<float, Count>& to) {
+    std::array<float, 4> most{};
+    for (size_t i = 0; i < Count; i += 4) {
+        for (size_t k = 0; k < 4; ++k) most[k] = std::max(most[k], to[i + k] - from[i + k]);
+    }
+    return std::max({most[0], most[1], most[2], most[3]});
+}
+
 void begin_search(RouteSearch& search, size_t nodes) {
     if (search.labels.size() != nodes || search.visit >= UINT32_MAX - 4) {
         search.labels.assign(nodes, {});
@@ -97,12 +107,7 @@ float Router::find(const RoadNetwork& network, const RouteGraph& graph, const Ro
         if ((edge.allowed & query.access) == 0 || label.visit > search.visit) return;
         if (label.visit == search.visit && label.seconds <= seconds) return;
         label = {seconds, parent, search.visit};
-        const Bearings& here = bearings_[edge.node];
-        std::array<float, 4> bounds{};
-        for (size_t i = 0; i < goal.size(); i += 4) {
-            for (size_t k = 0; k < 4; ++k) bounds[k] = std::max(bounds[k], goal[i + k] - here[i + k]);
-        }
-        const float bound = std::max(std::max(bounds[0], bounds[1]), std::max(bounds[2], bounds[3]));
+        const float bound = greatest_growth(bearings_[edge.node], goal);
         if (bound < kUnreachable / 2) push_entry(search.heap, seconds + bound * query.greed, edge.node);
     };
     for (const RouteEdge& start : query.starts) reach(start, kNone, 0);
