@@ -45,7 +45,10 @@ struct Frame {
     /// Calls `visit(shift)` for each shift by whole worlds that brings part of `box` into the world.
     template <class Visit>
     void for_each_image(const Box& box, const Visit& visit) const {
-        if (!wrap) return visit(Point(0));
+        if (!wrap) {
+            visit(Point(0));
+            return;
+        }
         for (int image = 0; image < 9; ++image) {
             const Point shift = Point(Spot(image % 3, image / 3) - 1) * extent();
             if (Box{box.min + shift, box.max + shift}.meets({origin, origin + extent()})) visit(shift);

@@ -32,8 +32,10 @@ void pin_instruction_set(std::string_view name) {
     const std::string wanted = lower_case(name);
     std::string choices = "auto";
     for (const int64_t target : usable_targets()) {
-        if (wanted == "auto" || wanted == name_of_target(target))
-            return hwy::SetSupportedTargetsForTest(target);
+        if (wanted == "auto" || wanted == name_of_target(target)) {
+            hwy::SetSupportedTargetsForTest(target);
+            return;
+        }
         choices += ", " + name_of_target(target);
     }
     throw InputError("this machine has no instruction set '{}'; choose from {}", name, choices);

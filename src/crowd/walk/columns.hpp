@@ -7,18 +7,17 @@
 
 namespace throng::crowd {
 
-/// Indices into Agents::extra.
-enum WalkerColumn : uint8_t {
-    kPlan,    ///< the bit fields below
-    kDepart,  ///< when its trip began or will begin; see millis_of
-    kWalked,  ///< m of this trip, as a float's bits
-    kStood,   ///< s of this trip, likewise
-    kFacing,  ///< its last wish, for others to see; the kernel writes the next one to Herd::next
-    kAimX,    ///< where a stroller is going; on a map's ways, the link that it is on
-    kAimY,
-    kWalkerColumns,
-    kLink = kAimX
-};
+// Indices into Agents::extra.
+using WalkerColumn = size_t;
+constexpr WalkerColumn kPlan = 0;    ///< the bit fields below
+constexpr WalkerColumn kDepart = 1;  ///< when its trip began or will begin; see millis_of
+constexpr WalkerColumn kWalked = 2;  ///< m of this trip, as a float's bits
+constexpr WalkerColumn kStood = 3;   ///< s of this trip, likewise
+constexpr WalkerColumn kFacing = 4;  ///< its last wish, for others to see; the next goes to Herd::next
+constexpr WalkerColumn kAimX = 5;    ///< where a stroller on open ground is going
+constexpr WalkerColumn kAimY = 6;
+constexpr WalkerColumn kLink = kAimX;  ///< on a map's ways, the link that it is on
+constexpr size_t kWalkerColumns = 7;
 
 constexpr BitField kParty{0, 0xffff};  ///< 0 for a stroller of `walkers.count`, else 1 + its crowd's index
 constexpr BitField kAway{16, 0xff};    ///< the Bearing in which it hurries

@@ -13,7 +13,7 @@ constexpr double kLeastDraftSeconds = 0.1;
 
 }  // namespace
 
-FieldKeeper::Recipe::Recipe(const World& world, const WalkerParams& params)
+Recipe::Recipe(const World& world, const WalkerParams& params)
     : rocks(world.obstacles.rocks().begin(), world.obstacles.rocks().end()),
       walls(world.obstacles.placed_walls().begin(), world.obstacles.placed_walls().end()),
       radius(params.radius) {}
@@ -63,7 +63,10 @@ void FieldKeeper::update(const World& world, const WalkerParams& params, double 
 }
 
 void FieldKeeper::transfer(Archive& archive) {
-    if (!archive.is_restoring()) return archive(current_, coming_, steps_left_);
+    if (!archive.is_restoring()) {
+        archive(current_, coming_, steps_left_);
+        return;
+    }
     const Recipe before = current_;
     archive(current_, coming_, steps_left_);
     stale_ = stale_ || current_ != before;

@@ -11,6 +11,18 @@
 
 namespace throng::crowd {
 
+/// What a set of fields is made from.
+struct Recipe {
+    std::vector<Rock> rocks;
+    std::vector<Wall> walls;
+    float radius = 0;
+
+    Recipe() = default;
+    Recipe(const World& world, const WalkerParams& params);
+    bool operator==(const Recipe& other) const = default;
+    void transfer(Archive& archive) { archive(rocks, walls, radius); }
+};
+
 class FieldKeeper {
 public:
     /// Throws InputError if a crowd cannot reach one of its goals.
@@ -24,17 +36,6 @@ public:
     void transfer(Archive& archive);
 
 private:
-    struct Recipe {
-        std::vector<Rock> rocks;
-        std::vector<Wall> walls;
-        float radius = 0;
-
-        Recipe() = default;
-        Recipe(const World& world, const WalkerParams& params);
-        bool operator==(const Recipe& other) const = default;
-        void transfer(Archive& archive) { archive(rocks, walls, radius); }
-    };
-
     std::unique_ptr<DistanceFields> prepare(World world, const Recipe& recipe) const;
     void begin(const World& world);
 

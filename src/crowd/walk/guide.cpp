@@ -43,8 +43,9 @@ uint32_t field_of_party(const Errands& errands, int32_t party) {
     return party == 0 ? kNone : errands.field_of_crowd[party - 1];
 }
 
-Guide::Guide(const Outing& outing, Diary& diary)
+Guide::Guide(const Outing& outing, Chunk chunk, Diary& diary)
     : outing_(outing),
+      chunk_(chunk),
       diary_(diary),
       agents_(outing.motion.herd.now),
       frame_(outing.motion.herd.frame),
@@ -72,6 +73,9 @@ std::span<const ContactLanes> Guide::advise(size_t first, size_t count,
         wishes.y[lane] = wish.y;
         wishes.started[lane] =
             is_lingering(i) && !strolls(outing_.errands, kParty.of(column(kPlan, i))) ? 0 : 1;
+        if (outing_.town && kParty.of(column(kPlan, i)) == 0 &&
+            outing_.town->ways.links[column(kLink, i)].crossing != kNone)
+            wishes.rank[lane] = kRightOfWay;
         if (kerbs_.empty()) continue;
         enter_contacts(kerbs_, lane, contacts.size(), contacts_);
         kerbs_.clear();
@@ -140,10 +144,10 @@ void Guide::choose_aim(size_t i, Point p) {
     column(kAimY, i) = spot.y;
 }
 
-void Guide::follow_up(Chunk chunk) {
+void Guide::follow_up() {
     if (outing_.errands.goals_of_field.empty() && outing_.gauges.empty()) return;
     Agents& next = outing_.motion.herd.next;
-    for (size_t i = chunk.begin; i < chunk.end; ++i) {
+    for (size_t i = chunk_.begin; i < chunk_.end; ++i) {
         const Point to = frame_.point_at(next.spot(i));
         const Point from = to + frame_.shortest(frame_.point_at(agents_.spot(i)) - to);
         if (!outing_.gauges.empty()) outing_.gauges.watch(agents_.id[i], from, to, tick_, diary_.sightings);

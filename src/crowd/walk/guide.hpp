@@ -49,13 +49,13 @@ uint32_t field_of_party(const Errands& errands, int32_t party);
 /// Guides one chunk of walkers, and changes only their columns.
 class Guide {
 public:
-    Guide(const Outing& outing, Diary& diary);
+    Guide(const Outing& outing, Chunk chunk, Diary& diary);
 
     /// Before the move. Returns `contacts` with any kerbs added.
     std::span<const ContactLanes> advise(size_t first, size_t count, std::span<const ContactLanes> contacts,
                                          Wishes& wishes);
     /// After it: measures, and takes out those who have arrived.
-    void follow_up(Chunk chunk);
+    void follow_up();
 
 private:
     Vec2 wish_of(size_t i, Point p);
@@ -63,6 +63,7 @@ private:
     Vec2 roam(size_t i, Point p);
     void choose_aim(size_t i, Point p);
 
+    void prefetch_ways(size_t i);
     Vec2 stroll_in_town(size_t i, Point p);
     uint32_t next_link(size_t i, const WayLink& link);
     Vec2 approach_crossing(size_t i, Point p, uint32_t crossing_link);
@@ -85,6 +86,7 @@ private:
     void linger(size_t i);
 
     const Outing& outing_;
+    Chunk chunk_;
     Diary& diary_;
     Agents& agents_;
     std::array<int32_t*, kWalkerColumns> columns_{};

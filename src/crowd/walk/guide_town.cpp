@@ -32,7 +32,28 @@ bool has_passed(const Ways& ways, const WayLink& link, Point p) {
 
 }  // namespace
 
+/// Neighbours in the herd are on links that lie far apart in memory, so those of the next walkers are sent
+/// for.
+void Guide::prefetch_ways(size_t i) {
+    constexpr size_t kLead = 4;
+    const Ways& ways = outing_.town->ways;
+    const auto link_of = [&](size_t other) {
+        return other < chunk_.end && kParty.of(column(kPlan, other)) == 0 ? &ways.links[column(kLink, other)]
+                                                                          : nullptr;
+    };
+    __builtin_prefetch(link_of(i + 3 * kLead));
+    if (const WayLink* link = link_of(i + 2 * kLead)) {
+        __builtin_prefetch(&ways.nodes[link->from]);
+        __builtin_prefetch(&ways.nodes[link->to]);
+        __builtin_prefetch(ways.kerbs_of(*link).data());
+    }
+    if (const WayLink* link = link_of(i + kLead)) {
+        for (const uint32_t index : ways.kerbs_of(*link)) __builtin_prefetch(&ways.asphalt[index]);
+    }
+}
+
 Vec2 Guide::stroll_in_town(size_t i, Point p) {
+    prefetch_ways(i);
     const Ways& ways = outing_.town->ways;
     int32_t& on = column(kLink, i);
     kAtKerb.set(column(kPlan, i), 0);
@@ -111,8 +132,9 @@ Vec2 Guide::approach_crossing(size_t i, Point p, uint32_t crossing_link) {
     const Point habits = habits_of(agents_.id[i]);
     const Point along(crossing.along);
     const Point way = kerb - left_of(along) * (room * habits.x) - along * (kWaitingDepth * habits.y) - p;
-    const bool stands = glm::length(agents_.velocity(i)) < 2 * kStanding;
-    return glm::length(way) < (stands ? kKerbZone : kSettled) ? Vec2() : Vec2(way);
+    // Having once had to stand, it stays where it is, and does not press on into the others.
+    const bool stands = glm::dot(Point(agents_.velocity(i)), way) < 4 * kStanding * glm::length(way);
+    return glm::length(way) < (stands ? 2 * kKerbZone : kSettled) ? Vec2() : Vec2(way);
 }
 
 /// A little way ahead, on the right-hand half of the way.

@@ -22,8 +22,11 @@ public:
     }
     /// Nothing changes along a segment that runs with an axis, but at its ends.
     void add(Point a, Point b, double margin) {
-        if (a.x != b.x && a.y != b.y) return add(Box::spanning(a, b).grown(margin));
-        for (const Point end : {a, b}) add(Box::around(end, margin));
+        if (a.x != b.x && a.y != b.y) {
+            add(Box::spanning(a, b).grown(margin));
+        } else {
+            for (const Point end : {a, b}) add(Box::around(end, margin));
+        }
     }
     void sort() {
         for (std::vector<Interval>& parts : parts_) std::ranges::sort(parts);

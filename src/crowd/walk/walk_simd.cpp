@@ -60,12 +60,12 @@ struct Impression {
     Floats dodge;  ///< above 0 if more of them are in its way on the left
 };
 
-/// What a walker shows the others, in one word: the upper halves of its aim's two floats, and in the last bit
-/// whether it is held up. The x that comes back has the rest in its last places.
-HWY_INLINE Ints demeanour(Vectors aim, Mask held_up) {
+/// What a walker shows the others, in one word: the upper halves of its aim's two floats, and in the last two
+/// bits its rank and whether it is held up. The x that comes back has the rest in its last places.
+HWY_INLINE Ints demeanour(Vectors aim, Floats rank, Mask held_up) {
     const Ints x = hn::AndNot(all(0xffff), hn::BitCast(kInts, aim.x + all(1e-10F)));  // never a subnormal
-    const Ints y = hn::And(hn::ShiftRight<16>(hn::BitCast(kInts, aim.y + all(1e-10F))), all(0xfffe));
-    return x + y + hn::IfThenElseZero(hn::RebindMask(kInts, held_up), all(1));
+    const Ints y = hn::And(hn::ShiftRight<16>(hn::BitCast(kInts, aim.y + all(1e-10F))), all(0xfffc));
+    return x + y + hn::NearestInt(rank) + hn::IfThenElseZero(hn::RebindMask(kInts, held_up), all(1));
 }
 
 HWY_INLINE Vectors aim_in(Ints word) {
@@ -109,7 +109,8 @@ public:
                         (heeded + all(2 * params_.radius + motion_.herd.frame.skin())) * all(1 / unit_));
         const Impression seen = look(batch, wish.heading, close);
         const Vectors aim = wish.heading * drive;
-        const Vectors urge = aim + avoidance(batch, seen, close, aim);
+        const Floats rank = hn::Load(kFloats, wishes.rank.data());
+        const Vectors urge = aim + avoidance(batch, seen, close, aim, rank);
         const Polar steered = polar(urge, old.heading);
         const Floats limit = full * pace_in(seen);
         const Vectors wanted = steered.heading * (hn::Min(steered.length, all(1.0F)) * limit);
@@ -117,13 +118,17 @@ public:
             deflected(batch, mul_add(wanted - batch.velocity, all(turning_), batch.velocity)), old.heading);
 
         Floats speed = hn::Min(hn::Min(now.length, limit), old.length + all(kAcceleration * dt_));
-        speed = speed * freedom(close, hn::IfThenElse(batch.used, hn::Load(kFloats, wishes.started.data()),
-                                                      all(1.0F)));
+        const Floats started =
+            hn::IfThenElse(batch.used, hn::Load(kFloats, wishes.started.data()), all(1.0F));
+        const Floats free = freedom(close, started);
+        speed = speed * free;
         const Floats step =
             batch.short_of_contacts(now.heading, safe_step(close, now.heading, speed * all(dt_), time_gap));
         const Mask under_way = wish.length > zero();
         log(batch, under_way, step);
-        batch.store(demeanour(aim, restlessness(batch) > all(0.5F)), motion_.herd.next.extra[kFacing]);
+        // One that is asked for room passes the request on, since it may be hemmed in itself.
+        batch.store(demeanour(aim, rank, hn::Or(restlessness(batch) > all(0.1F), free > started)),
+                    motion_.herd.next.extra[kFacing]);
         const Mask held_up =
             hn::And(under_way, dot(now.heading, wish.heading) * step < full * drive * all(kHeldUp * dt_));
         const Ints change = hn::IfThenElse(hn::RebindMask(kInts, held_up), all(fretting_), all(-calming_));
@@ -181,13 +186,14 @@ private:
 
     /// Toward those that a walker makes room for. Of two walkers, the one that is further along the sum of
     /// their aims has precedence. Both agree on that, so no arch forms at a door.
-    HWY_INLINE Vectors pressure(const Shortlist& close, Vectors aim, Floats restless) const {
+    HWY_INLINE Vectors pressure(const Shortlist& close, Vectors aim, Floats rank, Floats restless) const {
         const Floats least = (all(1.0F) - dot(aim, aim)) * all(kPush);  // the idle make room for anyone
         const Vectors own = mul_add({all(tide_.x), all(tide_.y)}, restless, aim);
         Vectors sum = no_vectors();
         for_each_intruder(close, [&](Vectors toward, Floats nearness, Ints theirs) HWY_ATTR {
-            const Floats push =
-                hn::MulAdd(dot(own + aim_in(theirs), toward), all(kPush * kPrecedence), all(kPush / 2));
+            const Floats outranked = to_floats(hn::And(theirs, all(kRightOfWay))) - rank;
+            const Floats push = hn::MulAdd(dot(own + aim_in(theirs), toward) + outranked,
+                                           all(kPush * kPrecedence), all(kPush / 2));
             sum = mul_add(toward, nearness * hn::Min(hn::Max(push, least), all(kPush)), sum);
         });
         return {sum.x, sum.y};
@@ -208,14 +214,14 @@ private:
     }
 
     HWY_INLINE Vectors avoidance(const Batch& batch, const Impression& seen, const Shortlist& close,
-                                 Vectors aim) const {
+                                 Vectors aim, Floats rank) const {
         const Floats restless = restlessness(batch);
         const Ints phase = personal_phase(batch.load(agents_.id)) + all(mood_);
         const Floats yielding = hn::MulAdd(wave(phase) * restless, all(kMoodSwing), all(1.0F));
         const Floats fidget = wave(phase + phase) * restless * all(kFidget);
         const Floats dodge = seen.dodge * all(kSidestep * params_.sidestep) / (all(1.0F) + seen.ahead);
-        Vectors sum =
-            no_vectors() - mul_add(pressure(close, aim, restless), yielding, left_of(aim) * (dodge + fidget));
+        Vectors sum = no_vectors() - mul_add(pressure(close, aim, rank, restless), yielding,
+                                             left_of(aim) * (dodge + fidget));
         batch.for_each_contact([&](Vectors toward, Floats gap) HWY_ATTR {
             const Floats near = hn::Min(above_zero(all(1.0F) - gap * all(1 / kWallSpace)), all(3.0F));
             sum = mul_add(toward, near * near * all(-kWallPush), sum);

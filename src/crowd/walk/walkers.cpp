@@ -148,11 +148,11 @@ struct Walkers::State {
     void walk(const Outing& outing) {
         diaries.resize(chunk_count(herd.now.count, kAgentChunk));
         move_all(herd, tally, tallies, [&](Chunk chunk) {
-            Guide guide(outing, diaries[chunk.index]);
+            Guide guide(outing, chunk, diaries[chunk.index]);
             const auto advise = [&](size_t first, size_t count, std::span<const ContactLanes> contacts,
                                     Wishes& wishes) { return guide.advise(first, count, contacts, wishes); };
             const Tally part = move_walking(outing.motion, outing.params, advise, chunk);
-            guide.follow_up(chunk);
+            guide.follow_up();
             return part;
         });
         std::swap(herd.now.extra[kFacing], herd.next.extra[kFacing]);

@@ -162,13 +162,32 @@ bool has_vehicle_near(const Step& step, const CrossingSpan& span) {
     });
 }
 
+/// A vehicle that turns over the walkers' green. Those at the kerb have gone first; later ones wait for it.
+/// If that took a whole green, all wait in the next.
+bool has_vehicle_waiting(const Step& step, const CrossingSpan& span) {
+    constexpr float kCourtesy = 5;      // s
+    constexpr float kMissedGreen = 65;  // s
+    if (span.movement == kNone) return false;
+    return std::ranges::any_of(
+        step.state.lanes[step.layout.links[span.movement].from].movers, [&](const Mover& mover) {
+            const bool on_green = mover.hold == Hold::Walkers || mover.hold == Hold::CrossingTraffic;
+            return mover.movement == span.movement &&
+                   (on_green ? mover.stood > kCourtesy
+                             : mover.hold == Hold::Light && mover.stood > kMissedGreen);
+        });
+}
+
 /// Without a light, walkers cross in gaps, and have the right of way for a part of every cycle. All crossings
 /// of a junction share that part, so that a vehicle finds both of its own free at once.
 bool is_walkers_turn(const Step& step, uint32_t index, std::span<const CrossingSpan> spans) {
     constexpr double kCycle = 40;  // s
     const Crossing& crossing = step.network.crossings[index];
     const Aspect aspect = aspect_for_walkers(step.state, index);
-    if (aspect != Aspect::Permissive) return aspect == Aspect::Green;
+    if (aspect != Aspect::Permissive) {
+        return aspect == Aspect::Green && std::ranges::none_of(spans, [&](const CrossingSpan& span) {
+                   return has_vehicle_waiting(step, span);
+               });
+    }
     const double phase =
         Random(0, "crossing", crossing.junction != kNone ? crossing.junction : index).uniform(0, kCycle);
     return std::fmod(std::abs(step.tick.time) + phase, kCycle) < (crossing.marked ? 16 : 6) ||
