@@ -228,6 +228,14 @@ TEST_CASE("the street view has sky, ground, walls and solids, each hiding what i
     CHECK(is_blue(photo.picture.at({560, 212})));        // the one in the open, 10 m ahead
 }
 
+TEST_CASE("a bus under the eye does not fill the view from behind") {
+    Frame frame = village();
+    frame.of(AgentKind::Vehicle) = {{bus_at({-12, 0})}};
+    Camera camera{{640, 400}};
+    camera.eye = Eye::behind({}, {-3, 0}, 0, 4.5);
+    CHECK_FALSE(is_blue(Photo(frame, camera).at({-3, 0})));
+}
+
 TEST_CASE("a picture gets a scale bar, a legend and the attribution") {
     Frame frame;
     frame.world.map = std::make_shared<const Map>(Map{.attribution = "© Someone"});

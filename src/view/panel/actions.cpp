@@ -32,8 +32,10 @@ void toggle_street(Desk& desk) {
 }
 
 void toggle_following(Desk& desk) {
-    if (!std::holds_alternative<AgentPick>(desk.selection))
-        return desk.tell("Click an agent first, then F follows it.");
+    if (!std::holds_alternative<AgentPick>(desk.selection)) {
+        desk.tell("Click an agent first, then F follows it.");
+        return;
+    }
     desk.following = !desk.following;
 }
 
@@ -71,7 +73,10 @@ void lizard_at_pointer(Desk& desk) {
 }
 
 void sound_horn(Desk& desk) {
-    if (!desk.report.player) return desk.tell("The horn is in the car: press Tab to get in.");
+    if (!desk.report.player) {
+        desk.tell("The horn is in the car: press Tab to get in.");
+        return;
+    }
     desk.bench.ask(PlayerCommand{SoundHorn{}});
 }
 
@@ -179,7 +184,10 @@ void ask_to_save(Desk& desk, SaveKind kind, std::optional<Request> then) {
 }
 
 void save_scenario_now(Desk& desk, std::optional<Request> then) {
-    if (!desk.saved_here) return ask_to_save(desk, SaveKind::Scenario, std::move(then));
+    if (!desk.saved_here) {
+        ask_to_save(desk, SaveKind::Scenario, std::move(then));
+        return;
+    }
     desk.after_saving = std::move(then);
     desk.bench.ask(SaveFile{SaveKind::Scenario, desk.path});
 }

@@ -72,7 +72,8 @@ void Chart::label_axes(std::string_view top, std::string_view left, std::string_
     // A long figure juts into the plot rather than out of the chart.
     const float left_edge = std::max(plot_.min.x - px(5) - size_of_text(top).x, plot_.min.x - px(29));
     draw_text(*list_, {left_edge, plot_.min.y + px(2)}, kLeftMiddle, ink::kFaint, top);
-    draw_text(*list_, {plot_.min.x, plot_.max.y + px(3)}, {0, 0}, ink::kFaint, left);
+    if (size_of_text(left).x + size_of_text(right).x < plot_.size().x)
+        draw_text(*list_, {plot_.min.x, plot_.max.y + px(3)}, {0, 0}, ink::kFaint, left);
     draw_text(*list_, plot_.max + px(0, 3), {1, 0}, ink::kFaint, right);
 }
 

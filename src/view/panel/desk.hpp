@@ -72,14 +72,14 @@ struct Layout {
 
 struct Desk {
     std::string name;
-    std::string path;         ///< of the scenario file, if it has one
-    bool saved_here = false;  ///< Ctrl+S replaces `path` without asking only once the user has agreed to it
+    std::string path;  ///< of the scenario file, if it has one
     Workbench bench;
     Report report;
+    bool saved_here = false;  ///< Ctrl+S replaces `path` without asking only once the user has agreed to it
+    bool paused = false;
     bool settled = true;  ///< the report shows the effect of all that was asked
     double lag = 0;       ///< s by which the picture is behind the report
 
-    bool paused = false;
     size_t speed = kRealTime;  ///< in kSpeeds
 
     Layout layout;

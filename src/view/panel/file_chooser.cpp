@@ -70,7 +70,10 @@ bool browse(Dialog& dialog) {
 
 void confirm(Desk& desk, const fs::path& path) {
     Dialog dialog = std::exchange(desk.dialog, {});
-    if (dialog.kind == DialogKind::Open) return desk.leave_for(OpenInput{path.string()});
+    if (dialog.kind == DialogKind::Open) {
+        desk.leave_for(OpenInput{path.string()});
+        return;
+    }
     desk.after_saving = std::move(dialog.then);
     desk.bench.ask(SaveFile{dialog.file, path.string()});
 }
@@ -105,7 +108,10 @@ void draw_file_chooser(Desk& desk) {
         paragraph("That file exists, and will be written anew.", ink::kAmber);
     }
     if (!confirmed) return;
-    if (!is_folder) return confirm(desk, path);
+    if (!is_folder) {
+        confirm(desk, path);
+        return;
+    }
     dialog.text = (path / "").string();
     dialog.frames_open = kFrameToFocus - 1;
 }

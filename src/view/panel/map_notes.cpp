@@ -96,7 +96,7 @@ std::string_view advice_for(const Desk& desk) {
 
 void point_to_gridlock(Desk& desk) {
     const std::vector<GridlockLink>& links = desk.report.gridlock;
-    card("gridlock", desk.layout.map.max - px(8, 36), {1, 1}, px(230), [&] {
+    card("gridlock", desk.layout.map.max - px(10, 36), {1, 1}, px(268), [&] {
         note(fmt::format("Gridlock: {} vehicles wait for each other.", links.size()), ink::kPink);
         if (!button("gridlock.show", "Show  →", Look::Plain, ImGui::GetContentRegionAvail().x)) return;
         constexpr double kShownAround = 100;  // m

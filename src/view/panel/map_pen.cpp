@@ -60,7 +60,8 @@ void MapPen::dot(Point at, float radius, ImU32 colour) const {
 void MapPen::ring(const Body& body, ImU32 colour) const {
     const double margin = desk_.metres_in(px(3));
     if (body.length < 1.3F * body.width || body.length < 4 * margin) {
-        return circle(body.centre, std::max(body.length / 2 + margin, 2.5 * margin), colour);
+        circle(body.centre, std::max(body.length / 2 + margin, 2.5 * margin), colour);
+        return;
     }
     Body grown = body;
     grown.length += static_cast<float>(2 * margin);

@@ -155,7 +155,7 @@ void draw_sidebar(Desk& desk) {
     }
     // One child for each tab, so that each keeps its own scrolling.
     const std::string child = searching ? "matches" : std::string(kTabNames[static_cast<size_t>(desk.tab)]);
-    if (ImGui::BeginChild(child.c_str(), {0, 0}, 0, ImGuiWindowFlags_NoNav)) {
+    if (ImGui::BeginChild(child.c_str(), {0, 0}, {}, ImGuiWindowFlags_NoNav)) {
         if (searching) draw_matches(desk, kGroups);
         for (const ParamGroup& group : kGroups) {
             if (!searching && group.tab == desk.tab) draw_group(desk, group);

@@ -39,13 +39,19 @@ void drop_rock(Desk& desk, Point at, std::optional<double> radius = {}) {
 }
 
 void emit_wave(Desk& desk, Point at) {
-    if (desk.world().obstacles.is_solid(at)) return desk.tell("No wave starts inside a building or a rock.");
+    if (desk.world().obstacles.is_solid(at)) {
+        desk.tell("No wave starts inside a building or a rock.");
+        return;
+    }
     desk.bench.ask(WaveCommand{EmitWave{at}});
     if (desk.paused) desk.tell("The wave sets off when the run goes on: press Space.");
 }
 
 void place_emitter(Desk& desk, Point at) {
-    if (desk.world().obstacles.is_solid(at)) return desk.tell("An emitter needs open ground.");
+    if (desk.world().obstacles.is_solid(at)) {
+        desk.tell("An emitter needs open ground.");
+        return;
+    }
     desk.bench.edit("Emitter", WaveCommand{PlaceEmitter{{at}}}, WaveCommand{EraseEmitters{at, 1e-6}});
 }
 
@@ -89,19 +95,24 @@ std::optional<AgentPick> agent_under(const Desk& desk, Point at) {
 void click_with_tool(Desk& desk, Point at) {
     const std::optional<AgentPick> agent = agent_under(desk, at);
     switch (desk.tool) {
-        case Tool::Wave: return agent ? desk.select(*agent) : emit_wave(desk, at);
+        case Tool::Wave: agent ? desk.select(*agent) : emit_wave(desk, at); return;
         case Tool::Inspect:
-            return desk.select(agent ? *agent
-                                     : street_at(desk.network(), at, desk.metres_in(px(kPickReach))));
-        case Tool::Rock: return drop_rock(desk, at);
+            desk.select(agent ? *agent : street_at(desk.network(), at, desk.metres_in(px(kPickReach))));
+            return;
+        case Tool::Rock: drop_rock(desk, at); return;
         case Tool::Boids:
-            return desk.bench.place(BoidCommand{PlaceBoids{at, ImGui::GetIO().KeyShift ? 1 : kFlockSize}});
-        case Tool::Lizard: return place_lizard(desk, at);
-        case Tool::Emitter: return place_emitter(desk, at);
+            desk.bench.place(BoidCommand{PlaceBoids{at, ImGui::GetIO().KeyShift ? 1 : kFlockSize}});
+            return;
+        case Tool::Lizard: place_lizard(desk, at); return;
+        case Tool::Emitter: place_emitter(desk, at); return;
         case Tool::Crash:
-            if (!agent) return desk.tell("No vehicle is there.");
-            return desk.bench.ask(TrafficCommand{WreckVehicle{agent->id}});
-        case Tool::Car: return desk.bench.ask(SeatPlayer{at});
+            if (!agent) {
+                desk.tell("No vehicle is there.");
+                return;
+            }
+            desk.bench.ask(TrafficCommand{WreckVehicle{agent->id}});
+            return;
+        case Tool::Car: desk.bench.ask(SeatPlayer{at}); return;
         case Tool::Wall:
         case Tool::Erase: return;
     }
@@ -155,7 +166,10 @@ void show_tool(const Desk& desk, Point at) {
 }  // namespace
 
 void place_lizard(Desk& desk, Point at) {
-    if (desk.world().obstacles.is_solid(at)) return desk.tell("A lizard needs open ground.");
+    if (desk.world().obstacles.is_solid(at)) {
+        desk.tell("A lizard needs open ground.");
+        return;
+    }
     desk.bench.place(LizardCommand{PlaceLizard{at}});
 }
 

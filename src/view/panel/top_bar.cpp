@@ -115,7 +115,10 @@ void draw_view_menu(Desk& desk) {
 
 void draw_history_button(Desk& desk, const char* name, Icon icon, const Edit* edit, const char* key) {
     ImGui::SameLine(0, px(2));
-    if (icon_button(name, icon, edit ? Look::Flat : Look::Disabled)) return press(desk, {key});
+    if (icon_button(name, icon, edit ? Look::Flat : Look::Disabled)) {
+        press(desk, {key});
+        return;
+    }
     hint(edit ? fmt::format("{}: {}  ({})", label_of(name), edit->label, key) : key_hint(key));
 }
 
@@ -135,7 +138,10 @@ void draw_tools(Desk& desk, float room) {
             hint(fmt::format("{}  ({})", kTools[i].help, kToolKeys[i]));
         }
     };
-    if (in_a_row) return list();
+    if (in_a_row) {
+        list();
+        return;
+    }
     menu("menu.tool", fmt::format("Tool: {}", kTools[static_cast<size_t>(desk.tool)].name), list);
 }
 

@@ -84,25 +84,36 @@ void draw_icon(Icon icon, Vec2 centre, ImU32 colour) {
     const IconPen pen{glm::floor(centre), colour,
                       icon == Icon::StepBack || icon == Icon::Redo ? -1.0F : 1.0F};
     switch (icon) {
-        case Icon::Play: return pen.triangle({-4, -6}, {6, 0}, {-4, 6});
-        case Icon::Pause: pen.bar(-4, -1); return pen.bar(1, 4);
+        case Icon::Play: pen.triangle({-4, -6}, {6, 0}, {-4, 6}); return;
+        case Icon::Pause:
+            pen.bar(-4, -1);
+            pen.bar(1, 4);
+            return;
         case Icon::StepOn:
-        case Icon::StepBack: pen.bar(3, 5); return pen.triangle({-5, -5}, {3, 0}, {-5, 5});
+        case Icon::StepBack:
+            pen.bar(3, 5);
+            pen.triangle({-5, -5}, {3, 0}, {-5, 5});
+            return;
         case Icon::Restart:
             pen.arc({0, 0}, 5, -140, 160);
             pen.stroke();
-            return pen.triangle({-6.5F, -6.5F}, {-1, -1.5F}, {-6.5F, -1});
+            pen.triangle({-6.5F, -6.5F}, {-1, -1.5F}, {-6.5F, -1});
+            return;
         case Icon::Undo:
         case Icon::Redo:
             pen.list.PathLineTo(pen.at({-5, -2}));
             pen.arc({2, 1.5F}, 3.5F, -90, 90);
             pen.line({{-2, 5}});
-            return pen.line({{-2, -5.5F}, {-5.5F, -2}, {-2, 1.5F}});
-        case Icon::Close: pen.line({{-4, -4}, {4, 4}}); return pen.line({{-4, 4}, {4, -4}});
+            pen.line({{-2, -5.5F}, {-5.5F, -2}, {-2, 1.5F}});
+            return;
+        case Icon::Close:
+            pen.line({{-4, -4}, {4, 4}});
+            pen.line({{-4, 4}, {4, -4}});
+            return;
         case Icon::Plus: pen.line({{0.5F, -4}, {0.5F, 5}}); [[fallthrough]];
-        case Icon::Minus: return pen.line({{-4, 0.5F}, {5, 0.5F}});
-        case Icon::Down: return pen.line({{-4, -2}, {0, 2}, {4, -2}});
-        case Icon::Right: return pen.line({{-2, -4}, {2, 0}, {-2, 4}});
+        case Icon::Minus: pen.line({{-4, 0.5F}, {5, 0.5F}}); return;
+        case Icon::Down: pen.line({{-4, -2}, {0, 2}, {4, -2}}); return;
+        case Icon::Right: pen.line({{-2, -4}, {2, 0}, {-2, 4}}); return;
     }
 }
 

@@ -122,10 +122,11 @@ void Session::save(const SaveFile& file) {
     const auto write = [file, inputs, wanted = desk_.bench.params()](Run& run) {
         refuse_to_replace(inputs, file.path);
         switch (file.kind) {
-            case SaveKind::Scenario: return save_scenario(tuned_scenario(run, wanted), file.path);
-            case SaveKind::Snapshot: return save_snapshot(run.simulation(), file.path);
+            case SaveKind::Scenario: save_scenario(tuned_scenario(run, wanted), file.path); return;
+            case SaveKind::Snapshot: save_snapshot(run.simulation(), file.path); return;
             case SaveKind::Recording:
-                return save_recording(run.simulation().origin(), run.timeline().recording(), file.path);
+                save_recording(run.simulation().origin(), run.timeline().recording(), file.path);
+                return;
         }
     };
     runner_->post(write, [this, file, then = std::exchange(desk_.after_saving, {})] {
@@ -147,7 +148,10 @@ void Session::note_saved(const SaveFile& file) {
 }
 
 void Session::serve(Request request) {
-    if (auto* input = std::get_if<OpenInput>(&request)) return open(Reason::Open, input->input, {});
+    if (auto* input = std::get_if<OpenInput>(&request)) {
+        open(Reason::Open, input->input, {});
+        return;
+    }
     if (!runner_) return;
     std::visit(
         Overloaded{[&](Command& command) {
@@ -204,13 +208,19 @@ void Session::watch_load() {
                                  "The run was not restarted", "That count was not run"};
     desk_.loading.reset();
     if (!load_) return;
-    if (load_->runner->take_report(desk_.report)) return adopt(*std::exchange(load_, {}));
+    if (load_->runner->take_report(desk_.report)) {
+        adopt(*std::exchange(load_, {}));
+        return;
+    }
     const RunnerNews news = load_->runner->peek_news();
     if (news.failure) {
         if (!runner_) std::rethrow_exception(news.failure);
         const auto reason = static_cast<size_t>(load_->reason);
         retire(std::move(std::exchange(load_, {})->runner));
-        if (stress_) return judge_trial({.refusal = message_of(news.failure)});
+        if (stress_) {
+            judge_trial({.refusal = message_of(news.failure)});
+            return;
+        }
         desk_.problem = fmt::format("{}\n{}", kTitles[reason], message_of(news.failure));
     } else if (std::chrono::steady_clock::now() - load_->start > kUnnoticed) {
         desk_.loading = news.progress;
