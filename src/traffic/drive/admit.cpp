@@ -160,20 +160,10 @@ void announce_entries(const Step& step, std::span<const Passage> passages) {
     }
 }
 
-void prefetch_callers(const Step& step, uint32_t cluster) {
-    if (ActiveSet::in_one_task(cluster - 2, cluster))
-        __builtin_prefetch(step.state.passages[cluster].data(), 1);
-    for (const uint32_t lane : step.layout.approaches[cluster])
-        __builtin_prefetch(&step.state.lanes[lane], 1);
-    for (const uint32_t lane : step.layout.approaches[cluster - 1])
-        __builtin_prefetch(step.state.lanes[lane].movers.data());
-}
-
 /// Lists the lanes that call, in the order in which they are served.
 void list_callers(const Step& step, uint32_t cluster, std::vector<std::pair<float, uint32_t>>& callers) {
     constexpr float kPrecedence = 1e5F;  // s of waiting that a siren or a claim counts for
     callers.clear();
-    if (cluster + 2 < step.layout.approaches.size()) prefetch_callers(step, cluster + 2);
     for (const uint32_t lane : step.layout.approaches[cluster]) {
         const uint32_t call = step.state.calls[lane];
         if (call == kNone) continue;
@@ -183,8 +173,6 @@ void list_callers(const Step& step, uint32_t cluster, std::vector<std::pair<floa
         if (state.movers.empty()) continue;
         const Mover& first = state.movers.front();
         if (first.movement == kNone || first.is(Mover::Shadow | Mover::Wreck)) continue;
-        __builtin_prefetch(&step.state.fleet.progress[first.slot]);
-        __builtin_prefetch(&step.layout.links[first.movement]);
         const bool urgent = first.is(Mover::Claims | Mover::Siren | Mover::ClearsWay);
         const float waited = insists_on_room(step, state) ? first.stood : state.denied;
         callers.emplace_back(urgent ? -kPrecedence : -waited, lane);

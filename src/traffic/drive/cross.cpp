@@ -22,19 +22,6 @@ float parting_place(const Link& link, float rear, uint32_t other) {
     return kFar;
 }
 
-void prefetch_passages(const Step& step, uint32_t cluster) {
-    const State& state = step.state;
-
-    for (const Passage& passage : state.passages[cluster]) {
-        const Link& link = step.layout.links[passage.movement];
-        __builtin_prefetch(&state.lanes[link.to], 1);
-        if (passage.inside()) continue;
-        __builtin_prefetch(&state.outboxes[link.from], 1);
-        __builtin_prefetch(&state.fleet.progress[passage.slot], 1);
-        __builtin_prefetch(&state.fleet.routes[passage.slot]);
-    }
-}
-
 class Crosser {
 public:
     Crosser(const Step& step, uint32_t cluster, Scratch& scratch)
@@ -209,7 +196,6 @@ private:
 
 void cross_junctions(const Step& step) {
     step.state.busy_clusters.keep_if([&](uint32_t cluster, int thread) {
-        prefetch_passages(step, cluster);
         return Crosser(step, cluster, step.state.scratch[thread]).run();
     });
 }

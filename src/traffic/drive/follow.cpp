@@ -23,7 +23,6 @@ public:
     /// Returns whether any vehicle is left on the road.
     bool drive(uint32_t index, Scratch& scratch) const {
         RoadState& road = state_.roads[index];
-        prefetch_after(index);
         if (road.shadows != 0) heed_shadows(step_, road);
         Sums sums;
         for (const uint32_t lane : road.lanes) {
@@ -51,22 +50,7 @@ private:
         float speed = 0;
     };
 
-    /// Each lane's vehicles lie in a block of their own, which the processor cannot foresee.
-    void prefetch_after(uint32_t road) const {
-        constexpr size_t kMostPrefetched = 8;
-        if (road + 3 >= state_.roads.size() || !ActiveSet::in_one_task(road, road + 3)) return;
-        for (const uint32_t lane : state_.roads[road + 3].lanes) {
-            const std::span<const Mover> movers = state_.lanes[lane].movers;
-            for (const Mover& mover : movers.first(std::min(movers.size(), kMostPrefetched)))
-                __builtin_prefetch(&mover, 1);
-        }
-        for (const uint32_t lane : state_.roads[road + 1].lanes) {
-            for (const uint32_t movement : step_.layout.tracks[lane].movements)
-                __builtin_prefetch(&step_.layout.links[movement]);
-        }
-    }
-
-    [[gnu::flatten]] void drive_lane(uint32_t lane, Sums& sums, Scratch& scratch) const {
+    void drive_lane(uint32_t lane, Sums& sums, Scratch& scratch) const {
         LaneState& state = state_.lanes[lane];
         const Track& track = step_.layout.tracks[lane];
         Tail ahead = state.tail;
@@ -144,7 +128,7 @@ private:
         return std::max(place, change.start_to + change.run + kBeyondChange);
     }
 
-    [[gnu::noinline]] void heed_the_rest(uint32_t lane, Mover& mover, Limit& limit) const {
+    void heed_the_rest(uint32_t lane, Mover& mover, Limit& limit) const {
         if (mover.barrier < kFar) {
             const float gap = std::exchange(mover.barrier, kFar) - mover.position;
             limit.lower(
@@ -224,7 +208,7 @@ private:
         if (weary && first) raise(Event::Kind::Stuck);
     }
 
-    [[gnu::noinline]] void end_trips(uint32_t lane, const Track& track, Scratch& scratch) const {
+    void end_trips(uint32_t lane, const Track& track, Scratch& scratch) const {
         std::erase_if(state_.lanes[lane].movers, [&](const Mover& mover) {
             if (!mover.is(Mover::Leaves) || mover.is(Mover::Shadow | Mover::Wreck | Mover::Stops))
                 return false;
@@ -237,7 +221,7 @@ private:
     }
 
     /// Leaves the first vehicle, which has passed the stop line, for the junction to take.
-    [[gnu::noinline]] void hand_over(uint32_t lane, const Track& track) const {
+    void hand_over(uint32_t lane, const Track& track) const {
         LaneState& state = state_.lanes[lane];
         Mover& first = state.movers.front();
         if (!first.is(Mover::Cleared)) {

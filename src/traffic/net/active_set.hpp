@@ -42,9 +42,6 @@ public:
         for (size_t word = 0; word < words_.size(); ++word) for_bits(words_[word], word, visit);
     }
 
-    /// Whether `keep_if` is sure to visit both on the same thread.
-    static bool in_one_task(uint32_t a, uint32_t b) { return a / kBits == b / kBits; }
-
     /// Work too small to be worth a task runs as one chunk.
     void expect_work(size_t vehicles) { small_ = vehicles < kVehiclesWorthTasks; }
 
