@@ -58,7 +58,10 @@ TEST_CASE("a lag of one step leads each vehicle back to where it was, round a be
     taker.capture(simulation, whole_view(simulation), {}, after);
     REQUIRE(after.of(AgentKind::Vehicle).size() == 6);
     for (const MovingBody& now : after.of(AgentKind::Vehicle)) {
-        const Body& then = std::ranges::find(before.of(AgentKind::Vehicle), now.body.id, [](const MovingBody& m) { return m.body.id; })->body;
+        const Body& then =
+            std::ranges::find(before.of(AgentKind::Vehicle), now.body.id, [](const MovingBody& m) {
+                return m.body.id;
+            })->body;
         CHECK(glm::distance(now.body.centre, then.centre) > 5);
         CHECK(glm::distance(now.centre_at(1), then.centre) < 1e-3);
         CHECK(std::abs(wrap_signed(now.heading_at(1) - then.heading)) < 1e-4);
@@ -85,7 +88,8 @@ TEST_CASE("the density map has the colour of the crowd's density") {
     Params params;
     params.world.size = {40, 40};
     Scenario scenario = scenario_of(params);
-    scenario.walkers.crowds.push_back({.area = {{5, 5}, {15, 5}, {15, 15}, {5, 15}}, .count = 200, .heading = 0});
+    scenario.walkers.crowds.push_back(
+        {.area = {{5, 5}, {15, 5}, {15, 15}, {5, 15}}, .count = 200, .heading = 0});
     Simulation simulation(std::move(scenario));
     const Frame frame = frame_of(simulation, whole_view(simulation), {.heat_map = HeatMap::Density});
     CHECK(agents_in(frame.heat) == Approx(200));
@@ -142,7 +146,8 @@ TEST_CASE("every light on the map shows, and not all alike") {
     const Frame frame = frame_of(simulation, {{1000, 1000}, simulation.world().bounds.centre(), 1.2});
     const RoadNetwork& network = simulation.world().map->network;
     const auto lit = std::ranges::count_if(network.lanes, [&](const Lane& lane) {
-        return std::ranges::any_of(lane.movements, [&](uint32_t m) { return network.movements[m].control == Control::Light; });
+        return std::ranges::any_of(
+            lane.movements, [&](uint32_t m) { return network.movements[m].control == Control::Light; });
     });
     CHECK(std::ranges::count(frame.stop_lines, Control::Light, &StopLine::control) == lit);
     CHECK(std::ranges::count(frame.stop_lines, Aspect::Red, &StopLine::aspect) > 0);

@@ -61,7 +61,8 @@ void list_sprites(const Shot& shot, Sprites& sprites);
 void list_solids(const Shot& shot, Solids& solids);
 /// In the overview, the ground beyond the edge of the world.
 void paint_outside(const Shot& shot, GroundMesh& mesh);
-/// Stop lines, goals, placed walls and congestion; at street level, the bare ground and the shadows of solids.
+/// Stop lines, goals, placed walls and congestion; at street level, the bare ground and the shadows of
+/// solids.
 void paint_overlay(const Shot& shot, GroundMesh& mesh);
 
 /// The style bits of a vehicle, or of the player's car.

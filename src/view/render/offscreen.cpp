@@ -33,7 +33,8 @@ Picture Offscreen::draw(const Frame& frame, const Camera& camera, const ViewOpti
     Parts& parts = *parts_;
     if (parts.image.size() != camera.size) {
         parts.image = Image(*parts.device, camera.size, Parts::kFormat,
-                            VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT);
+                            VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
+                                VK_IMAGE_USAGE_TRANSFER_DST_BIT);
         parts.pixels =
             gpu::Buffer(*parts.device, sizeof(Colour) * camera.size.x * camera.size.y, gpu::Memory::Readback);
     }

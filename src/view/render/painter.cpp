@@ -22,7 +22,8 @@ void clip_to(const Canvas& canvas, const Box& area) {
 }  // namespace
 
 GroundPainter::GroundPainter(const Stage& stage)
-    : fill_(stage.make_pipeline({.vertex_shader = "ground", .fragment_shader = "fill", .inputs = {ground_input()}, .shape = 1})),
+    : fill_(stage.make_pipeline(
+          {.vertex_shader = "ground", .fragment_shader = "fill", .inputs = {ground_input()}, .shape = 1})),
       stroke_(stage.make_pipeline({.vertex_shader = "ground",
                                    .fragment_shader = "stroke",
                                    .inputs = {ground_input()},
@@ -36,7 +37,8 @@ GroundPainter::GroundPainter(const Stage& stage)
 
 void GroundPainter::draw_coats(Canvas& canvas, int deck) const {
     const glm::vec4 slabs(glm::mod(canvas.shot.origin(), double{shader::kSlabPeriod}), 0, 0);
-    for (size_t batch = GroundMesh::batch_of(deck, Coat::Base); batch < GroundMesh::batch_of(deck + 1, Coat::Base); ++batch) {
+    for (size_t batch = GroundMesh::batch_of(deck, Coat::Base);
+         batch < GroundMesh::batch_of(deck + 1, Coat::Base); ++batch) {
         bool in_use = false;
         for (const PackedMesh* mesh : canvas.meshes) {
             const IndexRange range = mesh->batches[batch];

@@ -81,10 +81,12 @@ Stage::Stage(const gpu::Device& device, const gpu::Layout& layout, VkFormat form
     constexpr VkImageLayout kColour = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL;
     constexpr VkImageLayout kDepth = VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL;
     const auto attachment = [kind](VkFormat pixels, VkSampleCountFlagBits count, VkImageLayout in_layout,
-                               bool is_target) {
+                                   bool is_target) {
         return VkAttachmentDescription{
             0,
-            pixels, count, kind == StageKind::Overview ? VK_ATTACHMENT_LOAD_OP_LOAD : VK_ATTACHMENT_LOAD_OP_CLEAR,
+            pixels,
+            count,
+            kind == StageKind::Overview ? VK_ATTACHMENT_LOAD_OP_LOAD : VK_ATTACHMENT_LOAD_OP_CLEAR,
             is_target ? VK_ATTACHMENT_STORE_OP_STORE : VK_ATTACHMENT_STORE_OP_DONT_CARE,
             VK_ATTACHMENT_LOAD_OP_DONT_CARE,
             VK_ATTACHMENT_STORE_OP_DONT_CARE,
