@@ -208,6 +208,30 @@ TEST_CASE("Those who enter a roundabout give way to those on it") {
     CHECK(controls_after(world, 2) == Controls{Control::GiveWay});
 }
 
+TEST_CASE("No way through a small roundabout crosses itself, whichever way round it is mapped") {
+    const double turn = GENERATE(1, -1) * kTau;
+    const double radius = GENERATE(4.5, 6.0);
+    OsmScene scene;
+    std::vector<Point> ring(13);
+    for (int i = 0; i <= 12; ++i) ring[i] = direction(turn * (i % 12) / 12) * radius;
+    scene.way(ring, "highway=residential,junction=roundabout");
+    for (const size_t i : {0, 4, 8}) scene.way({ring[i], ring[i] * 30.0}, "highway=residential");
+    const World world = scene.read();
+    const RoadNetwork& network = world.map->network;
+    int crossings = 0;
+    for (const Movement& movement : network.movements) {
+        const auto at = [&](int metres) {
+            return network.point_at(movement.path, static_cast<float>(metres));
+        };
+        for (int late = 2; late + 1 < static_cast<int>(movement.path.length); ++late) {
+            for (int early = 0; early + 1 < late; ++early)
+                crossings += segment_crossing(at(early), at(early + 1), at(late), at(late + 1)) ? 1 : 0;
+        }
+    }
+    CHECK(crossings == 0);
+    CHECK(ways_after(world, 2).size() >= 2);
+}
+
 TEST_CASE("A slip road gives way where it joins, and a dropped lane leads on") {
     OsmScene scene;
     scene.way({{-400, 0}, {0, 0}}, "highway=motorway,lanes=3");

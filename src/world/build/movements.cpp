@@ -35,9 +35,9 @@ std::vector<Pose> ring_poses(const Draft& draft, const JunctionRoute& route) {
     }
     if (polyline_length(points) < 2 * kRingBlend + 1) return {};
     const Line ring = centre_line(points, 2 * kRingBlend);
-    if (ring.length() < 2 * kRingBlend + 1 ||
-        std::abs(ring.end().heading - ring.start().heading) < radians(70))
-        return {};
+    // A ring that is mapped the wrong way round is not followed: the way out would cross the way in.
+    const double turn = -draft.kerb() * (ring.end().heading - ring.start().heading);
+    if (ring.length() < 2 * kRingBlend + 1 || turn < radians(70)) return {};
     return ring.poses_between(kRingBlend, ring.length() - kRingBlend);
 }
 
