@@ -1,4 +1,5 @@
 // Boids and walkers with the other systems, from scenario files to result files.
+#include <map>
 #include <sstream>
 
 #include "io/results/results.hpp"
@@ -156,6 +157,22 @@ TEST_CASE("the crowds' scenes empty without a fault", "[.long]") {
     Simulation simulation = on_the_cpu(GENERATE("bottleneck", "stadium"), {{"dt", 0.05}});
     CHECK(run_checked(simulation, simulation.params().seconds) == Messages{});
     CHECK(simulation.walkers().finished());
+}
+
+TEST_CASE("heavy turning traffic does not keep walkers at the kerb for good") {
+    const auto map = real_input("maps/arizona_highways.osm");
+    if (!map) return;
+    Simulation simulation = on_the_cpu(
+        map->string(), {{"dt", 0.2}, {"walkers.count", 200.0}, {"boids.count", 0.0}, {"lizards.count", 0.0}});
+    std::map<uint32_t, int> standing;
+    int longest = 0;
+    for (int second = 0; second < 600; ++second) {
+        run_steps(simulation, 5);
+        for (const Body& walker : bodies_of(simulation, AgentKind::Walker))
+            longest =
+                std::max(longest, standing[walker.id] = walker.speed < 0.15 ? standing[walker.id] + 1 : 0);
+    }
+    CHECK(longest < 300);
 }
 
 TEST_CASE("strollers keep moving on real maps, and no vehicle meets one", "[.long]") {

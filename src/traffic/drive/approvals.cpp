@@ -16,6 +16,10 @@ float seconds_to_cover(float distance, float speed, float acceleration, float to
     return (std::sqrt(speed * speed + 2 * acceleration * std::max(distance, 0.0F)) - speed) / acceleration;
 }
 
+float merged_run(const Link& own, const Link& theirs) {
+    return own.gentle && theirs.gentle ? own.length : std::min(own.length, kMergedRun);
+}
+
 bool walkers_on(const State& state, uint32_t movement) {
     return std::ranges::count(state.blockages_on(state.way_of(movement)), Hold::Walkers, &Blockage::hold) > 0;
 }
@@ -317,9 +321,8 @@ const Passage* Approvals::occupant(const Link& link, bool claims_count) const {
         const Link& theirs = links_[other.movement];
         const bool merges = conflict->kind == ConflictKind::Merging;
         if (other.inside()) {
-            const float merged =
-                link.gentle && theirs.gentle ? link.length : std::min(link.length, kMergedRun);
-            if (other.rear() > conflict->there.end || (merges && theirs.length - other.rear() < merged))
+            if (other.rear() > conflict->there.end ||
+                (merges && theirs.length - other.rear() < merged_run(link, theirs)))
                 continue;
         } else if (other.stage == Passage::Stage::Claimed) {
             // A claim that its control holds lets those by who are sure to leave again.

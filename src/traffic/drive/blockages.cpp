@@ -162,6 +162,16 @@ bool has_vehicle_near(const Step& step, const CrossingSpan& span) {
     });
 }
 
+/// s of waiting after which turning vehicles no longer take the walkers' green.
+constexpr float kWalkersPatience = 120;
+
+/// A second of open crossing pays off many of waiting, but a moment of it, which lets only the first few
+/// across, does not pay off them all.
+float waited_after(float waited, bool open, float dt) {
+    constexpr float kPayOff = 20;
+    return std::clamp(waited + (open ? -kPayOff * dt : dt), 0.0F, 2 * kWalkersPatience);
+}
+
 /// A vehicle that turns over the walkers' green. Those at the kerb have gone first; later ones wait for it.
 /// If that took a whole green, all wait in the next.
 bool has_vehicle_waiting(const Step& step, const CrossingSpan& span) {
@@ -184,6 +194,7 @@ bool is_walkers_turn(const Step& step, uint32_t index, std::span<const CrossingS
     const Crossing& crossing = step.network.crossings[index];
     const Aspect aspect = aspect_for_walkers(step.state, index);
     if (aspect != Aspect::Permissive) {
+        if (step.state.walkers_waited[index] > kWalkersPatience) return aspect == Aspect::Green;
         return aspect == Aspect::Green && std::ranges::none_of(spans, [&](const CrossingSpan& span) {
                    return has_vehicle_waiting(step, span);
                });
@@ -200,6 +211,7 @@ bool is_walkers_turn(const Step& step, uint32_t index, std::span<const CrossingS
 void share_crossings(const Step& step, std::span<const uint8_t> crossings) {
     State& state = step.state;
     state.open_crossings.assign(crossings.size(), 0);
+    state.walkers_waited.resize(crossings.size());
     for (uint32_t index = 0; index < crossings.size(); ++index) {
         if (crossings[index] == 0) continue;
         const IndexRange range = step.network.crossings[index].spans;
@@ -210,6 +222,7 @@ void share_crossings(const Step& step, std::span<const uint8_t> crossings) {
                           });
         const bool in_use = open || (crossings[index] & kWalkerCrosses) != 0;
         state.open_crossings[index] = open ? 1 : 0;
+        state.walkers_waited[index] = waited_after(state.walkers_waited[index], open, step.dt);
         if (!their_turn && !in_use) continue;
         for (const CrossingSpan& span : spans) {
             state.blockages.push_back({.way = span.lane != kNone ? span.lane : state.way_of(span.movement),

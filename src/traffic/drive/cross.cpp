@@ -107,7 +107,7 @@ private:
         progress.distance += shift;
         progress.ideal_seconds +=
             track.length / mover.wanted(track.limit) + link.length / mover.wanted(link.limit);
-        std::shift_right(progress.trail.begin(), progress.trail.end(), 1);
+        std::ranges::rotate(progress.trail, progress.trail.end() - 1);
         progress.trail[0] = passage.movement;
         if (progress.changed_into == link.to) progress.changed_into = kNone;
         if (progress.unsettled > 0 && !step_.layout.tracks[link.to].inside_cluster) --progress.unsettled;

@@ -68,8 +68,8 @@ void State::transfer(Archive& archive) {
     const bool layout_is_stale = archive.is_restoring() && (!awake || has_overrides(*this));
     archive(awake, dt, steps, fleet, lanes, entries, calls, roads, history, delays, passages, busy_roads,
             called_clusters, busy_clusters, switches, closed_roads, blocked_roads, clocks, due, waiting,
-            requests, crashes, accidents, knocks, sirens, listeners, open_crossings, edits, dressed_for,
-            counters, emissions);
+            requests, crashes, accidents, knocks, sirens, listeners, open_crossings, walkers_waited, edits,
+            dressed_for, counters, emissions);
     if (!archive.is_restoring()) return;
     obstacle_revision.reset();
     trips.clear();

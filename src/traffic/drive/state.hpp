@@ -287,6 +287,7 @@ struct State {
     std::vector<uint32_t> sirens;     ///< ids of the emergency vehicles on a call
     std::vector<Listener> listeners;  ///< by id
     std::vector<uint8_t> open_crossings;
+    std::vector<float> walkers_waited;  ///< s, by crossing
     std::vector<Edit> edits;
     std::vector<float> dressed_for;  ///< the parameters from which the movers' attributes were made
     Counters counters;
