@@ -73,3 +73,19 @@ TEST_CASE("no call waits for the thread, and a job that fails becomes a notice")
     REQUIRE(news.notices.size() == 1);
     CHECK_THAT(news.notices[0].text, mentions("out of range"));
 }
+
+TEST_CASE("a change after rewinding does not leave a key held that has been let go") {
+    ui::Run run(load_input("field", {{{{"player.at", Point(200)}, "--set"}}}), cpu_waves());
+    const auto run_on = [&](int steps) {
+        for (int step = 0; step < steps; ++step) run.step();
+    };
+    run.apply(PlayerCommand(PressPedals{1, 0}));
+    run_on(60);
+    run.apply(PlayerCommand(PressPedals{}));
+    run_on(10);
+    run.timeline().seek(30);
+    const double speed = run.simulation().player().speed();
+    run.apply(SetParam{"boids.sight", 3.0});
+    run_on(60);
+    CHECK(run.simulation().player().speed() < speed);
+}

@@ -81,7 +81,10 @@ void Run::apply(const Command& command) {
     const Tick now = simulation_.tick();
     const bool branches = now.step < timeline_.last_step();
     timeline_.apply(command);
+    if (const auto* pressed = command_as<PressPedals>(command)) pedals_ = *pressed;
     if (branches) trends_.branch(now.time);
+    // The old future held the release of any key that was down at this step.
+    if (branches && pedals_) timeline_.apply(PlayerCommand(*pedals_));
     if (const auto* values = std::get_if<SetParams>(&command))
         trends_.mark(now.time, values->changes.front().key);
 }

@@ -42,6 +42,7 @@ private:
     AgentKind plotted_ = AgentKind::Vehicle;
     std::vector<Body> bodies_;
     bool told_divergence_ = false;
+    std::optional<PressPedals> pedals_;  ///< as the user holds them, whatever step the run is at
 
     std::deque<double> last_steps_;  ///< as many as a stress trial times
     double step_seconds_ = 0;
