@@ -63,7 +63,8 @@ private:
     void feed(std::string_view piece) {
         if (!parser_) open_parser(piece);
         if (piece.empty()) return;
-        if ((element_bytes_ += piece.size()) > kMostElementBytes)
+        element_bytes_ += piece.size();
+        if (element_bytes_ > kMostElementBytes)
             fail(fmt::format("one element is larger than the limit of {} MB", kMostElementBytes >> 20U));
         if (is_wide_) {
             parse(piece, false);

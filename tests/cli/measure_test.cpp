@@ -34,7 +34,8 @@ TEST_CASE_METHOD(Sweep, "each row of a sweep is what a run with its values gives
     REQUIRE(rows.size() == 12);
     CHECK(rows[7]["traffic.brake_distance"] == "60");
     CHECK(rows[7]["seed"] == "2");
-    CHECK(rows[7]["hash"] == json_of("run ring --dt 0.5 --set traffic.brake_distance=60 --seed 2")["hash"]);
+    CHECK(rows[7]["hash"] ==
+          json_of("run ring --dt 0.5 --set traffic.brake_distance=60 --seed 2")["hash"].get<std::string>());
     CHECK_THAT(file("a/traffic.mean_speed.svg"), mentions("<svg") && mentions("traffic.brake_distance"));
     CHECK_THAT(run(std::string(kSweep) + "--out a --vehicles 3").errors, mentions("another sweep"));
 }

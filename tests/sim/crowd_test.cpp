@@ -155,7 +155,7 @@ TEST_CASE("boids on the ground keep out of the vehicles' way") {
 
 TEST_CASE("the crowds' scenes empty without a fault", "[.long]") {
     Simulation simulation = on_the_cpu(GENERATE("bottleneck", "stadium"), {{"dt", 0.05}});
-    CHECK(run_checked(simulation, simulation.params().seconds) == Messages{});
+    CHECK_THAT(run_checked(simulation, simulation.params().seconds), Catch::Matchers::Equals(Messages()));
     CHECK(simulation.walkers().finished());
 }
 

@@ -15,7 +15,7 @@ double seconds_to_cross_town(bool sirens, double seed) {
         load_input("siren", with_settings({{"traffic.sirens", sirens}, {"seed", seed}, {"dt", 0.25}})),
         {.backend = WaveBackend::Cpu});
     while (simulation.tick().time < 900) {
-        REQUIRE(run_checked(simulation, 0.25) == Messages{});
+        REQUIRE_THAT(run_checked(simulation, 0.25), Catch::Matchers::Equals(Messages()));
         const auto details = simulation.traffic().trip_details();
         const auto found = std::ranges::find(details, VehicleKind::Emergency, &TripDetail::kind);
         if (found == details.end()) continue;
@@ -38,7 +38,7 @@ void drive_on_map(const std::string& name, double dt, double seconds, int seed) 
         name.starts_with("helsinki") ? 500 : static_cast<int>(3 * lane_kilometres);
     scenario.params.boids.count = scenario.params.lizards.count = scenario.params.walkers.count = 0;
     Simulation simulation(std::move(scenario), {.backend = WaveBackend::Cpu});
-    CHECK(run_checked(simulation, seconds) == Messages{});
+    CHECK_THAT(run_checked(simulation, seconds), Catch::Matchers::Equals(Messages()));
     CHECK(figure_of(simulation, "traffic.removed") == 0);
     CHECK(figure_of(simulation, "traffic.longest_stop_seconds") <= 300);
     CHECK(figure_of(simulation, "traffic.mean_speed") > 1);
@@ -77,7 +77,8 @@ per_hour = 600
 end = 60
 )");
     Simulation again = simulation_of(scenario_text(simulation.scenario(), ""));
-    for (Simulation* each : {&simulation, &again}) CHECK(run_checked(*each, 60) == Messages{});
+    for (Simulation* each : {&simulation, &again})
+        CHECK_THAT(run_checked(*each, 60), Catch::Matchers::Equals(Messages()));
     CHECK(again.hash() == simulation.hash());
     const Traffic& traffic = simulation.traffic();
     CHECK(traffic.speed_limit_of(simulation.world(),

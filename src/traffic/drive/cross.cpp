@@ -127,7 +127,10 @@ private:
                 wander_on(step_, lane, mover, scratch_);
             }
         }
-        if (!steer(step_, lane, mover)) return raise(Event::Kind::Missed);
+        if (!steer(step_, lane, mover)) {
+            raise(Event::Kind::Missed);
+            return;
+        }
         const bool routed = progress.errand == Errand::Kept || progress.errand == Errand::Trip;
         if (!routed || !step_.params.reroute || step_.tick.time < progress.next_review ||
             mover.is(Mover::Claims))

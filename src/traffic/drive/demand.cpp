@@ -105,7 +105,8 @@ uint32_t draw_from(std::span<const Weighted> choices, Random& random) {
     for (const Weighted& choice : choices) total += choice.weight;
     double draw = random.uniform() * total;
     for (const Weighted& choice : choices) {
-        if ((draw -= choice.weight) < 0) return choice.index;
+        draw -= choice.weight;
+        if (draw < 0) return choice.index;
     }
     return choices.empty() ? kNone : choices.back().index;
 }

@@ -31,7 +31,7 @@ public:
         road.totals.vehicle_seconds += sums.vehicles * step_.tick.dt;
         road.totals.vehicle_metres += sums.speed * step_.tick.dt;
         scratch.tally.vehicles += sums.vehicles;
-        scratch.tally.speed += static_cast<uint64_t>(static_cast<int64_t>(sums.speed * 1000.0 + 0.5));
+        scratch.tally.speed += static_cast<uint64_t>(std::llrint(sums.speed * 1000.0));
 
         if (road.shadows != 0) move_shadows(step_, road);
         if (!scratch.shifting.empty()) change_lanes(step_, road, scratch);

@@ -24,11 +24,17 @@ public:
 
     void answer(Event::Kind reason) {
         list_starts(reason);
-        if (reason == Event::Kind::Reached || reason == Event::Kind::Unplanned) return begin_trip();
+        if (reason == Event::Kind::Reached || reason == Event::Kind::Unplanned) {
+            begin_trip();
+            return;
+        }
         // With no other way from here, the ways may still part further on.
         if (scratch_.starts.empty() && mover_.is(Mover::Gridlocked)) list_starts(Event::Kind::Missed);
         if (scratch_.starts.empty() && reason != Event::Kind::Missed) return;
-        if (progress_.errand == Errand::Wanders || progress_.errand == Errand::Strays) return walk(0);
+        if (progress_.errand == Errand::Wanders || progress_.errand == Errand::Strays) {
+            walk(0);
+            return;
+        }
         if (progress_.errand == Errand::Pinned ? rejoin() : head_for(route_.back())) {
             ++state_.fleet.papers[mover_.slot].reroutes;
             ++scratch_.reroutes;
@@ -128,7 +134,8 @@ private:
                 if (home == kNone || !search(step_.layout.tracks[home].road)) continue;
                 if (kept) progress_.errand = Errand::Kept;
                 progress_.end_position = kept ? kFar : kRoadEnd;
-                return adopt();
+                adopt();
+                return;
             }
         }
         if (kept) progress_.errand = Errand::Wanders;
