@@ -1,7 +1,7 @@
 // Reading and writing files so that every failure names the file and the reason.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdio>
 #include <iterator>
