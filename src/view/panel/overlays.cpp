@@ -42,8 +42,8 @@ void overlay(const Desk& desk, const MapPen& pen, const VehicleReport& vehicle) 
         pen.line(pose.at - side, pose.at + side, colour, 3);
         if (distance > desk.metres_in(px(8))) pen.label(pose.at + (side.y > 0 ? side : -side), text, colour);
     };
-    bar_at(vehicle.attributes.stop_distance, "stop", ink::kRed);
-    bar_at(vehicle.attributes.brake_distance, "brake", ink::kAmber);
+    bar_at(vehicle.attributes.stop_distance, "stop distance", ink::kRed);
+    bar_at(vehicle.attributes.brake_distance, "brake distance", ink::kAmber);
 
     const auto point_out = [&](uint32_t id, std::string_view text, ImU32 colour) {
         const MovingBody* other = id == kNone ? nullptr : desk.find({AgentKind::Vehicle, id});

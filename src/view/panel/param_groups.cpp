@@ -34,7 +34,7 @@ constexpr std::array kGroupPlans{
     GroupPlan{Tab::Boids, "Flocking", "boids.",
               "rule separation alignment cohesion speed sight spacing wander", true},
     GroupPlan{Tab::Boids, "Nearest and cautious rules", "boids.",
-              "reaction_distance walk_speed turn_rate patience unlimited_sight"},
+              "reaction_distance walk_speed turn_rate patience unlimited_sight", true},
     GroupPlan{Tab::Boids, "Scattering from waves", "boids.", "scatter*"},
     GroupPlan{Tab::Boids, "More", "boids.", "*"},
     GroupPlan{Tab::Walkers, "Walking", "walkers.",

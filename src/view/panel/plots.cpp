@@ -78,7 +78,7 @@ void draw_time_plot(const Report& report, const Plot& plot, Vec2 size) {
     for (const auto* points : {&past, &ahead, &abandoned}) {
         for (const Point point : *points) top = std::max(top, point.y);
     }
-    top = round_above(top);
+    top = std::string_view(plot.unit) == "%" ? std::min(round_above(top), 100.0) : round_above(top);
 
     const Chart chart("plot." + plot.name, size, {{span.from, 0}, {span.to, top}}, plot.title,
                       reading_text(sample_near(trends, now).*plot.value, plot.unit));
