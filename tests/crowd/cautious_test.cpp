@@ -122,10 +122,7 @@ TEST_CASE("with unlimited sight, distant flocks find each other") {
 
 TEST_CASE("cautious boids never overlap or leave a random room") {
     for (uint64_t seed = 0; seed < 12; ++seed) {
-        Random random(seed, "test room");
-        const Polygon outline = random_outline(random, {10, 10}, 9);
-        const double dt = std::array{1.0 / 60, 0.05, 0.2}[seed % 3];
-        const double density = std::array{1.0, 2.0, 3.0, 4.0}[seed % 4];
+        const auto [outline, dt, density] = room_trial(seed);
         CAPTURE(seed, dt, density);
         const auto count = static_cast<int>(density * signed_area(outline));
         BoidRun run(room(outline, 20), {.count = count, .rule = BoidRule::Cautious, .radius = 0.22F}, dt, {},

@@ -44,6 +44,19 @@ inline Polygon random_outline(Random& random, Point centre, double radius) {
     return outline;
 }
 
+struct RoomTrial {
+    Polygon outline;
+    double dt;
+    double density;  ///< agents a square metre
+};
+
+/// Twelve seeds in a row cover every pair of step and density.
+inline RoomTrial room_trial(uint64_t seed) {
+    Random random(seed, "test room");
+    return {random_outline(random, {10, 10}, 9), std::array{1.0 / 60, 0.05, 0.2}[seed % 3],
+            std::array{1.0, 2.0, 3.0, 4.0}[seed % 4]};
+}
+
 /// A square world that is one building, but for a room of that outline.
 inline World room(const Polygon& outline, double side) {
     World world = field(side, side);

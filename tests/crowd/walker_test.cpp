@@ -32,10 +32,7 @@ WalkerRun busy_square(int strollers) {
 
 TEST_CASE("walkers never overlap or leave a random room, and all find its goal") {
     for (uint64_t seed = 0; seed < 12; ++seed) {
-        Random random(seed, "test room");
-        const Polygon outline = random_outline(random, {10, 10}, 9);
-        const double dt = std::array{1.0 / 60, 0.05, 0.2}[seed % 3];
-        const double density = std::array{1.0, 2.0, 3.0, 4.0}[seed % 4];
+        const auto [outline, dt, density] = room_trial(seed);
         CAPTURE(seed, dt, density);
         const auto count = static_cast<uint32_t>(density * signed_area(outline));
         const Point goal = glm::mix(Point(10), outline[0], 0.6);
