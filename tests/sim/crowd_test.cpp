@@ -43,10 +43,6 @@ at = [20, 3]
 count = 5
 )";
 
-Simulation on_the_cpu(const std::string& input, const std::vector<SetParam>& settings) {
-    return Simulation(load_input(input, with_settings(settings)), {.backend = WaveBackend::Cpu});
-}
-
 /// How many walkers lie more than 0.1 m deep in a vehicle that moves. Buses and lorries are left out: in a
 /// tight turn their middle passes over the pavement.
 int run_over(const Simulation& simulation) {

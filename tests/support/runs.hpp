@@ -17,6 +17,11 @@ inline Simulation simulation_of(std::string_view scenario_text, WaveBackend back
     return Simulation(load_text(scenario_text, "test.toml", {}), {.backend = backend});
 }
 
+/// A scene or a file, with its waves on the CPU.
+inline Simulation on_the_cpu(const std::string& input, const std::vector<SetParam>& settings = {}) {
+    return Simulation(load_input(input, with_settings(settings)), {.backend = WaveBackend::Cpu});
+}
+
 inline void run_steps(Simulation& simulation, int steps) {
     for (int step = 0; step < steps; ++step) simulation.step();
 }
