@@ -7,7 +7,6 @@
 
 #include <algorithm>
 
-#include "core/parallel_time.hpp"
 #include "core/tick.hpp"
 
 namespace throng {

@@ -35,4 +35,8 @@ void with_threads(int threads, FunctionRef<void()> work);
 int thread_count();
 int thread_index();
 
+/// The wall time that the calling thread has spent in parallel loops of two chunks or more. The rest of a
+/// step is its serial share.
+double parallel_seconds();
+
 }  // namespace throng

@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "core/machine.hpp"
-#include "core/parallel_time.hpp"
+#include "core/parallel.hpp"
 #include "io/results/summary.hpp"
 
 namespace throng {
