@@ -23,7 +23,8 @@ public:
         std::string value;
     };
 
-    enum class WaveDevice : std::uint8_t { Auto, Vulkan, Cpu };
+    /// Where the waves are computed, as for `--waves`.
+    enum class WaveBackend : std::uint8_t { Auto, Vulkan, Cpu };
 
     enum class Kind : std::uint8_t { Vehicle, Boid, Walker, Lizard, Player };
 
@@ -72,10 +73,10 @@ public:
 
     /// `input` is whatever `throng run` takes: a scenario, a map, a SUMO file, a snapshot or a scene's name.
     static Simulator open(const std::string& input, const std::vector<Setting>& settings = {},
-                          WaveDevice waves = WaveDevice::Auto);
+                          WaveBackend waves = WaveBackend::Auto);
     /// From the text of a scenario. Paths in it are relative to the working directory.
     static Simulator from_text(std::string_view scenario, const std::vector<Setting>& settings = {},
-                               WaveDevice waves = WaveDevice::Auto);
+                               WaveBackend waves = WaveBackend::Auto);
 
     Simulator(Simulator&& other) noexcept;
     Simulator& operator=(Simulator&& other) noexcept;
@@ -112,7 +113,7 @@ public:
     std::shared_ptr<const Checkpoint> checkpoint();
     void restore(const Checkpoint& checkpoint);
 
-    /// For Throng's own programs.
+    /// For Throng's own programs: these two are no part of the interface that later releases keep.
     explicit Simulator(std::unique_ptr<Internals> internals);
     Internals& internals() const { return *internals_; }
 

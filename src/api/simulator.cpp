@@ -24,7 +24,7 @@ LoadOptions options_with(const std::vector<Simulator::Setting>& settings) {
     return options;
 }
 
-WaveHardware hardware_for(Simulator::WaveDevice waves) {
+WaveHardware hardware_for(Simulator::WaveBackend waves) {
     constexpr std::array kBackends{WaveBackend::Auto, WaveBackend::Vulkan, WaveBackend::Cpu};
     return {.backend = kBackends.at(static_cast<size_t>(waves))};
 }
@@ -68,12 +68,12 @@ Simulator start_simulator(Scenario scenario, const WaveHardware& hardware) {
     return Simulator(std::move(internals));
 }
 
-Simulator Simulator::open(const std::string& input, const std::vector<Setting>& settings, WaveDevice waves) {
+Simulator Simulator::open(const std::string& input, const std::vector<Setting>& settings, WaveBackend waves) {
     return start_simulator(load_input(input, options_with(settings)), hardware_for(waves));
 }
 
 Simulator Simulator::from_text(std::string_view scenario, const std::vector<Setting>& settings,
-                               WaveDevice waves) {
+                               WaveBackend waves) {
     return start_simulator(load_text(scenario, "scenario", options_with(settings)), hardware_for(waves));
 }
 

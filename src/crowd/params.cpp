@@ -39,7 +39,7 @@ void describe_reacting(ParamTable& table, BoidParams& params) {
     table.add("boids.reaction_distance", params.reaction_distance,
               scaled("m", 0.05, 20, "Nearest and cautious: a boid's centre or a wall this near is avoided"));
     table.add("boids.turn_rate", params.turn_rate,
-              scaled("rad/s", 0.1, 30, "Nearest and cautious: how fast a moving boid turns"));
+              scaled("°/s", 5, 1800, "Nearest and cautious: how fast a moving boid turns"));
     table.add("boids.patience", params.patience,
               scaled("s", 0.1, 30, "Cautious: the wait in which the reaction distance shrinks to touching"));
     table.add("boids.unlimited_sight", params.unlimited_sight,

@@ -28,7 +28,7 @@ struct BoidParams {
 
     float walk_speed = 1.34F;
     float reaction_distance = 1;
-    float turn_rate = 8;
+    float turn_rate = 460;  ///< °/s
     float patience = 5;
     bool unlimited_sight = false;
 

@@ -69,7 +69,7 @@ void describe_kind(ParamTable& table, const std::string& prefix, KindParams& kin
               {.unit = "m", .min = 3, .max = longest, .help = "Their length"});
     table.add(prefix + "_top_speed", kind.top_speed,
               {.unit = "m/s", .min = 1, .max = 60, .help = "Their highest speed"});
-    table.add(prefix + "_acceleration", kind.acceleration,
+    table.add(prefix + "_acceleration_factor", kind.acceleration,
               {.min = 0.05, .max = 2, .help = "Their acceleration, as a share of a car's"});
 }
 

@@ -10,7 +10,7 @@ namespace throng::test {
 namespace {
 
 Simulator stepped_town(int steps) {
-    Simulator town = Simulator::open("town", {{"dt", "0.1"}}, Simulator::WaveDevice::Cpu);
+    Simulator town = Simulator::open("town", {{"dt", "0.1"}}, Simulator::WaveBackend::Cpu);
     for (int step = 0; step < steps; ++step) town.step();
     return town;
 }
@@ -40,7 +40,7 @@ TEST_CASE_METHOD(Program, "a simulator goes back to a checkpoint or a snapshot")
     town.step();
     CHECK(town.hash() == next);
 
-    Simulator opened = Simulator::open(path_of("a.snap"), {}, Simulator::WaveDevice::Cpu);
+    Simulator opened = Simulator::open(path_of("a.snap"), {}, Simulator::WaveBackend::Cpu);
     opened.step();
     CHECK(opened.hash() == next);
     CHECK_THROWS_WITH(opened.restore(*checkpoint), mentions("another simulator"));

@@ -19,7 +19,7 @@ struct Decision {
 };
 
 /// What a boid that heads east does, among boids at these bearings and distances.
-Decision decide(BoidRule rule, const std::vector<std::pair<double, double>>& others, float turn_rate = 1,
+Decision decide(BoidRule rule, const std::vector<std::pair<double, double>>& others, float turn_rate = 60,
                 const std::vector<Point>& wall = {}) {
     World world = field(100, 100);
     add_wall(world, wall);
@@ -70,23 +70,23 @@ TEST_CASE("the way out is the middle of the widest gap between bearings") {
 }
 
 TEST_CASE("a moving cautious boid turns the way all obstacles ahead ask for, or stops") {
-    const double step = degrees(0.1);
+    const double step = 6;
     const auto cautious = BoidRule::Cautious;
     CHECK(decide(cautious, {{30, 0.9}, {80, 0.9}}).turn == Approx(-step));
     CHECK(decide(cautious, {{-30, 0.9}, {150, 0.9}}).turn == Approx(step));
     CHECK(decide(cautious, {{0, 0.9}}).turn == Approx(-step));
     CHECK(decide(cautious, {{0, 0.9}}).moves);
     CHECK(!decide(cautious, {{40, 0.9}, {-40, 0.9}}).moves);
-    CHECK(!decide(cautious, {{40, 0.9}}, 1, {{51, 49.5}, {50.2, 49.3}}).moves);
+    CHECK(!decide(cautious, {{40, 0.9}}, 60, {{51, 49.5}, {50.2, 49.3}}).moves);
     CHECK(decide(cautious, {{40, 2}, {-40, 4}}).turn == Approx(-step));
 }
 
 TEST_CASE("a nearest boid flees the nearest boid and wall, or else seeks the furthest boid") {
     const auto nearest = BoidRule::Nearest;
-    CHECK(decide(nearest, {{120, 0.6}, {-100, 0.9}}, 30).turn == Approx(-60).margin(0.1));
-    CHECK(decide(nearest, {{10, 2}, {70, 4.5}, {-50, 6}}, 30).turn == Approx(70).margin(0.1));
+    CHECK(decide(nearest, {{120, 0.6}, {-100, 0.9}}, 1800).turn == Approx(-60).margin(0.1));
+    CHECK(decide(nearest, {{10, 2}, {70, 4.5}, {-50, 6}}, 1800).turn == Approx(70).margin(0.1));
     // A wall at 180° and a boid at 240°, which is −120°.
-    CHECK(decide(nearest, {{-120, 0.7}}, 30, {{49.2, 40}, {49.2, 60}}).turn == Approx(30).margin(0.1));
+    CHECK(decide(nearest, {{-120, 0.7}}, 1800, {{49.2, 40}, {49.2, 60}}).turn == Approx(30).margin(0.1));
 }
 
 TEST_CASE("the furthest boid from anywhere is a corner of the hull") {

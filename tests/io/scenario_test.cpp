@@ -1,6 +1,7 @@
 // Reading and writing scenarios and presets.
 #include <cstdlib>
 
+#include "core/angle.hpp"
 #include "core/error.hpp"
 #include "io/files.hpp"
 #include "io/presets.hpp"
@@ -80,10 +81,20 @@ TEST_CASE("each built-in scene, saved and read again, is the same scenario") {
     }
 }
 
+TEST_CASE("a scenario's angles are in degrees, and are saved as they were typed") {
+    const Scenario scenario = load_text(
+        "[[rock]]\nat = [9, 9]\norientation = 30\n[[crowd]]\ncount = 1\narea = [[1, 1], [3, 3]]\nheading = "
+        "90",
+        "angles", {});
+    CHECK(scenario.rocks.at(0).orientation == Approx(0.523599));
+    CHECK(scenario.walkers.crowds.at(0).heading.value_or(0) == Approx(1.570796));
+    CHECK_THAT(scenario_text(scenario, ""), mentions("orientation = 30\n") && mentions("heading = 90\n"));
+}
+
 TEST_CASE("a saved scenario holds what was tuned and placed by hand") {
     Simulation tuned = simulation_of("world.size = [200, 200]\nboids.count = 10");
     tuned.apply(SetParam{"waves.speed", 77.5});
-    tuned.apply(AddRock{{{50, 60}, 4, 1}});
+    tuned.apply(AddRock{{{50, 60}, 4, radians(30)}});
     tuned.apply(AddRock{{{150, 60}, 4, 1}});
     tuned.apply(EraseObstacles{{150, 60}, 1});
     tuned.apply(AddWall{{{10, 10}, {20, 10}, {20, 30}}});
@@ -93,7 +104,7 @@ TEST_CASE("a saved scenario holds what was tuned and placed by hand") {
 
     const Simulation again = simulation_of(scenario_text(tuned.scenario(), ""));
     CHECK(again.params().waves.placed.speed == 77.5F);
-    CHECK(std::ranges::equal(again.world().obstacles.rocks(), std::vector<Rock>{{{50, 60}, 4, 1}}));
+    CHECK(std::ranges::equal(again.world().obstacles.rocks(), std::vector<Rock>{{{50, 60}, 4, radians(30)}}));
     CHECK(std::ranges::equal(again.world().obstacles.placed_walls(), tuned.world().obstacles.placed_walls()));
     CHECK(bodies_of(again, AgentKind::Boid).size() == 15);
     CHECK(bodies_of(again, AgentKind::Lizard).size() == 1);

@@ -93,7 +93,7 @@ public:
           hull_(hull),
           per_metre_(static_cast<float>(1 / motion.herd.frame.unit)),
           dt_(static_cast<float>(motion.tick.dt)),
-          turn_(direction(std::min(params.turn_rate * dt_, static_cast<float>(kPi / 2)))),
+          turn_(direction(static_cast<float>(radians(std::min(params.turn_rate * dt_, 90.0F))))),
           shrinking_(ticks(kImpatience.most / params.patience)),
           growing_(ticks(kImpatience.most / params.patience / kRecoverySlowness)) {}
 

@@ -57,7 +57,7 @@ void declare_walking(Fields& fields, Crowd& crowd) {
     fields.optional("name", crowd.name);
     fields.required("area", AreaField{crowd.area});
     fields.optional("goal", crowd.goals);
-    fields.optional("heading", crowd.heading, {.unit = "rad", .min = -kTau, .max = kTau});
+    declare_angle(fields, "heading", crowd.heading);
     if (crowd.heading && !crowd.goals.empty()) throw InputError("give a goal or a heading, not both");
     if (fields.reading() || crowd.speed_factor != 1)
         fields.optional("speed_factor", crowd.speed_factor, {.min = 0, .max = 2});

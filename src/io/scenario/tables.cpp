@@ -1,5 +1,6 @@
 #include "io/scenario/tables.hpp"
 
+#include "core/angle.hpp"
 #include "core/error.hpp"
 
 namespace throng {
@@ -27,6 +28,13 @@ void declare_changes(Fields& fields, SetParams& set) {
 
 void declare_time(Fields& fields, double& time) {
     if (fields.reading() || time != 0) fields.optional("time", time, kAnyTime);
+}
+
+void declare_angle(Fields& fields, std::string_view key, std::optional<double>& angle) {
+    std::optional<double> typed;
+    if (angle) typed = std::round(degrees(*angle) * 1e9) / 1e9;  // so that 30 is saved as 30 again
+    fields.optional(key, typed, {.unit = "°", .min = -360, .max = 360});
+    if (fields.reading() && typed) angle = radians(*typed);
 }
 
 const std::vector<Table>& all_tables() {

@@ -41,6 +41,10 @@ Table list_table(std::string_view name, ListOf list_of, void (*declare)(Fields&,
 /// Declares `time`, which is left out of a file when it is 0.
 void declare_time(Fields& fields, double& time);
 
+/// Declares an optional angle, which is in radians here and, like every angle that users type, in degrees
+/// there.
+void declare_angle(Fields& fields, std::string_view key, std::optional<double>& angle);
+
 /// A table whose entries are commands of one kind, each with an optional `time`. `Family` is the variant that
 /// the kind belongs to: TrafficCommand, say.
 template <class Family, class Kind>

@@ -11,9 +11,10 @@ void declare_rock(Fields& fields, AddRock& add) {
     const Rock drawn = random_rock(rock.at, std::max(size.x, size.y), fields.scenario().params.seed);
     if (fields.reading()) rock = drawn;
     fields.optional("radius", rock.radius, kAnyRadius);
-    if (fields.reading() || rock.orientation != drawn.orientation) {
-        fields.optional("orientation", rock.orientation, {.unit = "rad", .min = -kTau, .max = kTau});
-    }
+    std::optional<double> orientation;
+    if (rock.orientation != drawn.orientation) orientation = rock.orientation;
+    declare_angle(fields, "orientation", orientation);
+    rock.orientation = orientation.value_or(drawn.orientation);
 }
 
 void declare_wall(Fields& fields, AddWall& add) {
