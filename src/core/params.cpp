@@ -8,6 +8,7 @@
 #include "core/error.hpp"
 #include "core/overloaded.hpp"
 #include "core/text.hpp"
+#include "core/units.hpp"
 
 namespace throng {
 namespace {
@@ -18,7 +19,7 @@ struct UnitName {
     double in_base;
 };
 
-constexpr std::array kOtherUnits{UnitName{"km/h", "m/s", 1 / 3.6}, UnitName{"mph", "m/s", 0.44704},
+constexpr std::array kOtherUnits{UnitName{"km/h", "m/s", 1 / kToKmh}, UnitName{"mph", "m/s", 0.44704},
                                  UnitName{"km", "m", 1000}, UnitName{"min", "s", 60}};
 
 /// A fraction, or a number, bare or followed by `unit` or by a unit that converts to it.

@@ -52,36 +52,27 @@ Bindings::Bindings(const Device& device, const Layout& layout)
     check(vkAllocateDescriptorSets(device, &info, &set_), "creating a descriptor set");
 }
 
-void Bindings::set(uint32_t binding, VkBuffer buffer, VkDeviceSize offset, VkDeviceSize bytes) {
-    const VkDescriptorBufferInfo info{buffer, offset, bytes};
-    const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-                                     .dstSet = set_,
-                                     .dstBinding = binding,
-                                     .descriptorCount = 1,
-                                     .descriptorType = types_.at(binding),
-                                     .pBufferInfo = &info};
-    vkUpdateDescriptorSets(device_, 1, &write, 0, nullptr);
+void Bindings::write(uint32_t binding, VkWriteDescriptorSet source) {
+    source.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET;
+    source.dstSet = set_;
+    source.dstBinding = binding;
+    source.descriptorCount = 1;
+    source.descriptorType = types_.at(binding);
+    vkUpdateDescriptorSets(device_, 1, &source, 0, nullptr);
+}
+
+void Bindings::set(uint32_t binding, VkBuffer buffer) {
+    const VkDescriptorBufferInfo info{buffer, 0, VK_WHOLE_SIZE};
+    write(binding, {.pBufferInfo = &info});
 }
 
 void Bindings::set(uint32_t binding, VkImageView image, VkSampler sampler) {
     const VkDescriptorImageInfo info{sampler, image, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL};
-    const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-                                     .dstSet = set_,
-                                     .dstBinding = binding,
-                                     .descriptorCount = 1,
-                                     .descriptorType = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
-                                     .pImageInfo = &info};
-    vkUpdateDescriptorSets(device_, 1, &write, 0, nullptr);
+    write(binding, {.pImageInfo = &info});
 }
 
 void Bindings::set(uint32_t binding, VkBufferView texels) {
-    const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-                                     .dstSet = set_,
-                                     .dstBinding = binding,
-                                     .descriptorCount = 1,
-                                     .descriptorType = VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER,
-                                     .pTexelBufferView = &texels};
-    vkUpdateDescriptorSets(device_, 1, &write, 0, nullptr);
+    write(binding, {.pTexelBufferView = &texels});
 }
 
 void Bindings::bind(VkCommandBuffer commands, VkPipelineBindPoint point) const {
@@ -111,14 +102,13 @@ ComputePipeline::ComputePipeline(const Device& device, const Layout& layout, std
     pipeline_ = {device, pipeline, vkDestroyPipeline};
 }
 
-void ComputePipeline::dispatch(VkCommandBuffer commands, uint32_t groups_x, uint32_t groups_y) const {
-    const auto& most = device_->limits().maxComputeWorkGroupCount;
-    if (groups_x > most[0] || groups_y > most[1]) {
-        throw Error(fmt::format("{} × {} work groups are more than the Vulkan device's limit of {} × {}",
-                                groups_x, groups_y, most[0], most[1]));
-    }
+void ComputePipeline::dispatch(VkCommandBuffer commands, uint32_t groups) const {
+    const uint32_t most = device_->limits().maxComputeWorkGroupCount[0];
+    if (groups > most)
+        throw Error(
+            fmt::format("{} work groups are more than the Vulkan device's limit of {}", groups, most));
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline_);
-    vkCmdDispatch(commands, groups_x, groups_y, 1);
+    vkCmdDispatch(commands, groups, 1, 1);
 }
 
 void ComputePipeline::dispatch_indirect(VkCommandBuffer commands, VkBuffer arguments,

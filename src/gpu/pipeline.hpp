@@ -43,13 +43,16 @@ class Bindings {
 public:
     Bindings(const Device& device, const Layout& layout);
 
-    void set(uint32_t binding, VkBuffer buffer, VkDeviceSize offset = 0, VkDeviceSize bytes = VK_WHOLE_SIZE);
+    void set(uint32_t binding, VkBuffer buffer);
     /// An image that will be in VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL.
     void set(uint32_t binding, VkImageView image, VkSampler sampler);
     void set(uint32_t binding, VkBufferView texels);
     void bind(VkCommandBuffer commands, VkPipelineBindPoint point = VK_PIPELINE_BIND_POINT_COMPUTE) const;
 
 private:
+    /// `source` names only what is bound.
+    void write(uint32_t binding, VkWriteDescriptorSet source);
+
     VkDevice device_;
     VkPipelineLayout layout_;
     std::vector<VkDescriptorType> types_;
@@ -64,7 +67,7 @@ public:
                     std::span<const uint32_t> constants = {});
 
     /// Throws gpu::Error beyond the device's maxComputeWorkGroupCount, which may be as low as 65,535.
-    void dispatch(VkCommandBuffer commands, uint32_t groups_x, uint32_t groups_y = 1) const;
+    void dispatch(VkCommandBuffer commands, uint32_t groups) const;
     void dispatch_indirect(VkCommandBuffer commands, VkBuffer arguments, VkDeviceSize offset = 0) const;
 
 private:

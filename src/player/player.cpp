@@ -6,6 +6,7 @@
 #include "core/angle.hpp"
 #include "core/error.hpp"
 #include "core/overloaded.hpp"
+#include "core/wrap.hpp"
 #include "player/contact.hpp"
 
 namespace throng {
@@ -43,10 +44,6 @@ Body avatar_body(const PlayerPose& pose) {
             .width = kAvatarWidth,
             .id = static_cast<uint32_t>(PlayerBody::Avatar),
             .type = static_cast<uint8_t>(PlayerBody::Avatar)};
-}
-
-Point wrapped_into(const Box& bounds, Point p) {
-    return p - bounds.size() * glm::floor((p - bounds.min) / bounds.size());
 }
 
 }  // namespace

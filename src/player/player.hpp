@@ -65,8 +65,6 @@ public:
     const PlayerPose& pose() const { return on_foot_ ? avatar_ : car_; }
     const PlayerPose& car_pose() const { return car_; }
     double speed() const { return speed_; }
-    /// rad to the left; on foot, rad/s.
-    double steering() const { return steering_; }
 
     std::span<const PlayerKnock> knocks() const { return knocks_; }
     std::span<const Emission> emissions() const { return emissions_; }
@@ -87,7 +85,7 @@ private:
     PlayerPose car_;
     PlayerPose avatar_;
     double speed_ = 0;
-    double steering_ = 0;
+    double steering_ = 0;  ///< rad to the left; on foot, rad/s
     std::variant<PressPedals, HoldControls> controls_;
     /// How deep in obstacles the body lay before the last step: a rock may have been dropped on it.
     double inherited_depth_ = 0;

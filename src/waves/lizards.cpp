@@ -10,6 +10,7 @@
 #include "core/overloaded.hpp"
 #include "core/parallel.hpp"
 #include "core/random.hpp"
+#include "core/wrap.hpp"
 
 namespace throng {
 namespace {
@@ -52,8 +53,7 @@ std::optional<Point> end_of_stride(const World& world, Point from, Point stride)
     if (is_barred(world, from, to)) return std::nullopt;
     if (world.bounds.contains(to)) return to;
     if (!world.wrap) return std::nullopt;
-    to -= world.bounds.size() * glm::floor((to - world.bounds.min) / world.bounds.size());
-    to = glm::clamp(to, world.bounds.min, world.bounds.max);
+    to = glm::clamp(wrapped_into(world.bounds, to), world.bounds.min, world.bounds.max);
     if (is_barred(world, to - stride, to) || world.obstacles.is_solid(to)) return std::nullopt;
     return to;
 }

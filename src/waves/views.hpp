@@ -55,7 +55,6 @@ struct ExposureMap {
     uint32_t rows = 0;
     std::vector<float> values;  ///< row by row from the south; empty if the map is off
 
-    Box area() const { return {corner, corner + Point(columns, rows) * cell}; }
     float at(uint32_t column, uint32_t row) const {
         return values[static_cast<size_t>(row) * columns + column];
     }

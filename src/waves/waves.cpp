@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/parallel.hpp"
+#include "core/wrap.hpp"
 #include "gpu/devices.hpp"
 #include "waves/state.hpp"
 
@@ -103,7 +104,7 @@ void Waves::State::emit(const World& world, const WaveParams& params, const Tick
     flight.advance(params, tick, world.wrap ? kMostLaps * std::min(size.x, size.y) : INFINITY);
     is_muffled.resize(due.size());
     parallel_each(due.size(), kEmissionsPerChunk, [&](size_t i) {
-        if (world.wrap) due[i].at = kernel::folded(due[i].at, world.bounds);
+        if (world.wrap) due[i].at = wrapped_into(world.bounds, due[i].at);
         is_muffled[i] = is_solid_ground(world, due[i].at);
     });
     arrivals.births.clear();

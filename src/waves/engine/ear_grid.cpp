@@ -3,6 +3,7 @@
 #include <atomic>
 
 #include "core/parallel.hpp"
+#include "core/wrap.hpp"
 
 namespace throng::kernel {
 namespace {
@@ -59,7 +60,7 @@ void EarGrid::link(const Batch& batch, const World& world, Point corner, float d
     auto node = static_cast<uint>(batch.first_node);
     for (const uint16_t index : batch.chosen) {
         const Ear& ear = batch.ears[index];
-        const Point at = world.wrap ? folded(ear.at, world.bounds) : ear.at;
+        const Point at = world.wrap ? wrapped_into(world.bounds, ear.at) : ear.at;
         const ivec2 cell =
             glm::clamp(ivec2((at - corner) * double{grid_.per_metre}), ivec2(0), grid_.size - 1);
         const std::atomic_ref head(heads_[static_cast<size_t>(cell.y) * grid_.size.x + cell.x]);

@@ -57,9 +57,4 @@ inline size_t cell_count(const Grid& grid) {
     return static_cast<size_t>(grid.size.x) * grid.size.y;
 }
 
-/// The copy of `p` that lies within the bounds of a world that wraps.
-inline Point folded(Point p, const Box& bounds) {
-    return bounds.contains(p) ? p : p - bounds.size() * glm::floor((p - bounds.min) / bounds.size());
-}
-
 }  // namespace throng::kernel

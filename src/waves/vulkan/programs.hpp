@@ -18,7 +18,6 @@ public:
     static std::shared_ptr<Programs> of(const std::shared_ptr<gpu::Device>& device);
     explicit Programs(std::shared_ptr<gpu::Device> device);
 
-    const gpu::Device& device() const { return *device_; }
     const gpu::Layout& layout() const { return layout_; }
     /// One that can do all of `features`, which are those of Rules.
     const gpu::ComputePipeline& pipeline(Program program, uint32_t features);
