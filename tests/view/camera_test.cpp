@@ -31,11 +31,11 @@ TEST_CASE("the map follows a drag") {
     CHECK(camera.to_screen(place) == Vec2(340, 275));
 }
 
-TEST_CASE("a fitted area fills the part of the picture that it is given") {
+TEST_CASE("a fitted area fills the picture, but for a narrow margin") {
     Camera camera;
-    camera.fit({{0, 0}, {400, 100}}, {400, 0}, {1280, 720});
-    CHECK(camera.to_screen({0, 50}).x == Approx(417).margin(1));
-    CHECK(camera.to_screen({400, 50}).x == Approx(1263).margin(1));
+    camera.fit({{0, 0}, {400, 100}});
+    CHECK(camera.to_screen({0, 50}).x == Approx(25).margin(1));
+    CHECK(camera.to_screen({400, 50}).x == Approx(1255).margin(1));
     CHECK(camera.to_screen({200, 50}).y == Approx(360));
 }
 

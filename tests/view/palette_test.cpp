@@ -44,10 +44,10 @@ TEST_CASE("colour-blind readers can tell the colours of each code apart") {
         CHECK(least_gap(colours) > kClearGap);
         ramps.push_back(speed_ramp(kind));
     }
-    for (const Ramp& ramp : ramps) {
+    for (const ColourRamp& ramp : ramps) {
         INFO(ramp.title);
         std::vector<Colour> colours;
-        for (const Ramp::Stop& stop : ramp.stops) colours.push_back(stop.colour);
+        for (const ColourRamp::Stop& stop : ramp.stops) colours.push_back(stop.colour);
         CHECK(least_gap(colours) > kClearGap);
     }
 }

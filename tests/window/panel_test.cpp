@@ -4,6 +4,8 @@
 
 #include "core/error.hpp"
 #include "support/catch.hpp"
+#include "view/panel/actions.hpp"
+#include "view/panel/labels.hpp"
 #include "view/panel/param_groups.hpp"
 #include "view/panel/picking.hpp"
 #include "view/panel/scale.hpp"
@@ -37,6 +39,30 @@ TEST_CASE("numbers read as people write them") {
     CHECK(ui::quantity_text(0.012345) == "0.0123");
     CHECK(ui::clock_text(59.99) == "0:59.9");
     CHECK(ui::clock_text(3723) == "1:02:03.0");
+}
+
+TEST_CASE("a long text is shortened between two characters") {
+    CHECK(ui::tail_of("Köln", 5) == "Köln");
+    CHECK(ui::tail_of("Köln", 4) == "…öln");
+    CHECK(ui::tail_of("Köln", 3) == "…ln");
+}
+
+TEST_CASE("leaving the exposure map switches the exposure off, unless it was on before") {
+    for (const bool before : {false, true}) {
+        ui::Desk desk;
+        desk.bench.open({.waves = {.exposure = before}}, {});
+        for (int i = 0; i < 3; ++i) ui::press(desk, {"M"});
+        CHECK(desk.bench.params().waves.exposure);
+        ui::press(desk, {"M"});
+        CHECK(desk.bench.params().waves.exposure == before);
+        CHECK_FALSE(desk.bench.unsaved());
+
+        ui::show_heat_map(desk, HeatMap::Exposure);
+        desk.set("Speed", {{{"waves.speed", 70.0}}});
+        ui::show_heat_map(desk, HeatMap::Density);
+        CHECK(desk.bench.params().waves.exposure == before);
+        CHECK(desk.bench.params().waves.placed.speed == 70);
+    }
 }
 
 TEST_CASE("every parameter has one control, also one that no group names") {

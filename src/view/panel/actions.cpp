@@ -178,7 +178,7 @@ std::string key_hint(std::string_view key) {
 void ask_to_save(Desk& desk, SaveKind kind, std::optional<Request> then) {
     std::filesystem::path path = desk.path;
     if (path.empty()) path = desk.name.substr(0, desk.name.find('.'));
-    constexpr std::array kExtensions{".toml", ".snapshot", ".recording"};
+    constexpr std::array kExtensions{".toml", ".snap", ".recording"};
     path.replace_extension(kExtensions[static_cast<size_t>(kind)]);
     desk.dialog = {.kind = DialogKind::Save, .file = kind, .text = path.string(), .then = std::move(then)};
 }
@@ -193,8 +193,17 @@ void save_scenario_now(Desk& desk, std::optional<Request> then) {
 }
 
 void show_heat_map(Desk& desk, HeatMap heat_map) {
+    const std::string label = "Exposure map";
     desk.view.heat_map = heat_map;
-    if (heat_map == HeatMap::Exposure) desk.set("Exposure", {{{"waves.exposure", true}}});
+    if (heat_map == HeatMap::Exposure) {
+        desk.exposure_for_map = desk.exposure_for_map || !desk.bench.params().waves.exposure;
+        desk.set(label, {{{"waves.exposure", true}}});
+    } else if (std::exchange(desk.exposure_for_map, false)) {
+        // Undone if it can be, so that a passing look leaves nothing to save.
+        const Edit* last = desk.bench.history().to_undo();
+        last && last->label == label ? desk.bench.undo()
+                                     : desk.set("No exposure", {{{"waves.exposure", false}}});
+    }
 }
 
 }  // namespace throng::ui

@@ -41,6 +41,7 @@ std::string key_hint(std::string_view key);
 void ask_to_save(Desk& desk, SaveKind kind, std::optional<Request> then = {});
 void save_scenario_now(Desk& desk, std::optional<Request> then = {});
 
+/// The exposure map switches `waves.exposure` on for as long as it is shown.
 void show_heat_map(Desk& desk, HeatMap heat_map);
 
 }  // namespace throng::ui

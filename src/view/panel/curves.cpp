@@ -1,7 +1,9 @@
 #include <fmt/core.h>
 
+#include "core/units.hpp"
 #include "traffic/law.hpp"
 #include "view/panel/chart.hpp"
+#include "view/panel/labels.hpp"
 #include "view/panel/parts.hpp"
 #include "view/panel/scale.hpp"
 #include "view/panel/widgets.hpp"
@@ -16,7 +18,7 @@ Vec2 curve_size() {
 }  // namespace
 
 void draw_following_curve(const Desk& desk) {
-    constexpr float kTownLimit = 50 / 3.6F;
+    constexpr auto kTownLimit = static_cast<float>(50 / kToKmh);
     const TrafficParams& params = desk.bench.params().traffic;
     const LinearLaw law = LinearLaw::of(params);
     const Point top(round_above(std::max(100.0, 1.1 * law.brake_distance)),

@@ -85,7 +85,8 @@ struct Desk {
     Layout layout;
     Camera camera;
     ViewOptions view;
-    bool fit_wanted = false;  ///< once the size of the map's part of the window is known
+    bool exposure_for_map = false;  ///< `waves.exposure` is on only because its heat map is shown
+    bool fit_wanted = false;        ///< once the size of the map's part of the window is known
     bool street = false;
     bool from_behind = true;
     bool show_panel = true;

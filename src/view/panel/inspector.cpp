@@ -1,9 +1,12 @@
 #include <fmt/core.h>
 
+#include "core/units.hpp"
 #include "view/panel/actions.hpp"
+#include "view/panel/labels.hpp"
 #include "view/panel/parts.hpp"
 #include "view/panel/rows.hpp"
 #include "view/panel/widgets.hpp"
+#include "view/render/palette.hpp"
 
 namespace throng::ui {
 namespace {
@@ -14,7 +17,7 @@ bool edit_own(Desk& desk, std::string_view name, float& field, const ParamInfo& 
 }
 
 std::string speed_text(float speed) {
-    return fmt::format("{:.1f} m/s  ·  {:.0f} km/h", speed, speed * 3.6);
+    return fmt::format("{:.1f} m/s  ·  {:.0f} km/h", speed, speed * kToKmh);
 }
 
 void inspector_title(Desk& desk, std::string_view title) {
@@ -37,8 +40,7 @@ void link_to(Desk& desk, const std::string& name, std::string_view label, const 
 }
 
 void explain_hold(Desk& desk, const VehicleReport& vehicle) {
-    const bool stands = vehicle.body.speed < kStandingSpeed;
-    if (!stands) return;
+    if (vehicle.body.speed >= kStandingSpeed) return;
     paragraph(fmt::format("Standing for {:.0f} s: {}.", vehicle.standing_seconds,
                           kHoldTexts[static_cast<size_t>(vehicle.hold)]),
               ink::kAmber);
@@ -96,9 +98,8 @@ bool edit_traits(Desk& desk, Traits& traits, std::string_view reaction) {
 }
 
 void inspect(Desk& desk, BoidInspection& boid) {
-    constexpr std::array kStates{"moving", "waiting", "scattering"};
     inspector_title(desk, fmt::format("Boid {}", boid.body.id));
-    fact("State", kStates.at(boid.body.state));
+    fact("State", state_colours(AgentKind::Boid)[boid.body.state].name);
     fact("Speed", fmt::format("{:.2f} of {:.2f} m/s", boid.body.speed, boid.wanted_speed));
     fact("Neighbours in sight", std::to_string(boid.neighbours.size()));
     fact("Reaction distance", fmt::format("{:.2f} m", boid.reaction_distance));
@@ -138,33 +139,52 @@ void inspect(Desk& desk, const Body& body) {
     desk.select({});
 }
 
+/// What a slider at 0 stands for: the longest of the plan's phases that have an amber light, or else a green
+/// one.
+std::string automatic_time(const SignalPlan& plan, bool amber) {
+    float longest = 0;
+    for (const SignalPhase& phase : plan.phases) {
+        const bool has_amber = std::ranges::count(phase.aspects, Aspect::Amber) > 0;
+        const bool has_green =
+            std::ranges::any_of(phase.aspects, [](Aspect aspect) { return aspect > Aspect::Amber; });
+        if (amber ? has_amber : has_green && !has_amber) longest = std::max(longest, phase.duration);
+    }
+    return "auto, " + quantity_text(longest, "s");
+}
+
+bool edit_timing(Desk& desk, SignalTiming& timing, const SignalPlan& plan) {
+    bool changed =
+        edit_own(desk, "green", timing.green,
+                 {.unit = "s", .max = 120, .help = "Of each main stage; 0 takes a time that suits the roads"},
+                 automatic_time(plan, false));
+    changed |= edit_own(desk, "amber", timing.amber,
+                        {.unit = "s", .max = 10, .help = "0 takes a time that suits the speed limit"},
+                        automatic_time(plan, true));
+    changed |= edit_own(desk, "all_red", timing.all_red,
+                        {.unit = "s", .max = 10, .help = "Between stages, to clear the junction"});
+    const std::optional<bool> actuated =
+        switch_row({"inspector.actuated", "Actuated by traffic"}, timing.actuated);
+    timing.actuated = actuated.value_or(timing.actuated);
+    return changed || actuated.has_value();
+}
+
 void inspect(Desk& desk, JunctionReport& report) {
     const Junction& junction = desk.network().junctions[report.junction];
     inspector_title(desk, fmt::format("Junction {}", report.junction));
     fact("Arms", std::to_string(junction.arms));
     if (junction.osm_node != 0) fact("OSM node", std::to_string(junction.osm_node));
     gap(2);
-    const SetJunction before{report.junction, report.control, desk.bench.timing_of(report.junction)};
+    const std::optional<SignalTiming> tuned = desk.bench.timing_of(report.junction);
+    const SignalPlan plan = tuned ? make_rules(desk.network(), report.junction, report.control, *tuned).plan
+                                  : rules_of(desk.network(), report.junction).plan;
+    const SetJunction before{report.junction, report.control,
+                             tuned.value_or(SignalTiming{.actuated = plan.actuated})};
     SetJunction after = before;
     const auto chosen = choice_row({"inspector.control", "Control"}, kJunctionControlNames,
                                    static_cast<size_t>(report.control));
     if (chosen) after.control = report.control = static_cast<JunctionControl>(*chosen);
     bool changed = after.control != before.control;
-    if (report.control == JunctionControl::Light) {
-        SignalTiming& timing = after.timing;
-        changed |= edit_own(
-            desk, "green", timing.green,
-            {.unit = "s", .max = 120, .help = "Of each main stage; 0 takes a time that suits the roads"},
-            "auto");
-        changed |=
-            edit_own(desk, "amber", timing.amber,
-                     {.unit = "s", .max = 10, .help = "0 takes a time that suits the speed limit"}, "auto");
-        changed |= edit_own(desk, "all_red", timing.all_red,
-                            {.unit = "s", .max = 10, .help = "Between stages, to clear the junction"});
-        timing.actuated = switch_row({"inspector.actuated", "Actuated by traffic"}, timing.actuated)
-                              .value_or(timing.actuated);
-        changed |= timing.actuated != before.timing.actuated;
-    }
+    if (report.control == JunctionControl::Light) changed |= edit_timing(desk, after.timing, plan);
     if (changed) desk.bench.edit("Junction", TrafficCommand{after}, TrafficCommand{before});
 }
 
@@ -177,11 +197,10 @@ void inspect(Desk& desk, RoadReport& report) {
     fact("Flow", quantity_text(std::round(report.load.flow), "vehicles/h"));
     fact("Density", fmt::format("{:.0f} vehicles/km", report.load.density));
     gap(2);
-    constexpr float kToKmh = 3.6F;
-    float limit = report.limit * kToKmh;
+    auto limit = static_cast<float>(report.limit * kToKmh);
     if (edit_own(desk, "speed_limit", limit, {.unit = "km/h", .min = 5, .max = 150})) {
         const SetSpeedLimit before{report.road, report.limit == road.speed_limit ? 0 : report.limit};
-        report.limit = std::round(limit) / kToKmh;
+        report.limit = static_cast<float>(std::round(limit) / kToKmh);
         desk.bench.edit("Speed limit", TrafficCommand{SetSpeedLimit{report.road, report.limit}},
                         TrafficCommand{before});
     }

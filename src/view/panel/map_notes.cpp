@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "core/units.hpp"
 #include "view/panel/parts.hpp"
 #include "view/panel/tools.hpp"
 #include "view/panel/widgets.hpp"
@@ -105,18 +106,6 @@ void point_to_gridlock(Desk& desk) {
     });
 }
 
-void draw_progress(const Progress& progress) {
-    heading("Loading");
-    note(progress.doing);
-    const Vec2 corner = vec(ImGui::GetCursorScreenPos());
-    const Vec2 size(ImGui::GetContentRegionAvail().x, px(5));
-    ImGui::Dummy(im(size));
-    ImDrawList& list = *ImGui::GetWindowDrawList();
-    list.AddRectFilled(im(corner), im(corner + size), ink::kHover, px(2));
-    list.AddRectFilled(im(corner), im(corner + size * Vec2(std::clamp(progress.share, 0.02, 1.0), 1)),
-                       ink::kBlue, px(2));
-}
-
 }  // namespace
 
 void draw_map_notes(Desk& desk) {
@@ -129,37 +118,10 @@ void draw_map_notes(Desk& desk) {
     } else if (desk.report.player) {
         const double speed = desk.report.player->speed;
         draw_tag(bottom_left, {0, 1},
-                 fmt::format("{:.0f} km/h{}", std::abs(speed) * 3.6, speed < 0 ? " in reverse" : ""));
+                 fmt::format("{:.0f} km/h{}", std::abs(speed) * kToKmh, speed < 0 ? " in reverse" : ""));
     }
     draw_legends(desk, bottom_left - px(0, 28));
     if (!desk.street && !desk.report.gridlock.empty()) point_to_gridlock(desk);
-}
-
-void draw_notices(Desk& desk) {
-    constexpr double kNoticeSeconds = 4;
-    constexpr double kBadNoticeSeconds = 10;
-    const Rect& map = desk.layout.map;
-    const float width = std::min(px(440), map.size().x - px(20));
-    if (desk.loading) card("loading", map.centre(), kMiddle, px(300), [&] { draw_progress(*desk.loading); });
-    if (!desk.problem.empty()) {
-        card("problem", {map.centre().x, map.min.y + px(40)}, {0.5F, 0}, width, [&] {
-            const size_t title_end = desk.problem.find('\n');
-            const bool dismissed = title_row("problem.close", desk.problem.substr(0, title_end), ink::kRed);
-            paragraph(desk.problem.substr(title_end + 1));
-            if (dismissed) desk.problem.clear();
-        });
-    }
-    for (Notice& notice : desk.notices) notice.age += ImGui::GetIO().DeltaTime;
-    std::erase_if(desk.notices, [](const Notice& notice) {
-        return notice.age > (notice.bad ? kBadNoticeSeconds : kNoticeSeconds);
-    });
-    if (desk.notices.empty()) return;
-    float longest = 0;
-    for (const Notice& notice : desk.notices) longest = std::max(longest, size_of_text(notice.text).x);
-    card("notices", {map.centre().x, map.max.y - px(36)}, {0.5F, 1}, std::min(width, longest + px(28)), [&] {
-        for (const Notice& notice : desk.notices)
-            paragraph(notice.text, notice.bad ? ink::kAmber : ink::kText);
-    });
 }
 
 }  // namespace throng::ui

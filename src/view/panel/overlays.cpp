@@ -1,6 +1,6 @@
 #include "view/panel/map_pen.hpp"
 #include "view/panel/parts.hpp"
-#include "view/panel/scale.hpp"
+#include "view/render/map_paint.hpp"
 
 namespace throng::ui {
 namespace {
@@ -16,13 +16,6 @@ Pose along_route(std::span<const Point> route, Pose start, double distance) {
         start.at = next;
     }
     return {start.at + direction(start.heading) * distance, start.heading};
-}
-
-std::vector<Point> points_on(const RoadNetwork& network, const Path& path) {
-    std::vector<Point> points;
-    for (const PathVertex& vertex : network.vertices_of(path))
-        points.push_back(path.origin + Point(vertex.at));
-    return points;
 }
 
 void overlay(const Desk& desk, const MapPen& pen, const VehicleReport& vehicle) {
@@ -107,7 +100,7 @@ void overlay(const Desk& desk, const MapPen& pen, const JunctionReport& report) 
         if (has_light && report.aspects[i] == Aspect::Red) {
             pen.dot(path.origin, 3, colour);
         } else {
-            pen.line(points_on(network, path), colour);
+            pen.line(line_of(network, path, tolerance_of(Detail::Close)), colour);
         }
     }
 }
@@ -117,7 +110,7 @@ void overlay(const Desk& desk, const MapPen& pen, const RoadReport& report) {
     const ImU32 colour = report.closed ? ink::kRed : ink::kBlue;
     for (const uint32_t lane : network.roads[report.road].lanes) {
         const Path& path = network.lanes[lane].path;
-        pen.line(points_on(network, path), colour, 2);
+        pen.line(line_of(network, path, tolerance_of(Detail::Close)), colour, 2);
         pen.arrow(network.point_at(path, path.length - 0.5F), network.point_at(path, path.length), colour);
     }
 }

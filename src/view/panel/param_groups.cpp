@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/text.hpp"
-#include "view/panel/scale.hpp"
+#include "view/panel/labels.hpp"
 
 namespace throng::ui {
 namespace {

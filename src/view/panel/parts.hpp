@@ -1,4 +1,4 @@
-// The parts of the panel. Each is drawn once a frame by draw_panel(), and has a source file of its own.
+// The parts of the panel. Each is drawn once a frame, by draw_panel() or by another part.
 #pragma once
 
 #include "view/panel/desk.hpp"

@@ -6,6 +6,7 @@
 
 #include "core/error.hpp"
 #include "view/panel/desk.hpp"
+#include "view/panel/labels.hpp"
 #include "view/panel/widgets.hpp"
 
 namespace throng::ui {
@@ -120,8 +121,7 @@ std::optional<ParamValue> text_row(const Row& row, const std::string& value) {
     if (row_gesture().typing_in == row.name) return go_on_typing(row);
     Rect area;
     if (row_ground(row, area)) start_typing(row, value);
-    const bool fits = value.size() <= kLongestShown;
-    draw_row_text(row, area, fits ? value : "…" + value.substr(value.size() - kLongestShown), px(9));
+    draw_row_text(row, area, tail_of(value, kLongestShown), px(9));
     return std::nullopt;
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/text.hpp"
 #include "view/panel/actions.hpp"
+#include "view/panel/labels.hpp"
 #include "view/panel/param_groups.hpp"
 #include "view/panel/parts.hpp"
 #include "view/panel/rows.hpp"

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "view/panel/labels.hpp"
 #include "view/panel/parts.hpp"
 #include "view/panel/rows.hpp"
 #include "view/panel/widgets.hpp"

@@ -1,8 +1,8 @@
 #include "view/panel/tools.hpp"
 
+#include "view/panel/labels.hpp"
 #include "view/panel/map_pen.hpp"
 #include "view/panel/picking.hpp"
-#include "view/panel/scale.hpp"
 #include "view/panel/widgets.hpp"
 
 namespace throng::ui {

@@ -2,6 +2,7 @@
 
 #include "io/scenes.hpp"
 #include "view/panel/actions.hpp"
+#include "view/panel/labels.hpp"
 #include "view/panel/parts.hpp"
 #include "view/panel/rows.hpp"
 #include "view/panel/tools.hpp"

@@ -2,8 +2,8 @@
 
 #include "sim/timeline.hpp"
 #include "view/panel/actions.hpp"
+#include "view/panel/labels.hpp"
 #include "view/panel/parts.hpp"
-#include "view/panel/scale.hpp"
 #include "view/panel/widgets.hpp"
 
 namespace throng::ui {

@@ -8,26 +8,9 @@
 #include <string_view>
 
 #include "core/function_ref.hpp"
-#include "view/panel/theme.hpp"
+#include "view/panel/icons.hpp"
 
 namespace throng::ui {
-
-enum class Icon : uint8_t {
-    Play,
-    Pause,
-    StepOn,
-    StepBack,
-    Restart,
-    Undo,
-    Redo,
-    Close,
-    Minus,
-    Plus,
-    Down,
-    Right
-};
-
-void draw_icon(Icon icon, Vec2 centre, ImU32 colour);
 
 /// Where a point of a text's or a card's box lies, as shares of its size.
 constexpr Vec2 kLeftMiddle{0, 0.5F};
@@ -42,7 +25,7 @@ Rect name_last_item(const std::string& name);
 
 /// A window without decoration that fills `area`.
 void docked(const char* name, const Rect& area, ImU32 colour, Vec2 padding, FunctionRef<void()> content);
-/// A rounded window over the map, as tall as its content. A width of 0 fits the content too.
+/// A rounded window over the map, as tall as its content.
 void card(const char* name, Vec2 at, Vec2 anchor, float width, FunctionRef<void()> content);
 /// A button that opens `content` below it.
 void menu(const std::string& name, std::string_view label, FunctionRef<void()> content);

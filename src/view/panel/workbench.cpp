@@ -63,9 +63,9 @@ ParamValue Workbench::saved_value(const Param& param) const {
     return saved_table_.all()[&param - table_.all().data()].get();
 }
 
-SignalTiming Workbench::timing_of(uint32_t junction) const {
+std::optional<SignalTiming> Workbench::timing_of(uint32_t junction) const {
     const auto found = timings_.find(junction);
-    return found == timings_.end() ? SignalTiming{} : found->second;
+    return found == timings_.end() ? std::nullopt : std::optional(found->second);
 }
 
 void Workbench::set(const std::string& label, const SetParams& values) {

@@ -31,7 +31,8 @@ public:
     /// As opened or last saved. `param` is one of table().
     ParamValue saved_value(const Param& param) const;
     bool is_changed(const Param& param) const { return param.get() != saved_value(param); }
-    SignalTiming timing_of(uint32_t junction) const;
+    /// Nothing if the junction is as the map has it.
+    std::optional<SignalTiming> timing_of(uint32_t junction) const;
 
     /// Throws InputError, and changes nothing, if the values are refused.
     void set(const std::string& label, const SetParams& values);

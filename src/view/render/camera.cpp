@@ -88,12 +88,12 @@ void Camera::zoom_at(Vec2 pixel, double factor) {
     metres_per_pixel = scale;
 }
 
-void Camera::fit(const Box& area, Vec2 top_left, Vec2 bottom_right) {
+void Camera::fit(const Box& area) {
     if (area.empty()) return;
     constexpr double kMargin = 1.04;
-    const Point scales = area.size() * kMargin / glm::max(Point(bottom_right - top_left), 1.0);
+    const Point scales = area.size() * kMargin / glm::max(Point(size), 1.0);
     metres_per_pixel = std::clamp(std::max(scales.x, scales.y), kFinestScale, kCoarsestScale);
-    centre = area.centre() - from_middle(*this, (top_left + bottom_right) / 2.0F) * metres_per_pixel;
+    centre = area.centre();
 }
 
 ScaleBar scale_bar(const Camera& camera, float most_pixels) {
@@ -101,7 +101,7 @@ ScaleBar scale_bar(const Camera& camera, float most_pixels) {
     const double power = std::pow(10.0, std::floor(std::log10(most)));
     double metres = power;
     for (const double step : {2.0, 5.0}) metres = step * power <= most ? step * power : metres;
-    return {metres, static_cast<float>(metres / camera.metres_per_pixel),
+    return {static_cast<float>(metres / camera.metres_per_pixel),
             metres >= 1000 ? fmt::format("{:g} km", metres / 1000) : fmt::format("{:g} m", metres)};
 }
 

@@ -58,20 +58,18 @@ struct Camera {
     void pan(Vec2 pixels);
     /// Magnifies by `factor`; the place under `pixel` stays there.
     void zoom_at(Vec2 pixel, double factor);
-    /// Shows all of `area`, with a narrow margin, in the part of the picture between two corners.
-    void fit(const Box& area, Vec2 top_left, Vec2 bottom_right);
-    void fit(const Box& area) { fit(area, Vec2(0), Vec2(size)); }
+    /// Shows all of `area`, with a narrow margin.
+    void fit(const Box& area);
 
     bool operator==(const Camera&) const = default;
 };
 
 struct ScaleBar {
-    double metres = 0;  ///< 1, 2 or 5 times a power of ten
     float pixels = 0;
     std::string label;
 };
 
-/// The longest round length that takes at most `most_pixels` in the overview.
+/// The longest length of 1, 2 or 5 times a power of ten that takes at most `most_pixels` in the overview.
 ScaleBar scale_bar(const Camera& camera, float most_pixels);
 
 }  // namespace throng

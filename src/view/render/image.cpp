@@ -29,13 +29,18 @@ Image::Image(const gpu::Device& device, glm::ivec2 size, VkFormat format, VkImag
     const VkImageAspectFlags aspect = usage & VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT
                                           ? VK_IMAGE_ASPECT_DEPTH_BIT
                                           : VK_IMAGE_ASPECT_COLOR_BIT;
-    view_ = device.create(vkCreateImageView, vkDestroyImageView,
-                          {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
-                           .image = image_,
-                           .viewType = VK_IMAGE_VIEW_TYPE_2D,
-                           .format = format,
-                           .subresourceRange = {aspect, 0, 1, 0, 1}},
-                          "creating an image view");
+    view_ = make_view(device, image_, format, aspect);
+}
+
+gpu::Owned<VkImageView> make_view(const gpu::Device& device, VkImage image, VkFormat format,
+                                  VkImageAspectFlags aspect) {
+    return device.create(vkCreateImageView, vkDestroyImageView,
+                         {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                          .image = image,
+                          .viewType = VK_IMAGE_VIEW_TYPE_2D,
+                          .format = format,
+                          .subresourceRange = {aspect, 0, 1, 0, 1}},
+                         "creating an image view");
 }
 
 void change_layout(VkCommandBuffer commands, VkImage image, VkImageLayout from, VkImageLayout to) {

@@ -24,6 +24,9 @@ private:
     glm::ivec2 size_{0};
 };
 
+gpu::Owned<VkImageView> make_view(const gpu::Device& device, VkImage image, VkFormat format,
+                                  VkImageAspectFlags aspect);
+
 /// Of a colour image, between all that came before and all that follows.
 void change_layout(VkCommandBuffer commands, VkImage image, VkImageLayout from, VkImageLayout to);
 

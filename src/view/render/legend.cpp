@@ -9,9 +9,9 @@ namespace throng {
 namespace {
 
 /// With the colours as they look over bare ground.
-Legend legend_of(const Ramp& ramp) {
+Legend legend_of(const ColourRamp& ramp) {
     Legend legend{std::string(ramp.title), true};
-    for (const Ramp::Stop& stop : ramp.stops) {
+    for (const ColourRamp::Stop& stop : ramp.stops) {
         const Colour seen = blend(paint::kGround, stop.colour, stop.colour.a / 255.0F).with_opacity(1);
         legend.entries.push_back({seen, fmt::format("{:.3g}", stop.value)});
     }

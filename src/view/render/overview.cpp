@@ -13,7 +13,7 @@ HeatLayer::HeatLayer(const gpu::Device& device, const gpu::Layout& layout)
                              "creating a sampler")),
       bindings_(device, layout) {}
 
-void HeatLayer::load(const Canvas& canvas, const ValueGrid& grid, const Ramp& ramp) {
+void HeatLayer::load(const Canvas& canvas, const ValueGrid& grid, const ColourRamp& ramp) {
     area_ = grid.values.empty() ? Box{} : grid.area;
     if (area_.empty()) return;
     if (image_.size() != grid.cells) {

@@ -12,7 +12,7 @@ public:
     HeatLayer(const gpu::Device& device, const gpu::Layout& layout);
 
     /// Outside a render pass.
-    void load(const Canvas& canvas, const ValueGrid& grid, const Ramp& ramp);
+    void load(const Canvas& canvas, const ValueGrid& grid, const ColourRamp& ramp);
     void draw(Canvas& canvas, VkPipeline pipeline) const;
 
 private:

@@ -2,12 +2,13 @@
 
 #include "core/angle.hpp"
 #include "core/random.hpp"
+#include "core/units.hpp"
 #include "traffic/vehicle.hpp"
 
 namespace throng {
 namespace {
 
-using Stop = Ramp::Stop;
+using Stop = ColourRamp::Stop;
 
 constexpr std::array kDensityStops{
     Stop{0, rgb(0xfff2a8).with_opacity(0)},        Stop{0.05F, rgb(0xfde68a).with_opacity(0.7F)},
@@ -37,7 +38,6 @@ constexpr std::array<Stop, 5> speed_stops(float top) {
 constexpr std::array kVehicleSpeedStops = speed_stops(60);
 constexpr std::array kBoidSpeedStops = speed_stops(8);
 constexpr std::array kWalkerSpeedStops = speed_stops(1.6F);
-constexpr float kKilometresPerHour = 3.6F;  // in one m/s
 
 Colour vehicle_paint(const Body& body) {
     constexpr std::array kPaints{rgb(0xf4f4f2), rgb(0xf4f4f2), rgb(0xc4cad2), rgb(0x4f9be0), rgb(0x8fd0f0),
@@ -67,7 +67,7 @@ Colour natural_colour(AgentKind kind, const Body& body) {
 
 }  // namespace
 
-Colour Ramp::at(float value) const {
+Colour ColourRamp::at(float value) const {
     if (!(value > stops.front().value)) return stops.front().colour;
     for (size_t i = 1; i < stops.size(); ++i) {
         const Stop& low = stops[i - 1];
@@ -77,7 +77,7 @@ Colour Ramp::at(float value) const {
     return stops.back().colour;
 }
 
-Ramp ramp_of(HeatMap heat_map) {
+ColourRamp ramp_of(HeatMap heat_map) {
     switch (heat_map) {
         case HeatMap::Congestion: return {"Speed lost, % of the limit", kCongestionStops};
         case HeatMap::Exposure: return {"Wave exposure, dB", kExposureStops};
@@ -85,7 +85,7 @@ Ramp ramp_of(HeatMap heat_map) {
     }
 }
 
-Ramp speed_ramp(AgentKind kind) {
+ColourRamp speed_ramp(AgentKind kind) {
     switch (kind) {
         case AgentKind::Vehicle: return {"Vehicle speed, km/h", kVehicleSpeedStops};
         case AgentKind::Boid: return {"Boid speed, m/s", kBoidSpeedStops};
@@ -94,7 +94,7 @@ Ramp speed_ramp(AgentKind kind) {
     }
 }
 
-Ramp mass_ramp() {
+ColourRamp mass_ramp() {
     return {"Agents per m²", kMassStops};
 }
 
@@ -118,8 +118,8 @@ std::span<const StateColour> state_colours(AgentKind kind) {
 
 Colour colour_of(AgentKind kind, const Body& body, Colouring colouring) {
     if (colouring == Colouring::Speed && !speed_ramp(kind).stops.empty()) {
-        return speed_ramp(kind).at(std::abs(body.speed) *
-                                   (kind == AgentKind::Vehicle ? kKilometresPerHour : 1));
+        return speed_ramp(kind).at(
+            static_cast<float>(std::abs(body.speed) * (kind == AgentKind::Vehicle ? kToKmh : 1)));
     }
     if (colouring == Colouring::State && body.state < state_colours(kind).size())
         return state_colours(kind)[body.state].colour;

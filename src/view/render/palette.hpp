@@ -60,7 +60,7 @@ constexpr glm::vec3 kToSun{-0.48F, 0.64F, 0.6F};
 }  // namespace paint
 
 /// A gradient whose stops are evenly spaced in a legend, whatever their values.
-struct Ramp {
+struct ColourRamp {
     struct Stop {
         float value = 0;
         Colour colour;
@@ -73,10 +73,10 @@ struct Ramp {
     Colour at(float value) const;
 };
 
-Ramp ramp_of(HeatMap heat_map);
-Ramp speed_ramp(AgentKind kind);
+ColourRamp ramp_of(HeatMap heat_map);
+ColourRamp speed_ramp(AgentKind kind);
 /// For agents that are too many to draw one by one.
-Ramp mass_ramp();
+ColourRamp mass_ramp();
 
 struct StateColour {
     std::string_view name;

@@ -23,9 +23,10 @@ public:
     Slice add(const std::vector<T>& items) {
         return add_bytes(std::as_bytes(std::span(items)));
     }
-    Slice add_bytes(std::span<const std::byte> bytes);
 
 private:
+    Slice add_bytes(std::span<const std::byte> bytes);
+
     const gpu::Device* device_;
     std::vector<gpu::Buffer> chunks_;  ///< each larger than those before it together
     VkDeviceSize used_ = 0;            ///< of the last

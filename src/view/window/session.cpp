@@ -188,6 +188,9 @@ void Session::adopt(Load load) {
         desk_.path = origin.path;
         input_files_ = origin.input_files;
         desk_.bench.open(desk_.report.params, origin.script);
+        desk_.exposure_for_map = false;
+        if (desk_.view.heat_map == HeatMap::Exposure && !desk_.report.params.waves.exposure)
+            desk_.view.heat_map = HeatMap::None;
     }
     if (load.reason == Reason::Reload) desk_.tell("Reloaded " + desk_.path);
     const bool resized = std::exchange(extent_, desk_.world().bounds.size()) != desk_.world().bounds.size();

@@ -6,6 +6,8 @@
 
 #include <algorithm>
 
+#include "view/render/image.hpp"
+
 namespace throng::ui {
 namespace {
 
@@ -80,13 +82,7 @@ Swapchain::~Swapchain() {
 
 Swapchain::Target Swapchain::make_target(VkImage image) const {
     Target target{.image = image, .drawn = make_semaphore(device_)};
-    target.view = device_.create(vkCreateImageView, vkDestroyImageView,
-                                 {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
-                                  .image = image,
-                                  .viewType = VK_IMAGE_VIEW_TYPE_2D,
-                                  .format = format_.format,
-                                  .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}},
-                                 "creating a view of the window");
+    target.view = make_view(device_, image, format_.format, VK_IMAGE_ASPECT_COLOR_BIT);
     target.framebuffer = device_.create(vkCreateFramebuffer, vkDestroyFramebuffer,
                                         {.sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
                                          .renderPass = pass_,

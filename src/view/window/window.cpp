@@ -44,7 +44,8 @@ std::string unused_screenshot_name() {
 
 /// Through a rename, so that a reader never sees half of it; but not through to the disk, at 60 a second.
 void write_status(const std::string& path, const std::string& text) {
-    std::ofstream(path + ".new") << text;
+    if (!(std::ofstream(path + ".new") << text << std::flush))
+        throw std::runtime_error("cannot write " + path);
     std::filesystem::rename(path + ".new", path);
 }
 
