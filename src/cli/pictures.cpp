@@ -13,18 +13,6 @@ namespace {
 
 constexpr std::array<std::string_view, 3> kViewpointNames{"overview", "street", "chase"};
 
-template <class Enum, size_t Count>
-void declare_choice(Subcommand& command, const char* name, Enum& field,
-                    const std::array<std::string_view, Count>& names, const char* help) {
-    std::string values;
-    for (const std::string_view value : names)
-        values += fmt::format("{}{}", values.empty() ? "" : "|", value);
-    ParamTable table;
-    table.add_choice(name, field, {names.begin(), names.end()}, {});
-    command.options.push_back(
-        {name, values, help, [table](const std::string& typed) { table.all().front().set(typed); }});
-}
-
 template <class T>
 void declare_optional(Subcommand& command, const char* name, const char* value, std::optional<T>& field,
                       const ParamInfo& range) {
@@ -65,7 +53,7 @@ void declare_picture_options(Subcommand& command, PictureOptions& options) {
     command.number(
         "--frame-every", "S", &options.frame_seconds,
         {.unit = "s", .min = 0.001, .max = 1e7, .help = "Simulated time between two frames (default: 1/30)"});
-    declare_choice(command, "--view", options.viewpoint, kViewpointNames,
+    command.choice("--view", options.viewpoint, kViewpointNames,
                    "From above, through the player's eyes, or from behind the player");
     declare_optional(command, "--centre", "X,Y", options.centre,
                      {.unit = "m",
@@ -82,16 +70,9 @@ void declare_picture_options(Subcommand& command, PictureOptions& options) {
         {.min = -360, .max = 360, .help = "Which way to look at street level: 0 is east, 90 north"});
     command.number("--size", "W,H", &options.size,
                    {.min = 64, .max = 4096, .help = "Of the pictures, in pixels (default: 1280,720)"});
-    declare_choice(command, "--colour", options.view.colouring, kColouringNames,
-                   "What the agents' colours show");
-    declare_choice(command, "--heat-map", options.view.heat_map, kHeatMapNames,
-                   "Lay a heat map over the overview");
-    for (Option& option : std::span(command.options).subspan(first_setting)) {
-        option.take = [&options, name = option.name, take = option.take](const std::string& typed) {
-            if (options.first_setting.empty()) options.first_setting = name;
-            take(typed);
-        };
-    }
+    command.choice("--colour", options.view.colouring, kColouringNames, "What the agents' colours show");
+    command.choice("--heat-map", options.view.heat_map, kHeatMapNames, "Lay a heat map over the overview");
+    command.note_first_use(first_setting, options.first_setting);
 }
 
 Pictures::Pictures(const PictureOptions& options, InputOptions& input, WaveHardware& hardware)

@@ -6,6 +6,7 @@
 #include "cli/console.hpp"
 #include "cli/input_options.hpp"
 #include "cli/soak.hpp"
+#include "core/error.hpp"
 #include "io/files.hpp"
 #include "io/results/results.hpp"
 
@@ -21,9 +22,15 @@ struct StressOptions {
     std::string out = "stress";
     bool soak = false;
     SoakLength soak_length;
+    std::string first_of_search;  ///< the first option given that only the search takes
+    std::string first_of_soak;
 };
 
 ExitStatus stress(const StressOptions& options) {
+    if (options.soak && !options.first_of_search.empty())
+        throw InputError("{} does not go with --soak", options.first_of_search);
+    if (!options.soak && !options.first_of_soak.empty())
+        throw InputError("{} needs --soak", options.first_of_soak);
     catch_interrupts();
     if (options.soak) return soak(options.input, options.machine.hardware, options.soak_length);
 
@@ -58,6 +65,8 @@ Subcommand stress_command() {
     declare_input_options(command, options->input);
     command.options.front().help =
         "A map, scenario or scene to fill (default: a world that grows with the count)";
+    declare_machine_options(command, options->machine);
+    const size_t search_options = command.options.size();
     command.choice("--of", options->plan.population, kPopulationNames, "What to count (default: boids)");
     command.number("--hz", "N", &options->hertz,
                    {.unit = "Hz", .min = 0.1, .max = 10'000, .help = "Steps a second to hold (default: 60)"});
@@ -65,11 +74,12 @@ Subcommand stress_command() {
                    {.min = 1, .max = 1e8, .help = "The highest count to try"});
     command.number("--steps", "N", &options->plan.steps,
                    {.min = 1, .max = 1e6, .help = "Timed steps at each count (default: 100)"});
-    declare_machine_options(command, options->machine);
     command.flag("--json", options->json, "Print JSON, and the table on standard error");
     command.text("--out", "DIR", options->out, "The folder for stress.json and stress.svg (default: stress)");
+    command.note_first_use(search_options, options->first_of_search);
     command.flag("--soak", options->soak,
                  "Instead run under --check with random slider changes, placements and accidents");
+    const size_t soak_options = command.options.size();
     command.number("--minutes", "M", &options->soak_length.minutes,
                    {.min = 0, .max = 1e6, .help = "With --soak: wall time to go on for (default: 30)"});
     command.number("--seconds", "S", &options->soak_length.seconds_a_seed,
@@ -77,6 +87,7 @@ Subcommand stress_command() {
                     .min = 0.001,
                     .max = 1e7,
                     .help = "With --soak: simulated time before the next seed (default: 120)"});
+    command.note_first_use(soak_options, options->first_of_soak);
     run_in_arena(command, options, stress);
     return command;
 }

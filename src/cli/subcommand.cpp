@@ -23,4 +23,13 @@ void Subcommand::add(const Param& param, std::string value) {
                        [param](const std::string& given) { param.set(given); }});
 }
 
+void Subcommand::note_first_use(size_t first, std::string& used) {
+    for (Option& option : std::span(options).subspan(first)) {
+        option.take = [&used, option_name = option.name, take = option.take](const std::string& typed) {
+            if (used.empty()) used = option_name;
+            take(typed);
+        };
+    }
+}
+
 }  // namespace throng

@@ -41,6 +41,8 @@ struct Subcommand {
     void number(std::string option, std::string value, Param::Field field, const ParamInfo& range);
     /// The option is named by the key. The values of a choice stand for themselves.
     void add(const Param& param, std::string value);
+    /// The first that is given, of the options from place `first` on, leaves its name in `used`.
+    void note_first_use(size_t first, std::string& used);
 };
 
 Subcommand window_command();

@@ -153,9 +153,8 @@ ExitStatus lead_sweep(const SweepOptions& options, const SweepRunner& runner, co
     table.finish();
     const auto failed = std::ranges::count_if(
         table.rows(), [](const auto& row) { return SweepColumns::has_failed(row.second); });
-    say(fmt::format(
-        "{} of {} runs are done, {} of them failed; the same command goes on with any that are left",
-        table.rows().size(), runs, failed));
+    say(fmt::format("{} of {} runs are done, {} of them failed{}", table.rows().size(), runs, failed,
+                    table.rows().size() < runs ? "; the same command goes on with the rest" : ""));
     fmt::print("{}\n", path_of("sweep.csv"));
     for (const std::string& figure : plots) {
         const std::string chart = path_of(file_name_for(figure) + ".svg");

@@ -4,6 +4,7 @@
 #include "cli/input_options.hpp"
 #include "core/error.hpp"
 #include "io/files.hpp"
+#include "io/results/results.hpp"
 
 namespace throng {
 namespace {
@@ -22,7 +23,9 @@ ExitStatus open_window(const WindowCommandOptions& options) {
     window.hardware = options.machine.hardware;
     if (!window.status_file.empty()) require_writable(window.status_file);
 #ifdef THRONG_WINDOW
-    run_window(load_with_progress(options.input), window);
+    Scenario scenario = load_with_progress(options.input);
+    refuse_to_replace(scenario.input_files, window.status_file);
+    run_window(std::move(scenario), window);
     return Success;
 #else
     throw InputError(

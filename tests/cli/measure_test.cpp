@@ -96,6 +96,8 @@ TEST_CASE_METHOD(Program, "stress doubles the count, and narrows down to what th
     CHECK_THAT(report["limited_by"].get<std::string>(), mentions("fit"));
     CHECK_THAT(file("stress/stress.svg"), mentions("<svg"));
     CHECK_THAT(run("stress ring --soak --minutes 0 --seconds 20").output, mentions("clean"));
+    CHECK_THAT(run("stress ring --seconds 20").errors, mentions("--seconds needs --soak"));
+    CHECK_THAT(run("stress ring --soak --of boids").errors, mentions("--of does not go with --soak"));
 }
 
 }  // namespace

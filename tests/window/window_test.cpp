@@ -111,9 +111,9 @@ TEST_CASE("a rock dropped by hand breaks a wave emitted by hand") {
     // What the window holds, read by the program itself from a snapshot.
     window.click("menu.file");
     window.click("file.snapshot");
-    window.enter("now.snapshot");
-    test::Child run({THRONG_PROGRAM, "run", "now.snapshot", "--steps", "0", "--waves", "cpu", "--out", "out"},
-                    {}, folder.path(), "run.log");
+    window.enter("now.snap");
+    test::Child run({THRONG_PROGRAM, "run", "now.snap", "--steps", "0", "--waves", "cpu", "--out", "out"}, {},
+                    folder.path(), "run.log");
     REQUIRE(run.wait() == 0);
     const auto arcs =
         nlohmann::json::parse(test::contents_of(folder.path() / "out/waves.json")).at(0).at("arcs");
@@ -157,6 +157,14 @@ TEST_CASE("a drive ends with the following car stopped behind the player") {
     window.key("period");
     CHECK(window.number("waves") >= 1);
     CHECK(quit(window) == "0");
+}
+
+TEST_CASE("the status file does not replace the scenario") {
+    const test::ScratchFolder folder;
+    folder.write("ring.toml", kRing);
+    test::Child program({THRONG_PROGRAM, "ring.toml", "--status", "ring.toml"}, {}, folder.path(), "log");
+    CHECK(program.wait() == 2);
+    CHECK(test::contents_of(folder.path() / "ring.toml") == kRing);
 }
 
 TEST_CASE("the window says what it lacks") {
