@@ -9,7 +9,9 @@
 #include "view/panel/param_groups.hpp"
 #include "view/panel/picking.hpp"
 #include "view/panel/scale.hpp"
+#include "view/panel/signal_times.hpp"
 #include "view/window/gamepad.hpp"
+#include "world/generate.hpp"
 
 using namespace throng;
 
@@ -63,6 +65,17 @@ TEST_CASE("leaving the exposure map switches the exposure off, unless it was on 
         CHECK(desk.bench.params().waves.exposure == before);
         CHECK(desk.bench.params().waves.placed.speed == 70);
     }
+}
+
+TEST_CASE("the inspector finds the times that a plan was made with") {
+    const World world = generate_world({.generate = Generator::Grid, .blocks = 2}, 1);
+    const RoadNetwork& network = world.map->network;
+    const auto crossroads = static_cast<uint32_t>(
+        std::ranges::max_element(network.junctions, {}, &Junction::arms) - network.junctions.begin());
+    const JunctionRules rules =
+        make_rules(network, crossroads, JunctionControl::Light, {.green = 33, .amber = 4.5F});
+    CHECK(ui::times_in(rules.plan).green == 33);
+    CHECK(ui::times_in(rules.plan).amber == 4.5F);
 }
 
 TEST_CASE("every parameter has one control, also one that no group names") {

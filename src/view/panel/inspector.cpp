@@ -5,6 +5,7 @@
 #include "view/panel/labels.hpp"
 #include "view/panel/parts.hpp"
 #include "view/panel/rows.hpp"
+#include "view/panel/signal_times.hpp"
 #include "view/panel/widgets.hpp"
 #include "view/render/palette.hpp"
 
@@ -139,27 +140,14 @@ void inspect(Desk& desk, const Body& body) {
     desk.select({});
 }
 
-/// What a slider at 0 stands for: the longest of the plan's phases that have an amber light, or else a green
-/// one.
-std::string automatic_time(const SignalPlan& plan, bool amber) {
-    float longest = 0;
-    for (const SignalPhase& phase : plan.phases) {
-        const bool has_amber = std::ranges::count(phase.aspects, Aspect::Amber) > 0;
-        const bool has_green =
-            std::ranges::any_of(phase.aspects, [](Aspect aspect) { return aspect > Aspect::Amber; });
-        if (amber ? has_amber : has_green && !has_amber) longest = std::max(longest, phase.duration);
-    }
-    return "auto, " + quantity_text(longest, "s");
-}
-
-bool edit_timing(Desk& desk, SignalTiming& timing, const SignalPlan& plan) {
+bool edit_timing(Desk& desk, SignalTiming& timing, const SignalTimes& in_use) {
     bool changed =
         edit_own(desk, "green", timing.green,
                  {.unit = "s", .max = 120, .help = "Of each main stage; 0 takes a time that suits the roads"},
-                 automatic_time(plan, false));
+                 "auto, " + quantity_text(in_use.green, "s"));
     changed |= edit_own(desk, "amber", timing.amber,
                         {.unit = "s", .max = 10, .help = "0 takes a time that suits the speed limit"},
-                        automatic_time(plan, true));
+                        "auto, " + quantity_text(in_use.amber, "s"));
     changed |= edit_own(desk, "all_red", timing.all_red,
                         {.unit = "s", .max = 10, .help = "Between stages, to clear the junction"});
     const std::optional<bool> actuated =
@@ -184,7 +172,7 @@ void inspect(Desk& desk, JunctionReport& report) {
                                    static_cast<size_t>(report.control));
     if (chosen) after.control = report.control = static_cast<JunctionControl>(*chosen);
     bool changed = after.control != before.control;
-    if (report.control == JunctionControl::Light) changed |= edit_timing(desk, after.timing, plan);
+    if (report.control == JunctionControl::Light) changed |= edit_timing(desk, after.timing, times_in(plan));
     if (changed) desk.bench.edit("Junction", TrafficCommand{after}, TrafficCommand{before});
 }
 
