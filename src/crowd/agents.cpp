@@ -9,14 +9,6 @@ namespace {
 constexpr double kMostUnits = 0x1p29;
 constexpr double kFinestUnit = 0x1p-20;
 
-template <class Visit>
-void for_each_column(Agents& agents, const Visit& visit) {
-    for (auto* column : {&agents.x, &agents.y, &agents.id, &agents.timers, &agents.traits}) visit(*column);
-    visit(agents.vx);
-    visit(agents.vy);
-    for (auto& column : agents.extra) visit(column);
-}
-
 }  // namespace
 
 Frame::Frame(const World& world) : wrap(world.wrap) {
@@ -41,18 +33,20 @@ int32_t packed(const Traits& traits) {
 
 void Agents::resize(size_t new_count) {
     count = new_count;
-    for_each_column(*this, [&](auto& column) {
+    const auto pad = [&](auto& column) {
         column.resize(count + kPadding);
         std::fill_n(column.data() + count, kPadding, 0);
-    });
+    };
+    for_each_column(pad, *this);
 }
 
 void Agents::transfer(Archive& archive) {
     archive(count);
-    for_each_column(*this, [&](auto& column) {
+    const auto transfer_column = [&](auto& column) {
         archive(column);
         if (column.size() != count + kPadding) throw InputError("the saved crowd is damaged");
-    });
+    };
+    for_each_column(transfer_column, *this);
 }
 
 }  // namespace throng::crowd

@@ -118,4 +118,13 @@ struct Agents {
     void transfer(Archive& archive);
 };
 
+/// Calls `visit` with each column of `agents`, and with the same column of any `others`.
+template <class Visit, class Some, class... Others>
+void for_each_column(const Visit& visit, Some& agents, Others&... others) {
+    for (auto column : {&Agents::x, &Agents::y, &Agents::id, &Agents::timers, &Agents::traits})
+        visit(agents.*column, others.*column...);
+    for (auto column : {&Agents::vx, &Agents::vy}) visit(agents.*column, others.*column...);
+    for (size_t n = 0; n < agents.extra.size(); ++n) visit(agents.extra[n], others.extra[n]...);
+}
+
 }  // namespace throng::crowd

@@ -19,8 +19,8 @@ namespace throng::crowd::HWY_NAMESPACE {
 
 /// Consecutive agents, and the shift that brings the batch beside them across an edge that wraps.
 struct Run {
-    uint32_t begin;
-    uint32_t end;
+    size_t begin;
+    size_t end;
     Spot shift;
 };
 
@@ -28,6 +28,7 @@ struct Batch {
     size_t first;
     size_t count;
     Mask used;
+    bool may_spill;  ///< a whole vector from `first` on stays within this thread's chunk
     Ints x;
     Ints y;
     Vectors velocity;
@@ -42,11 +43,20 @@ struct Batch {
     HWY_INLINE Ints load(const std::vector<int32_t>& column) const {
         return hn::LoadU(kInts, column.data() + first);
     }
-    HWY_INLINE void store(Floats values, std::vector<float>& column) const {
-        hn::BlendedStore(values, used, kFloats, column.data() + first);
+    /// For the columns of Herd::next, where later batches overwrite what the unused lanes leave. A masked
+    /// store takes 16 cycles on some processors.
+    template <class Value>
+    HWY_INLINE void store(hn::Vec<hn::Rebind<Value, FloatTag>> values, std::vector<Value>& column) const {
+        const hn::Rebind<Value, FloatTag> tag;
+        if (may_spill) {
+            hn::StoreU(values, tag, column.data() + first);
+        } else {
+            hn::BlendedStore(values, hn::RebindMask(tag, used), tag, column.data() + first);
+        }
     }
-    HWY_INLINE void store(Ints values, std::vector<int32_t>& column) const {
-        hn::BlendedStore(values, hn::RebindMask(kInts, used), kInts, column.data() + first);
+    /// For the columns of Herd::now.
+    HWY_INLINE void update(Ints values, std::vector<int32_t>& column) const {
+        store(hn::IfThenElse(hn::RebindMask(kInts, used), values, load(column)), column);
     }
     HWY_INLINE Floats trait(BitField field) const {
         return to_floats(field_of(traits, field)) * all(kTraitUnit);
@@ -167,14 +177,17 @@ struct Move {
 /// Follows the batches of a row from west to east, and keeps track of the runs beside them.
 class RunFinder {
 public:
-    HWY_INLINE RunFinder(const Herd& herd, int32_t row, int32_t first_x) : herd_(herd) {
+    /// `first` is the first agent of the first batch.
+    HWY_INLINE RunFinder(const Herd& herd, int32_t row, size_t first) : herd_(herd) {
         const Rows& rows = herd.rows;
+        const int32_t west = rows.cell_start(rows.cell_start(herd.now.x[first]) - rows.range());
         for (int32_t wanted = row - 1; wanted <= row + 1; ++wanted) {
             const int32_t laps =
                 static_cast<int32_t>(wanted < 0) - static_cast<int32_t>(wanted >= rows.count());
             if (laps != 0 && !herd.frame.wrap) continue;
             const int32_t beside = wanted + laps * rows.count();
-            const uint32_t start = rows.first_from(herd.now, beside, rows.cell_start(first_x - rows.range()));
+            const uint32_t start =
+                first == rows.start(row) ? rows.start(beside) : rows.first_from(herd.now, beside, west);
             runs_[rows_] = {start, start, {0, laps * herd.frame.size.y}};
             row_[rows_++] = beside;
         }
@@ -184,39 +197,50 @@ public:
         const Rows& rows = herd_.rows;
         const int32_t west = rows.cell_start(first_x) - rows.range();
         const int32_t east = rows.cell_end(last_x) + rows.range();
-        const int32_t width = herd_.frame.size.x;
-        size_t count = rows_;
+        const int32_t* const xs = herd_.now.x.data();
+        const Ints west_bound = all(rows.cell_start(west));
+        const Ints east_bound = all(rows.cell_end(east - 1));
         for (size_t n = 0; n < rows_; ++n) {
-            Run& run = runs_[n];
             const uint32_t row_end = rows.start(row_[n] + 1);
-            run.begin = advanced(run.begin, row_end, rows.cell_start(west));
-            run.end = advanced(run.end, row_end, rows.cell_end(east - 1));
-            if (!herd_.frame.wrap) continue;
-            if (west < 0) {
-                const uint32_t begin = rows.first_from(herd_.now, row_[n], rows.cell_start(west + width));
-                runs_[count++] = {begin, row_end, {width, run.shift.y}};
-            }
-            if (east > width) {
-                const uint32_t end = rows.first_from(herd_.now, row_[n], rows.cell_end(east - width));
-                runs_[count++] = {rows.start(row_[n]), end, {-width, run.shift.y}};
-            }
+            runs_[n].begin = advanced(xs, runs_[n].begin, row_end, west_bound);
+            runs_[n].end = advanced(xs, runs_[n].end, row_end, east_bound);
         }
-        return {runs_.data(), count};
+        const bool wraps = herd_.frame.wrap && (west < 0 || east > herd_.frame.size.x);
+        return {runs_.data(), wraps ? add_runs_across_edges(west, east) : rows_};
     }
 
 private:
     /// The first agent from `from` on that is not west of `bound`.
-    HWY_INLINE uint32_t advanced(uint32_t from, uint32_t end, int32_t bound) const {
-        const auto west_of_bound = [&](uint32_t at) HWY_ATTR {
+    static HWY_INLINE size_t advanced(const int32_t* xs, size_t from, size_t end, Ints bound) {
+        const auto is_west = [&](size_t at) HWY_ATTR { return hn::LoadU(kInts, xs + at) < bound; };
+        for (; from + 2 * kLanes <= end; from += 2 * kLanes) {
+            const size_t passed =
+                hn::CountTrue(kInts, is_west(from)) + hn::CountTrue(kInts, is_west(from + kLanes));
+            if (passed < 2 * kLanes) return from + passed;
+        }
+        const auto west_in_row = [&](size_t at) HWY_ATTR {
             const auto in_row = hn::Iota(kInts, 0) < all(static_cast<int32_t>(end - at));
-            return hn::CountTrue(kInts, hn::And(in_row, hn::LoadU(kInts, &herd_.now.x[at]) < all(bound)));
+            return hn::CountTrue(kInts, hn::And(in_row, is_west(at)));
         };
-        size_t passed = 0;
-        do {
-            passed = west_of_bound(from) + west_of_bound(from + kLanes);
-            from += passed;
-        } while (passed == 2 * kLanes);
-        return from;
+        return from + west_in_row(from) + west_in_row(from + kLanes);
+    }
+
+    /// Returns how many runs there then are.
+    size_t add_runs_across_edges(int32_t west, int32_t east) {
+        const Rows& rows = herd_.rows;
+        const int32_t width = herd_.frame.size.x;
+        size_t count = rows_;
+        for (size_t n = 0; n < rows_; ++n) {
+            if (west < 0) {
+                const uint32_t begin = rows.first_from(herd_.now, row_[n], rows.cell_start(west + width));
+                runs_[count++] = {begin, rows.start(row_[n] + 1), {width, runs_[n].shift.y}};
+            }
+            if (east > width) {
+                const uint32_t end = rows.first_from(herd_.now, row_[n], rows.cell_end(east - width));
+                runs_[count++] = {rows.start(row_[n]), end, {-width, runs_[n].shift.y}};
+            }
+        }
+        return count;
     }
 
     const Herd& herd_;
@@ -225,12 +249,14 @@ private:
     size_t rows_ = 0;
 };
 
-HWY_INLINE Batch load_batch(const Motion& motion, RunFinder& finder, size_t first, size_t count) {
+HWY_INLINE Batch load_batch(const Motion& motion, RunFinder& finder, Chunk chunk, size_t first,
+                            size_t count) {
     Agents& now = motion.herd.now;
     Batch batch;
     batch.first = first;
     batch.count = count;
     batch.used = hn::FirstN(kFloats, count);
+    batch.may_spill = first + kLanes <= chunk.end;
     batch.runs = finder.around(now.x[first], now.x[first + count - 1]);
 
     const auto restless = hn::RebindMask(kFloats, field_of(batch.load(now.timers), kQuiet) == all(0));
@@ -257,7 +283,7 @@ HWY_INLINE Ints moved(Ints from, Floats units, int32_t size, bool wrap) {
 
 /// Moves the agents of a chunk as `rule(batch)` says.
 template <class Rule>
-HWY_INLINE Tally move_batches(const Motion& motion, Chunk chunk, const Rule& rule) {
+HWY_INLINE Tally move_batches(const Motion& motion, Chunk chunk, Rule rule) {
     Herd& herd = motion.herd;
     const Frame& frame = herd.frame;
     const int32_t calming = ticks_between(motion.tick.time, motion.tick.end_time(), kAlarmTicksPerSecond);
@@ -268,9 +294,9 @@ HWY_INLINE Tally move_batches(const Motion& motion, Chunk chunk, const Rule& rul
     for (size_t first = chunk.begin; first < chunk.end;) {
         const int32_t row = herd.rows.row_of(herd.now.y[first]);
         const size_t end = std::min<size_t>(herd.rows.start(row + 1), chunk.end);
-        RunFinder finder(herd, row, herd.rows.cell_start(herd.now.x[first]));
+        RunFinder finder(herd, row, first);
         for (; first < end; first = std::min(first + kLanes, end)) {
-            const Batch batch = load_batch(motion, finder, first, std::min(kLanes, end - first));
+            Batch batch = load_batch(motion, finder, chunk, first, std::min(kLanes, end - first));
             const Move move = rule(batch);
             const Vectors units = move.heading * (move.step * all(per_metre));
             const Floats speed = hn::Max(move.step * all(per_second), all(kAtRest));
@@ -279,7 +305,7 @@ HWY_INLINE Tally move_batches(const Motion& motion, Chunk chunk, const Rule& rul
             batch.store(moved(batch.y, units.y, frame.size.y, frame.wrap), herd.next.y);
             batch.store(move.heading.x * speed, herd.next.vx);
             batch.store(move.heading.y * speed, herd.next.vy);
-            batch.store(calmer - all(1 << kQuiet.shift), herd.now.timers);
+            batch.update(calmer - all(1 << kQuiet.shift), herd.now.timers);
             neighbours = neighbours + hn::NearestInt(hn::IfThenElseZero(batch.used, move.neighbours));
             tally.moving += hn::CountTrue(kFloats, hn::And(batch.used, speed >= all(kStanding)));
         }

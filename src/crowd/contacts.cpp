@@ -104,14 +104,16 @@ void Surroundings::sense_bodies(Point p, std::vector<Contact>& contacts) const {
     });
 }
 
-void enter_contacts(std::span<const Contact> own, size_t lane, size_t first, std::vector<ContactLanes>& all) {
-    for (size_t n = 0; n < own.size(); ++n) {
-        if (first + n == all.size()) all.emplace_back().gap.fill(kEndless);
-        ContactLanes& lanes = all[first + n];
-        lanes.x[lane] = own[n].toward.x;
-        lanes.y[lane] = own[n].toward.y;
-        lanes.gap[lane] = own[n].gap;
-    }
+void enter_contact(const Contact& contact, size_t lane, size_t nth, std::vector<ContactLanes>& all) {
+    static constexpr ContactLanes kNoContacts = [] {
+        ContactLanes none{};
+        none.gap.fill(kEndless);
+        return none;
+    }();
+    if (nth == all.size()) all.push_back(kNoContacts);
+    all[nth].x[lane] = contact.toward.x;
+    all[nth].y[lane] = contact.toward.y;
+    all[nth].gap[lane] = contact.gap;
 }
 
 std::span<const ContactLanes> gather_contacts(const Surroundings& around, Agents& agents, size_t first,
@@ -127,7 +129,7 @@ std::span<const ContactLanes> gather_contacts(const Surroundings& around, Agents
         own.clear();
         if (looks) around.sense_obstacles(p, agents.id[i], agents.timers[i], own);
         if (around.bodies) around.sense_bodies(p, own);
-        enter_contacts(own, lane, 0, all);
+        for (size_t n = 0; n < own.size(); ++n) enter_contact(own[n], lane, n, all);
     }
     return all;
 }

@@ -52,8 +52,8 @@ struct ContactLanes {
 
 constexpr float kEndless = 1e15F;
 
-/// Enters one agent's contacts in its lane, from `all[first]` on.
-void enter_contacts(std::span<const Contact> own, size_t lane, size_t first, std::vector<ContactLanes>& all);
+/// Enters an agent's `nth` contact in its lane, after those before it.
+void enter_contact(const Contact& contact, size_t lane, size_t nth, std::vector<ContactLanes>& all);
 
 /// The contacts of the agents from `first` on, valid until this thread's next call. Only the agents whose
 /// bits are set in `due` look for obstacles.

@@ -14,7 +14,7 @@ namespace {
 constexpr size_t kDensityBand = 16;
 constexpr size_t kCommonColumns = 7;
 /// What placing and sorting take for each agent, beside its columns.
-constexpr size_t kPassingBytes = 24;
+constexpr size_t kPassingBytes = 20;
 /// Not worth asking the system about.
 constexpr size_t kFewAgents = 10'000;
 

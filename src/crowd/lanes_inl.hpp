@@ -45,6 +45,14 @@ HWY_INLINE Floats to_floats(Ints value) {
     return hn::ConvertTo(kFloats, value);
 }
 
+HWY_INLINE int32_t least_of(Ints values) {
+    return hn::GetLane(hn::MinOfLanes(kInts, values));
+}
+
+HWY_INLINE int32_t greatest_of(Ints values) {
+    return hn::GetLane(hn::MaxOfLanes(kInts, values));
+}
+
 // Floats order as their bits do, if one of the two is not negative. Comparing those as integers leaves the
 // multipliers free, which the neighbour loops are short of.
 HWY_INLINE Floats above_zero(Floats value) {

@@ -1,6 +1,7 @@
+// Each task sorts one band of rows: it sifts the band's agents from the few blocks that reach into it, orders
+// them by counting, and copies their columns. The result does not depend on how the bands are cut.
 #include "crowd/rows.hpp"
 
-#include <algorithm>
 #include <bit>
 #include <functional>
 #include <numeric>
@@ -12,97 +13,147 @@
 namespace throng::crowd {
 namespace {
 
-constexpr size_t kDealChunk = 16384;
-constexpr size_t kRowSortChunk = 4096;
+constexpr size_t kBlockSize = 1024;
+/// A large band sifts fewer agents in vain, but there should be bands enough for many threads.
+constexpr size_t kBandsWanted = 64;
+constexpr size_t kSmallestBand = 2 * kBlockSize;
+constexpr size_t kLargestBand = 16 * kBlockSize;
 constexpr size_t kMostRows = 1U << 18U;
 constexpr int32_t kCellsPerRange = 4;
+constexpr size_t kPrefetchLead = 256;
+constexpr int64_t kMostBinsPerAgent = 4;
 
-/// Orders the agents of one row by cell.
-class RowSorter {
-public:
-    std::span<const uint32_t> sorted(std::span<const uint32_t> agents, const int32_t* x, int cell_bits) {
-        const size_t count = agents.size();
-        if (cells_.size() < count) {
-            cells_.resize(2 * count);
-            sorted_.resize(2 * count);
-        }
-        uint32_t* const cells = cells_.data();
-        uint32_t low = UINT32_MAX;
-        uint32_t high = 0;
-        for (size_t i = 0; i < count; ++i) {
-            const uint32_t cell = x[agents[i]] >> cell_bits;
-            cells[i] = cell;
-            low = std::min(low, cell);
-            high = std::max(high, cell);
-        }
-        // In a sparse row a bin spans several cells, so that the cost follows the agents.
-        const int bin_bits = std::bit_width((high - low) / (4 * count));
-        bins_.assign(((high - low) >> bin_bits) + 1, 0);
-        uint32_t* const bins = bins_.data();
-        uint32_t* const sorted = sorted_.data();
-        for (size_t i = 0; i < count; ++i) ++bins[(cells[i] - low) >> bin_bits];
-        std::exclusive_scan(bins_.begin(), bins_.end(), bins_.begin(), 0U);
-        for (size_t i = 0; i < count; ++i) sorted[bins[(cells[i] - low) >> bin_bits]++] = agents[i];
-        if (bin_bits > 0) sort_within_bins(x, cell_bits);
-        return {sorted, count};
+/// Where agents are sparse a bin spans several cells, so that the cost follows the agents.
+Band band_of(std::span<const Block> blocks, int32_t first_row, int32_t end_row, int32_t cell_bits) {
+    Band band{first_row, end_row, INT32_MAX, cell_bits};
+    int32_t east = 0;
+    int64_t agents = 0;
+    for (const Block& block : blocks) {
+        if (!band.meets(block)) continue;
+        band.west = std::min(band.west, block.west & -(1 << cell_bits));
+        east = std::max(east, block.east);
+        agents += block.remaining();
     }
-
-private:
-    void sort_within_bins(const int32_t* x, int cell_bits) {
-        const auto key = [&](uint32_t i) { return static_cast<uint64_t>(x[i] >> cell_bits) << 32U | i; };
-        uint32_t begin = 0;
-        for (const uint32_t end : bins_) {
-            if (end - begin > 1) std::ranges::sort(sorted_.data() + begin, sorted_.data() + end, {}, key);
-            begin = end;
-        }
-    }
-
-    std::vector<uint32_t> cells_;
-    std::vector<uint32_t> bins_;
-    std::vector<uint32_t> sorted_;
-};
-
-/// Columns are gathered together, since they then share the loads of their indices.
-template <class... Column>
-void gather(std::span<const uint32_t> order, const Agents& from, Agents& to, size_t first, Column... column) {
-    const auto copy = [&](auto... ends) {
-        for (size_t i = 0; i < order.size(); ++i) {
-            const uint32_t source = order[i];
-            ((ends.second[i] = ends.first[source]), ...);
-        }
-    };
-    copy(std::pair(std::invoke(column, from).data(), std::invoke(column, to).data() + first)...);
+    if (agents == 0) return band;
+    const int64_t most_per_row = 1 + kMostBinsPerAgent * agents / (end_row - first_row);
+    while ((east - band.west) >> band.bin_bits >= most_per_row) ++band.bin_bits;
+    band.bins_per_row = ((east - band.west) >> band.bin_bits) + 1;
+    return band;
 }
 
-void gather_agents(std::span<const uint32_t> order, const Agents& from, Agents& to, size_t first) {
-    gather(order, from, to, first, &Agents::x, &Agents::y, &Agents::vx, &Agents::vy);
-    gather(order, from, to, first, &Agents::id, &Agents::timers, &Agents::traits);
-    const auto extra = [](size_t n) { return [n](auto& agents) -> auto& { return agents.extra[n]; }; };
-    size_t n = 0;
-    for (; n + 3 <= from.extra.size(); n += 3)
-        gather(order, from, to, first, extra(n), extra(n + 1), extra(n + 2));
-    for (; n < from.extra.size(); ++n) gather(order, from, to, first, extra(n));
+/// Puts the agents of one band in order.
+class BandSorter {
+public:
+    /// Returns how many agents lie south of the band.
+    uint32_t collect(const Agents& agents, const RowLayout& layout, std::span<const Block> blocks,
+                     const Band& band) {
+        uint32_t south = 0;
+        count_ = 0;
+        for (const Block& block : blocks) {
+            if (block.high_row < band.first_row) south += block.remaining();
+            if (!band.meets(block)) continue;
+            if (const size_t room = count_ + kBlockSize + kMostLanes; order_.size() < room) {
+                for (auto* list : {&indices_, &bins_, &order_}) list->resize(2 * room);
+            }
+            const Sifted sifted = sift(agents, layout, block, band, &indices_[count_], &bins_[count_]);
+            south += sifted.south;
+            count_ += sifted.written;
+        }
+        return south;
+    }
+
+    void order_by_bin(const Band& band) {
+        ends_.assign(band.bin_count() + 1, 0);
+        uint32_t* const ends = ends_.data();
+#pragma GCC unroll 4
+        for (size_t i = 0; i < count_; ++i) ++ends[bins_[i]];
+        uint32_t sum = 0;
+#pragma GCC unroll 4
+        for (uint32_t& end : ends_) end = std::exchange(sum, sum + end);
+#pragma GCC unroll 4
+        for (size_t i = 0; i < count_; ++i) order_[ends[bins_[i]]++] = indices_[i];
+    }
+
+    /// Few agents have overtaken another in their bin, so this looks for those.
+    void order_by_cell(const Agents& agents, const Band& band, int32_t row, int32_t cell_bits) {
+        const auto key = [&](int32_t i) { return int64_t{agents.x[i] >> cell_bits} << 32U | i; };
+        int32_t* const order = order_.data();
+        int32_t* const end = order + bin_start(band.bin_of(row + 1, band.west));
+        int32_t* at = order + bin_start(band.bin_of(row, band.west));
+        for (;;) {
+            at = std::ranges::is_sorted_until(at, end, {}, key);
+            if (at == end) return;
+            const int32_t bin = band.bin_of(row, agents.x[*at]);
+            at = std::ranges::sort(order + bin_start(bin), order + ends_[bin], {}, key);
+        }
+    }
+
+    uint32_t bin_start(int32_t bin) const { return bin == 0 ? 0 : ends_[bin - 1]; }
+    std::span<const int32_t> order() const { return {order_.data(), ends_.end()[-2]}; }
+
+private:
+    size_t count_ = 0;
+    std::vector<int32_t> indices_;
+    std::vector<int32_t> bins_;
+    std::vector<int32_t> order_;
+    std::vector<uint32_t> ends_;  ///< by bin
+};
+
+/// Agents end up near where they were, but the few from the next row come too irregularly for the processor
+/// to foresee. So it is told to fetch what lies `lead` agents on.
+template <class Value>
+void gather(std::span<const int32_t> order, const std::vector<Value>& from, std::vector<Value>& to,
+            size_t first, size_t lead) {
+    constexpr size_t kCacheLine = 64 / sizeof(Value);
+    const Value* const source = from.data();
+    Value* const target = to.data() + first;
+    size_t i = 0;
+    for (; i + kCacheLine <= order.size(); i += kCacheLine) {
+        __builtin_prefetch(source + std::min(first + i + lead, from.size()));
+        for (size_t n = 0; n < kCacheLine; ++n) target[i + n] = source[order[i + n]];
+    }
+    for (; i < order.size(); ++i) target[i] = source[order[i]];
 }
 
 }  // namespace
 
 void Rows::lay_out(const Frame& frame, double range, size_t agents) {
-    layout_.range = static_cast<int32_t>(std::min(range / frame.unit + 2, 0x1p29));
-    const auto most_rows = static_cast<int64_t>(std::min(1024 + agents / 2, kMostRows));
-    const int64_t least_height = layout_.range + (frame.size.y >> 15);  // the last row loses to rounding
-    const int64_t wanted = std::clamp<int64_t>(frame.size.y / least_height, 1, most_rows);
-    layout_.rows = static_cast<int32_t>(wanted);
-    layout_.rows_per_unit = (wanted << kRowBits) / frame.size.y;
+    layout_.range = static_cast<int32_t>(std::clamp(std::ceil(range / frame.unit), 1.0, 0x1p29));
+    const auto most_rows = static_cast<int32_t>(std::min(1024 + agents / 2, kMostRows));
+    const int32_t least_height = layout_.range + 1 + (frame.size.y >> 20);  // row_of() rounds
+    layout_.rows = std::clamp(frame.size.y / least_height, 1, most_rows);
+    layout_.rows_per_unit = static_cast<float>(layout_.rows / static_cast<double>(frame.size.y));
     const auto cell = static_cast<uint32_t>(std::max(1, layout_.range / kCellsPerRange));
-    layout_.cell_bits = std::bit_width(cell) - 1;
+    layout_.cell_bits = static_cast<int32_t>(std::bit_width(cell)) - 1;
 }
 
 void Rows::sort(const Agents& from, Agents& to) {
-    count_shares(from);
-    assign_places();
-    deal_into_rows(from);
+    const size_t band_size = std::clamp(from.count / kBandsWanted, kSmallestBand, kLargestBand);
+    blocks_.resize(chunk_count(from.count, kBlockSize));
+    parallel_each(blocks_.size(), band_size / kBlockSize, [&](size_t n) {
+        blocks_[n] = survey_block(from, layout_, n * kBlockSize, std::min(from.count, (n + 1) * kBlockSize));
+    });
+    cut_into_bands(band_size);
+    starts_.resize(layout_.rows + 1);
+    starts_.back() = std::transform_reduce(blocks_.begin(), blocks_.end(), 0U, std::plus{},
+                                           std::mem_fn(&Block::remaining));
     to.resize(starts_.back());
-    sort_rows(from, to);
+
+    parallel_each(band_rows_.size() - 1, 1, [&](size_t n) {
+        thread_local BandSorter sorter;
+        const Band band = band_of(blocks_, band_rows_[n], band_rows_[n + 1], layout_.cell_bits);
+        const uint32_t first = sorter.collect(from, layout_, blocks_, band);
+        sorter.order_by_bin(band);
+        for (int32_t row = band.first_row; row < band.end_row; ++row) {
+            starts_[row] = first + sorter.bin_start(band.bin_of(row, band.west));
+            if (band.bin_bits > layout_.cell_bits) sorter.order_by_cell(from, band, row, layout_.cell_bits);
+        }
+        const size_t lead = sorter.order().size() / (band.end_row - band.first_row) + kPrefetchLead;
+        const auto copy = [&](const auto& source, auto& target) {
+            gather(sorter.order(), source, target, first, lead);
+        };
+        for_each_column(copy, from, to);
+    });
 }
 
 uint32_t Rows::first_from(const Agents& agents, int32_t row, int32_t bound) const {
@@ -111,68 +162,13 @@ uint32_t Rows::first_from(const Agents& agents, int32_t row, int32_t bound) cons
     return static_cast<uint32_t>(std::partition_point(x + start(row), x + start(row + 1), before) - x);
 }
 
-void Rows::count_shares(const Agents& from) {
-    shares_.resize(chunk_count(from.count, kDealChunk));
-    parallel_chunks(from.count, kDealChunk, [&](Chunk chunk) {
-        // Agents were sorted a step ago, so a chunk of them reaches only a few rows.
-        const std::span<const int32_t> ys(from.y.data() + chunk.begin, chunk.end - chunk.begin);
-        uint32_t low = UINT32_MAX;  // unsigned, so that kGone counts for neither end
-        int32_t high = kGone;
-        for (const int32_t y : ys) {
-            low = std::min(low, static_cast<uint32_t>(y));
-            high = std::max(high, y);
-        }
-        Share& share = shares_[chunk.index];
-        share.places.clear();
-        if (high == kGone) return;
-        const int32_t first_row = share.first_row = row_of(static_cast<int32_t>(low));
-        share.places.resize(row_of(high) - first_row + 1);
-        uint32_t* const counts = share.places.data();
-        for (const int32_t y : ys) {
-            if (y != kGone) ++counts[row_of(y) - first_row];
-        }
-    });
-}
-
-void Rows::assign_places() {
-    // Each place is first counted from the start of its row.
-    starts_.assign(layout_.rows + 1, 0);
-    for (Share& share : shares_) {
-        uint32_t* total = &starts_[share.first_row];
-        for (uint32_t& place : share.places) {
-            place = std::exchange(*total, *total + place);
-            ++total;
-        }
-    }
-    std::exclusive_scan(starts_.begin(), starts_.end(), starts_.begin(), 0U);
-}
-
-void Rows::deal_into_rows(const Agents& from) {
-    order_.resize(starts_.back());
-    parallel_chunks(from.count, kDealChunk, [&](Chunk chunk) {
-        Share& share = shares_[chunk.index];
-        const int32_t first_row = share.first_row;
-        uint32_t* const places = share.places.data();
-        for (size_t row = 0; row < share.places.size(); ++row) places[row] += starts_[first_row + row];
-        const int32_t* const y = from.y.data();
-        uint32_t* const order = order_.data();
-        for (size_t i = chunk.begin; i < chunk.end; ++i) {
-            if (y[i] != kGone) order[places[row_of(y[i]) - first_row]++] = static_cast<uint32_t>(i);
-        }
-    });
-}
-
-void Rows::sort_rows(const Agents& from, Agents& to) const {
-    parallel_chunks(to.count, kRowSortChunk, [&](Chunk chunk) {
-        thread_local RowSorter sorter;
-        // A chunk takes the rows that start in it.
-        for (auto row = std::ranges::lower_bound(starts_, chunk.begin); *row < chunk.end; ++row) {
-            const std::span<const uint32_t> agents(order_.data() + row[0], row[1] - row[0]);
-            if (agents.empty()) continue;
-            const auto order = sorter.sorted(agents, from.x.data(), static_cast<int>(layout_.cell_bits));
-            gather_agents(order, from, to, *row);
-        }
-    });
+/// At the rows of evenly spaced blocks, so that the bands hold about as many agents each.
+void Rows::cut_into_bands(size_t band_size) {
+    band_rows_ = {0, layout_.rows};
+    for (size_t n = 0; n < blocks_.size(); n += band_size / kBlockSize)
+        band_rows_.push_back(blocks_[n].low_row);
+    std::ranges::sort(band_rows_);
+    band_rows_.erase(std::ranges::unique(band_rows_).begin(), band_rows_.end());
 }
 
 }  // namespace throng::crowd

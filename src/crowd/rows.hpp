@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "crowd/agents.hpp"
+#include "crowd/sift.hpp"
 
 namespace throng::crowd {
 
@@ -21,7 +21,7 @@ public:
     int32_t count() const { return layout_.rows; }
     /// In the frame's units.
     int32_t range() const { return layout_.range; }
-    int32_t row_of(int32_t y) const { return static_cast<int32_t>(y * layout_.rows_per_unit >> kRowBits); }
+    int32_t row_of(int32_t y) const { return layout_.row_of(y); }
     /// Where a row begins, and the one before it ends.
     uint32_t start(int32_t row) const { return starts_[row]; }
     int32_t cell_start(int32_t x) const { return x & -(1 << layout_.cell_bits); }
@@ -34,31 +34,12 @@ public:
     void transfer(Archive& archive) { archive(layout_); }
 
 private:
-    /// So many that rounding hardly shortens the last row, which in a wrapping world lies next to the first.
-    static constexpr int kRowBits = 44;
+    void cut_into_bands(size_t band_size);
 
-    struct Layout {
-        int64_t rows_per_unit = 0;  ///< in fixed point, with kRowBits after the point
-        int32_t rows = 1;
-        int32_t range = 1;
-        int64_t cell_bits = 0;
-    };
-
-    /// For one chunk of the unsorted agents: how many go to each of its rows, and then where.
-    struct Share {
-        int32_t first_row = 0;
-        std::vector<uint32_t> places;
-    };
-
-    void count_shares(const Agents& from);
-    void assign_places();
-    void deal_into_rows(const Agents& from);
-    void sort_rows(const Agents& from, Agents& to) const;
-
-    Layout layout_;
+    RowLayout layout_;
     std::vector<uint32_t> starts_{0, 0};
-    std::vector<Share> shares_;
-    std::vector<uint32_t> order_;
+    std::vector<Block> blocks_;
+    std::vector<int32_t> band_rows_;  ///< where each band begins, and the last one ends
 };
 
 }  // namespace throng::crowd

@@ -117,11 +117,10 @@ private:
         Vectors crowding = no_vectors();
         batch.for_each_other(agents_, [&](size_t j, Vectors offset) HWY_ATTR {
             const Floats squared = dot(offset, offset);
-            const Mask seen = is_below(squared, sight_squared);
-            const Floats in_sight = hn::IfThenElseZero(seen, one);
+            const Floats in_sight = hn::IfThenElseZero(is_below(squared, sight_squared), one);
             const Floats close = above_zero(hn::NegMulAdd(squared, per_spacing_squared, one));
             count = count + in_sight;
-            offsets = offsets + select(seen, offset);
+            offsets = mul_add(offset, in_sight, offsets);
             velocities = mul_add({all(vx[j]), all(vy[j])}, in_sight, velocities);
             crowding = mul_add(offset, close * close, crowding);
         });

@@ -7,14 +7,9 @@ constexpr double kLongestPause = 6;  // s
 constexpr double kNearEnough = 1.5;  // m from a stroller's aim
 constexpr int kAimTries = 6;
 
-std::vector<Contact>& kerb_scratch() {
-    thread_local std::vector<Contact> scratch;
-    return scratch;
-}
-
-std::vector<ContactLanes>& contact_scratch() {
-    thread_local std::vector<ContactLanes> scratch;
-    return scratch;
+Wishes& wishes_of_this_thread() {
+    thread_local const auto wishes = std::make_unique<Wishes>();
+    return *wishes;
 }
 
 /// The share of the way from `from` to `to` that leads into nothing.
@@ -51,46 +46,43 @@ Guide::Guide(const Outing& outing, Chunk chunk, Diary& diary)
       frame_(outing.motion.herd.frame),
       tick_(outing.motion.tick),
       now_(millis_of(outing.clock)),
-      kerbs_(kerb_scratch()),
-      contacts_(contact_scratch()) {
+      wishes_(wishes_of_this_thread()) {
     for (size_t n = 0; n < kWalkerColumns; ++n) columns_[n] = agents_.extra[n].data();
+    if (outing.town) find_legs();
     diary.trips.clear();
     diary.crossings.clear();
     outing.gauges.clear(diary.sightings);
 }
 
-std::span<const ContactLanes> Guide::advise(size_t first, size_t count,
-                                            std::span<const ContactLanes> contacts, Wishes& wishes) {
-    if (outing_.town) contacts_.assign(contacts.begin(), contacts.end());
+const Wishes& Guide::advise() {
     const BodyTable* const bodies = outing_.motion.around.bodies;
-    for (size_t lane = 0; lane < count; ++lane) {
-        const size_t i = first + lane;
-        const Point p = frame_.point_at(agents_.spot(i));
+    wishes_.kerbs.clear();
+    wishes_.started.fill(1);
+    wishes_.rank.fill(0);
+    for (size_t i = chunk_.begin; i < chunk_.end; ++i) {
         if (is_alarmed(i) && is_lingering(i)) column(kDepart, i) = now_;
-        Vec2 wish = wish_of(i, p);
-        if (bodies) bodies->for_each_near(p, [&](const Body& body) { wish = round_body(body, p, wish); });
-        wishes.x[lane] = wish.x;
-        wishes.y[lane] = wish.y;
-        wishes.started[lane] =
-            is_lingering(i) && !strolls(outing_.errands, kParty.of(column(kPlan, i))) ? 0 : 1;
-        if (outing_.town && kParty.of(column(kPlan, i)) == 0 &&
-            outing_.town->ways.links[column(kLink, i)].crossing != kNone)
-            wishes.rank[lane] = kRightOfWay;
-        if (kerbs_.empty()) continue;
-        enter_contacts(kerbs_, lane, contacts.size(), contacts_);
-        kerbs_.clear();
+        Vec2 wish = wish_of(i);
+        if (bodies) {
+            const Point p = position(i);
+            bodies->for_each_near(p, [&](const Body& body) { wish = round_body(body, p, wish); });
+        }
+        wishes_.x[i - chunk_.begin] = wish.x;
+        wishes_.y[i - chunk_.begin] = wish.y;
     }
-    return outing_.town ? contacts_ : contacts;
+    return wishes_;
 }
 
-inline Vec2 Guide::wish_of(size_t i, Point p) {
-    const int32_t party = kParty.of(column(kPlan, i));
-    if (party == 0 && outing_.town) return stroll_in_town(i, p);
+inline Vec2 Guide::wish_of(size_t i) {
+    if (is_in_town(i)) return stroll_in_town(i);
     if (is_alarmed(i)) return away(i) * kOnward;
-    if (is_lingering(i)) return {};
+    const int32_t party = kParty.of(column(kPlan, i));
+    if (strolls(outing_.errands, party)) return is_lingering(i) ? Vec2() : roam(i);
+    if (is_lingering(i)) {
+        wishes_.started[i - chunk_.begin] = 0;
+        return {};
+    }
     if (const uint32_t field = field_of_party(outing_.errands, party); field != kNone)
-        return outing_.keeper.fields().direction_at(field, p).value_or(Vec2()) * kOnward;
-    if (strolls(outing_.errands, party)) return roam(i, p);
+        return outing_.keeper.fields().direction_at(field, position(i)).value_or(Vec2()) * kOnward;
     return direction(static_cast<float>(*outing_.errands.setup.crowds[party - 1].heading)) * kOnward;
 }
 
@@ -117,9 +109,10 @@ Vec2 Guide::round_body(Body body, Point p, Vec2 wish) const {
     return direction(heading_of(ahead) + (left < -right ? left : right)) * length;
 }
 
-inline Vec2 Guide::roam(size_t i, Point p) {
-    if (column(kAimY, i) == kGone || gives_up(i)) choose_aim(i, p);
-    const Point left = frame_.shortest(frame_.point_at({column(kAimX, i), column(kAimY, i)}) - p);
+inline Vec2 Guide::roam(size_t i) {
+    if (column(kAimY, i) == kGone || gives_up(i)) choose_aim(i, position(i));
+    const Point left =
+        frame_.shortest(Point(Spot(column(kAimX, i), column(kAimY, i)) - agents_.spot(i)) * frame_.unit);
     if (glm::dot(left, left) >= kNearEnough * kNearEnough) return left;
     linger(i);
     column(kAimY, i) = kGone;

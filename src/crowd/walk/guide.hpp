@@ -8,19 +8,13 @@
 #include "crowd/walk/columns.hpp"
 #include "crowd/walk/field_keeper.hpp"
 #include "crowd/walk/gauges.hpp"
-#include "crowd/walk/signposts.hpp"
+#include "crowd/walk/legs.hpp"
 #include "crowd/walk/walk.hpp"
 
 namespace throng::crowd {
 
 /// m: how far ahead a walker sees that a body is in its way.
 constexpr double kBodyForesight = 2;
-
-/// The ways of a map, made when the first stroller needs them.
-struct Town {
-    Ways ways;
-    Signposts signposts;
-};
 
 /// What happened to one chunk of walkers in one step.
 struct Diary {
@@ -37,6 +31,7 @@ struct Outing {
     const FieldKeeper& keeper;
     const Gauges& gauges;
     const Town* town;  ///< null if strollers roam open ground
+    Legs& legs;
     std::span<const uint8_t> open_crossings;
     double clock;  ///< s since the run began
 };
@@ -51,26 +46,33 @@ class Guide {
 public:
     Guide(const Outing& outing, Chunk chunk, Diary& diary);
 
-    /// Before the move. Returns `contacts` with any kerbs added.
-    std::span<const ContactLanes> advise(size_t first, size_t count, std::span<const ContactLanes> contacts,
-                                         Wishes& wishes);
+    /// Before the move. Valid until this thread's next call.
+    const Wishes& advise();
     /// After it: measures, and takes out those who have arrived.
     void follow_up();
 
 private:
-    Vec2 wish_of(size_t i, Point p);
+    Vec2 wish_of(size_t i);
     Vec2 round_body(Body body, Point p, Vec2 wish) const;
-    Vec2 roam(size_t i, Point p);
+    Vec2 roam(size_t i);
     void choose_aim(size_t i, Point p);
 
-    void prefetch_ways(size_t i);
-    Vec2 stroll_in_town(size_t i, Point p);
-    uint32_t next_link(size_t i, const WayLink& link);
-    Vec2 approach_crossing(size_t i, Point p, uint32_t crossing_link);
-    Vec2 aim_along(size_t i, Point p, const WayLink& link) const;
-    void keep_to_way(Point p, const WayLink& link);
+    bool is_in_town(size_t i) { return outing_.town && kParty.of(column(kPlan, i)) == 0; }
+    void find_legs();
+    Leg& leg_of(size_t i) {
+        Leg& leg = *legs_[i - chunk_.begin];
+        leg.follow(*outing_.town, column(kLink, i), kRoute.of(column(kPlan, i)));
+        return leg;
+    }
+    Vec2 stroll_in_town(size_t i);
+    std::optional<Vec2> pass_links(size_t i, Point p);
+    uint32_t next_link(size_t i, const Leg& leg);
+    Vec2 approach_crossing(size_t i, Point p, const Course& crossing);
+    Vec2 aim_along(size_t i, Point p, const Course& course) const;
+    void keep_to_way(size_t i, Point p, Leg& leg);
 
     int32_t& column(WalkerColumn which, size_t i) { return columns_[which][i]; }
+    Point position(size_t i) const { return frame_.point_at(agents_.spot(i)); }
     bool is_lingering(size_t i) { return millis_between(column(kDepart, i), now_) < 0; }
     bool is_alarmed(size_t i) const { return kAlarm.of(agents_.timers[i]) > 0; }
     Vec2 away(size_t i) { return direction_of(kAway.of(column(kPlan, i))); }
@@ -90,11 +92,11 @@ private:
     Diary& diary_;
     Agents& agents_;
     std::array<int32_t*, kWalkerColumns> columns_{};
+    std::array<Leg*, kAgentChunk> legs_;  ///< of the chunk's walkers, if there is a town
     const Frame frame_;
     const Tick& tick_;
     int32_t now_;
-    std::vector<Contact>& kerbs_;  ///< of the walker in hand
-    std::vector<ContactLanes>& contacts_;
+    Wishes& wishes_;
 };
 
 }  // namespace throng::crowd

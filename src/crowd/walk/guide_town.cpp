@@ -5,108 +5,107 @@ namespace throng::crowd {
 namespace {
 
 // In metres.
-constexpr double kTurnEarly = 1;
-constexpr double kLookAlong = 3;
-constexpr double kKerbZone = 2.5;
-constexpr double kWaitingDepth = 1.1;
-constexpr double kOffKerb = 0.15;
-constexpr double kSettled = 0.35;
+constexpr float kTurnEarly = 1;
+constexpr float kLookAlong = 3;
+constexpr float kKerbZone = 2.5F;
+constexpr float kWaitingDepth = 1.1F;
+constexpr float kOffKerb = 0.15F;
+constexpr float kSettled = 0.35F;
 /// A stroller ends its trip up to this far short of the place, so that they do not all gather on one spot.
 constexpr uint32_t kPlaceSize = 40;
 
 /// A walker passes no more links than this in one step; many are very short.
 constexpr int kLinksPerStep = 4;
+/// How many walkers ahead a leg is sent for.
+constexpr size_t kLegLead = 8;
 
 /// Numbers from 0 to 1 that stay with a walker.
-Point habits_of(int32_t id) {
+Vec2 habits_of(int32_t id) {
     const uint64_t bits = scramble(static_cast<uint32_t>(id) + 1ULL);
-    return Point(bits & 0xffffU, bits >> 16U & 0xffffU) / 65535.0;
+    return Vec2(bits & 0xffffU, bits >> 16U & 0xffffU) * (1.0F / 65535);
 }
 
-bool has_passed(const Ways& ways, const WayLink& link, Point p) {
-    const Point left = ways.nodes[link.to].at - p;
-    const double ahead = glm::dot(left, Point(link.along));
-    if (link.crossing != kNone) return ahead <= 0;
-    return ahead < kTurnEarly / 3 || glm::dot(left, left) < kTurnEarly * kTurnEarly;
+bool is_within(Vec2 offset, float distance) {
+    return glm::dot(offset, offset) < distance * distance;
+}
+
+bool has_passed(const Course& course, Point p) {
+    const Vec2 left = course.to_end(p);
+    const float ahead = glm::dot(left, course.along);
+    if (course.crosses()) return ahead <= 0;
+    return ahead < kTurnEarly / 3 || is_within(left, kTurnEarly);
 }
 
 }  // namespace
 
-/// Neighbours in the herd are on links that lie far apart in memory, so those of the next walkers are sent
-/// for.
-void Guide::prefetch_ways(size_t i) {
-    constexpr size_t kLead = 4;
-    const Ways& ways = outing_.town->ways;
-    const auto link_of = [&](size_t other) {
-        return other < chunk_.end && kParty.of(column(kPlan, other)) == 0 ? &ways.links[column(kLink, other)]
-                                                                          : nullptr;
-    };
-    __builtin_prefetch(link_of(i + 3 * kLead));
-    if (const WayLink* link = link_of(i + 2 * kLead)) {
-        __builtin_prefetch(&ways.nodes[link->from]);
-        __builtin_prefetch(&ways.nodes[link->to]);
-        __builtin_prefetch(ways.kerbs_of(*link).data());
-    }
-    if (const WayLink* link = link_of(i + kLead)) {
-        for (const uint32_t index : ways.kerbs_of(*link)) __builtin_prefetch(&ways.asphalt[index]);
-    }
+/// In a loop of their own, the cache misses of these look-ups overlap.
+void Guide::find_legs() {
+    for (size_t i = chunk_.begin; i < chunk_.end; ++i)
+        legs_[i - chunk_.begin] = is_in_town(i) ? &outing_.legs.of(agents_.id[i]) : nullptr;
 }
 
-Vec2 Guide::stroll_in_town(size_t i, Point p) {
-    prefetch_ways(i);
-    const Ways& ways = outing_.town->ways;
-    int32_t& on = column(kLink, i);
+Vec2 Guide::stroll_in_town(size_t i) {
+    if (i + kLegLead < chunk_.end && is_in_town(i + kLegLead)) legs_[i + kLegLead - chunk_.begin]->prefetch();
     kAtKerb.set(column(kPlan, i), 0);
-    if (ways.links[on].crossing == kNone && gives_up(i)) {
-        on = static_cast<int32_t>(ways.reverse_of(on));
+    if (!leg_of(i).course().crosses() && gives_up(i)) {
+        column(kLink, i) = static_cast<int32_t>(outing_.town->ways.reverse_of(column(kLink, i)));
         kRoute.set(column(kPlan, i), static_cast<int32_t>(random_for(i).below(kRoutes)));
     }
-    std::optional<Vec2> wish;
-    for (int passed = 0; passed < kLinksPerStep && !wish && !is_lingering(i); ++passed) {
-        const WayLink& link = ways.links[on];
-        const Point left = ways.nodes[link.to].at - p;
-        const bool done = has_passed(ways, link, p);
-        if (!done && (link.crossing != kNone || glm::dot(left, left) > kKerbZone * kKerbZone)) break;
-        const uint32_t next = next_link(i, link);
-        if (next != kNone && ways.links[next].crossing != kNone && link.crossing == kNone) {
-            wish = approach_crossing(i, p, next);
-        } else if (!done) {
-            break;
-        } else if (next == kNone) {
-            kRoute.set(column(kPlan, i), static_cast<int32_t>(random_for(i).below(kRoutes)));
-            linger(i);
-        } else if (link.crossing != kNone &&
-                   !ways.is_off_asphalt(ways.links[next], p,
-                                        std::min<double>(kOffKerb, outing_.params.radius))) {
-            wish =
-                left * double{kOnward};  // where the kerb curves away, only the crossing's middle reaches it
-        } else {
-            on = static_cast<int32_t>(next);
-        }
+    const Point p = position(i);
+    const std::optional<Vec2> wish = pass_links(i, p);
+    Leg& leg = leg_of(i);
+    keep_to_way(i, p, leg);
+    if (leg.course().crosses()) {
+        diary_.crossings.emplace_back(leg.course().crossing, kCrossingOccupied);
+        wishes_.rank[i - chunk_.begin] = kRightOfWay;
     }
-    const WayLink& link = ways.links[on];
-    keep_to_way(p, link);
-    if (link.crossing != kNone) diary_.crossings.emplace_back(link.crossing, kCrossingOccupied);
-    return is_lingering(i) ? Vec2() : wish.value_or(aim_along(i, p, link));
+    if (is_lingering(i)) return {};
+    return wish ? *wish : aim_along(i, p, leg.course());
 }
 
-/// The link to take at the end of `link`, or kNone if the trip ends there.
-uint32_t Guide::next_link(size_t i, const WayLink& link) {
+/// Goes on to the next link as long as it has passed its own. Returns a wish only at either end of a
+/// crossing.
+inline std::optional<Vec2> Guide::pass_links(size_t i, Point p) {
     const Ways& ways = outing_.town->ways;
-    const Signpost sign = outing_.town->signposts[kRoute.of(column(kPlan, i))][link.to];
-    const bool crossed = link.crossing != kNone;
-    const bool near =
-        sign.metres < habits_of(agents_.id[i]).y * kPlaceSize && float_in(column(kWalked, i)) > kPlaceSize;
-    const uint32_t signed_link = sign.link == Signpost::kHere ? kNone : ways.first_link[link.to] + sign.link;
-    if (!is_alarmed(i) && !crossed) return near ? kNone : signed_link;
-    if (!is_alarmed(i) && signed_link != kNone && ways.links[signed_link].crossing == kNone)
-        return signed_link;
+    for (int passed = 0; passed < kLinksPerStep && !is_lingering(i); ++passed) {
+        const Leg& leg = leg_of(i);
+        const Course& course = leg.course();
+        const bool done = has_passed(course, p);
+        const bool at_crossing = leg.leads_to_crossing() && (done || is_within(course.to_end(p), kKerbZone));
+        if (!done && !at_crossing) break;
+        const uint32_t next = next_link(i, leg);
+        if (at_crossing && next == leg.onward().link) return approach_crossing(i, p, leg.onward());
+        if (!done) break;
+        if (next == kNone) {
+            kRoute.set(column(kPlan, i), static_cast<int32_t>(random_for(i).below(kRoutes)));
+            linger(i);
+            break;
+        }
+        // Where the kerb curves away, only the crossing's middle reaches it.
+        if (course.crosses() &&
+            !ways.is_off_asphalt(ways.links[next], p, std::min(kOffKerb, outing_.params.radius)))
+            return course.to_end(p) * kOnward;
+        column(kLink, i) = static_cast<int32_t>(next);
+    }
+    return std::nullopt;
+}
+
+/// The link to take at the end of the leg, or kNone if the trip ends there.
+uint32_t Guide::next_link(size_t i, const Leg& leg) {
+    const Course& onward = leg.onward();
+    if (!is_alarmed(i) && !leg.course().crosses()) {
+        const bool near = static_cast<float>(leg.metres_left()) < habits_of(agents_.id[i]).y * kPlaceSize &&
+                          float_in(column(kWalked, i)) > kPlaceSize;
+        return near ? kNone : onward.link;
+    }
+    if (!is_alarmed(i) && onward.link != kNone && !onward.crosses()) return onward.link;
 
     // It hurries, or must leave a crossing first: any link will do that keeps off the road.
-    const Vec2 wanted = is_alarmed(i) ? away(i) : link.along;
-    uint32_t best = ways.reverse_of(column(kLink, i));
+    const Ways& ways = outing_.town->ways;
+    const Vec2 wanted = is_alarmed(i) ? away(i) : leg.course().along;
+    uint32_t best = ways.reverse_of(leg.course().link);
     float most = -std::numeric_limits<float>::infinity();
-    for (const uint32_t index : ways.links_from(link.to)) {
+    for (const uint32_t index : ways.links_from(ways.links[leg.course().link].to)) {
         const WayLink& other = ways.links[index];
         const float gain = glm::dot(other.along, wanted) * other.length;
         if (other.crossing != kNone || gain <= most) continue;
@@ -116,55 +115,58 @@ uint32_t Guide::next_link(size_t i, const WayLink& link) {
     return best;
 }
 
-Vec2 Guide::approach_crossing(size_t i, Point p, uint32_t crossing_link) {
-    const WayLink& crossing = outing_.town->ways.links[crossing_link];
-    const Point kerb = outing_.town->ways.nodes[crossing.from].at;
+Vec2 Guide::approach_crossing(size_t i, Point p, const Course& crossing) {
+    const Vec2 to_kerb = -crossing.from_start(p);
     diary_.crossings.emplace_back(crossing.crossing, kCrossingWanted);
-    const double room = std::max(0.1F, crossing.half_width - outing_.params.radius);
+    const float room = std::max(0.1F, crossing.half_width - outing_.params.radius);
     if (outing_.open_crossings[crossing.crossing] != 0) {
-        if (glm::distance(p, kerb) > room) return glm::normalize(kerb - p) * double{kOnward};
-        column(kLink, i) = static_cast<int32_t>(crossing_link);
+        if (!is_within(to_kerb, room)) return glm::normalize(to_kerb) * kOnward;
+        column(kLink, i) = static_cast<int32_t>(crossing.link);
         return aim_along(i, p, crossing);
     }
     // Each waits on its own spot, on the side that it will cross on.
     kAtKerb.set(column(kPlan, i), 1);
     kImpatience.set(agents_.timers[i], 0);
-    const Point habits = habits_of(agents_.id[i]);
-    const Point along(crossing.along);
-    const Point way = kerb - left_of(along) * (room * habits.x) - along * (kWaitingDepth * habits.y) - p;
+    const Vec2 habits = habits_of(agents_.id[i]);
+    const Vec2 way =
+        to_kerb - left_of(crossing.along) * (room * habits.x) - crossing.along * (kWaitingDepth * habits.y);
     // Having once had to stand, it stays where it is, and does not press on into the others.
-    const bool stands = glm::dot(Point(agents_.velocity(i)), way) < 4 * kStanding * glm::length(way);
-    return glm::length(way) < (stands ? 2 * kKerbZone : kSettled) ? Vec2() : Vec2(way);
+    const bool stands = glm::dot(agents_.velocity(i), way) < 4 * kStanding * glm::length(way);
+    return is_within(way, stands ? 2 * kKerbZone : kSettled) ? Vec2() : way;
 }
 
 /// A little way ahead, on the right-hand half of the way.
-Vec2 Guide::aim_along(size_t i, Point p, const WayLink& link) const {
-    const Point start = outing_.town->ways.nodes[link.from].at;
-    const Point along(link.along);
-    const double room =
-        std::clamp<double>(link.half_width - outing_.params.radius - kWallSpace, 0, kLeash - 1);
-    const double ahead = std::min(glm::dot(p - start, along) + kLookAlong, link.length + kTurnEarly / 2);
-    const Point way = start + along * ahead - left_of(along) * (room * habits_of(agents_.id[i]).x) - p;
-    return way * double{kOnward};
+inline Vec2 Guide::aim_along(size_t i, Point p, const Course& course) const {
+    const Vec2 at = course.from_start(p);
+    const float room = std::clamp(course.half_width - outing_.params.radius - kWallSpace, 0.0F, kLeash - 1);
+    const float ahead = std::min(glm::dot(at, course.along) + kLookAlong, course.length + kTurnEarly / 2);
+    return (course.along * ahead - left_of(course.along) * (room * habits_of(agents_.id[i]).x) - at) *
+           kOnward;
 }
 
 /// Makes obstacles of the asphalt beside a link, and of all that is too far from it.
-void Guide::keep_to_way(Point p, const WayLink& link) {
-    const Ways& ways = outing_.town->ways;
-    const double radius = outing_.params.radius;
-    const double reach = outing_.motion.around.outlook.reach;
-    const auto add = [&](Point offset, double distance, double gap) {
-        if (gap < reach && distance > 0) kerbs_.push_back({Vec2(offset / distance), static_cast<float>(gap)});
+inline void Guide::keep_to_way(size_t i, Point p, Leg& leg) {
+    const Course& course = leg.course();
+    const Vec2 at = course.from_start(p);
+    const float radius = outing_.params.radius;
+    const float reach = outing_.motion.around.outlook.reach;
+    uint32_t found = 0;
+    const auto add = [&](Vec2 toward, float gap) {
+        wishes_.kerbs.push_back({static_cast<uint32_t>(i), found++, {toward, gap}});
     };
-    const Point astray = p - nearest_on_segment(p, ways.nodes[link.from].at, ways.nodes[link.to].at);
-    const double leash = link.crossing == kNone ? kLeash : link.half_width;
-    add(astray, glm::length(astray), std::max(leash - radius, 0.1) - glm::length(astray));
-    for (const uint32_t index : ways.kerbs_of(link)) {
-        const Asphalt& piece = ways.asphalt[index];
-        const Point offset = nearest_on_segment(p, piece.a, piece.b) - p;
-        const double distance = glm::length(offset);
-        add(offset, distance, distance - piece.half_width - radius);
-    }
+
+    const Vec2 astray =
+        at - course.along * std::min(std::max(glm::dot(at, course.along), 0.0F), course.length);
+    const float leash = std::max((course.crosses() ? course.half_width : kLeash) - radius, 0.1F);
+    if (const float distance = glm::length(astray); distance > 0 && leash - distance < reach)
+        add(astray / distance, leash - distance);
+
+    leg.for_each_kerb(outing_.town->ways, at, radius + reach, [&](const Kerb& kerb) {
+        const Vec2 offset = kerb.offset_from(at);
+        if (!is_within(offset, kerb.half_width + radius + reach)) return;
+        const float distance = glm::length(offset);
+        if (distance > 0) add(offset / distance, distance - kerb.half_width - radius);
+    });
 }
 
 }  // namespace throng::crowd

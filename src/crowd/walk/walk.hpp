@@ -14,19 +14,24 @@ constexpr float kWallSpace = 0.15F;
 /// The rank of a walker on a crossing. Those on the kerb make room for it, or it could never leave the road.
 constexpr int32_t kRightOfWay = 2;
 
-struct Wishes {
-    /// m: the way to go. A walker slows for a short one, and for none only makes room for others.
-    alignas(64) std::array<float, kMostLanes> x{};
-    alignas(64) std::array<float, kMostLanes> y{};
-    alignas(64) std::array<float, kMostLanes> started{};  ///< 0 during a start delay, else 1
-    alignas(64) std::array<float, kMostLanes> rank{};     ///< 0 or kRightOfWay
+struct KerbContact {
+    uint32_t walker;  ///< its index in the herd
+    uint32_t nth;     ///< of its kerbs
+    Contact contact;
 };
 
-/// Fills in the wishes of `count` walkers from `first` on, and returns their contacts with any of its own
-/// added.
-using Adviser = FunctionRef<std::span<const ContactLanes>(size_t first, size_t count,
-                                                          std::span<const ContactLanes>, Wishes&)>;
+/// Of the walkers of one chunk.
+struct Wishes {
+    using Column = std::array<float, kAgentChunk + kMostLanes>;
 
-Tally move_walking(const Motion& motion, const WalkerParams& params, Adviser advise, Chunk chunk);
+    /// m: the way to go. A walker slows for a short one, and for none only makes room for others.
+    Column x{};
+    Column y{};
+    Column started{};                ///< 0 during a start delay, else 1
+    Column rank{};                   ///< 0 or kRightOfWay
+    std::vector<KerbContact> kerbs;  ///< in order
+};
+
+Tally move_walking(const Motion& motion, const WalkerParams& params, const Wishes& wishes, Chunk chunk);
 
 }  // namespace throng::crowd

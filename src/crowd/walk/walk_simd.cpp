@@ -74,11 +74,13 @@ HWY_INLINE Vectors aim_in(Ints word) {
 
 class WalkRule {
 public:
-    WalkRule(const Motion& motion, const WalkerParams& params, Adviser advise)
+    WalkRule(const Motion& motion, const WalkerParams& params, const Wishes& wishes, size_t first)
         : motion_(motion),
           agents_(motion.herd.now),
           params_(params),
-          advise_(advise),
+          wishes_(wishes),
+          first_(first),
+          kerbs_(wishes.kerbs),
           unit_(static_cast<float>(motion.herd.frame.unit)),
           dt_(static_cast<float>(motion.tick.dt)),
           turning_(-std::expm1(-dt_ / kTurnSeconds)),
@@ -89,13 +91,12 @@ public:
           fretting_(ticks(kImpatience.most / kPatienceSeconds)),
           calming_(ticks(kImpatience.most / kCalmingSeconds)) {}
 
-    HWY_INLINE Move operator()(Batch batch) const {
-        Wishes wishes;
-        batch.contacts = advise_(batch.first, batch.count, batch.contacts, wishes);
-        batch.timers = batch.load(agents_.timers);
+    HWY_INLINE Move operator()(Batch& batch) {
+        add_kerbs(batch);
+        const auto load = [&](const Wishes::Column& column)
+                              HWY_ATTR { return hn::LoadU(kFloats, &column[batch.first - first_]); };
         const Polar old = polar(batch.velocity);
-        const Polar wish =
-            polar({hn::Load(kFloats, wishes.x.data()), hn::Load(kFloats, wishes.y.data())}, old.heading);
+        const Polar wish = polar({load(wishes_.x), load(wishes_.y)}, old.heading);
         const Floats haste = hn::IfThenElse(batch.alarmed(), all(kHurryHaste), all(1.0F));
         const Floats full = batch.trait(kSpeedTrait) * haste * all(params_.speed);
         const Floats drive =
@@ -109,7 +110,7 @@ public:
                         (heeded + all(2 * params_.radius + motion_.herd.frame.skin())) * all(1 / unit_));
         const Impression seen = look(batch, wish.heading, close);
         const Vectors aim = wish.heading * drive;
-        const Floats rank = hn::Load(kFloats, wishes.rank.data());
+        const Floats rank = load(wishes_.rank);
         const Vectors urge = aim + avoidance(batch, seen, close, aim, rank);
         const Polar steered = polar(urge, old.heading);
         const Floats limit = full * pace_in(seen);
@@ -118,8 +119,7 @@ public:
             deflected(batch, mul_add(wanted - batch.velocity, all(turning_), batch.velocity)), old.heading);
 
         Floats speed = hn::Min(hn::Min(now.length, limit), old.length + all(kAcceleration * dt_));
-        const Floats started =
-            hn::IfThenElse(batch.used, hn::Load(kFloats, wishes.started.data()), all(1.0F));
+        const Floats started = hn::IfThenElse(batch.used, load(wishes_.started), all(1.0F));
         const Floats free = freedom(close, started);
         speed = speed * free;
         const Floats step =
@@ -138,6 +138,19 @@ public:
 private:
     int32_t ticks(double per_second) const {
         return ticks_between(motion_.tick.time, motion_.tick.end_time(), per_second);
+    }
+
+    HWY_INLINE void add_kerbs(Batch& batch) {
+        const auto is_due = [&] { return !kerbs_.empty() && kerbs_[0].walker < batch.first + batch.count; };
+        if (!is_due()) return;
+        thread_local std::vector<ContactLanes> contacts;
+        contacts.assign(batch.contacts.begin(), batch.contacts.end());
+        for (; is_due(); kerbs_ = kerbs_.subspan(1)) {
+            const KerbContact& kerb = kerbs_[0];
+            enter_contact(kerb.contact, kerb.walker - batch.first, batch.contacts.size() + kerb.nth,
+                          contacts);
+        }
+        batch.contacts = contacts;
     }
 
     HWY_INLINE Impression look(const Batch& batch, Vectors forward, Shortlist& close) const {
@@ -273,7 +286,7 @@ private:
     HWY_INLINE void log(const Batch& batch, Mask under_way, Floats step) const {
         const auto add = [&](WalkerColumn which, Floats more) HWY_ATTR {
             std::vector<int32_t>& column = agents_.extra[which];
-            batch.store(hn::BitCast(kInts, hn::BitCast(kFloats, batch.load(column)) + more), column);
+            batch.update(hn::BitCast(kInts, hn::BitCast(kFloats, batch.load(column)) + more), column);
         };
         const Mask at_kerb =
             hn::RebindMask(kFloats, field_of(batch.load(agents_.extra[kPlan]), kAtKerb) > all(0));
@@ -285,7 +298,9 @@ private:
     const Motion& motion_;
     Agents& agents_;
     const WalkerParams& params_;
-    Adviser advise_;
+    const Wishes& wishes_;
+    size_t first_;                        ///< the walker that the wishes begin with
+    std::span<const KerbContact> kerbs_;  ///< those of the batches to come
     float unit_;
     float dt_;
     float turning_;   ///< the share of a change of mind that one step takes
@@ -296,8 +311,9 @@ private:
     int32_t calming_;
 };
 
-HWY_FLATTEN Tally walk_chunk(const Motion& motion, const WalkerParams& params, Adviser advise, Chunk chunk) {
-    return move_batches(motion, chunk, WalkRule(motion, params, advise));
+HWY_FLATTEN Tally walk_chunk(const Motion& motion, const WalkerParams& params, const Wishes& wishes,
+                             Chunk chunk) {
+    return move_batches(motion, chunk, WalkRule(motion, params, wishes, chunk.begin));
 }
 
 }  // namespace
@@ -309,8 +325,8 @@ namespace throng::crowd {
 
 HWY_EXPORT(walk_chunk);
 
-Tally move_walking(const Motion& motion, const WalkerParams& params, Adviser advise, Chunk chunk) {
-    return HWY_DYNAMIC_DISPATCH(walk_chunk)(motion, params, advise, chunk);
+Tally move_walking(const Motion& motion, const WalkerParams& params, const Wishes& wishes, Chunk chunk) {
+    return HWY_DYNAMIC_DISPATCH(walk_chunk)(motion, params, wishes, chunk);
 }
 
 }  // namespace throng::crowd

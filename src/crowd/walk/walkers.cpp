@@ -57,6 +57,8 @@ struct Walkers::State {
     std::vector<uint8_t> crossing_use;
 
     std::optional<Town> surveyed;
+    Legs legs;
+    bool legs_are_stale = true;            ///< some strollers have none
     std::vector<uint8_t> crossings_alike;  ///< stands in for the traffic's word
     std::vector<Trip> trips;
     std::vector<Diary> diaries;
@@ -94,6 +96,7 @@ struct Walkers::State {
         survey(world, params, seed);
         const int change = params.count - std::exchange(asked, params.count);
         if (change == 0) return std::nullopt;
+        legs_are_stale = true;
         size_t strollers = 0;
         for (size_t i = 0; i < herd.now.count; ++i) strollers += party_of(i) == 0 ? 1 : 0;
         crossing_use.resize(town() && asked > 0 ? world.map->network.crossings.size() : 0);
@@ -146,12 +149,11 @@ struct Walkers::State {
     }
 
     void walk(const Outing& outing) {
+        if (town() && std::exchange(legs_are_stale, false)) legs.hand_out(herd.now, herd.next_id);
         diaries.resize(chunk_count(herd.now.count, kAgentChunk));
         move_all(herd, tally, tallies, [&](Chunk chunk) {
             Guide guide(outing, chunk, diaries[chunk.index]);
-            const auto advise = [&](size_t first, size_t count, std::span<const ContactLanes> contacts,
-                                    Wishes& wishes) { return guide.advise(first, count, contacts, wishes); };
-            const Tally part = move_walking(outing.motion, outing.params, advise, chunk);
+            const Tally part = move_walking(outing.motion, outing.params, guide.advise(), chunk);
             guide.follow_up();
             return part;
         });
@@ -269,6 +271,7 @@ void Walkers::step(const World& world, const WalkerParams& params, const Tick& t
                         state.keeper,
                         state.gauges,
                         state.town(),
+                        state.legs,
                         open,
                         state.clock});
         });
@@ -364,6 +367,7 @@ void Walkers::transfer(Archive& archive) {
     if (state.released.size() != state.errands.setup.crowds.size())
         throw InputError("the saved walkers are not this scenario's");
     state.watch = {};
+    state.legs_are_stale = true;
     state.trips.clear();
 }
 

@@ -11,7 +11,7 @@
 namespace throng::crowd {
 
 /// m: how far a walker may stray from the link that it follows.
-constexpr double kLeash = 2.5;
+constexpr float kLeash = 2.5F;
 
 /// A piece of carriageway: all within `half_width` of a segment.
 struct Asphalt {

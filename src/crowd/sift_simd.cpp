@@ -1,0 +1,92 @@
+#include "crowd/sift.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "crowd/sift_simd.cpp"
+#include <hwy/foreach_target.h>
+
+#include "crowd/lanes_inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace throng::crowd::HWY_NAMESPACE {
+namespace {
+
+/// Calls `visit(index, x, y)`. Lanes beyond the block hold agents that are gone.
+template <class Visit>
+HWY_INLINE void for_each_in_block(const Agents& agents, const Block& block, const Visit& visit) {
+    const int32_t* const xs = agents.x.data();
+    const int32_t* const ys = agents.y.data();
+    const size_t end = block.end;
+    Ints index = hn::Iota(kInts, static_cast<int32_t>(block.begin));
+    size_t i = block.begin;
+    for (; i + kLanes <= end; i += kLanes, index = index + all(int32_t{kLanes}))
+        visit(index, hn::LoadU(kInts, xs + i), hn::LoadU(kInts, ys + i));
+    if (i == end) return;
+    const auto used = hn::FirstN(kInts, end - i);
+    visit(index, hn::IfThenElse(used, hn::LoadU(kInts, xs + i), all(xs[i])),
+          hn::IfThenElse(used, hn::LoadU(kInts, ys + i), all(kGone)));
+}
+
+HWY_FLATTEN Block survey_lanes(const Agents& agents, const RowLayout& layout, uint32_t begin, uint32_t end) {
+    Block block{begin, end};
+    Ints west = all(INT32_MAX);
+    Ints east = all(0);
+    Ints south = all(INT32_MAX);
+    Ints north = all(kGone);
+    uint32_t remaining = 0;
+    for_each_in_block(agents, block, [&](Ints /*index*/, Ints x, Ints y) HWY_ATTR {
+        west = hn::Min(west, x);
+        east = hn::Max(east, x);
+        south = hn::Min(south, hn::And(y, all(INT32_MAX)));  // so that kGone counts for neither end
+        north = hn::Max(north, y);
+        remaining += hn::CountTrue(kInts, y > all(kGone));
+    });
+    block.gone = end - begin - remaining;
+    if (remaining == 0) return block;
+    block.low_row = layout.row_of(least_of(south));
+    block.high_row = layout.row_of(greatest_of(north));
+    block.west = least_of(west);
+    block.east = greatest_of(east);
+    return block;
+}
+
+/// By value, since the compiler must else assume that each store changes them.
+HWY_FLATTEN Sifted sift_lanes(const Agents& agents, RowLayout layout, Block block, Band band,
+                              int32_t* indices, int32_t* bins) {
+    Sifted sifted;
+    for_each_in_block(agents, block, [&](Ints index, Ints x, Ints y) HWY_ATTR {
+        const Ints row =
+            hn::Min(hn::ConvertTo(kInts, to_floats(y) * all(layout.rows_per_unit)), all(layout.rows - 1));
+        const Ints bin = (row - all(band.first_row)) * all(band.bins_per_row) +
+                         hn::ShiftRightSame(x - all(band.west), band.bin_bits);
+        const auto remains = y > all(kGone);
+        const auto south = hn::And(remains, row < all(band.first_row));
+        const auto within = hn::AndNot(south, hn::And(remains, row < all(band.end_row)));
+        hn::StoreU(index, kInts, indices + sifted.written);
+        hn::StoreU(hn::IfThenElse(within, bin, all(band.bin_count())), kInts, bins + sifted.written);
+        sifted.written += static_cast<size_t>(!hn::AllFalse(kInts, within)) * kLanes;
+        sifted.south += hn::CountTrue(kInts, south);
+    });
+    return sifted;
+}
+
+}  // namespace
+}  // namespace throng::crowd::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace throng::crowd {
+
+HWY_EXPORT(survey_lanes);
+HWY_EXPORT(sift_lanes);
+
+Block survey_block(const Agents& agents, const RowLayout& layout, uint32_t begin, uint32_t end) {
+    return HWY_DYNAMIC_DISPATCH(survey_lanes)(agents, layout, begin, end);
+}
+
+Sifted sift(const Agents& agents, const RowLayout& layout, const Block& block, const Band& band,
+            int32_t* indices, int32_t* bins) {
+    return HWY_DYNAMIC_DISPATCH(sift_lanes)(agents, layout, block, band, indices, bins);
+}
+
+}  // namespace throng::crowd
+#endif

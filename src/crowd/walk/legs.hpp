@@ -1,0 +1,119 @@
+// What each stroller needs to know of the ways, copied to one place. The ways of a city take a gigabyte, and
+// looking a link up in them costs ten times as much as the rest of a step.
+//
+// A leg holds nothing of its own: an empty one gives the same answers, so none is saved.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "crowd/agents.hpp"
+#include "crowd/walk/signposts.hpp"
+
+namespace throng::crowd {
+
+/// The ways of a map, made when the first stroller needs them.
+struct Town {
+    Ways ways;
+    Signposts signposts;
+};
+
+/// A link, with its place.
+struct Course {
+    Point start{};
+    Vec2 along{};
+    float length = 0;
+    float half_width = 0;
+    uint32_t link = kNone;
+    uint32_t crossing = kNone;
+
+    Course() = default;
+    Course(const Ways& ways, uint32_t index);
+
+    bool crosses() const { return crossing != kNone; }
+    Vec2 from_start(Point p) const { return p - start; }
+    Vec2 to_end(Point p) const { return along * length - from_start(p); }
+};
+
+/// A piece of asphalt, as seen from the start of a course.
+struct Kerb {
+    Vec2 a{};
+    Vec2 along{};
+    float length = 0;
+    float half_width = 0;
+
+    Kerb() = default;
+    Kerb(const Asphalt& piece, Point origin);
+
+    /// To the nearest point of its middle line.
+    Vec2 offset_from(Vec2 at) const {
+        return a + along * std::min(std::max(glm::dot(at - a, along), 0.0F), length) - at;
+    }
+};
+
+class alignas(64) Leg {
+public:
+    /// Call this first, and after each change of the link or the route.
+    void follow(const Town& town, uint32_t link, int32_t route) {
+        if (link != course_.link || route != route_) look_up(town, link, route);
+    }
+
+    const Course& course() const { return course_; }
+    /// Where the signpost at the end of the course points; to no link at the place itself.
+    const Course& onward() const { return onward_; }
+    bool leads_to_crossing() const { return leads_to_crossing_; }
+    /// From that signpost to the place.
+    uint8_t metres_left() const { return metres_left_; }
+
+    /// Calls `visit(kerb)` for all of the link's asphalt within `reach` of `at`, in the ways' order, and for
+    /// some that is further off.
+    template <class Visit>
+    void for_each_kerb(const Ways& ways, Vec2 at, float reach, const Visit& visit) {
+        if (!covers(at, reach)) pick_kerbs(ways, at);
+        if (covers(at, reach)) {
+            for (size_t n = 0; n < kerb_count_; ++n) visit(kerbs_[n]);
+            return;
+        }
+        for (const uint32_t index : ways.kerbs_of(ways.links[course_.link]))
+            visit(Kerb(ways.asphalt[index], course_.start));
+    }
+
+    void prefetch() const {
+        for (size_t line = 0; line < sizeof(Leg); line += 64)
+            __builtin_prefetch(reinterpret_cast<const char*>(this) + line);
+    }
+
+private:
+    static constexpr size_t kMostKerbs = 4;
+
+    void look_up(const Town& town, uint32_t link, int32_t route);
+    void pick_kerbs(const Ways& ways, Vec2 at);
+    bool covers(Vec2 at, float reach) const {
+        return reach < covered_ &&
+               glm::dot(at - centre_, at - centre_) < (covered_ - reach) * (covered_ - reach);
+    }
+
+    Course course_;
+    uint8_t route_ = 0;
+    uint8_t metres_left_ = 0;
+    uint8_t kerb_count_ = 0;
+    bool leads_to_crossing_ = false;
+    float covered_ = 0;  ///< m: no asphalt but `kerbs_` comes this near `centre_`
+    Vec2 centre_{};
+    std::array<Kerb, kMostKerbs> kerbs_;
+    Course onward_;
+};
+
+/// One leg for each stroller.
+class Legs {
+public:
+    /// Call this after strollers were added. It does not matter whose leg each gets.
+    void hand_out(const Agents& agents, uint32_t ids);
+    Leg& of(int32_t id) { return legs_[place_of_[id]]; }
+
+private:
+    std::vector<Leg> legs_;
+    std::vector<uint32_t> place_of_;  ///< by id
+};
+
+}  // namespace throng::crowd
