@@ -115,7 +115,7 @@ public:
         hn::Store(offset.x, kFloats, end_->x.data());
         hn::Store(offset.y, kFloats, end_->y.data());
         end_->index = index;
-        end_ += static_cast<size_t>(!hn::AllFalse(kFloats, is_below(squared, reach_squared_)));
+        end_ += static_cast<size_t>(!hn::AllFalse(kFloats, squared < reach_squared_));
     }
     /// Calls `visit(index, offset)`.
     template <class Visit>
@@ -249,6 +249,13 @@ private:
     size_t rows_ = 0;
 };
 
+/// The kernels read more columns, in more rows, than a processor follows by itself. The northern row leads.
+HWY_INLINE void prefetch_after(const Agents& agents, size_t i) {
+    constexpr size_t kLead = 96;
+    const size_t wanted = std::min(i + kLead, agents.count);
+    for_each_column([&](const auto& column) { __builtin_prefetch(&column[wanted]); }, agents);
+}
+
 HWY_INLINE Batch load_batch(const Motion& motion, RunFinder& finder, Chunk chunk, size_t first,
                             size_t count) {
     Agents& now = motion.herd.now;
@@ -258,6 +265,7 @@ HWY_INLINE Batch load_batch(const Motion& motion, RunFinder& finder, Chunk chunk
     batch.used = hn::FirstN(kFloats, count);
     batch.may_spill = first + kLanes <= chunk.end;
     batch.runs = finder.around(now.x[first], now.x[first + count - 1]);
+    prefetch_after(now, batch.runs.back().end);
 
     const auto restless = hn::RebindMask(kFloats, field_of(batch.load(now.timers), kQuiet) == all(0));
     std::array<uint8_t, 8> due{};

@@ -27,9 +27,10 @@ Herd::Herd(const World& world, size_t extra_columns) : frame(world) {
     }
 }
 
-size_t Herd::memory_for(size_t wanted) const {
+size_t Herd::memory_for(size_t wanted, size_t other_bytes) const {
     if (wanted < kFewAgents) return wanted;
-    const size_t each = 2 * sizeof(int32_t) * (kCommonColumns + now.extra.size()) + kPassingBytes;
+    const size_t each =
+        2 * sizeof(int32_t) * (kCommonColumns + now.extra.size()) + kPassingBytes + other_bytes;
     return std::min<size_t>(wanted, available_memory_bytes() / each);
 }
 

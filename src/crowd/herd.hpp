@@ -38,8 +38,8 @@ struct Herd {
 
     Point position(size_t i) const { return frame.point_at(now.spot(i)); }
 
-    /// How many of `wanted` more agents the machine has memory for.
-    size_t memory_for(size_t wanted) const;
+    /// How many of `wanted` more agents the machine has memory for, if each takes `other_bytes` elsewhere.
+    size_t memory_for(size_t wanted, size_t other_bytes = 0) const;
     /// Appends agents at rest with random headings, and returns the index of the first. Sort afterwards.
     size_t add(std::span<const Spot> spots, const TraitDraw& draw);
     void sort(double new_range);

@@ -53,14 +53,8 @@ HWY_INLINE int32_t greatest_of(Ints values) {
     return hn::GetLane(hn::MaxOfLanes(kInts, values));
 }
 
-// Floats order as their bits do, if one of the two is not negative. Comparing those as integers leaves the
-// multipliers free, which the neighbour loops are short of.
 HWY_INLINE Floats above_zero(Floats value) {
-    return hn::BitCast(kFloats, hn::Max(hn::BitCast(kInts, value), all(0)));
-}
-
-HWY_INLINE Mask is_below(Floats value, Floats bound) {
-    return hn::RebindMask(kFloats, hn::BitCast(kInts, value) < hn::BitCast(kInts, bound));
+    return hn::Max(value, zero());
 }
 
 HWY_INLINE Floats within_unit(Floats value) {

@@ -19,7 +19,7 @@ constexpr size_t kBandsWanted = 64;
 constexpr size_t kSmallestBand = 2 * kBlockSize;
 constexpr size_t kLargestBand = 16 * kBlockSize;
 constexpr size_t kMostRows = 1U << 18U;
-constexpr int32_t kCellsPerRange = 4;
+constexpr int32_t kCellsPerRange = 8;
 constexpr size_t kPrefetchLead = 256;
 constexpr int64_t kMostBinsPerAgent = 4;
 
@@ -53,7 +53,7 @@ public:
             if (block.high_row < band.first_row) south += block.remaining();
             if (!band.meets(block)) continue;
             if (const size_t room = count_ + kBlockSize + kMostLanes; order_.size() < room) {
-                for (auto* list : {&indices_, &bins_, &order_}) list->resize(2 * room);
+                for (auto* list : {&indices_, &bins_, &places_, &order_}) list->resize(2 * room);
             }
             const Sifted sifted = sift(agents, layout, block, band, &indices_[count_], &bins_[count_]);
             south += sifted.south;
@@ -62,16 +62,19 @@ public:
         return south;
     }
 
+    /// In several short loops, since a store to a place that was only just counted holds the processor up.
     void order_by_bin(const Band& band) {
-        ends_.assign(band.bin_count() + 1, 0);
-        uint32_t* const ends = ends_.data();
+        starts_.assign(band.bin_count() + 1, 0);
+        const size_t count = count_;
 #pragma GCC unroll 4
-        for (size_t i = 0; i < count_; ++i) ++ends[bins_[i]];
-        uint32_t sum = 0;
+        for (size_t i = 0; i < count; ++i) places_[i] = starts_[bins_[i]]++;
+        int32_t sum = 0;
 #pragma GCC unroll 4
-        for (uint32_t& end : ends_) end = std::exchange(sum, sum + end);
+        for (int32_t& start : starts_) start = std::exchange(sum, sum + start);
 #pragma GCC unroll 4
-        for (size_t i = 0; i < count_; ++i) order_[ends[bins_[i]]++] = indices_[i];
+        for (size_t i = 0; i < count; ++i) places_[i] += starts_[bins_[i]];
+#pragma GCC unroll 4
+        for (size_t i = 0; i < count; ++i) order_[places_[i]] = indices_[i];
     }
 
     /// Few agents have overtaken another in their bin, so this looks for those.
@@ -84,19 +87,20 @@ public:
             at = std::ranges::is_sorted_until(at, end, {}, key);
             if (at == end) return;
             const int32_t bin = band.bin_of(row, agents.x[*at]);
-            at = std::ranges::sort(order + bin_start(bin), order + ends_[bin], {}, key);
+            at = std::ranges::sort(order + bin_start(bin), order + bin_start(bin + 1), {}, key);
         }
     }
 
-    uint32_t bin_start(int32_t bin) const { return bin == 0 ? 0 : ends_[bin - 1]; }
-    std::span<const int32_t> order() const { return {order_.data(), ends_.end()[-2]}; }
+    uint32_t bin_start(int32_t bin) const { return starts_[bin]; }
+    std::span<const int32_t> order() const { return std::span(order_).first(starts_.back()); }
 
 private:
     size_t count_ = 0;
     std::vector<int32_t> indices_;
     std::vector<int32_t> bins_;
+    std::vector<int32_t> places_;
     std::vector<int32_t> order_;
-    std::vector<uint32_t> ends_;  ///< by bin
+    std::vector<int32_t> starts_;  ///< by bin
 };
 
 /// Agents end up near where they were, but the few from the next row come too irregularly for the processor

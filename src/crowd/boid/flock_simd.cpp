@@ -117,7 +117,7 @@ private:
         Vectors crowding = no_vectors();
         batch.for_each_other(agents_, [&](size_t j, Vectors offset) HWY_ATTR {
             const Floats squared = dot(offset, offset);
-            const Floats in_sight = hn::IfThenElseZero(is_below(squared, sight_squared), one);
+            const Floats in_sight = hn::IfThenElseZero(squared < sight_squared, one);
             const Floats close = above_zero(hn::NegMulAdd(squared, per_spacing_squared, one));
             count = count + in_sight;
             offsets = mul_add(offset, in_sight, offsets);

@@ -183,10 +183,10 @@ private:
         Vectors to_furthest = no_vectors();
         batch.for_each_other(motion_.herd.now, [&](size_t j, Vectors offset) HWY_ATTR {
             const Floats squared = dot(offset, offset);
-            const Mask in_sight = is_below(squared, sight_squared);
+            const Mask in_sight = squared < sight_squared;
             const Floats if_seen = hn::IfThenElseZero(in_sight, squared);
             seen = seen + hn::IfThenElseZero(in_sight, all(1.0F));
-            to_furthest = select(is_below(furthest, if_seen), offset, to_furthest);
+            to_furthest = select(furthest < if_seen, offset, to_furthest);
             furthest = hn::Max(furthest, if_seen);
             visit(j, offset, squared);
         });

@@ -48,7 +48,6 @@ Guide::Guide(const Outing& outing, Chunk chunk, Diary& diary)
       now_(millis_of(outing.clock)),
       wishes_(wishes_of_this_thread()) {
     for (size_t n = 0; n < kWalkerColumns; ++n) columns_[n] = agents_.extra[n].data();
-    if (outing.town) find_legs();
     diary.trips.clear();
     diary.crossings.clear();
     outing.gauges.clear(diary.sightings);

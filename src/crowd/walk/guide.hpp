@@ -58,18 +58,15 @@ private:
     void choose_aim(size_t i, Point p);
 
     bool is_in_town(size_t i) { return outing_.town && kParty.of(column(kPlan, i)) == 0; }
-    void find_legs();
-    Leg& leg_of(size_t i) {
-        Leg& leg = *legs_[i - chunk_.begin];
+    void follow_link(size_t i, Leg& leg) {
         leg.follow(*outing_.town, column(kLink, i), kRoute.of(column(kPlan, i)));
-        return leg;
     }
     Vec2 stroll_in_town(size_t i);
-    std::optional<Vec2> pass_links(size_t i, Point p);
+    std::optional<Vec2> pass_links(size_t i, Point p, Leg& leg);
     uint32_t next_link(size_t i, const Leg& leg);
     Vec2 approach_crossing(size_t i, Point p, const Course& crossing);
-    Vec2 aim_along(size_t i, Point p, const Course& course) const;
-    void keep_to_way(size_t i, Point p, Leg& leg);
+    Vec2 aim_along(size_t i, Vec2 at, const Course& course) const;
+    void keep_to_way(size_t i, Vec2 at, Leg& leg);
 
     int32_t& column(WalkerColumn which, size_t i) { return columns_[which][i]; }
     Point position(size_t i) const { return frame_.point_at(agents_.spot(i)); }
@@ -92,7 +89,6 @@ private:
     Diary& diary_;
     Agents& agents_;
     std::array<int32_t*, kWalkerColumns> columns_{};
-    std::array<Leg*, kAgentChunk> legs_;  ///< of the chunk's walkers, if there is a town
     const Frame frame_;
     const Tick& tick_;
     int32_t now_;

@@ -16,8 +16,6 @@ constexpr uint32_t kPlaceSize = 40;
 
 /// A walker passes no more links than this in one step; many are very short.
 constexpr int kLinksPerStep = 4;
-/// How many walkers ahead a leg is sent for.
-constexpr size_t kLegLead = 8;
 
 /// Numbers from 0 to 1 that stay with a walker.
 Vec2 habits_of(int32_t id) {
@@ -36,46 +34,54 @@ bool has_passed(const Course& course, Point p) {
     return ahead < kTurnEarly / 3 || is_within(left, kTurnEarly);
 }
 
-}  // namespace
-
-/// In a loop of their own, the cache misses of these look-ups overlap.
-void Guide::find_legs() {
-    for (size_t i = chunk_.begin; i < chunk_.end; ++i)
-        legs_[i - chunk_.begin] = is_in_town(i) ? &outing_.legs.of(agents_.id[i]) : nullptr;
+bool is_at_crossing(const Leg& leg, Point p) {
+    return leg.leads_to_crossing() &&
+           (is_within(leg.course().to_end(p), kKerbZone) || has_passed(leg.course(), p));
 }
 
+}  // namespace
+
 Vec2 Guide::stroll_in_town(size_t i) {
-    if (i + kLegLead < chunk_.end && is_in_town(i + kLegLead)) legs_[i + kLegLead - chunk_.begin]->prefetch();
+    // The legs of neighbours in the herd lie far apart in memory, so those of the next walkers are sent for.
+    constexpr size_t kLead = 8;
+    const auto has_leg = [&](size_t other) { return other < chunk_.end && is_in_town(other); };
+    if (has_leg(i + 2 * kLead)) outing_.legs.prefetch_place(agents_.id[i + 2 * kLead]);
+    if (has_leg(i + kLead)) outing_.legs.prefetch_leg(agents_.id[i + kLead]);
+
     kAtKerb.set(column(kPlan, i), 0);
-    if (!leg_of(i).course().crosses() && gives_up(i)) {
+    Leg& leg = outing_.legs.of(agents_.id[i]);
+    follow_link(i, leg);
+    if (!leg.course().crosses() && gives_up(i)) {
         column(kLink, i) = static_cast<int32_t>(outing_.town->ways.reverse_of(column(kLink, i)));
         kRoute.set(column(kPlan, i), static_cast<int32_t>(random_for(i).below(kRoutes)));
+        follow_link(i, leg);
     }
     const Point p = position(i);
-    const std::optional<Vec2> wish = pass_links(i, p);
-    Leg& leg = leg_of(i);
-    keep_to_way(i, p, leg);
+    std::optional<Vec2> wish;
+    if (has_passed(leg.course(), p) || is_at_crossing(leg, p)) {
+        wish = pass_links(i, p, leg);
+        follow_link(i, leg);
+    }
+    const Vec2 at = leg.course().from_start(p);
+    keep_to_way(i, at, leg);
     if (leg.course().crosses()) {
         diary_.crossings.emplace_back(leg.course().crossing, kCrossingOccupied);
         wishes_.rank[i - chunk_.begin] = kRightOfWay;
     }
     if (is_lingering(i)) return {};
-    return wish ? *wish : aim_along(i, p, leg.course());
+    return wish ? *wish : aim_along(i, at, leg.course());
 }
 
 /// Goes on to the next link as long as it has passed its own. Returns a wish only at either end of a
 /// crossing.
-inline std::optional<Vec2> Guide::pass_links(size_t i, Point p) {
+std::optional<Vec2> Guide::pass_links(size_t i, Point p, Leg& leg) {
     const Ways& ways = outing_.town->ways;
     for (int passed = 0; passed < kLinksPerStep && !is_lingering(i); ++passed) {
-        const Leg& leg = leg_of(i);
+        follow_link(i, leg);
         const Course& course = leg.course();
-        const bool done = has_passed(course, p);
-        const bool at_crossing = leg.leads_to_crossing() && (done || is_within(course.to_end(p), kKerbZone));
-        if (!done && !at_crossing) break;
         const uint32_t next = next_link(i, leg);
-        if (at_crossing && next == leg.onward().link) return approach_crossing(i, p, leg.onward());
-        if (!done) break;
+        if (is_at_crossing(leg, p) && next == leg.onward().link) return approach_crossing(i, p, leg.onward());
+        if (!has_passed(course, p)) break;
         if (next == kNone) {
             kRoute.set(column(kPlan, i), static_cast<int32_t>(random_for(i).below(kRoutes)));
             linger(i);
@@ -122,7 +128,7 @@ Vec2 Guide::approach_crossing(size_t i, Point p, const Course& crossing) {
     if (outing_.open_crossings[crossing.crossing] != 0) {
         if (!is_within(to_kerb, room)) return glm::normalize(to_kerb) * kOnward;
         column(kLink, i) = static_cast<int32_t>(crossing.link);
-        return aim_along(i, p, crossing);
+        return aim_along(i, -to_kerb, crossing);
     }
     // Each waits on its own spot, on the side that it will cross on.
     kAtKerb.set(column(kPlan, i), 1);
@@ -135,9 +141,8 @@ Vec2 Guide::approach_crossing(size_t i, Point p, const Course& crossing) {
     return is_within(way, stands ? 2 * kKerbZone : kSettled) ? Vec2() : way;
 }
 
-/// A little way ahead, on the right-hand half of the way.
-inline Vec2 Guide::aim_along(size_t i, Point p, const Course& course) const {
-    const Vec2 at = course.from_start(p);
+/// A little way ahead, on the right-hand half of the way. `at` counts from the start of the course.
+inline Vec2 Guide::aim_along(size_t i, Vec2 at, const Course& course) const {
     const float room = std::clamp(course.half_width - outing_.params.radius - kWallSpace, 0.0F, kLeash - 1);
     const float ahead = std::min(glm::dot(at, course.along) + kLookAlong, course.length + kTurnEarly / 2);
     return (course.along * ahead - left_of(course.along) * (room * habits_of(agents_.id[i]).x) - at) *
@@ -145,9 +150,8 @@ inline Vec2 Guide::aim_along(size_t i, Point p, const Course& course) const {
 }
 
 /// Makes obstacles of the asphalt beside a link, and of all that is too far from it.
-inline void Guide::keep_to_way(size_t i, Point p, Leg& leg) {
+inline void Guide::keep_to_way(size_t i, Vec2 at, Leg& leg) {
     const Course& course = leg.course();
-    const Vec2 at = course.from_start(p);
     const float radius = outing_.params.radius;
     const float reach = outing_.motion.around.outlook.reach;
     uint32_t found = 0;
@@ -158,8 +162,8 @@ inline void Guide::keep_to_way(size_t i, Point p, Leg& leg) {
     const Vec2 astray =
         at - course.along * std::min(std::max(glm::dot(at, course.along), 0.0F), course.length);
     const float leash = std::max((course.crosses() ? course.half_width : kLeash) - radius, 0.1F);
-    if (const float distance = glm::length(astray); distance > 0 && leash - distance < reach)
-        add(astray / distance, leash - distance);
+    if (astray != Vec2() && !is_within(astray, std::max(leash - reach, 0.0F)))
+        add(glm::normalize(astray), leash - glm::length(astray));
 
     leg.for_each_kerb(outing_.town->ways, at, radius + reach, [&](const Kerb& kerb) {
         const Vec2 offset = kerb.offset_from(at);

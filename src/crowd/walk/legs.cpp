@@ -3,6 +3,13 @@
 #include "crowd/walk/columns.hpp"
 
 namespace throng::crowd {
+namespace {
+
+/// m: more than floats lose, so that a short cut never leaves out what the long way would find.
+constexpr float kKerbRounding = 0.01F;
+constexpr float kNoKerb = 1e9F;  // m
+
+}  // namespace
 
 Course::Course(const Ways& ways, uint32_t index)
     : start(ways.nodes[ways.links[index].from].at),
@@ -29,12 +36,27 @@ void Leg::look_up(const Town& town, uint32_t link, int32_t route) {
     leads_to_crossing_ = onward_.crosses() && !course_.crosses();
     metres_left_ = sign.metres;
     covered_ = 0;
+    find_clear_strip(ways);
+}
+
+void Leg::find_clear_strip(const Ways& ways) {
+    clear_right_ = -kNoKerb;
+    clear_left_ = kNoKerb;
+    for (const uint32_t index : ways.kerbs_of(ways.links[course_.link])) {
+        const Asphalt& piece = ways.asphalt[index];
+        const float a = cross(course_.along, course_.from_start(piece.a));
+        const float b = cross(course_.along, course_.from_start(piece.b));
+        const float margin = piece.half_width + kKerbRounding;
+        if (a + b > 0) {
+            clear_left_ = std::min(clear_left_, std::min(a, b) - margin);
+        } else {
+            clear_right_ = std::max(clear_right_, std::max(a, b) + margin);
+        }
+    }
 }
 
 /// Takes the nearest.
 void Leg::pick_kerbs(const Ways& ways, Vec2 at) {
-    constexpr float kRounding = 0.01F;  // m
-    constexpr float kAll = 1e9F;
     thread_local std::vector<Kerb> kerbs;
     thread_local std::vector<float> distances;
     const auto distance_of = [&](const Kerb& kerb) {
@@ -43,7 +65,7 @@ void Leg::pick_kerbs(const Ways& ways, Vec2 at) {
     kerbs.clear();
     for (const uint32_t index : ways.kerbs_of(ways.links[course_.link]))
         kerbs.emplace_back(ways.asphalt[index], course_.start);
-    float first_left_out = kAll;
+    float first_left_out = kNoKerb;
     if (kerbs.size() > kMostKerbs) {
         distances.resize(kerbs.size());
         std::ranges::transform(kerbs, distances.begin(), distance_of);
@@ -55,7 +77,7 @@ void Leg::pick_kerbs(const Ways& ways, Vec2 at) {
         if (distance_of(kerb) < first_left_out) kerbs_[kerb_count_++] = kerb;
     }
     centre_ = at;
-    covered_ = first_left_out - kRounding;
+    covered_ = first_left_out - kKerbRounding;
 }
 
 void Legs::hand_out(const Agents& agents, uint32_t ids) {

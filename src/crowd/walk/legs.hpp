@@ -1,5 +1,5 @@
 // What each stroller needs to know of the ways, copied to one place. The ways of a city take a gigabyte, and
-// looking a link up in them costs ten times as much as the rest of a step.
+// looking a link up in them costs several times as much as the rest of a step.
 //
 // A leg holds nothing of its own: an empty one gives the same answers, so none is saved.
 #pragma once
@@ -31,7 +31,7 @@ struct Course {
     Course(const Ways& ways, uint32_t index);
 
     bool crosses() const { return crossing != kNone; }
-    Vec2 from_start(Point p) const { return p - start; }
+    Vec2 from_start(Point p) const { return {p.x - start.x, p.y - start.y}; }
     Vec2 to_end(Point p) const { return along * length - from_start(p); }
 };
 
@@ -69,6 +69,8 @@ public:
     /// some that is further off.
     template <class Visit>
     void for_each_kerb(const Ways& ways, Vec2 at, float reach, const Visit& visit) {
+        const float aside = cross(course_.along, at);
+        if (std::min(clear_left_ - aside, aside - clear_right_) > reach) return;
         if (!covers(at, reach)) pick_kerbs(ways, at);
         if (covers(at, reach)) {
             for (size_t n = 0; n < kerb_count_; ++n) visit(kerbs_[n]);
@@ -78,15 +80,11 @@ public:
             visit(Kerb(ways.asphalt[index], course_.start));
     }
 
-    void prefetch() const {
-        for (size_t line = 0; line < sizeof(Leg); line += 64)
-            __builtin_prefetch(reinterpret_cast<const char*>(this) + line);
-    }
-
 private:
-    static constexpr size_t kMostKerbs = 4;
+    static constexpr size_t kMostKerbs = 6;
 
     void look_up(const Town& town, uint32_t link, int32_t route);
+    void find_clear_strip(const Ways& ways);
     void pick_kerbs(const Ways& ways, Vec2 at);
     bool covers(Vec2 at, float reach) const {
         return reach < covered_ &&
@@ -98,6 +96,8 @@ private:
     uint8_t metres_left_ = 0;
     uint8_t kerb_count_ = 0;
     bool leads_to_crossing_ = false;
+    float clear_right_ = 0;  ///< m to the left of the course: no asphalt lies between these two
+    float clear_left_ = 0;
     float covered_ = 0;  ///< m: no asphalt but `kerbs_` comes this near `centre_`
     Vec2 centre_{};
     std::array<Kerb, kMostKerbs> kerbs_;
@@ -110,6 +110,12 @@ public:
     /// Call this after strollers were added. It does not matter whose leg each gets.
     void hand_out(const Agents& agents, uint32_t ids);
     Leg& of(int32_t id) { return legs_[place_of_[id]]; }
+    // GCC drops a call of a function that only prefetches, unless it is inlined first.
+    [[gnu::always_inline]] void prefetch_place(int32_t id) const { __builtin_prefetch(&place_of_[id]); }
+    [[gnu::always_inline]] void prefetch_leg(int32_t id) const {
+        const auto bytes = std::as_bytes(std::span(&legs_[place_of_[id]], 1));
+        for (size_t line = 0; line < sizeof(Leg); line += alignof(Leg)) __builtin_prefetch(&bytes[line]);
+    }
 
 private:
     std::vector<Leg> legs_;

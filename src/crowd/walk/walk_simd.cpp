@@ -171,7 +171,7 @@ private:
             const Floats aside = hn::MulAdd(left.x, offset.x, hn::MulAdd(left.y, offset.y, keep_right));
             const Floats weight =
                 above_zero(hn::NegMulAdd(aside, aside, hn::NegMulAdd(squared, per_sight_squared, one)));
-            const Floats if_ahead = hn::IfThenElseZero(is_below(zero(), dot(forward, offset)), weight);
+            const Floats if_ahead = hn::IfThenElseZero(dot(forward, offset) > zero(), weight);
             const Vectors theirs = aim_in(all(aims[j]));
             const Floats against =
                 hn::NegMulAdd(forward.x, theirs.x, hn::NegMulAdd(forward.y, theirs.y, all(kOvertaking)));
@@ -272,7 +272,7 @@ private:
             const Floats ahead = dot(heading, offset);
             const Floats squared = dot(offset, offset);
             const Floats aside_squared = hn::NegMulAdd(ahead, ahead, squared);
-            const Mask in_way = hn::And(is_below(zero(), ahead), is_below(aside_squared, touching_squared));
+            const Mask in_way = hn::And(ahead > zero(), aside_squared < touching_squared);
             nearest = hn::IfThenElse(
                 in_way, hn::Min(nearest, hn::MulAdd(aside_squared, all(kGrazing), squared)), nearest);
         });

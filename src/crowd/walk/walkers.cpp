@@ -105,7 +105,7 @@ struct Walkers::State {
                               [&](size_t i) { return party_of(i) == 0; });
             return std::nullopt;
         }
-        const size_t affordable = herd.memory_for(change);
+        const size_t affordable = herd.memory_for(change, town() ? sizeof(Leg) : 0);
         const size_t added = placer(world, params, seed).spread(affordable, town());
         if (std::cmp_equal(added, change)) return std::nullopt;
         const std::string_view ground = town() ? "the map's pavements and footways have" : "the world has";

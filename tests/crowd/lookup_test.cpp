@@ -1,0 +1,85 @@
+// The sort and the strollers' legs, each against the plain way of finding the same.
+#include <numeric>
+
+#include "crowd/rows.hpp"
+#include "crowd/scenes.hpp"
+#include "crowd/walk/legs.hpp"
+#include "world/generate.hpp"
+
+namespace throng::test {
+namespace {
+
+/// In no order, with a third of them in one corner, some on the far edges, and some gone.
+crowd::Agents scattered_agents(const crowd::Frame& frame, size_t count) {
+    Random random(count, "test agents");
+    crowd::Agents agents;
+    agents.resize(count);
+    for (size_t i = 0; i < count; ++i) {
+        const Point spread = i % 3 == 0 ? Point(30) : frame.extent() * 1.01;
+        const crowd::Spot spot = frame.spot_of(random.inside({Point(0), spread}));
+        agents.x[i] = spot.x;
+        agents.y[i] = random.below(20) == 0 || i / 2000 == 2 ? crowd::kGone : spot.y;
+        agents.id[i] = static_cast<int32_t>(i);
+    }
+    return agents;
+}
+
+}  // namespace
+
+TEST_CASE("the sort orders agents by row and cell, and keeps the order within a cell") {
+    const crowd::Frame frame(field(GENERATE(100, 50'000), GENERATE(3, 100, 50'000)));
+    const crowd::Agents from = scattered_agents(frame, GENERATE(0, 5, 20'003));
+    crowd::Rows rows;
+    rows.lay_out(frame, 2, from.count);
+    std::vector<int32_t> expected(from.count);
+    std::iota(expected.begin(), expected.end(), 0);
+    std::erase_if(expected, [&](int32_t i) { return from.y[i] == crowd::kGone; });
+    const auto row_of = [&](int32_t i) { return rows.row_of(from.y[i]); };
+    std::ranges::stable_sort(expected, {},
+                             [&](int32_t i) { return std::pair(row_of(i), rows.cell_start(from.x[i])); });
+    on_each_instruction_set([&] {
+        crowd::Agents to;
+        rows.sort(from, to);
+        CHECK(std::ranges::equal(std::span(to.id).first(to.count), expected));
+        int misplaced = 0;
+        for (int32_t row = 0; row <= rows.count(); ++row) {
+            const auto first = std::ranges::lower_bound(expected, row, {}, row_of);
+            misplaced += rows.start(row) == first - expected.begin() ? 0 : 1;
+        }
+        CHECK(misplaced == 0);
+    });
+}
+
+TEST_CASE("a leg finds all the asphalt that is within reach") {
+    crowd::Town town;
+    town.ways = crowd::find_ways(generate_world({.size = {400, 300}, .generate = Generator::Town}, 1));
+    town.signposts = crowd::put_up_signposts(town.ways, 100, 1);
+    const crowd::Ways& ways = town.ways;
+    const float reach = GENERATE(0.5F, 2.0F);
+    Random random(1, "test legs");
+    crowd::Leg leg;
+    int met = 0;
+    int missed = 0;
+    for (uint32_t link = 0; link < ways.links.size(); ++link) {
+        leg.follow(town, link, 0);
+        Vec2 at{};
+        for (int step = 0; step < 20; ++step) {
+            at += Vec2(random.inside(Box::around({}, 0.4)));
+            int found = 0;
+            leg.for_each_kerb(ways, at, reach, [&](const crowd::Kerb& kerb) {
+                found += glm::length(kerb.offset_from(at)) < kerb.half_width + reach + 1e-3 ? 1 : 0;
+            });
+            const auto near = std::ranges::count_if(ways.kerbs_of(ways.links[link]), [&](uint32_t index) {
+                const crowd::Asphalt& piece = ways.asphalt[index];
+                const Point p = ways.nodes[ways.links[link].from].at + Point(at);
+                return distance_to_segment(p, piece.a, piece.b) < piece.half_width + reach;
+            });
+            met += near > 0 ? 1 : 0;
+            missed += found < near ? 1 : 0;
+        }
+    }
+    CHECK(met > 1000);
+    CHECK(missed == 0);
+}
+
+}  // namespace throng::test
