@@ -146,6 +146,10 @@ std::span<const uint8_t> Traffic::open_crossings() const {
     return state_->open_crossings;
 }
 
+Aspect Traffic::walkers_light(uint32_t crossing) const {
+    return state_->signal_of.empty() ? Aspect::Permissive : driving::aspect_for_walkers(*state_, crossing);
+}
+
 std::span<const Control> Traffic::controls() const {
     return state_->layout.controls;
 }

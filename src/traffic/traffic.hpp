@@ -112,6 +112,8 @@ public:
     std::span<const Emission> emissions() const;
     /// By crossing: 1 if a walker may step onto it now. Empty if there is no traffic to wait for.
     std::span<const uint8_t> open_crossings() const;
+    /// Red or Green; Permissive at a crossing without a light, and while there is no traffic.
+    Aspect walkers_light(uint32_t crossing) const;
 
     /// By movement: its control, and what its light shows (Green without one). Both are empty until there are
     /// vehicles or commands; the map's controls hold then.

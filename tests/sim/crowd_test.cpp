@@ -58,6 +58,54 @@ int run_over(const Simulation& simulation) {
     return count;
 }
 
+/// Whether the light is red at the crossing that a walker at `kerb` waits for.
+bool is_red_at(const Simulation& simulation, Point kerb) {
+    const std::vector<Crossing>& crossings = simulation.world().map->network.crossings;
+    std::pair<double, uint32_t> nearest{1e9, 0};
+    for (uint32_t n = 0; n < crossings.size(); ++n) {
+        if ((simulation.walkers().crossing_use()[n] & kCrossingWanted) == 0) continue;
+        for (const Point end : {crossings[n].a, crossings[n].b})
+            nearest = std::min(nearest, {glm::distance(kerb, end), n});
+    }
+    return simulation.traffic().walkers_light(nearest.second) == Aspect::Red;
+}
+
+bool waits_to_cross(const Simulation& simulation, uint32_t id) {
+    const auto walker = simulation.walkers().inspect(simulation.world(), simulation.params().walkers, id);
+    return walker && walker->doing == "waiting to cross";
+}
+
+/// Looks at the walkers once a second. One that stands is stuck, unless it waits at a light that has been red
+/// ever since it came.
+class Standstill {
+public:
+    void watch(const Simulation& simulation) {
+        for (const Body& walker : bodies_of(simulation, AgentKind::Walker)) {
+            Wait& wait = waits_[walker.id];
+            wait.seconds = walker.speed < 0.15 ? wait.seconds + 1 : 0;
+            longest_ = std::max(longest_, wait.seconds);
+            ++seen_;
+            if (wait.seconds == 0 && !wait.saw_green) continue;
+            const bool at_kerb = waits_to_cross(simulation, walker.id);
+            wait.saw_green = at_kerb && (wait.saw_green || !is_red_at(simulation, walker.centre));
+            stuck_ += wait.seconds > 0 && (!at_kerb || wait.saw_green) ? 1 : 0;
+        }
+    }
+    double stuck_share() const { return stuck_ / seen_; }
+    int longest_seconds() const { return longest_; }
+
+private:
+    struct Wait {
+        int seconds = 0;
+        bool saw_green = false;
+    };
+
+    std::map<uint32_t, Wait> waits_;  ///< by id
+    int longest_ = 0;
+    double seen_ = 0;
+    double stuck_ = 0;
+};
+
 }  // namespace
 
 TEST_CASE("a scenario's crowds are saved as they were read") {
@@ -160,15 +208,12 @@ TEST_CASE("heavy turning traffic does not keep walkers at the kerb for good") {
     if (!map) return;
     Simulation simulation = on_the_cpu(
         map->string(), {{"dt", 0.2}, {"walkers.count", 200.0}, {"boids.count", 0.0}, {"lizards.count", 0.0}});
-    std::map<uint32_t, int> standing;
-    int longest = 0;
+    Standstill standstill;
     for (int second = 0; second < 600; ++second) {
         run_steps(simulation, 5);
-        for (const Body& walker : bodies_of(simulation, AgentKind::Walker))
-            longest =
-                std::max(longest, standing[walker.id] = walker.speed < 0.15 ? standing[walker.id] + 1 : 0);
+        standstill.watch(simulation);
     }
-    CHECK(longest < 300);
+    CHECK(standstill.longest_seconds() < 300);
 }
 
 TEST_CASE("strollers keep moving on real maps, and no vehicle meets one", "[.long]") {
@@ -182,13 +227,15 @@ TEST_CASE("strollers keep moving on real maps, and no vehicle meets one", "[.lon
                                    {"boids.count", 0.0},
                                    {"lizards.count", 0.0}});
     int hits = 0;
+    Standstill standstill;
     for (int step = 0; step < 1800; ++step) {
         simulation.step();
         if (step % 5 == 0) hits += run_over(simulation);
+        if (step % 10 == 9) standstill.watch(simulation);
     }
     CAPTURE(name);
     CHECK(hits == 0);
-    CHECK(figure_of(simulation, "walkers.moving_share") > 0.85);
+    CHECK(1 - standstill.stuck_share() > 0.85);
 }
 
 }  // namespace throng::test
