@@ -32,23 +32,27 @@ public:
         }
         return_freed_memory();
         reserve();
+        // The outlines, which many threads can shape, fill the time that one needs for all the rest.
+        parallel_each(2, 1, [&](size_t task) { task == 0 ? add_ways() : shape_junctions(); });
+        return std::move(network_);
+    }
+
+private:
+    void add_ways() {
         for (uint32_t link = 0; link < draft_.links.size(); ++link) {
             if (draft_.links[link].has_lanes()) add_roads(link);
             draft_.links[link].lanes = {};
         }
         return_freed_memory();
-        shape_junctions();
-        for (Site& site : draft_.sites) {
+        for (const Site& site : draft_.sites) {
             if (!site.arms.empty()) add_junction(site);
         }
         for (uint32_t link = 0; link < draft_.links.size(); ++link) {
             if (draft_.links[link].has_lanes()) add_crossings_along(link);
         }
         network_.index_movements();
-        return std::move(network_);
     }
 
-private:
     void reserve() {
         size_t vertices = 0;
         size_t movements = 0;
@@ -260,7 +264,7 @@ private:
         }
     }
 
-    void add_junction(Site& site) {
+    void add_junction(const Site& site) {
         Junction& junction = network_.junctions[junction_of_[site.head]];
         junction.osm_node = site.node.id;
         junction.movements = {static_cast<uint32_t>(network_.movements.size()),
@@ -268,11 +272,10 @@ private:
         junction.arms = static_cast<uint16_t>(site.arms.size());
         junction.control = signed_control(site);
         junction.layer = site.layer;
-        std::ranges::stable_sort(site.movements, {},
-                                 [&](const DraftMovement& movement) { return from_lane(movement); });
         for (const DraftMovement& movement : site.movements) add_movement(site, movement);
+        std::ranges::stable_sort(std::span(network_.movements).last(site.movements.size()), {},
+                                 &Movement::from);
         add_crossings_at(site, junction);
-        site.movements = std::vector<DraftMovement>();
     }
 
     Draft& draft_;

@@ -14,7 +14,7 @@ constexpr std::array kTightestBend{2.4F, 5.0F};
 /// m kept between small bodies on different streets, so that their carriageways do not overlap.
 constexpr float kStreetGap = 0.45F;
 constexpr double kAuditCell = 60;
-constexpr size_t kAuditChunk = 128;
+constexpr size_t kAuditChunk = 16;
 
 /// Gathers the contacts of two parts into one clash.
 class ClashFinder {
@@ -49,13 +49,13 @@ void for_each_lane(const Draft& draft, uint32_t link, const Visit& visit) {
     }
 }
 
-float heading_range(const Line& line) {
+float heading_range(const OwnedPath& line) {
     const auto [low, high] = std::ranges::minmax(line.table, {}, &PathVertex::heading);
     return high.heading - low.heading;
 }
 
 /// Finds a bend that is too tight, or so tight that the lane, being offset from it, runs backwards.
-void audit_bends(Part part, const Line& line, std::vector<Clash>& clashes) {
+void audit_bends(Part part, const OwnedPath& line, std::vector<Clash>& clashes) {
     const std::span<const PathVertex> table = line.table;
     const float radius = least_radius_of(table);
     const auto backwards = std::ranges::adjacent_find(table, [](const PathVertex& a, const PathVertex& b) {
@@ -82,7 +82,7 @@ float gentle_radius(const Street& street) {
 }
 
 void audit_own_lanes(const Draft& draft, uint32_t link, std::vector<Clash>& clashes) {
-    const Line& centre = draft.links[link].centre;
+    const OwnedPath& centre = draft.links[link].centre;
     const bool doubles_back = heading_range(centre) > radians(150);
     if (!doubles_back && least_radius_of(centre.table) > gentle_radius(draft.links[link].street)) return;
     for_each_lane(draft, link, [&](Part part, const DraftLane& lane) {
@@ -219,16 +219,15 @@ class OwnerGrid {
 public:
     /// Of those that have changed or meet something that has, if `changed` is given.
     template <class Owner>
-    OwnerGrid(const std::vector<Owner>& owners, const std::optional<BoxGrid>& changed) {
+    OwnerGrid(const std::vector<Owner>& owners, const std::optional<BoxGrid>& changed)
+        : owners_(indices_where(std::span(owners), [&](const Owner& owner) {
+              bool wanted = !changed;
+              if (changed) changed->for_each(owner.box, [&](uint32_t /*box*/) { wanted = true; });
+              return wanted && !owner.box.empty();
+          })) {
         std::vector<Box> boxes;
-        for (uint32_t i = 0; i < owners.size(); ++i) {
-            if (owners[i].box.empty()) continue;
-            bool wanted = !changed;
-            if (changed) changed->for_each(owners[i].box, [&](uint32_t /*box*/) { wanted = true; });
-            if (!wanted) continue;
-            boxes.push_back(owners[i].box);
-            owners_.push_back(i);
-        }
+        boxes.reserve(owners_.size());
+        for (const uint32_t owner : owners_) boxes.push_back(owners[owner].box);
         grid_ = BoxGrid(boxes, kAuditCell);
     }
 
@@ -243,15 +242,12 @@ private:
 };
 
 /// Nothing if so much has changed that all may as well be looked at.
-std::optional<BoxGrid> changed_places(const Draft& draft) {
+std::optional<BoxGrid> changed_places(const Draft& draft, std::span<const uint32_t> links,
+                                      std::span<const uint32_t> sites) {
     std::vector<Box> boxes;
-    const auto gather = [&](const auto& owners) {
-        for (const auto& owner : owners) {
-            if (owner.unaudited && !owner.box.empty()) boxes.push_back(owner.box);
-        }
-    };
-    gather(draft.links);
-    gather(draft.sites);
+    for (const uint32_t link : links) boxes.push_back(draft.links[link].box);
+    for (const uint32_t site : sites) boxes.push_back(draft.sites[site].box);
+    std::erase_if(boxes, [](const Box& box) { return box.empty(); });
     if (boxes.size() > draft.links.size() / 10) return std::nullopt;
     return BoxGrid(boxes, kAuditCell);
 }
@@ -315,29 +311,37 @@ Part part_to_bar(const Draft& draft, const Clash& clash) {
 
 }  // namespace
 
-std::vector<Clash> Audit::update(Draft& draft) {
+void Audit::forget(const Draft& draft, std::span<const uint32_t> links, std::span<const uint32_t> sites) {
+    std::array stale{std::vector<bool>(draft.links.size()), std::vector<bool>(draft.sites.size())};
+    for (const uint32_t link : links) stale[0][link] = true;
+    for (const uint32_t site : sites) stale[1][site] = true;
     std::erase_if(clashes_, [&](const Clash& clash) {
-        return std::ranges::any_of(clash.parts, [&](Part part) {
-            return part.is_movement ? draft.sites[part.owner].unaudited : draft.links[part.owner].unaudited;
-        });
+        return std::ranges::any_of(
+            clash.parts, [&](Part part) -> bool { return stale[part.is_movement ? 1 : 0][part.owner]; });
     });
-    const std::optional<BoxGrid> changed = changed_places(draft);
+}
+
+std::vector<Clash> Audit::update(Draft& draft) {
+    const auto is_unaudited = [](const auto& owner) { return owner.unaudited; };
+    const std::vector<uint32_t> links = indices_where(std::span(draft.links), is_unaudited);
+    const std::vector<uint32_t> sites = indices_where(std::span(draft.sites), is_unaudited);
+    forget(draft, links, sites);
+    const std::optional<BoxGrid> changed = changed_places(draft, links, sites);
     const Neighbours near{{draft.links, changed}, {draft.sites, changed}};
-    const auto audit_all = [&](const auto& owners, const auto& audit_one) {
-        std::vector<std::vector<Clash>> found(chunk_count(owners.size(), kAuditChunk));
-        parallel_chunks(owners.size(), kAuditChunk, [&](Chunk chunk) {
-            for (auto i = static_cast<uint32_t>(chunk.begin); i < chunk.end; ++i) {
-                if (owners[i].unaudited && !owners[i].box.empty())
-                    audit_one(draft, near, i, found[chunk.index]);
+    const auto audit_all = [&](const auto& owners, std::span<const uint32_t> indices, const auto& audit_one) {
+        std::vector<std::vector<Clash>> found(chunk_count(indices.size(), kAuditChunk));
+        parallel_chunks(indices.size(), kAuditChunk, [&](Chunk chunk) {
+            for (const uint32_t i : indices.subspan(chunk.begin, chunk.end - chunk.begin)) {
+                if (!owners[i].box.empty()) audit_one(draft, near, i, found[chunk.index]);
             }
         });
         for (const std::vector<Clash>& clashes : found)
             clashes_.insert(clashes_.end(), clashes.begin(), clashes.end());
     };
-    audit_all(draft.links, audit_link);
-    audit_all(draft.sites, audit_junction);
-    for (Link& link : draft.links) link.unaudited = false;
-    for (Site& site : draft.sites) site.unaudited = false;
+    audit_all(draft.links, links, audit_link);
+    audit_all(draft.sites, sites, audit_junction);
+    for (const uint32_t link : links) draft.links[link].unaudited = false;
+    for (const uint32_t site : sites) draft.sites[site].unaudited = false;
 
     std::vector<Clash> small;
     std::ranges::copy_if(clashes_, std::back_inserter(small),

@@ -33,6 +33,9 @@ public:
     void bar_large_bodies(Draft& draft) const;
 
 private:
+    /// Drops the clashes of these links and sites.
+    void forget(const Draft& draft, std::span<const uint32_t> links, std::span<const uint32_t> sites);
+
     std::vector<Clash> clashes_;
 };
 

@@ -77,27 +77,30 @@ Band band_of(Point origin, std::vector<Station> stations) {
 }
 
 bool lies_between(const Station& station, const Station& a, const Station& b) {
-    const float share = (station.distance - a.distance) / (b.distance - a.distance);
-    const float aside = std::abs(cross(station.at - a.at, b.at - a.at)) / (b.distance - a.distance);
+    const float run = b.distance - a.distance;
+    if (std::abs(cross(station.at - a.at, b.at - a.at)) >= kThinning * run) return false;
+    const float share = (station.distance - a.distance) / run;
     const Vec2 error = glm::abs(station.reach[kLarge] - glm::mix(a.reach[kLarge], b.reach[kLarge], share));
-    return aside < kThinning && std::max(error.x, error.y) < kThinning;
+    return std::max(error.x, error.y) < kThinning;
 }
 
 /// Leaves out the stations that their neighbours imply.
 std::vector<Station> thinned(std::span<const Station> stations) {
     constexpr size_t kLongestRun = 24;
-    std::vector<Station> kept{stations.front()};
+    thread_local std::vector<Station> kept;
+    kept.assign(1, stations.front());
     for (size_t anchor = 0; anchor + 1 < stations.size();) {
         size_t run = std::min(kLongestRun, stations.size() - 1 - anchor);
         const auto implied = [&](const Station& station) {
             return lies_between(station, stations[anchor], stations[anchor + run]);
         };
-        while (run > 1 && !std::ranges::all_of(stations.subspan(anchor + 1, run - 1), implied))
+        // The middle is the likeliest to stray.
+        while (run > 1 && !(implied(stations[anchor + run / 2]) &&
+                            std::ranges::all_of(stations.subspan(anchor + 1, run - 1), implied)))
             run = run * 2 / 3;
         anchor += run;
         kept.push_back(stations[anchor]);
     }
-    kept.shrink_to_fit();
     return kept;
 }
 
@@ -105,17 +108,19 @@ std::vector<Station> thinned(std::span<const Station> stations) {
 
 Band sweep_lane(const Track& lane) {
     thread_local std::vector<Station> stations;
-    stations.assign(1, station_at(lane.table.front().at, 0));
+    const int steps = std::max(1, static_cast<int>(std::ceil((lane.length() - 0.05F) / kStationStep)));
+    stations.resize(steps + 1);
+    stations.front() = station_at(lane.table.front().at, 0);
     size_t row = 0;
-    for (int step = 1; static_cast<float>(step) * kStationStep < lane.length() - 0.05F; ++step) {
+    for (int step = 1; step < steps; ++step) {
         const float distance = static_cast<float>(step) * kStationStep;
         while (lane.table[row + 1].distance < distance) ++row;
         const PathVertex& a = lane.table[row];
         const PathVertex& b = lane.table[row + 1];
-        stations.push_back(
-            station_at(glm::mix(a.at, b.at, (distance - a.distance) / (b.distance - a.distance)), distance));
+        stations[step] =
+            station_at(glm::mix(a.at, b.at, (distance - a.distance) / (b.distance - a.distance)), distance);
     }
-    stations.push_back(station_at(lane.table.back().at, lane.length()));
+    stations.back() = station_at(lane.table.back().at, lane.length());
     cover_bodies(stations, 0, lane.length());
     return band_of(lane.origin, thinned(stations));
 }

@@ -1,5 +1,6 @@
 // Where two bands meet. Most of the time that a map takes to load is spent here.
 #include <algorithm>
+#include <bit>
 
 #include "core/geometry.hpp"
 #include "world/build/band.hpp"
@@ -11,10 +12,12 @@ namespace {
 constexpr size_t kQuad = 4;
 using Floats = float __attribute__((vector_size(kQuad * sizeof(float))));
 
+using Indices = int32_t __attribute__((vector_size(kQuad * sizeof(int32_t))));
+
 /// Four segments of a band side by side.
 struct SegmentQuad {
     Floats x{}, y{}, along_x{}, along_y{}, inverse_square{};
-    std::array<uint32_t, kQuad> index{};
+    Indices index{};
 };
 
 /// The segments of one band that lie near some stations of another. The last quad is filled up with repeats.
@@ -26,10 +29,11 @@ struct NearSegments {
     uint32_t index(size_t i) const { return quads[i / kQuad].index[i % kQuad]; }
 };
 
-/// The point of a segment that is nearest to a station.
+constexpr float kNoFoot = std::numeric_limits<float>::max();
+
+/// The segment that is nearest to a station.
 struct Foot {
-    float squared = std::numeric_limits<float>::max();
-    float share = 0;
+    float squared = 0;
     uint32_t segment = 0;
 };
 
@@ -37,18 +41,23 @@ Vec2 heading_at(std::span<const Station> stations, size_t index) {
     return stations[std::min(index + 1, stations.size() - 1)].at - stations[index > 0 ? index - 1 : 0].at;
 }
 
-/// Looks from the stations of one band at the segments of another.
+/// For kSmall and kLarge.
+Vec2 reach_on(const Station& station, bool left) {
+    const auto side = static_cast<size_t>(!left);
+    return {(&station.reach[kSmall].x)[side], (&station.reach[kLarge].x)[side]};
+}
+
+/// Looks from the stations of one band, which has place `Slot` in a Contact, at the segments of another.
+template <size_t Slot>
 class Probe {
 public:
     /// Segments nearer along the path than `least_apart` are passed over: for a band against itself.
-    Probe(const Band& own, const Band& other, size_t own_slot, float least_apart,
-          FunctionRef<void(const Contact&)> visit)
+    Probe(const Band& own, const Band& other, float least_apart, FunctionRef<void(const Contact&)> visit)
         : own_(own),
           other_(other),
           shift_(own.origin - other.origin),
           low_(other.box.min - other.origin),
           high_(other.box.max - other.origin),
-          slot_(own_slot),
           least_apart_(least_apart),
           visit_(visit) {}
 
@@ -63,7 +72,7 @@ public:
             if (end > first) gather_segments(first, std::min(end + 1, count), near);
             for (size_t i = first; i < end && near.count > 0; ++i) {
                 visit_nearest(i, near);
-                if (slot_ == 0 && i + 1 < count) visit_crossings(i, near);
+                if (Slot == 0 && i + 1 < count) visit_crossings(i, near);
             }
             first = std::max(end, first + 1);
         }
@@ -109,7 +118,7 @@ private:
         if (lane == 0) {
             const Floats zero{};
             quad = {zero + start.x, zero + start.y, zero + along.x,
-                    zero + along.y, zero + inverse, {j, j, j, j}};
+                    zero + along.y, zero + inverse, Indices{} + static_cast<int32_t>(j)};
             return;
         }
         quad.x[lane] = start.x;
@@ -126,11 +135,12 @@ private:
                distance < other_.stations[j + 1].distance + least_apart_;
     }
 
-    /// Its `squared` stays at `reach` squared if no segment is nearer than that.
-    Foot nearest_foot(size_t i, const NearSegments& near, float reach) const {
+    /// Without a branch, for none could be foreseen. Of equally near segments it takes the first.
+    Foot nearest_foot(size_t i, const NearSegments& near) const {
         const Vec2 p = own_.stations[i].at + shift_;
         const Floats zero{};
-        Foot foot{reach * reach};
+        Floats least = zero + kNoFoot;
+        Indices nearest{};
         for (const SegmentQuad& quad : std::span(near.quads).first((near.count + kQuad - 1) / kQuad)) {
             const Floats x = p.x - quad.x;
             const Floats y = p.y - quad.y;
@@ -139,38 +149,52 @@ private:
             share = share < zero + 1 ? share : zero + 1;
             const Floats gap_x = x - quad.along_x * share;
             const Floats gap_y = y - quad.along_y * share;
-            const Floats squared = gap_x * gap_x + gap_y * gap_y;
-            if (std::min({squared[0], squared[1], squared[2], squared[3]}) >= foot.squared) continue;
-            for (size_t lane = 0; lane < kQuad; ++lane) {
-                if (squared[lane] < foot.squared && !is_too_close_along(i, quad.index[lane]))
-                    foot = {squared[lane], share[lane], quad.index[lane]};
-            }
+            Floats squared = gap_x * gap_x + gap_y * gap_y;
+            if (least_apart_ > 0) pass_over_close(i, quad, squared);
+            nearest = squared < least ? quad.index : nearest;
+            least = squared < least ? squared : least;
         }
-        return foot;
+        // Floats that are not negative order as their bits do.
+        uint64_t best = UINT64_MAX;
+        for (size_t lane = 0; lane < kQuad; ++lane) {
+            const float squared = least[lane];
+            best = std::min(best, uint64_t{std::bit_cast<uint32_t>(squared)} << 32U |
+                                      static_cast<uint32_t>(nearest[lane]));
+        }
+        return {std::bit_cast<float>(static_cast<uint32_t>(best >> 32U)), static_cast<uint32_t>(best)};
+    }
+
+    void pass_over_close(size_t i, const SegmentQuad& quad, Floats& squared) const {
+        for (size_t lane = 0; lane < kQuad; ++lane) {
+            if (is_too_close_along(i, quad.index[lane])) squared[lane] = kNoFoot;
+        }
     }
 
     void visit_nearest(size_t i, const NearSegments& near) const {
         const Station& station = own_.stations[i];
         const float reach = station.widest + near.widest;
-        const auto [squared, share, segment] = nearest_foot(i, near, reach);
+        const auto [squared, segment] = nearest_foot(i, near);
         if (squared >= reach * reach) return;
         const Vec2 p = station.at + shift_;
         const Station& a = other_.stations[segment];
         const Station& b = other_.stations[segment + 1];
-        const Vec2 foot = glm::mix(a.at, b.at, share);
-        const int own_side = cross(heading_at(own_.stations, i), foot - p) > 0 ? 0 : 1;
-        const int other_side = cross(b.at - a.at, p - foot) > 0 ? 0 : 1;
-        Contact contact{.gap = std::sqrt(squared)};
-        for (const size_t size : {kSmall, kLarge}) {
-            contact.reach[slot_][size] = station.reach[size][own_side];
-            contact.reach[1 - slot_][size] =
-                glm::mix(a.reach[size][other_side], b.reach[size][other_side], share);
-        }
-        if (contact.clearance(kLarge, kLarge) >= 0 && contact.clearance(kSmall, kSmall) >= 0) return;
-        contact.distance[slot_] = station.distance;
-        contact.distance[1 - slot_] = glm::mix(a.distance, b.distance, share);
-        contact.at[slot_] = own_.origin + Point(station.at);
-        contact.at[1 - slot_] = other_.origin + Point(foot);
+        const Vec2 along = b.at - a.at;
+        const float share =
+            std::min(std::max(glm::dot(p - a.at, along) / (glm::dot(along, along) + 1e-9F), 0.0F), 1.0F);
+        const Vec2 foot = a.at + along * share;
+        const auto own_reach = reach_on(station, cross(heading_at(own_.stations, i), foot - p) > 0);
+        const bool is_left = cross(along, p - foot) > 0;
+        const Vec2 other_reach = glm::mix(reach_on(a, is_left), reach_on(b, is_left), share);
+        const float gap = std::sqrt(squared);
+        if (gap >= std::max(own_reach.x + other_reach.x, own_reach.y + other_reach.y)) return;
+        Contact contact;
+        contact.gap = gap;
+        contact.reach[Slot] = {own_reach.x, own_reach.y};
+        contact.reach[1 - Slot] = {other_reach.x, other_reach.y};
+        contact.distance[Slot] = station.distance;
+        contact.distance[1 - Slot] = glm::mix(a.distance, b.distance, share);
+        contact.at[Slot] = own_.origin + Point(station.at);
+        contact.at[1 - Slot] = other_.origin + Point(foot);
         visit_(contact);
     }
 
@@ -202,7 +226,6 @@ private:
     Vec2 shift_;
     Vec2 low_;  ///< the other band's box, from its origin
     Vec2 high_;
-    size_t slot_;
     float least_apart_;
     FunctionRef<void(const Contact&)> visit_;
 };
@@ -211,12 +234,12 @@ private:
 
 void for_each_contact(const Band& first, const Band& second, FunctionRef<void(const Contact&)> visit) {
     if (!first.box.meets(second.box)) return;
-    Probe(first, second, 0, 0, visit).run();
-    Probe(second, first, 1, 0, visit).run();
+    Probe<0>(first, second, 0, visit).run();
+    Probe<1>(second, first, 0, visit).run();
 }
 
 void for_each_self_contact(const Band& band, FunctionRef<void(const Contact&)> visit) {
-    Probe(band, band, 0, kLargeBody.length, visit).run();
+    Probe<0>(band, band, kLargeBody.length, visit).run();
 }
 
 bool passes_through(const Band& band, const Box& area) {

@@ -3,8 +3,10 @@
 
 #include <array>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
+#include "core/parallel.hpp"
 #include "world/build/line.hpp"
 #include "world/plan.hpp"
 
@@ -21,7 +23,7 @@ struct LinkEnd {
 };
 
 struct DraftLane {
-    Line line;
+    OwnedPath line;
     Band band;
     ClassMask allowed = 0;
 };
@@ -38,7 +40,7 @@ struct Link {
     bool inner = false;  ///< swallowed by a junction
     uint8_t mends = 0;
 
-    Line centre;
+    OwnedPath centre;
     std::array<float, 2> overlap{};  ///< m from each end over which it overlaps other streets of the junction
     std::array<float, 2> margin{};   ///< m more that are wanted there, for corners and crossings
     std::array<float, 2> extra{};    ///< m more that mending has asked for
@@ -63,7 +65,7 @@ struct DraftMovement {
     LinkEnd to;
     uint32_t from_lane = 0;
     uint32_t to_lane = 0;
-    Line line;
+    OwnedPath line;
     ClassMask allowed = 0;
     Turn turn = Turn::Straight;
 };
@@ -134,6 +136,29 @@ struct Draft {
 /// Of two layers, the one further from the ground.
 inline int8_t outer_layer(int8_t a, int8_t b) {
     return std::abs(b) > std::abs(a) ? b : a;
+}
+
+/// The indices of the links or sites that pass `test`, in order. Most rounds of mending spend more time
+/// finding their few parts than changing them.
+template <class Item, class Test>
+std::vector<uint32_t> indices_where(std::span<Item> items, const Test& test) {
+    constexpr size_t kScanChunk = 4096;
+    std::vector<std::vector<uint32_t>> found(chunk_count(items.size(), kScanChunk));
+    parallel_chunks(items.size(), kScanChunk, [&](Chunk chunk) {
+        for (size_t i = chunk.begin; i < chunk.end; ++i) {
+            if (test(items[i])) found[chunk.index].push_back(i);
+        }
+    });
+    std::vector<uint32_t> indices;
+    for (const std::vector<uint32_t>& some : found) indices.insert(indices.end(), some.begin(), some.end());
+    return indices;
+}
+
+/// Those that have the flag, which it clears.
+template <class Item>
+std::vector<uint32_t> take_flagged(std::vector<Item>& items, bool Item::* flag) {
+    return indices_where(std::span(items),
+                         [&](Item& item) { return item.*flag && std::exchange(item.*flag, false); });
 }
 
 /// A draft is millions of small blocks, whose memory the allocator would keep beside the network's large

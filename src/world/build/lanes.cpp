@@ -24,7 +24,7 @@ constexpr double kLargeJunction = 60;
 constexpr double kLargeSignalledJunction = 100;
 constexpr double kLargestJunction = 150;
 
-constexpr size_t kLayoutChunk = 256;
+constexpr size_t kLayoutChunk = 32;
 
 /// The part of a street near a junction, as its centre line from there on.
 struct Ribbon {
@@ -45,16 +45,25 @@ Ribbon ribbon_from(const Draft& draft, LinkEnd end, float reach) {
     return ribbon;
 }
 
-/// How deep `p` lies in the ribbon, whose ends are square.
-double depth_in(const Ribbon& ribbon, Point p) {
+/// How deep the deepest of `places`, which lie within `area`, is in the ribbon, whose ends are square.
+double depth_in(const Ribbon& ribbon, std::span<const Point> places, const Box& area) {
     const std::vector<Point>& points = ribbon.points;
-    double least = std::numeric_limits<double>::infinity();
+    const Box near = area.grown(ribbon.half_width);
+    const auto is_before = [&](Point p, size_t i) {
+        return glm::dot(p - points[i - 1], points[i] - points[i - 1]) < -1e-3;
+    };
+    double least = ribbon.half_width * ribbon.half_width;
     for (size_t i = 1; i < points.size(); ++i) {
-        if (i == 1 && glm::dot(p - points[0], points[1] - points[0]) < -1e-3) continue;
-        if (i + 1 == points.size() && glm::dot(p - points[i], points[i] - points[i - 1]) > 0) continue;
-        const Point gap = p - nearest_on_segment(p, points[i - 1], points[i]);
-        if (i == 2 && glm::dot(p - points[1], points[2] - points[1]) < 0 && std::isinf(least)) continue;
-        least = std::min(least, glm::dot(gap, gap));
+        if (!near.meets(Box::spanning(points[i - 1], points[i]))) continue;
+        const Point along = points[i] - points[i - 1];
+        const double inverse = 1 / (glm::dot(along, along) + 1e-12);
+        for (const Point p : places) {
+            const double share = glm::dot(p - points[i - 1], along) * inverse;
+            if (i <= 2 && is_before(p, 1) && is_before(p, i)) continue;
+            if (i + 1 == points.size() && share > 1) continue;
+            const Point gap = p - points[i - 1] - along * std::min(std::max(share, 0.0), 1.0);
+            least = std::min(least, glm::dot(gap, gap));
+        }
     }
     return ribbon.half_width - std::sqrt(least);
 }
@@ -65,15 +74,16 @@ float overlap_of(const Draft& draft, LinkEnd arm, std::span<const Ribbon> ribbon
     const double half_width = link.street.half_width();
     const auto steps = static_cast<int>(link.street.lane_count());
     const float most = std::min(kLongestOverlap, link.centre.length());
+    std::vector<Point> places(steps + 1);
     float distance = 0.1F;
     while (distance < most) {
         const Pose pose = link.pose_from(arm.end, distance);
         const Point across = beside(pose, half_width).at - pose.at;
+        for (int i = 0; i <= steps; ++i) places[i] = pose.at + across * (2.0 * i / steps - 1);
+        const Box area = Box::spanning(places.front(), places.back());
         double depth = 0;
         for (const Ribbon& ribbon : ribbons) {
-            if (ribbon.end == arm) continue;
-            for (int i = 0; i <= steps; ++i)
-                depth = std::max(depth, depth_in(ribbon, pose.at + across * (2.0 * i / steps - 1)));
+            if (ribbon.end != arm) depth = std::max(depth, depth_in(ribbon, places, area));
         }
         if (depth < 0.05) break;
         distance += std::max(static_cast<float>(depth), 0.5F);
@@ -132,15 +142,6 @@ void regroup(Draft& draft, Site& junction) {
         draft.links[arm.link].margin[arm.end] = margin_of(draft, junction, arm);
     }
     junction.layer = layer_of(draft, junction, ribbons);
-}
-
-template <class Item, class Flag>
-std::vector<uint32_t> flagged(std::vector<Item>& items, Flag flag) {
-    std::vector<uint32_t> indices;
-    for (uint32_t i = 0; i < items.size(); ++i) {
-        if (std::exchange(items[i].*flag, false)) indices.push_back(i);
-    }
-    return indices;
 }
 
 /// Whether a one-way street other than `link` runs through the junction.
@@ -228,12 +229,12 @@ std::array<float, 2> setbacks_of(const Link& link) {
 
 /// One round of merging, the tightest links first. Returns whether there was anything to look at.
 bool settle_clusters(Draft& draft, ImportReport& report) {
-    const std::vector<uint32_t> reshaped = flagged(draft.links, &Link::reshaped);
+    const std::vector<uint32_t> reshaped = take_flagged(draft.links, &Link::reshaped);
     parallel_each(reshaped.size(), kLayoutChunk, [&](size_t i) {
         Link& link = draft.links[reshaped[i]];
         if (link.alive) link.centre = centre_line(link.points, 9 + 2 * link.street.half_width());
     });
-    const std::vector<uint32_t> regrouped = flagged(draft.sites, &Site::regrouped);
+    const std::vector<uint32_t> regrouped = take_flagged(draft.sites, &Site::regrouped);
     parallel_each(regrouped.size(), kLayoutChunk,
                   [&](size_t i) { regroup(draft, draft.sites[regrouped[i]]); });
 
@@ -269,7 +270,7 @@ void lay_lanes(Link& link, double kerb) {
         for (const PlanLane& planned : link.street.directions[way].lanes) {
             std::ranges::transform(centre, poses.begin(),
                                    [&](const Pose& pose) { return beside(pose, kerb * offset); });
-            link.lanes[way].push_back({Line::through(poses), {}, planned.allowed});
+            link.lanes[way].push_back({OwnedPath::through(poses), {}, planned.allowed});
             offset -= link.street.lane_width;
         }
     }
@@ -279,7 +280,7 @@ void lay_lanes(Link& link, double kerb) {
 
 void lay_out_lanes(Draft& draft, ImportReport& report) {
     while (settle_clusters(draft, report)) continue;
-    const std::vector<uint32_t> moved = flagged(draft.links, &Link::moved);
+    const std::vector<uint32_t> moved = take_flagged(draft.links, &Link::moved);
 
     parallel_each(moved.size(), kLayoutChunk,
                   [&](size_t i) { lay_lanes(draft.links[moved[i]], draft.kerb()); });

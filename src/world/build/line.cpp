@@ -83,19 +83,19 @@ std::vector<Point> with_pinned_straights(std::span<const Point> points) {
 
 }  // namespace
 
-Line Line::through(std::span<const Pose> poses) {
-    Line line{poses.front().at};
+OwnedPath OwnedPath::through(std::span<const Pose> poses) {
+    OwnedPath line{poses.front().at};
     line.table.reserve(poses.size());
     tabulate(poses, line.table);
     return line;
 }
 
-Pose Line::pose_at(float distance) const {
+Pose OwnedPath::pose_at(float distance) const {
     const PathVertex vertex = vertex_at(table, distance);
     return {origin + Point(vertex.at), vertex.heading};
 }
 
-std::vector<Pose> Line::poses_between(float begin, float end) const {
+std::vector<Pose> OwnedPath::poses_between(float begin, float end) const {
     constexpr float kLeastChord = 0.3F;
     const auto [low, high] = std::minmax(begin, end);
     std::vector<Pose> poses{pose_at(low)};
@@ -125,7 +125,7 @@ double polyline_length(std::span<const Point> points) {
     return length;
 }
 
-Line centre_line(std::span<const Point> points, double radius) {
+OwnedPath centre_line(std::span<const Point> points, double radius) {
     std::vector<Point> knots = with_round_corners(without_kinks(points, radius), radius);
     const auto repeats =
         std::ranges::unique(knots, [](Point a, Point b) { return glm::distance(a, b) < 1e-3; });
@@ -133,7 +133,7 @@ Line centre_line(std::span<const Point> points, double radius) {
     std::vector<Pose> poses;
     for (const Hermite& piece : catmull_rom(with_pinned_straights(knots)))
         flatten(piece, kLineTolerance, poses);
-    return Line::through(poses);
+    return OwnedPath::through(poses);
 }
 
 void curve_to(std::vector<Pose>& poses, const Pose& to, double squareness) {

@@ -9,12 +9,12 @@
 
 namespace throng {
 
-/// A path that owns its table.
-struct Line {
+/// Unlike a Path or a Track, it holds its own table.
+struct OwnedPath {
     Point origin{};
     std::vector<PathVertex> table;
 
-    static Line through(std::span<const Pose> poses);
+    static OwnedPath through(std::span<const Pose> poses);
 
     Track track() const { return {origin, table}; }
     float length() const { return table.back().distance; }
@@ -34,7 +34,7 @@ Pose reversed(const Pose& pose);
 double polyline_length(std::span<const Point> points);
 
 /// The spline through a street's points, with corners rounded to `radius` where there is room.
-Line centre_line(std::span<const Point> points, double radius);
+OwnedPath centre_line(std::span<const Point> points, double radius);
 
 /// Appends the curve from the last of `poses` to `to`. A `squareness` above 1 bends it later and harder.
 void curve_to(std::vector<Pose>& poses, const Pose& to, double squareness = 1);

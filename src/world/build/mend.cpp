@@ -60,8 +60,8 @@ void apply_shoves(Link& link, std::span<const Shove> shoves) {
     link.points = std::move(points);
 }
 
-bool lines_cross_near(const Line& a, const Line& b, Point place, double reach) {
-    const auto chords_near = [&](const Line& line) {
+bool lines_cross_near(const OwnedPath& a, const OwnedPath& b, Point place, double reach) {
+    const auto chords_near = [&](const OwnedPath& line) {
         std::vector<std::array<Point, 2>> chords;
         for (size_t i = 1; i < line.table.size(); ++i) {
             const std::array chord{line.origin + Point(line.table[i - 1].at),
@@ -186,7 +186,7 @@ private:
             return;
         }
         // If the street meets itself further on, cut it half way round.
-        const Line& centre = draft_.links[link].centre;
+        const OwnedPath& centre = draft_.links[link].centre;
         const Point middle = centre.pose_at((centre.nearest(at[0]) + centre.nearest(at[1])) / 2).at;
         note(link, "ways with a bend so tight that vehicles take turns in it");
         draft_.split_link(link, {.at = middle});
@@ -250,8 +250,8 @@ private:
         const uint32_t greater = a + b - lesser;
         const auto mouth_a = mouth_near(a, at, kNearMouth);
         const auto mouth_b = mouth_near(b, at, kNearMouth);
-        const Line& line_a = draft_.links[a].centre;
-        const Line& line_b = draft_.links[b].centre;
+        const OwnedPath& line_a = draft_.links[a].centre;
+        const OwnedPath& line_b = draft_.links[b].centre;
         const double sine =
             std::sin(line_a.pose_at(line_a.nearest(at)).heading - line_b.pose_at(line_b.nearest(at)).heading);
         const double width = draft_.links[a].street.half_width() + draft_.links[b].street.half_width();

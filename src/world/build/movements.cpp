@@ -34,7 +34,7 @@ std::vector<Pose> ring_poses(const Draft& draft, const JunctionRoute& route) {
             points.push_back(pose.at);
     }
     if (polyline_length(points) < 2 * kRingBlend + 1) return {};
-    const Line ring = centre_line(points, 2 * kRingBlend);
+    const OwnedPath ring = centre_line(points, 2 * kRingBlend);
     // A ring that is mapped the wrong way round is not followed: the way out would cross the way in.
     const double turn = -draft.kerb() * (ring.end().heading - ring.start().heading);
     if (ring.length() < 2 * kRingBlend + 1 || turn < radians(70)) return {};
@@ -96,7 +96,7 @@ void add_movement(const Draft& draft, Site& junction, LinkEnd approach, const Ex
     const bool across =
         (exit.angle > kStraightOn || (exit.angle < -kStraightOn && from_lane > 0)) && exit.ring.empty();
     curve_to(poses, draft.to_lane(movement).line.start(), across ? kFarTurnSquareness : 1);
-    movement.line = Line::through(poses);
+    movement.line = OwnedPath::through(poses);
     junction.movements.push_back(std::move(movement));
 }
 
@@ -166,7 +166,7 @@ void add_loop(const Draft& draft, Site& junction) {
                                    draft.kerb() * radius));
         }
         curve_to(poses, draft.to_lane(movement).line.start());
-        movement.line = Line::through(poses);
+        movement.line = OwnedPath::through(poses);
         movement.allowed =
             draft.from_lane(movement).allowed & draft.to_lane(movement).allowed & ~kLargeClasses;
         movement.turn = Turn::Back;
@@ -208,13 +208,11 @@ void lay_movements(const Draft& draft, Site& junction) {
 }  // namespace
 
 void lay_out_movements(Draft& draft) {
-    std::vector<Site*> moved;
-    for (Site& site : draft.sites) {
-        if (!std::exchange(site.moved, false)) continue;
-        moved.push_back(&site);
-        site.unaudited = true;
-    }
-    parallel_each(moved.size(), 128, [&](size_t i) { lay_movements(draft, *moved[i]); });
+    const std::vector<uint32_t> moved = take_flagged(draft.sites, &Site::moved);
+    parallel_each(moved.size(), 32, [&](size_t i) {
+        draft.sites[moved[i]].unaudited = true;
+        lay_movements(draft, draft.sites[moved[i]]);
+    });
 }
 
 }  // namespace throng

@@ -25,7 +25,7 @@ bool faces(const Link& link, const PlanNode& mark, uint32_t end) {
 /// The end of the link whose junction the mark belongs to, if any.
 std::optional<uint32_t> controlled_end(const Draft& draft, const Link& link, const PlanNode& mark,
                                        bool signal) {
-    const Line centre = centre_line(link.points, 0);
+    const OwnedPath centre = centre_line(link.points, 0);
     const float along = centre.nearest(mark.at);
     const std::array away{along, centre.length() - along};
     const uint32_t nearer = away[0] < away[1] ? 0 : 1;
