@@ -10,13 +10,17 @@ namespace {
 constexpr double kTouching = 0.01;  // m
 /// m that two bodies move against each other between two looks at them.
 constexpr float kSweepStep = 1.5F;
+/// No body's middle moves further than this many times what the vehicle drives, lane changes included.
+constexpr float kSwerve = 1.5F;
 constexpr double kCheckCell = 20;  // m
 constexpr size_t kCheckChunk = 512;
 
 struct Checked {
     const Mover* mover = nullptr;
     Body body;
-    float moved = 0;  ///< m in the last step
+    float moved = 0;   ///< m in the last step
+    float radius = 0;  ///< of the body
+    Point halfway{};   ///< where its middle was
 };
 
 class Checker {
@@ -36,9 +40,14 @@ public:
         }
         std::vector<Box> boxes(all_.size());
         parallel_each(all_.size(), kCheckChunk, [&](size_t i) {
-            const Body& body = all_[i].body = body_of(state_, *all_[i].mover);
-            boxes[i] =
-                Box::around(is_finite(body) ? body.centre : Point{}, is_finite(body) ? reach_of(all_[i]) : 0);
+            Checked& it = all_[i];
+            it.body = body_of(state_, *it.mover);
+            if (is_finite(it.body)) {
+                it.radius = std::sqrt(it.body.length * it.body.length + it.body.width * it.body.width) / 2;
+                it.halfway = it.moved > kSweepStep / 2 ? body_of(state_, *it.mover, it.moved / 2).centre
+                                                       : it.body.centre;
+            }
+            boxes[i] = Box::around(it.halfway, reach_of(it));
         });
         const BoxGrid grid(boxes, kCheckCell);
         std::vector<Messages> found(chunk_count(all_.size(), kCheckChunk));
@@ -59,7 +68,7 @@ private:
     }
 
     static double reach_of(const Checked& it) {
-        return std::hypot(it.body.length, it.body.width) / 2 + it.moved;
+        return it.radius + kSwerve * std::max(it.moved / 2, std::min(it.moved, kSweepStep / 2));
     }
 
     const Progress& progress_of(const Checked& it) const { return state_.fleet.progress[it.mover->slot]; }
@@ -123,14 +132,19 @@ private:
     }
 
     void check_pair(const Checked& a, const Checked& b, Messages& violations) const {
-        if (glm::distance(a.body.centre, b.body.centre) > reach_of(a) + reach_of(b) || is_excused(a) ||
-            is_excused(b))
+        if (glm::distance(a.halfway, b.halfway) > reach_of(a) + reach_of(b) || is_excused(a) || is_excused(b))
             return;
         const int looks = 1 + static_cast<int>((a.moved + b.moved) / kSweepStep);
         for (int look = 0; look < looks; ++look) {
             const float share = static_cast<float>(look) / looks;
             const Body first = look == 0 ? a.body : body_of(state_, *a.mover, a.moved * share);
             const Body second = look == 0 ? b.body : body_of(state_, *b.mover, b.moved * share);
+            // Bodies that are this far apart cannot touch within the next few looks.
+            const double apart = glm::distance(first.centre, second.centre) - a.radius - b.radius;
+            if (apart > 0) {
+                look += static_cast<int>(apart / (kSwerve * kSweepStep));
+                continue;
+            }
             const double depth = first.layer == second.layer ? overlap_depth(first, second) : 0;
             if (depth <= kTouching) continue;
             violations.push_back(fmt::format("vehicles {} and {} {} by {:.2f} m {}", a.body.id, b.body.id,

@@ -56,7 +56,7 @@ private:
     /// that no corner swings out of the two lanes.
     float share_across(const LaneChange& change, float position, float behind) const {
         const float lag = std::min(mover_.length / change.run, 0.35F);
-        const float done = (position + behind - change.start_to) / change.run;
+        const float done = (position + behind - change.start) / change.run;
         return ease((done - (behind > 0 ? lag : 0)) / (1 - lag));
     }
 

@@ -1,5 +1,6 @@
 // What the first vehicle of each lane finds beyond its stop line.
 #include "traffic/drive/approvals.hpp"
+#include "traffic/drive/fetch.hpp"
 
 namespace throng::driving {
 namespace {
@@ -14,11 +15,11 @@ public:
           track_(step.layout.tracks[lane]),
           mover_(lane_.movers.front()),
           limit_{pace_.free_speed(mover_, limit_at(track_, mover_))},
-          sight_(pace_.sight(mover_, track_.limit)) {}
+          sight_(pace_.sight(mover_, pace_.free_speed(mover_, track_.limit))) {}
 
     void run() {
         const uint32_t movement = chosen_movement();
-        Hop hop{movement, step_.state.fleet.progress[mover_.slot].index, track_.length - mover_.position};
+        Hop hop{movement, 0, track_.length - mover_.position};
         size_t passed = 0;
         while (pass_line(hop)) {
             if (++passed == kMostHops) limit_.keep_before(pace_, hop.distance, Hold::Leader);
@@ -54,9 +55,7 @@ private:
         const Link& link = step_.layout.links[hop.movement];
         const Track& track = step_.layout.tracks[link.from];
         if (hop.distance > sight_ && !(decides_ && is_granted(hop))) return false;
-        if (!decides_)
-            return foresee_line(pace_, track, link, step_.state.aspects[hop.movement], mover_, hop.distance,
-                                limit_);
+        if (!decides_) return foresee_line(step_, track, hop.movement, mover_, hop.distance, limit_);
 
         const Hold hold = approvals_.ask(hop);
         if (hold != Hold::None) {
@@ -105,11 +104,16 @@ private:
         if (shift != 0) {
             limit_.stop_after(pace_, mover_, start + last_change_place(track, mover_, 0, shift),
                               Hold::LaneChange);
-        } else if (step_.state.fleet.progress[mover_.slot].end_position == kFar ||
-                   hop.index + 1 < step_.state.fleet.routes[mover_.slot].size()) {
+        } else if (!leaves_before(hop)) {
             limit_.keep_before(pace_, hop.distance, Hold::Leader);
         }
         return false;
+    }
+
+    bool leaves_before(const Hop& hop) const {
+        const Progress& progress = step_.state.fleet.progress[mover_.slot];
+        return progress.end_position < kFar &&
+               progress.index + hop.ahead + 1 >= step_.state.fleet.routes[mover_.slot].size();
     }
 
     void follow(float gap, float speed, uint32_t slot) {
@@ -139,13 +143,27 @@ private:
     bool decides_ = true;  ///< the line is in this cluster, and no vehicle is before it
 };
 
+Entry& entry_of(State& state, uint32_t lane) {
+    Entry& entry = state.entries[lane];
+    if (entry.step != state.steps) entry = {state.steps, -kFar};
+    return entry;
+}
+
+/// Keeps those who change lanes out of the room that others insist on.
+void announce_insisting(const Step& step, std::span<const Insisting> insisting) {
+    for (const Insisting& it : insisting) {
+        if (it.lane == kNone) continue;
+        Entry& entry = entry_of(step.state, it.lane);
+        entry.reserved = std::max(entry.reserved, it.metres);
+    }
+}
+
 /// Tells each lane beyond the cluster of those that are about to enter it.
 void announce_entries(const Step& step, std::span<const Passage> passages) {
     for (const Passage& passage : passages) {
         if (passage.inside()) continue;
         const Link& link = step.layout.links[passage.movement];
-        Entry& entry = step.state.entries[link.to];
-        if (entry.step != step.state.steps) entry = {step.state.steps, -kFar};
+        Entry& entry = entry_of(step.state, link.to);
         entry.reserved += passage.reserves;
         const auto goes_on = [&](const Passage& later) {
             return later.slot == passage.slot && step.layout.links[later.movement].from == link.to &&
@@ -165,16 +183,15 @@ void list_callers(const Step& step, uint32_t cluster, std::vector<std::pair<floa
     constexpr float kPrecedence = 1e5F;  // s of waiting that a siren or a claim counts for
     callers.clear();
     for (const uint32_t lane : step.layout.approaches[cluster]) {
-        const uint32_t call = step.state.calls[lane];
-        if (call == kNone) continue;
-        step.state.calls[lane] = kNone;
-        if (call != kUrgentCall && step.state.aspects[call] == Aspect::Red) continue;
+        const bool calls = step.state.is_calling(lane);
+        step.state.calls[lane] = {};
+        if (!calls) continue;
         const LaneState& state = step.state.lanes[lane];
         if (state.movers.empty()) continue;
         const Mover& first = state.movers.front();
         if (first.movement == kNone || first.is(Mover::Shadow | Mover::Wreck)) continue;
         const bool urgent = first.is(Mover::Claims | Mover::Siren | Mover::ClearsWay);
-        const float waited = insists_on_room(step, state) ? first.stood : state.denied;
+        const float waited = state.seniority() >= step.overdue() ? state.seniority() : state.denied;
         callers.emplace_back(urgent ? -kPrecedence : -waited, lane);
     }
     std::ranges::sort(callers);
@@ -183,13 +200,17 @@ void list_callers(const Step& step, uint32_t cluster, std::vector<std::pair<floa
 }  // namespace
 
 void admit_vehicles(const Step& step) {
-    step.state.called_clusters.keep_if([&](uint32_t cluster, int thread) {
+    const auto fetch = [&](std::span<const uint32_t> clusters, int thread) {
+        fetch_callers(step.state, clusters, step.state.scratch[thread]);
+    };
+    step.state.called_clusters.keep_if(fetch, [&](uint32_t cluster, int thread) {
         Scratch& scratch = step.state.scratch[thread];
         scratch.insisting.clear();
         list_callers(step, cluster, scratch.callers);
         for (const auto& [rank, lane] : scratch.callers) LookAhead(step, cluster, lane, scratch).run();
         const std::vector<Passage>& passages = step.state.passages[cluster];
         announce_entries(step, passages);
+        announce_insisting(step, scratch.insisting);
         if (!passages.empty()) step.state.busy_clusters.add(cluster);
         return false;
     });

@@ -56,13 +56,6 @@ Hold barring_of(const State& state, const Mover& mover, uint32_t movement) {
     return Hold::None;
 }
 
-// It does so only for part of the time, in case those that it holds back are the ones that it waits for.
-bool insists_on_room(const Step& step, const LaneState& lane) {
-    const float round = 1.5F * step.params.patience;
-    const float stood = lane.movers.front().stood;
-    return lane.wants != kNone && stood >= round && std::fmod(stood - round, 3 * round) < 2.7F * round;
-}
-
 Approvals::Approvals(const Step& step, uint32_t cluster, uint32_t lane, Scratch& scratch)
     : step_(step),
       links_(step.layout.links),
@@ -83,14 +76,15 @@ Passage* Approvals::claim_on(uint32_t movement) const {
 Hop Approvals::next_after(const Hop& hop, int* shift) const {
     const Link& link = links_[hop.movement];
     const Track& track = step_.layout.tracks[link.to];
-    Hop next{kNone, hop.index + 1, hop.distance + link.length + track.length};
+    Hop next{kNone, hop.ahead + 1, hop.distance + link.length + track.length};
     for (const Passage& passage : passages_) {
         if (passage.slot != mover_.slot || passage.inside() || links_[passage.movement].from != link.to)
             continue;
         next.movement = passage.movement;
         return next;
     }
-    const Steering steering = steering_for(step_, mover_, link.to, next.index, 0);
+    const uint32_t index = step_.state.fleet.progress[mover_.slot].index + next.ahead;
+    const Steering steering = steering_for(step_, mover_, link.to, index, 0);
     if (shift != nullptr) *shift = steering.shift;
     next.movement = steering.movement;
     return next;
@@ -106,8 +100,7 @@ Hold Approvals::ask(const Hop& hop) {
     Passage* own = claim_on(hop.movement);
     if (const Hold hold = control_and_accidents(hop, own); hold != Hold::None) {
         if (own != nullptr) take_back(*own);
-        if (hold == Hold::Light && insists_on_room(step_, lane_))
-            insisting_.push_back({mover_.slot, kNone, lane_.wants});
+        if (hold == Hold::Light && insists_on_room()) keep_room_on(lane_.wants);
         return refuse(hold, Refusal::Other);
     }
     if (own != nullptr && own->stage == Passage::Stage::Granted) return Hold::None;
@@ -119,7 +112,7 @@ Hold Approvals::ask(const Hop& hop) {
         return refuse(Hold::None, Refusal::None);
     }
     if (mover_.stands()) lane_.denied += step_.dt;
-    hold_others_back(hop, hold, own == nullptr);
+    if (lane_.refusal != Refusal::FullRing) hold_others_back(hop, hold, own == nullptr);
     return hold;
 }
 
@@ -127,11 +120,11 @@ Hold Approvals::ask(const Hop& hop) {
 void Approvals::hold_others_back(const Hop& hop, Hold hold, bool opens_leg) {
     const Link& link = links_[hop.movement];
     const bool in_turn = link.control == Control::StopSign && !link.yields;
-    const bool on_room = opens_leg && (insists_on_room(step_, lane_) || (hold == Hold::NoRoom && insists()));
+    const bool on_room = opens_leg && (insists_on_room() || (hold == Hold::NoRoom && insists()));
     const bool on_way =
         hold == Hold::CrossingTraffic ? in_turn || insists() : in_turn && hold == Hold::Courtesy;
     for (const Hop& each : opens_leg ? std::span<const Hop>(leg_) : std::span(&hop, 1)) {
-        if (on_room) insisting_.push_back({mover_.slot, kNone, links_[each.movement].to});
+        if (on_room) keep_room_on(links_[each.movement].to);
         if (on_way) insisting_.push_back({mover_.slot, each.movement});
     }
 }
@@ -140,7 +133,18 @@ void Approvals::hold_others_back(const Hop& hop, Hold hold, bool opens_leg) {
 bool Approvals::insists() const {
     const float patience = step_.params.patience;
     if (mover_.is(Mover::Siren | Mover::ClearsWay)) return lane_.denied < patience / 4;
-    return lane_.denied >= patience && std::fmod(lane_.denied, patience) < 0.7F * patience;
+    const bool is_due = lane_.denied >= patience || lane_.seniority() >= 2 * step_.overdue();
+    return is_due && std::fmod(lane_.denied, patience) < 0.7F * patience;
+}
+
+/// Whether it has lacked room for so long that what comes free is kept for it, on red too.
+bool Approvals::insists_on_room() const {
+    return lane_.wants != kNone && lane_.seniority() >= step_.overdue();
+}
+
+void Approvals::keep_room_on(uint32_t lane) {
+    const float seniority = mover_.is(Mover::Siren | Mover::ClearsWay) ? kFar : lane_.seniority();
+    insisting_.push_back({mover_.slot, kNone, lane, mover_.space(), seniority});
 }
 
 Hold Approvals::control_and_accidents(const Hop& hop, const Passage* own) const {
@@ -217,6 +221,10 @@ void Approvals::extend_leg(float lane_length) {
 
 Hold Approvals::claim_leg() {
     if (const Hold hold = lights_within_leg(); hold != Hold::None) return hold;
+    if (crowds_ring()) {
+        lane_.wants = kNone;
+        return refuse(Hold::NoRoom, Refusal::FullRing);
+    }
     if (const Hold hold = room_after_leg(); hold != Hold::None) return hold;
     for (const Hop& hop : leg_) {
         if (const Hold hold = crossing_traffic(hop, nullptr); hold != Hold::None) return hold;
@@ -238,7 +246,8 @@ Hold Approvals::lights_within_leg() {
     // Two lights may never be green together.
     const bool drives_up =
         mover_.is(Mover::Siren | Mover::ClearsWay) ||
-        (links_[leg_.front().movement].control == Control::Light && lane_.denied > kWaitForInnerLight);
+        lane_.denied >
+            (links_[leg_.front().movement].control == Control::Light ? kWaitForInnerLight : step_.overdue());
     for (const Hop& hop : std::span(leg_).subspan(1)) {
         const Hold barred = barring_of(step_.state, mover_, hop.movement);
         if (barred != Hold::None) return refuse(barred, Refusal::Other);
@@ -258,6 +267,35 @@ float Approvals::reserved_on(uint32_t lane) const {
 
 float Approvals::room_wanted() const {
     return step_.params.room_share * mover_.length + mover_.stop_distance;
+}
+
+// A roundabout that fills up locks, so those who would wait on it may fill only a part of it. That part grows
+// with their seniority, which shares the room between entries that know nothing of each other.
+bool Approvals::crowds_ring() const {
+    constexpr size_t kLongestRing = 24;  // lanes
+    constexpr float kLeastShare = 0.5F;
+    constexpr float kMostShare = 0.8F;
+    const Layout& layout = step_.layout;
+    if (std::ranges::none_of(leg_, [&](const Hop& hop) { return links_[hop.movement].enters_ring; }))
+        return false;
+    const uint32_t start = links_[leg_.back().movement].to;
+    float length = 0;
+    float taken = 0;
+    uint32_t lane = start;
+    for (size_t count = 0; count == 0 || layout.tracks[lane].road != layout.tracks[start].road; ++count) {
+        float filled = reserved_on(lane);
+        for (const Mover& other : step_.state.lanes[lane].movers) filled += other.space();
+        // What is left over at the end of a lane holds nobody.
+        const float useful =
+            mover_.space() * std::max(1.0F, std::floor(layout.tracks[lane].length / mover_.space()));
+        length += useful;
+        taken += std::min(filled, useful);
+        lane = layout.around[lane];
+        if (lane == kNone || count == kLongestRing) return false;
+    }
+    const float share =
+        std::lerp(kLeastShare, kMostShare, std::min(lane_.seniority() / (2 * step_.overdue()), 1.0F));
+    return taken > 0 && taken + mover_.space() / 2 > share * length;
 }
 
 Hold Approvals::room_after_leg() {
@@ -281,11 +319,19 @@ Hold Approvals::room_after_leg() {
     if (mover_.is(Mover::Forces)) return Hold::None;
     if (!has_room(step_, lane, wanted)) return no_room(lane);
     for (const Insisting& other : insisting_) {
-        const auto enters = [&](const Hop& hop) { return links_[hop.movement].to == other.lane; };
-        if (std::ranges::any_of(leg_, enters) && defers(leg_.front()))
-            return refuse(Hold::Courtesy, Refusal::Other, other.slot);
+        if (!takes_room_of(other, wanted) || !defers(leg_.front())) continue;
+        lane_.wants = other.lane;
+        return refuse(Hold::Courtesy, Refusal::Other, other.slot);
     }
     return Hold::None;
+}
+
+/// Whether the leg, which needs `wanted` metres of its last lane, would keep a more senior vehicle waiting.
+bool Approvals::takes_room_of(const Insisting& other, float wanted) const {
+    if (other.lane == kNone || other.seniority < lane_.seniority()) return false;
+    if (links_[leg_.back().movement].to == other.lane)
+        return !has_room(step_, other.lane, wanted + other.metres);
+    return std::ranges::any_of(leg_, [&](const Hop& hop) { return links_[hop.movement].to == other.lane; });
 }
 
 bool Approvals::defers(const Hop& hop) const {

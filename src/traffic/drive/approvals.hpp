@@ -11,10 +11,6 @@ namespace throng::driving {
 /// Stop lines that one look ahead covers at most.
 constexpr size_t kMostHops = 32;
 
-/// Whether the lane's first vehicle has lacked room for so long that what comes free is kept for it, on red
-/// too.
-bool insists_on_room(const Step& step, const LaneState& lane);
-
 class Approvals {
 public:
     /// For the first vehicle of `lane`.
@@ -37,6 +33,7 @@ private:
     Hold claim_leg();
     Hold lights_within_leg();
     Hold room_after_leg();
+    bool crowds_ring() const;
     float room_wanted() const;
     float reserved_on(uint32_t lane) const;
     Hold crossing_traffic(const Hop& hop, const Passage* own);
@@ -45,6 +42,9 @@ private:
     uint32_t approaching(uint32_t movement, const Conflict& conflict, float seconds, bool moving_only) const;
     bool defers(const Hop& hop) const;
     bool insists() const;
+    bool insists_on_room() const;
+    void keep_room_on(uint32_t lane);
+    bool takes_room_of(const Insisting& other, float wanted) const;
 
     const Step& step_;
     const std::vector<Link>& links_;

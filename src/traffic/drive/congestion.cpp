@@ -61,11 +61,14 @@ RoadLoad load_on(const State& state, uint32_t road) {
 
 bool jam_ahead(const State& state, uint32_t slot) {
     constexpr size_t kRoadsSeen = 12;
-    constexpr float kJam = 90;  // s; longer than a red light
+    constexpr float kUsual = 20;  // s that any junction may cost
+    constexpr float kJam = 70;    // s more, in all; longer than a red light
     const std::span<const uint32_t> ahead =
         std::span(state.fleet.routes[slot]).subspan(state.fleet.progress[slot].index + 1);
-    return std::ranges::any_of(ahead.first(std::min(ahead.size(), kRoadsSeen)),
-                               [&](uint32_t road) { return state.delays[road] > kJam; });
+    float lost = 0;
+    for (const uint32_t road : ahead.first(std::min(ahead.size(), kRoadsSeen)))
+        lost += std::max(0.0F, state.delays[road] - kUsual);
+    return lost > kJam;
 }
 
 }  // namespace throng::driving

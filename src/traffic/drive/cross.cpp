@@ -1,4 +1,5 @@
 // Junctions pull vehicles across, so each lane has one writer: the cluster at its start.
+#include "traffic/drive/fetch.hpp"
 #include "traffic/drive/stages.hpp"
 
 namespace throng::driving {
@@ -198,7 +199,10 @@ private:
 }  // namespace
 
 void cross_junctions(const Step& step) {
-    step.state.busy_clusters.keep_if([&](uint32_t cluster, int thread) {
+    const auto fetch = [&](std::span<const uint32_t> clusters, int /*thread*/) {
+        fetch_passages(step.state, clusters);
+    };
+    step.state.busy_clusters.keep_if(fetch, [&](uint32_t cluster, int thread) {
         return Crosser(step, cluster, step.state.scratch[thread]).run();
     });
 }

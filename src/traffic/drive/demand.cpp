@@ -1,4 +1,4 @@
-// Who sets off, when and where.
+// The kept population and the random trips.
 #include "core/error.hpp"
 #include "traffic/drive/stages.hpp"
 
@@ -7,10 +7,8 @@ namespace {
 
 /// Failures to place a random vehicle after which the rest wait for the next step.
 constexpr int kMostFailures = 16;
-constexpr size_t kDepartureChunk = 16;
 /// m that stay free at each end of a lane when it is filled.
 constexpr float kLaneMargin = 0.5F;
-const Departure kAnyhow;
 
 Random random_for_next(const State& state, Purpose purpose) {
     return {state.seed, purpose, state.fleet.slot_of.size()};
@@ -100,160 +98,6 @@ void keep_population(const Step& step) {
     }
 }
 
-uint32_t draw_from(std::span<const Weighted> choices, Random& random) {
-    double total = 0;
-    for (const Weighted& choice : choices) total += choice.weight;
-    double draw = random.uniform() * total;
-    for (const Weighted& choice : choices) {
-        draw -= choice.weight;
-        if (draw < 0) return choice.index;
-    }
-    return choices.empty() ? kNone : choices.back().index;
-}
-
-double random_wait(const State& state, uint32_t departure, uint32_t repeat) {
-    return -std::log(1 - Random(state.seed, "flow", departure, repeat).uniform()) /
-           state.setup.departures[departure].rate;
-}
-
-void push_due(State& state, const DueDeparture& due) {
-    state.due.push_back(due);
-    std::ranges::push_heap(state.due, std::greater{});
-}
-
-void schedule_repeat(State& state, const DueDeparture& last) {
-    const Departure& departure = state.setup.departures[last.departure];
-    if (departure.period <= 0 && departure.rate <= 0) return;
-    const uint32_t repeat = last.repeat + 1;
-    const double time = departure.period > 0 ? departure.time + departure.period * repeat
-                                             : last.time + random_wait(state, last.departure, repeat);
-    if (time < departure.end) push_due(state, {time, last.departure, repeat});
-}
-
-uint32_t enlist_due(const Step& step, const DueDeparture& due) {
-    State& state = step.state;
-    const Departure& departure = state.setup.departures[due.departure];
-    Random random(state.seed, "departure", due.departure, due.repeat);
-    const uint32_t type = draw_from(departure.types, random);
-    const uint32_t route = draw_from(departure.routes, random);
-    const bool pinned = route != kNone || departure.via.size() > 2 || !departure.stops.empty();
-    const uint32_t slot =
-        enlist(step, pinned ? Errand::Pinned : Errand::Trip, random_kind(step.params, random), type);
-    Papers& papers = state.fleet.papers[slot];
-    papers.depart = due.time;
-    papers.departure = due.departure;
-    papers.repeat = due.repeat;
-    Progress& progress = state.fleet.progress[slot];
-    if (departure.arrival_position >= 0) progress.end_position = departure.arrival_position;
-    if (!departure.stops.empty()) progress.next_stop = 0;
-    if (route != kNone) state.fleet.routes[slot] = state.setup.routes[route];
-    return slot;
-}
-
-/// Adds those that are due to the waiting vehicles, with their routes.
-void call_up(const Step& step) {
-    State& state = step.state;
-    std::vector<uint32_t>& unrouted = state.numbers;
-    unrouted.clear();
-    while (!state.due.empty() && state.due.front().time <= step.tick.time + step.tick.dt * kClockTolerance) {
-        std::ranges::pop_heap(state.due, std::greater{});
-        const DueDeparture due = state.due.back();
-        state.due.pop_back();
-        schedule_repeat(state, due);
-        state.waiting.push_back(enlist_due(step, due));
-        if (state.fleet.routes[state.waiting.back()].empty()) unrouted.push_back(state.waiting.back());
-    }
-    if (unrouted.empty()) return;
-    prepare_router(state);
-    parallel_each(unrouted.size(), kDepartureChunk, [&](size_t i) {
-        const Departure& departure = state.setup.departures[state.fleet.papers[unrouted[i]].departure];
-        route_through(step, unrouted[i], departure.via, state.scratch[thread_index()]);
-    });
-}
-
-/// Whether the vehicle can be put on the road without reaching back into a junction.
-bool can_start_on(const Step& step, uint32_t road, const Mover& mover) {
-    return std::ranges::all_of(step.state.roads[road].lanes, [&](uint32_t lane) {
-        return step.layout.tracks[lane].length >= mover.length + 0.1F ||
-               step.network.lanes[lane].incoming.count == 0;
-    });
-}
-
-uint32_t depart_lane(const Step& step, const Departure& departure, const Mover& mover) {
-    const Progress& progress = step.state.fleet.progress[mover.slot];
-    const IndexRange lanes = step.state.roads[step.state.fleet.routes[mover.slot][progress.index]].lanes;
-    Random random(step.state.seed, "depart lane", progress.id, step.state.steps);
-    std::tuple best{kFar, kFar, kNone};
-    for (const uint32_t lane : lanes) {
-        if ((step.layout.tracks[lane].allowed & progress.access) == 0) continue;
-        const Steering steering = steering_for(step, mover, lane, progress.index, mover.position);
-        const std::vector<Mover>& others = step.state.lanes[lane].movers;
-        float unfit = steering.cost >= kUndrivable ? kUndrivable : 0;
-        float rank = others.empty() ? -kRoadEnd : -others.back().rear();
-        switch (departure.lane_choice) {
-            case DepartLane::Kerb: rank = 0; break;
-            case DepartLane::Given:
-                rank = std::abs(static_cast<float>(lane - lanes.first) - departure.lane);
-                break;
-            case DepartLane::Random: rank = static_cast<float>(random.uniform()); break;
-            case DepartLane::Best: unfit = std::floor(std::min(steering.cost, kUndrivable)); break;
-            case DepartLane::Free: break;
-        }
-        best = std::min(best, {unfit, rank, lane});
-    }
-    return std::get<2>(best);
-}
-
-enum class Start : uint8_t { Started, NoRoom, NoWay };
-
-Start start_waiting(const Step& step, uint32_t slot) {
-    State& state = step.state;
-    const std::vector<uint32_t>& route = state.fleet.routes[slot];
-    const uint32_t given = state.fleet.papers[slot].departure;
-    const Departure& departure = given == kNone ? kAnyhow : state.setup.departures[given];
-    Mover mover = mover_for(step, slot);
-    uint32_t& index = state.fleet.progress[slot].index;
-    while (index < route.size() && !can_start_on(step, route[index], mover)) ++index;
-    if (index == route.size()) return Start::NoWay;
-
-    const float base = mover.length + 0.1F;
-    mover.position =
-        departure.place == DepartPlace::Given && index == 0 ? std::max(base, departure.position) : base;
-    const uint32_t lane = depart_lane(step, departure, mover);
-    if (lane == kNone) return Start::NoWay;
-    const float length = step.layout.tracks[lane].length;
-    mover.position = std::min(mover.position, length);
-    mover.speed = departure.speed;
-    while (!try_to_start(step, lane, mover)) {
-        mover.position += mover.space() / 2;
-        if (departure.place != DepartPlace::Free || mover.position > length) return Start::NoRoom;
-    }
-    return Start::Started;
-}
-
-void start_departures(const Step& step) {
-    State& state = step.state;
-    // Vehicles keep their order on each road: once one finds no room, those after it do not try.
-    std::vector<uint32_t>& full_roads = state.numbers;
-    full_roads.clear();
-    std::erase_if(state.waiting, [&](uint32_t slot) {
-        const std::vector<uint32_t>& route = state.fleet.routes[slot];
-        const uint32_t road = route.empty() ? kNone : route.front();
-        const auto full = std::ranges::lower_bound(full_roads, road);
-        if (full != full_roads.end() && *full == road) return false;
-        const Start start = start_waiting(step, slot);
-        if (start == Start::NoRoom) full_roads.insert(full, road);
-        if (start != Start::NoWay) return start == Start::Started;
-        const Papers& papers = state.fleet.papers[slot];
-        state.warn("no way", fmt::format("vehicle {} does not set off: there is no way that it may take",
-                                         vehicle_name(state.setup, papers.departure, papers.repeat,
-                                                      state.fleet.progress[slot].id)));
-        ++state.counters.unroutable;
-        free_slot(state, slot);
-        return true;
-    });
-}
-
 }  // namespace
 
 void populate(const Step& step) {
@@ -274,11 +118,7 @@ void populate(const Step& step) {
     if (wanted > capacity)
         throw InputError("traffic.vehicles is {}, but only {} fit on the roads", wanted, capacity);
 
-    Fleet& fleet = step.state.fleet;
-    fleet.progress.reserve(wanted);
-    fleet.papers.reserve(wanted);
-    fleet.changes.reserve(wanted);
-    fleet.routes.reserve(wanted);
+    step.state.fleet.reserve(wanted);
     std::vector<Mover> movers;
     uint64_t passed = 0;
     uint64_t placed = 0;
@@ -286,23 +126,13 @@ void populate(const Step& step) {
         passed += capacity_of(lane);
         placed += fill_lane(step, lane, (wanted * passed + capacity / 2) / capacity - placed, movers);
     }
-    plan_routes(step);
-}
-
-void schedule_departures(State& state) {
-    for (uint32_t i = 0; i < state.setup.departures.size(); ++i) {
-        const Departure& departure = state.setup.departures[i];
-        const bool random = departure.period <= 0 && departure.rate > 0;
-        const double time = departure.time + (random ? random_wait(state, i, 0) : 0);
-        if (!random || time < departure.end) push_due(state, {time, i, 0});
-    }
+    count_starts(step);
 }
 
 void meet_demand(const Step& step) {
     keep_population(step);
-    call_up(step);
     start_departures(step);
-    plan_routes(step);
+    count_starts(step);
 }
 
 }  // namespace throng::driving

@@ -66,56 +66,7 @@ void remove(const Step& step, const Mover& mover) {
     take_off(state, mover.slot);
 }
 
-/// The lane of the vehicle that the first of `lane` waits for, or kNone.
-uint32_t awaited_lane(const State& state, uint32_t lane) {
-    const LaneState& it = state.lanes[lane];
-    const Mover& first = it.movers.front();
-    const bool waits =
-        first.hold == Hold::NoRoom || first.hold == Hold::CrossingTraffic || first.hold == Hold::Leader;
-    const uint32_t slot = first.hold == Hold::Leader && it.tail.slot != kNone ? it.tail.slot : it.waits_for;
-    const uint32_t awaited = waits && slot != kNone ? state.fleet.progress[slot].lane : kNone;
-    // At the start of a green, vehicles that have stood for long wait for each other for a moment.
-    constexpr float kMoment = 5;  // s
-    const bool lasts = first.hold == Hold::Leader || it.denied > kMoment;
-    return awaited != kNone && lasts && state.find(awaited, slot)->stood > kMoment ? awaited : kNone;
-}
-
-/// First its members look for other ways. If the cycle is still there next time, all move up at once.
-void resolve_cycle(const Step& step, std::span<const uint32_t> cycle) {
-    State& state = step.state;
-    const auto is_known = [&](uint32_t lane) {
-        return state.lanes[lane].movers.front().is(Mover::Gridlocked);
-    };
-    const bool persists = std::ranges::all_of(cycle, is_known);
-    if (std::ranges::none_of(cycle, is_known)) ++state.counters.gridlocks;
-    for (const uint32_t lane : cycle) {
-        Mover& first = state.lanes[lane].movers.front();
-        first.set(Mover::Gridlocked, true);
-        first.set(Mover::Forces, persists && first.hold == Hold::NoRoom);
-        if (first.hold != Hold::Leader) state.requests.push_back({first.slot, Event::Kind::Jammed});
-    }
-}
-
 }  // namespace
-
-void find_gridlock(const Step& step, std::vector<uint32_t>& lanes) {
-    std::ranges::sort(lanes);
-    // Each lane waits for one other at most, so a walk from any of them ends, or comes round to itself.
-    std::vector<uint32_t> walk_of(lanes.size(), kNone);
-    std::vector<uint32_t> path;
-    for (uint32_t start = 0; start < lanes.size(); ++start) {
-        path.clear();
-        for (uint32_t lane = lanes[start];; lane = awaited_lane(step.state, lane)) {
-            const auto found = std::ranges::lower_bound(lanes, lane);
-            if (found == lanes.end() || *found != lane) break;
-            uint32_t& walk = walk_of[found - lanes.begin()];
-            if (walk == start) resolve_cycle(step, {std::ranges::find(path, lane), path.end()});
-            if (walk != kNone) break;
-            walk = start;
-            path.push_back(lane);
-        }
-    }
-}
 
 void settle_events(const Step& step) {
     State& state = step.state;
@@ -149,7 +100,8 @@ void settle_events(const Step& step) {
     }
     std::erase_if(stuck_lanes,
                   [&](uint32_t lane) { return state.lanes[lane].movers.front().is(Mover::Shadow); });
-    if (!stuck_lanes.empty()) find_gridlock(step, stuck_lanes);
+    pass_on_seniority(step, stuck_lanes);
+    find_gridlock(step, stuck_lanes);
 }
 
 }  // namespace throng::driving

@@ -67,17 +67,28 @@ void put_on(const Step& step, uint32_t lane, size_t index, Mover& mover) {
     progress.ideal_seconds = -mover.position / mover.wanted(step.layout.tracks[lane].limit);
     papers.depart_delay = static_cast<float>(std::max(0.0, step.tick.time - papers.depart));
     papers.depart = step.tick.time;
+    Scratch& scratch = state.scratch[thread_index()];
     if (state.fleet.routes[mover.slot].empty()) {
         state.fleet.routes[mover.slot].push_back(step.layout.tracks[lane].road);
-        state.requests.push_back({mover.slot, Event::Kind::Unplanned});
+        scratch.events.push_back({mover.slot, Event::Kind::Unplanned});
     } else if (!steer(step, lane, mover)) {
-        state.requests.push_back({mover.slot, Event::Kind::Missed});
+        scratch.events.push_back({mover.slot, Event::Kind::Missed});
     }
     std::vector<Mover>& movers = state.lanes[lane].movers;
     movers.insert(movers.begin() + index, mover);
     state.rouse(lane);
-    ++state.counters.inserted;
-    ++state.counters.running;
+    ++scratch.started;
+}
+
+void count_starts(const Step& step) {
+    State& state = step.state;
+    for (Scratch& scratch : state.scratch) {
+        state.counters.inserted += scratch.started;
+        state.counters.running += std::exchange(scratch.started, 0);
+        state.requests.insert(state.requests.end(), scratch.events.begin(), scratch.events.end());
+        scratch.events.clear();
+    }
+    plan_routes(step);
 }
 
 bool try_to_start(const Step& step, uint32_t lane, const Mover& wanted) {

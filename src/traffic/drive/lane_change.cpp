@@ -24,6 +24,11 @@ bool can_follow(float gap, float stop_distance, float speed, float leader_speed,
     return gap >= stop_distance + speed * bold.headway + closing;
 }
 
+float abreast_on(const Step& step, uint32_t lane, float position, uint32_t other) {
+    const bool alike = step.layout.tracks[lane].length == step.layout.tracks[other].length;
+    return alike ? position : step.network.abreast(lane, position, other);
+}
+
 class LaneChanger {
 public:
     LaneChanger(const Step& step, uint32_t lane, Mover& mover)
@@ -51,8 +56,9 @@ private:
     }
 
     bool is_open(int side) const {
-        return (side > 0 ? track_.inward : track_.outward) != 0 &&
-               (step_.layout.tracks[lane_ + side].allowed & state_.fleet.progress[mover_.slot].access) != 0;
+        if ((side > 0 ? track_.inward : track_.outward) == 0) return false;
+        const ClassMask allowed = step_.layout.tracks[lane_ + side].allowed;
+        return allowed == track_.allowed || (allowed & state_.fleet.progress[mover_.slot].access) != 0;
     }
 
     bool is_better(int side) const {
@@ -105,7 +111,7 @@ private:
         if (run < kLeastChangeRun) return false;
         const uint32_t other = lane_ + side;
         Mover moved = mover_;
-        moved.position = step_.network.abreast(lane_, mover_.position, other);
+        moved.position = abreast_on(step_, lane_, mover_.position, other);
         if (moved.rear() < 0 || moved.position + run > step_.layout.tracks[other].length - 0.5F) return false;
         if (is_obstructed(other, moved, run)) return false;
 
@@ -140,7 +146,7 @@ private:
 
     void move_over(uint32_t lane, Mover& moved, size_t index, float run) {
         Progress& progress = state_.fleet.progress[moved.slot];
-        state_.fleet.changes[moved.slot] = {lane_, mover_.position, moved.position, run};
+        state_.fleet.changes[moved.slot] = {lane_, moved.position, run};
         progress.distance += mover_.position - moved.position;
         progress.lane = progress.changed_into = lane;
         moved.set(Mover::Changing, true);
@@ -152,6 +158,8 @@ private:
         if (index == 0) target.denied = 0;
         mover_.flags = Mover::Shadow | (mover_.flags & Mover::Large);
         mover_.movement = kNone;
+        mover_.shift = static_cast<int8_t>(lane - lane_);
+        mover_.across_at() = moved.position + run;
     }
 
     const Step& step_;
@@ -164,9 +172,7 @@ private:
 
 /// The vehicle whose shadow this is; null once it is across or gone.
 Mover* caster_of(State& state, uint32_t lane, const Mover& shadow) {
-    const Progress& progress = state.fleet.progress[shadow.slot];
-    if (progress.lane == kNone || state.fleet.changes[shadow.slot].from != lane) return nullptr;
-    Mover* mover = state.find(progress.lane, shadow.slot);
+    Mover* mover = state.find(lane + shadow.shift, shadow.slot);
     return mover != nullptr && mover->is(Mover::Changing) ? mover : nullptr;
 }
 
@@ -228,7 +234,7 @@ void heed_shadows(const Step& step, const RoadState& road) {
                 const float barrier = std::exchange(shadow.barrier, kFar);
                 // On the inside of a bend the shadow's lane is the longer or the shorter one.
                 const float place = barrier < step.layout.tracks[lane].length && barrier > 0
-                                        ? step.network.abreast(lane, barrier, step.state.lane_of(*mover))
+                                        ? abreast_on(step, lane, barrier, lane + shadow.shift)
                                         : barrier - shadow.position + mover->position;
                 mover->keep_behind(place, shadow.barrier_speed * Mover::kSpeedUnit, shadow.barrier_hold);
             }
@@ -244,9 +250,8 @@ void move_shadows(const Step& step, RoadState& road) {
             Mover& shadow = movers[i];
             if (!shadow.is(Mover::Shadow)) continue;
             Mover* mover = caster_of(step.state, lane, shadow);
-            const LaneChange& change = step.state.fleet.changes[shadow.slot];
-            if (mover != nullptr && mover->position < change.start_to + change.run) {
-                shadow.position = step.network.abreast(step.state.lane_of(*mover), mover->position, lane);
+            if (mover != nullptr && mover->position < shadow.across_at()) {
+                shadow.position = abreast_on(step, lane + shadow.shift, mover->position, lane);
                 shadow.speed = mover->speed;
                 continue;
             }

@@ -55,8 +55,8 @@ struct alignas(64) Mover {
     Hold barrier_hold = Hold::None;
     uint8_t barrier_speed = 0;
     uint8_t turn_speed = UINT8_MAX;  ///< the limit of the movement that it came by
-    int8_t shift = 0;                ///< the lanes it wants to move toward the centre line
-    uint8_t dawdle = 0;              ///< in 255ths
+    int8_t shift = 0;    ///< the lanes it wants to move toward the centre line; of a shadow, to its vehicle
+    uint8_t dawdle = 0;  ///< in 255ths
 
     static uint8_t packed(float pace) {
         return static_cast<uint8_t>(std::clamp(pace / kSpeedUnit, 0.0F, 255.0F));
@@ -64,6 +64,8 @@ struct alignas(64) Mover {
 
     bool is(unsigned any) const { return (flags & any) != 0; }
     void set(unsigned which, bool on) { flags = on ? flags | which : flags & ~which; }
+    /// Of a shadow, which never stands: m along its vehicle's lane at which that is across.
+    float& across_at() { return stood; }
     float rear() const { return position - length; }
     /// m of a queue that it takes up.
     float space() const { return length + stop_distance; }
@@ -137,11 +139,10 @@ struct Papers {
     bool large = false;  ///< its way is laid out for it, however long it is
 };
 
-/// The vehicle drives `run` metres from these two places abreast, and moves over on the way.
+/// The vehicle drives `run` metres from `start` on its new lane, and moves over on the way.
 struct LaneChange {
     uint32_t from = kNone;
-    float start_from = 0;
-    float start_to = 0;
+    float start = 0;
     float run = 0;
 };
 
@@ -153,6 +154,12 @@ struct Fleet {
     std::vector<uint32_t> free_slots;
     std::vector<uint32_t> slot_of;  ///< by id; kNone once it is gone
 
+    void reserve(size_t vehicles) {
+        progress.reserve(vehicles);
+        papers.reserve(vehicles);
+        changes.reserve(vehicles);
+        routes.reserve(vehicles);
+    }
     void transfer(Archive& archive) { archive(progress, papers, changes, routes, free_slots, slot_of); }
 };
 

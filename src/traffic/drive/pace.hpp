@@ -38,10 +38,10 @@ struct Pace {
     }
 
     /// `speed`, lowered for something `gap` ahead that moves at `other_speed`.
-    float behind(const Mover& mover, float speed, float gap, float other_speed) const {
+    [[gnu::always_inline]] float behind(const Mover& mover, float speed, float gap, float other_speed) const {
         const float free_gap = std::max(0.0F, gap - mover.stop_distance);
         if (model == FollowingModel::Linear) {
-            speed = std::min(slowing(mover, speed, free_gap, other_speed), free_gap / mover.time_gap);
+            speed = slowing(mover, std::min(speed, free_gap / mover.time_gap), free_gap, other_speed);
             if (mover.time_gap < dt) return mover.law().guarded(speed, gap, dt);
         } else if (model == FollowingModel::Krauss) {
             speed =
@@ -57,9 +57,8 @@ struct Pace {
         return behind(mover, speed, gap - std::max(0.0F, kGapOnCurves - mover.stop_distance), other_speed);
     }
 
-    /// The distance within which something that stands starts to matter.
-    float sight(const Mover& mover, float limit) const {
-        const float speed = free_speed(mover, limit);
+    /// The distance within which something that stands starts to matter at that speed.
+    float sight(const Mover& mover, float speed) const {
         const float braking = gradual ? speed * speed / (2 * mover.deceleration) : 0;
         const float following = speed * std::max(mover.time_gap, dt);
         const float range = model == FollowingModel::Idm ? 2 * braking + following
@@ -137,21 +136,6 @@ inline float last_change_place(const Track& track, const Mover& mover, float pos
     constexpr float kStagger = 15;
     const float last = track.length - kChangeMargin - kChangeRun * std::abs(shift);
     return shift < 0 && last - kStagger >= std::max(position, mover.length + 1) ? last - kStagger : last;
-}
-
-/// For a stop line that the vehicle has not yet asked to cross. Returns whether it expects to.
-inline bool foresee_line(const Pace& pace, const Track& track, const Link& link, Aspect aspect,
-                         const Mover& mover, float distance, Limit& limit) {
-    const Hold hold = control_hold(link.control, aspect, mover, distance);
-    const float run = distance - line_gap(pace, track, mover);
-    if (hold != Hold::None) {
-        limit.stop_after(pace, mover, run, hold);
-        return false;
-    }
-    const float target = gives_way(link, aspect) ? 0 : mover.wanted(link.limit);
-    limit.lower(pace.slowing(mover, limit.speed, distance, target), Hold::None);
-    limit.keep_before(pace, distance, Hold::Leader);
-    return true;
 }
 
 }  // namespace throng::driving

@@ -149,7 +149,8 @@ private:
             if ((edge.allowed & progress_.access) == 0) continue;
             double weight = 1;
             if (edge.road == step_.network.roads[from_road].opposite) weight *= 1e-3;
-            if (region != nullptr && !region->keeps(edge.node)) weight *= 1e-9;
+            if (region != nullptr && is_kept(progress_.errand) && !region->keeps(edge.node)) weight *= 1e-9;
+            if (region != nullptr && region->is_trap(edge.node)) weight *= 1e-12;
             if (state_.delays[edge.road] >= kBarredDelay) weight *= 1e-6;
             total += weight;
             if (random_.uniform() * total < weight) picked = &edge;
@@ -160,7 +161,7 @@ private:
     /// A random route of at least `metres`, which ends on a lane between two clusters or at the map's edge.
     void walk(float metres) {
         const bool kept = is_kept(progress_.errand);
-        const Region* region = kept ? &state_.regions.at(progress_.access) : nullptr;
+        const Region* region = kept || metres > 0 ? &state_.regions.at(progress_.access) : nullptr;
         route_.assign(1, step_.layout.tracks[lane_].road);
         progress_.index = 0;
         progress_.end_position = kRoadEnd;

@@ -43,6 +43,8 @@ void apply_command(const Step& step, const TrafficCommand& command);
 /// Spreads the kept population evenly over the roads. Throws InputError if it cannot fit.
 void populate(const Step& step);
 void schedule_departures(State& state);
+/// Starts those that are due, as far as there is room.
+void start_departures(const Step& step);
 
 // ---- Drivers
 
@@ -60,10 +62,13 @@ uint32_t enlist(const Step& step, Errand errand, VehicleKind kind, uint32_t type
 /// Takes back the last `enlist`, and the id that it gave.
 void dismiss(State& state, uint32_t slot);
 Mover mover_for(const Step& step, uint32_t slot);
-/// Puts the vehicle on the lane at its position, as it is.
+/// Puts the vehicle on the lane at its position, as it is. Safe in parallel for different roads;
+/// `count_starts` must follow.
 void put_on(const Step& step, uint32_t lane, size_t index, Mover& mover);
 /// The same if there is room, with its speed lowered to what is safe.
 bool try_to_start(const Step& step, uint32_t lane, const Mover& wanted);
+/// Counts those that were put on the road, and gives routes to those that need them.
+void count_starts(const Step& step);
 /// Takes a vehicle off the road, wherever it is, and frees its slot.
 void take_off(State& state, uint32_t slot);
 void free_slot(State& state, uint32_t slot);
@@ -113,6 +118,22 @@ inline float limit_at(const Track& track, const Mover& mover) {
     return mover.position < 0 ? std::min(track.limit, mover.turn_speed * Mover::kSpeedUnit) : track.limit;
 }
 
+/// For a stop line that the vehicle has not yet asked to cross. Returns whether it expects to.
+inline bool foresee_line(const Step& step, const Track& track, uint32_t movement, const Mover& mover,
+                         float distance, Limit& limit) {
+    const Aspect aspect = step.state.aspects[movement];
+    const Hold hold = control_hold(step.layout.controls[movement], aspect, mover, distance);
+    if (hold != Hold::None) {
+        limit.stop_after(step.pace, mover, distance - line_gap(step.pace, track, mover), hold);
+        return false;
+    }
+    const Link& link = step.layout.links[movement];
+    const float target = gives_way(link, aspect) ? 0 : mover.wanted(link.limit);
+    limit.lower(step.pace.slowing(mover, limit.speed, distance, target), Hold::None);
+    limit.keep_before(step.pace, distance, Hold::Leader);
+    return true;
+}
+
 /// Before a road's vehicles move: those that are changing lanes keep behind the leaders of their shadows too.
 void heed_shadows(const Step& step, const RoadState& road);
 /// After they have moved: shadows follow their vehicles, and vanish once these are across.
@@ -141,6 +162,14 @@ constexpr float kBarredDelay = 1e5F;
 RoadLoad load_on(const State& state, uint32_t road);
 /// Whether the next roads of the vehicle's route are slow enough to look for others.
 bool jam_ahead(const State& state, uint32_t slot);
+
+// ---- Jams
+
+/// s between two looks at the vehicles that stand.
+constexpr double kSurveyPeriod = 3;
+/// Whoever holds up the first vehicle of one of `lanes`, however indirectly, counts as having stood longer
+/// than it.
+void pass_on_seniority(const Step& step, std::span<const uint32_t> lanes);
 /// Finds cycles among the first vehicles of `lanes`, which have stood for long, and sends them another way.
 void find_gridlock(const Step& step, std::vector<uint32_t>& lanes);
 

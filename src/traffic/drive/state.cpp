@@ -10,6 +10,8 @@ void derive_layout(State& state) {
     state.layout = Layout(network, longest + 1.5F);
     if (state.graph.node_of.empty()) state.graph = RouteGraph(network, state.layout);
     state.lane_kilometres = network.lane_kilometres();
+    state.has_stops = std::ranges::any_of(
+        state.setup.departures, [](const Departure& departure) { return !departure.stops.empty(); });
     state.outboxes.resize(network.lanes.size());
 }
 
@@ -44,7 +46,7 @@ void wake_up(State& state) {
     state.awake = true;
     state.lanes.resize(network.lanes.size());
     state.entries.resize(network.lanes.size());
-    state.calls.assign(network.lanes.size(), kNone);
+    state.calls.resize(network.lanes.size());
     state.roads.reserve(network.roads.size());
     for (const Road& road : network.roads) state.roads.push_back({.lanes = road.lanes});
     state.history.resize(network.roads.size());

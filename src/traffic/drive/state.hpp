@@ -44,7 +44,7 @@ struct Entry {
 };
 
 /// Why a lane's first vehicle was not let into the junction.
-enum class Refusal : uint8_t { None, Occupied, Priority, Room, Other };
+enum class Refusal : uint8_t { None, Occupied, Priority, Room, FullRing, Other };
 
 struct alignas(64) LaneState {
     std::vector<Mover> movers;  ///< the first is nearest to the stop line
@@ -52,11 +52,14 @@ struct alignas(64) LaneState {
     Tail tail;
     Refusal refusal = Refusal::None;
     bool departed = false;       ///< its outbox is full
+    uint16_t urged = 0;          ///< s stood by the longest-waiting of those that the first holds up
     float denied = 0;            ///< s for which the first has been refused room or a gap
     uint32_t waits_for = kNone;  ///< the slot of the vehicle that the first follows or gives way to
     uint32_t wants = kNone;      ///< the lane on which the first has last lacked room
 
-    void transfer(Archive& archive) { archive(movers, tail, refusal, denied, waits_for, wants); }
+    /// s that count for the first vehicle when it is weighed against others.
+    float seniority() const { return std::max<float>(movers.front().stood, urged); }
+    void transfer(Archive& archive) { archive(movers, tail, refusal, urged, denied, waits_for, wants); }
 };
 
 struct RoadState {
@@ -224,7 +227,7 @@ struct Counters {
 
 struct Hop {
     uint32_t movement = kNone;
-    uint32_t index = 0;  ///< in the route, of the road that it leaves
+    uint32_t ahead = 0;  ///< roads of the route from the vehicle's to the one that it leaves
     float distance = 0;  ///< m from the vehicle's front to its stop line
 };
 
@@ -233,6 +236,8 @@ struct Insisting {
     uint32_t slot = 0;
     uint32_t movement = 0;
     uint32_t lane = kNone;  ///< where it lacks room, if that is what it lacks
+    float metres = 0;       ///< that it needs there
+    float seniority = 0;
 };
 
 /// What one thread reuses.
@@ -240,6 +245,7 @@ struct alignas(64) Scratch {
     std::vector<Event> events;
     Tally tally;
     std::vector<std::pair<float, uint32_t>> callers;
+    std::vector<uint32_t> fetched;
     std::vector<Hop> leg;
     std::vector<Insisting> insisting;
     std::vector<std::pair<uint32_t, uint32_t>> shifting;  ///< lanes and slots
@@ -248,10 +254,14 @@ struct alignas(64) Scratch {
     std::vector<uint32_t> route;
     RouteSearch search;
     uint64_t reroutes = 0;
+    uint64_t started = 0;
 };
 
-/// For State::calls: the junction must look at the lane whatever its lights show.
-constexpr uint32_t kUrgentCall = kNone - 1;
+/// What a lane asks of the junction at its end.
+struct Call {
+    uint32_t movement = kNone;  ///< the one that its first vehicle wants, if that is known
+    uint32_t urgent = 0;        ///< 1 if the junction must look at the lane whatever its lights show
+};
 
 struct State {
     // Given
@@ -265,8 +275,8 @@ struct State {
     uint32_t steps = 0;
     Fleet fleet;
     std::vector<LaneState> lanes;
-    std::vector<Entry> entries;   ///< by lane
-    std::vector<uint32_t> calls;  ///< by lane: the movement that its first vehicle asks for, or kNone
+    std::vector<Entry> entries;  ///< by lane
+    std::vector<Call> calls;     ///< by lane
     std::vector<RoadState> roads;
     std::vector<RoadHistory> history;
     std::vector<float> delays;                   ///< s by road, beyond the time on an empty map
@@ -302,6 +312,7 @@ struct State {
     std::vector<uint32_t> signal_of;  ///< by junction
     std::vector<Aspect> aspects;      ///< by movement
     double lane_kilometres = 0;
+    bool has_stops = false;  ///< any departure
     std::optional<uint64_t> obstacle_revision;
     std::vector<Blockage> fixed_blockages;
     std::vector<Blockage> blockages;       ///< in order of their ways
@@ -347,10 +358,14 @@ struct State {
     }
     uint32_t way_of(uint32_t movement) const { return static_cast<uint32_t>(lanes.size()) + movement; }
 
+    bool is_calling(uint32_t lane) const {
+        const Call& call = calls[lane];
+        return call.urgent != 0 || (call.movement != kNone && aspects[call.movement] != Aspect::Red);
+    }
     /// Makes the next step look at the lane and the junction at its end. Safe in parallel for different
     /// lanes.
     void rouse(uint32_t lane) {
-        calls[lane] = kUrgentCall;
+        calls[lane].urgent = 1;
         busy_roads.add(layout.tracks[lane].road);
         called_clusters.add(layout.tracks[lane].cluster);
     }
@@ -377,6 +392,9 @@ struct Step {
         return std::ceil((tick.end_time() + phase) / period - kRounding) >
                std::ceil((tick.time + phase) / period - kRounding);
     }
+
+    /// s of standing after which a vehicle goes before all who have stood less.
+    float overdue() const { return 1.5F * params.patience; }
 
     State& state;
     const TrafficParams& params;

@@ -113,7 +113,7 @@ bool steer(const Step& step, uint32_t lane, Mover& mover) {
 }
 
 const VehicleStop* next_stop_of(const State& state, uint32_t slot) {
-    const uint16_t next = state.fleet.progress[slot].next_stop;
+    const uint16_t next = state.has_stops ? state.fleet.progress[slot].next_stop : kNoStop;
     if (next == kNoStop) return nullptr;
     const std::vector<VehicleStop>& stops = state.setup.departures[state.fleet.papers[slot].departure].stops;
     return next < stops.size() ? &stops[next] : nullptr;

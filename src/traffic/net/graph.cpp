@@ -84,6 +84,14 @@ RouteEdge RouteGraph::edge_of(const RoadNetwork& network, uint32_t movement) con
     return {node_of[it.to], lane.road, it.allowed, seconds};
 }
 
+std::vector<uint8_t> RouteGraph::leading_to(std::span<const uint8_t> goals, ClassMask access) const {
+    std::vector<uint8_t> seen(size());
+    for (uint32_t node = 0; node < size(); ++node) {
+        if (goals[node] != 0) depth_first(in, access, node, seen, [](uint32_t /*done*/) {});
+    }
+    return seen;
+}
+
 // Kosaraju's two passes.
 std::vector<uint8_t> RouteGraph::core(const RoadNetwork& network, ClassMask access) const {
     std::vector<uint32_t> finished;

@@ -25,6 +25,9 @@ struct RouteGraph {
     /// Marks the nodes of the largest part, by length, in which `access` can get from anywhere to anywhere.
     std::vector<uint8_t> core(const RoadNetwork& network, ClassMask access) const;
 
+    /// Marks the nodes from which `access` can get to one of the marked `goals`.
+    std::vector<uint8_t> leading_to(std::span<const uint8_t> goals, ClassMask access) const;
+
     std::vector<uint32_t> node_of;  ///< by lane
     std::vector<uint32_t> road_of;  ///< by node
     Lists<RouteEdge> out;

@@ -32,6 +32,8 @@ Link link_of(const RoadNetwork& network, const Movement& movement) {
               .gentle = path.length - glm::distance(path.origin, network.point_at(path, path.length)) <
                         kGentleSlack};
     set_control(link, movement.control, network.conflicts_of(movement));
+    link.enters_ring =
+        network.roads[link.to_road].roundabout && !network.roads[network.lanes[link.from].road].roundabout;
     link.fans_out = std::ranges::any_of(network.lanes[movement.from].movements, [&](uint32_t other) {
         const uint32_t to = network.movements[other].to;
         return to != movement.to && network.lanes[to].road == link.to_road;
@@ -80,6 +82,25 @@ Box bounds_with_entries(const RoadNetwork& network, const Road& road) {
     return box.grown(kLargeBody.length);
 }
 
+/// Of the ways on round a roundabout, the one that keeps nearest to the lane's distance from the island.
+uint32_t next_around(const RoadNetwork& network, uint32_t lane) {
+    const auto from_island = [&](uint32_t index) {
+        const IndexRange lanes = network.roads[network.lanes[index].road].lanes;
+        return static_cast<int>(lanes.first + lanes.count - index);
+    };
+    const Road& road = network.roads[network.lanes[lane].road];
+    if (!road.roundabout) return kNone;
+    std::tuple best{true, INT32_MAX, kNone};
+    for (const uint32_t from : road.lanes) {
+        for (const uint32_t movement : network.lanes[from].movements) {
+            const uint32_t to = network.movements[movement].to;
+            if (network.roads[network.lanes[to].road].roundabout)
+                best = std::min(best, {from != lane, std::abs(from_island(to) - from_island(lane)), to});
+        }
+    }
+    return std::get<2>(best);
+}
+
 uint32_t root_of(std::vector<uint32_t>& parents, uint32_t item) {
     while (parents[item] != item) item = parents[item] = parents[parents[item]];
     return item;
@@ -105,6 +126,7 @@ Layout::Layout(const RoadNetwork& network, float holding_length) {
     for (const Lane& lane : network.lanes) {
         const size_t before = found.size();
         find_bends(network, tracks.size(), found);
+        around.push_back(next_around(network, tracks.size()));
         tracks.push_back({.length = lane.path.length,
                           .limit = lane.speed_limit,
                           .road = lane.road,

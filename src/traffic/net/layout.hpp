@@ -35,10 +35,11 @@ struct alignas(64) Link {
     uint64_t foes = 0;        ///< bit (movement % 64) of each movement that crosses or merges with it
     std::span<const Conflict> conflicts;
     Control control = Control::NoStop;
-    bool yields = false;    ///< to anything
-    bool plain = false;     ///< the lane just goes on, so that to stand here is in nobody's way
-    bool fans_out = false;  ///< another movement leads from its lane into the same road
-    bool gentle = false;    ///< hardly longer than its chord
+    bool yields = false;       ///< to anything
+    bool plain = false;        ///< the lane just goes on, so that to stand here is in nobody's way
+    bool fans_out = false;     ///< another movement leads from its lane into the same road
+    bool gentle = false;       ///< hardly longer than its chord
+    bool enters_ring = false;  ///< it leads on to a roundabout from outside
 
     /// Null unless `movement` crosses or merges with this one.
     const Conflict* conflict_with(uint32_t movement) const {
@@ -90,6 +91,7 @@ public:
     std::vector<Link> links;
     std::vector<Control> controls;  ///< by movement
     Lists<Bend> bends;              ///< by lane, in order
+    std::vector<uint32_t> around;   ///< by lane: the next one round its roundabout, or kNone
     std::vector<Box> road_bounds;   ///< with the junction before it, and all that a vehicle there can cover
     Lists<uint32_t> approaches;     ///< by cluster: the lanes that end in it
     std::vector<uint32_t> cluster_of;            ///< by junction

@@ -7,6 +7,8 @@ namespace {
 
 constexpr float kLeastHomeLength = 24;  // m
 constexpr double kLeastCoreShare = 0.4;
+/// m of lane: a smaller circuit with no way out is a trap.
+constexpr double kLeastRoamingLength = 20'000;
 constexpr double kHomesInCell = 16;
 constexpr int kPlaceDraws = 24;
 
@@ -22,14 +24,23 @@ Region::Region(const RoadNetwork& network, const RouteGraph& graph, ClassMask ac
         usable += length;
         inside += keeps(graph.node_of[lane]) ? length : 0;
     }
-    if (inside < usable * kLeastCoreShare) core_.clear();
+    const bool is_closed = inside >= usable * kLeastCoreShare;
+    std::vector<uint8_t> goals =
+        is_closed || inside >= kLeastRoamingLength ? core_ : std::vector<uint8_t>(graph.size());
+    for (uint32_t lane = 0; lane < network.lanes.size(); ++lane) {
+        if (network.lanes[lane].is_exit()) goals[graph.node_of[lane]] = 1;
+    }
+    open_ = graph.leading_to(goals, access);
+    if (!is_closed) core_.clear();
 
     for (uint32_t lane = 0; lane < network.lanes.size(); ++lane) {
         const Lane& it = network.lanes[lane];
-        if ((it.allowed & access) == 0 || it.path.length < kLeastHomeLength) continue;
+        if ((it.allowed & access) == 0 || it.path.length < kLeastHomeLength || is_trap(graph.node_of[lane]))
+            continue;
         const bool leads_on = std::ranges::any_of(it.movements, [&](uint32_t index) {
             const Movement& movement = network.movements[index];
-            return (movement.allowed & access) != 0 && (core_.empty() || keeps(graph.node_of[movement.to]));
+            return (movement.allowed & access) != 0 &&
+                   (core_.empty() ? !is_trap(graph.node_of[movement.to]) : keeps(graph.node_of[movement.to]));
         });
         if (core_.empty() ? !leads_on && !it.is_exit() : !leads_on || !keeps(graph.node_of[lane])) continue;
         homes_.push_back(lane);

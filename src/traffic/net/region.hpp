@@ -16,6 +16,9 @@ public:
     /// Vehicles stay in the core if most roads belong to it. On other maps, such as one interchange, they
     /// come in at the edge and leave by it.
     bool keeps(uint32_t node) const { return !core_.empty() && core_[node] != 0; }
+    /// Whether a vehicle there could only ever circle, as a bus may on a roundabout whose exits are too
+    /// tight.
+    bool is_trap(uint32_t node) const { return open_[node] == 0; }
     /// The lanes on which a vehicle may start, in order.
     const std::vector<uint32_t>& homes() const { return homes_; }
     /// By length; kNone if there is none.
@@ -29,6 +32,7 @@ private:
     uint32_t cell_of(Point p) const;
 
     std::vector<uint8_t> core_;  ///< by node; empty if it is too small to keep the traffic
+    std::vector<uint8_t> open_;  ///< by node: it leads to the core or off the map
     std::vector<uint32_t> homes_;
     std::vector<double> ends_;  ///< of each home, if all were laid end to end
     std::vector<uint32_t> entries_;

@@ -122,6 +122,11 @@ float Router::find(const RoadNetwork& network, const RouteGraph& graph, const Ro
             std::reverse(route.begin() + first, route.end());
             return label.seconds;
         }
+        for (const RouteEdge& edge : graph.out[node]) {
+            __builtin_prefetch(&bearings_[edge.node]);
+            __builtin_prefetch(&search.labels[edge.node]);
+            __builtin_prefetch(graph.out[edge.node].data());
+        }
         for (const RouteEdge& edge : graph.out[node]) reach(edge, node, label.seconds);
     }
     return kFar;

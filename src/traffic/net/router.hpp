@@ -45,7 +45,7 @@ private:
     static constexpr size_t kLandmarks = 8;
     /// The seconds from each landmark, then minus the seconds to each. No entry grows along a path by more
     /// than the path takes, so the greatest growth between two nodes bounds the time between them from below.
-    using Bearings = std::array<float, 2 * kLandmarks>;
+    struct alignas(64) Bearings : std::array<float, 2 * kLandmarks> {};
 
     std::vector<Bearings> bearings_;
 };
