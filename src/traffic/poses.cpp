@@ -97,31 +97,9 @@ VehicleState state_of(const Mover& mover) {
     return mover.is(Mover::Braking) ? VehicleState::Braking : VehicleState::Driving;
 }
 
-uint8_t indicator_of(const State& state, const Mover& mover) {
-    constexpr float kIndicateWithin = 40;  // m
-    const RoadNetwork& network = state.network();
-    const Progress& progress = state.fleet.progress[mover.slot];
-    const bool inward_is_left = network.side == DrivingSide::Right;
-    const auto toward = [&](bool inward) {
-        return inward == inward_is_left ? kIndicatesLeft : kIndicatesRight;
-    };
-    if (mover.is(Mover::Changing)) return toward(progress.lane > state.fleet.changes[mover.slot].from);
-    if (mover.hold == Hold::LaneChange && mover.shift != 0) return toward(mover.shift > 0);
-    const bool near_line = state.layout.tracks[progress.lane].length - mover.position < kIndicateWithin;
-    uint32_t movement = near_line ? mover.movement : kNone;
-    if (mover.position < 0) movement = progress.trail[0];
-    switch (movement == kNone ? Turn::Straight : network.movements[movement].turn) {
-        case Turn::Left: return kIndicatesLeft;
-        case Turn::Right: return kIndicatesRight;
-        case Turn::Back: return toward(true);
-        case Turn::Straight: break;
-    }
-    return 0;
-}
-
-uint8_t lamps_of(const State& state, const Mover& mover) {
-    if (mover.is(Mover::Wreck)) return kHazardLights;
-    return indicator_of(state, mover) | (mover.is(Mover::Braking) || mover.stands() ? kBrakeLights : 0) |
+uint8_t lamps_of(const Mover& mover) {
+    if (mover.is(Mover::Wreck)) return 0;
+    return (mover.is(Mover::Braking) || mover.stands() ? kBrakeLights : 0) |
            (mover.is(Mover::Siren) ? kSirenOn : 0);
 }
 
@@ -139,7 +117,7 @@ Body body_of(const State& state, const Mover& mover, float back) {
               .width = papers.width,
               .id = state.fleet.progress[mover.slot].id,
               .state = static_cast<uint8_t>(state_of(mover)),
-              .flags = lamps_of(state, mover),
+              .flags = lamps_of(mover),
               .type = static_cast<uint8_t>(papers.kind),
               .layer = way.layer()};
     const auto knock = std::ranges::find(state.knocks, body.id, &Knock::id);

@@ -20,10 +20,7 @@ constexpr std::array<std::string_view, 5> kVehicleStateNames{"driving", "braking
 
 /// The bits of Body::flags.
 constexpr uint8_t kBrakeLights = 1;
-constexpr uint8_t kIndicatesLeft = 2;
-constexpr uint8_t kIndicatesRight = 4;
-constexpr uint8_t kSirenOn = 8;
-constexpr uint8_t kHazardLights = 16;
+constexpr uint8_t kSirenOn = 2;
 
 /// A slower vehicle stands, in m/s.
 constexpr float kStandingSpeed = 0.1F;

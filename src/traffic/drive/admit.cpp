@@ -178,9 +178,16 @@ void announce_entries(const Step& step, std::span<const Passage> passages) {
     }
 }
 
+/// In s of waiting. One that has a claim goes before all but sirens and the starved.
+float precedence_of(const Step& step, const LaneState& lane) {
+    const Mover& first = lane.movers.front();
+    if (first.is(Mover::Siren | Mover::ClearsWay)) return kFar;
+    const float waited = lane.seniority() >= step.overdue() ? lane.seniority() : lane.denied;
+    return first.is(Mover::Claims) ? std::max(waited, step.starved()) : waited;
+}
+
 /// Lists the lanes that call, in the order in which they are served.
 void list_callers(const Step& step, uint32_t cluster, std::vector<std::pair<float, uint32_t>>& callers) {
-    constexpr float kPrecedence = 1e5F;  // s of waiting that a siren or a claim counts for
     callers.clear();
     for (const uint32_t lane : step.layout.approaches[cluster]) {
         const bool calls = step.state.is_calling(lane);
@@ -190,9 +197,7 @@ void list_callers(const Step& step, uint32_t cluster, std::vector<std::pair<floa
         if (state.movers.empty()) continue;
         const Mover& first = state.movers.front();
         if (first.movement == kNone || first.is(Mover::Shadow | Mover::Wreck)) continue;
-        const bool urgent = first.is(Mover::Claims | Mover::Siren | Mover::ClearsWay);
-        const float waited = state.seniority() >= step.overdue() ? state.seniority() : state.denied;
-        callers.emplace_back(urgent ? -kPrecedence : -waited, lane);
+        callers.emplace_back(-precedence_of(step, state), lane);
     }
     std::ranges::sort(callers);
 }

@@ -112,12 +112,20 @@ Hold Approvals::ask(const Hop& hop) {
         return refuse(Hold::None, Refusal::None);
     }
     if (mover_.stands()) lane_.denied += step_.dt;
-    if (lane_.refusal != Refusal::FullRing) hold_others_back(hop, hold, own == nullptr);
+    hold_others_back(hop, hold, own == nullptr);
     return hold;
 }
 
 /// After a refusal: those who are served later let the vehicle go first, if its turn has come.
 void Approvals::hold_others_back(const Hop& hop, Hold hold, bool opens_leg) {
+    if (lane_.refusal == Refusal::FullRing) {
+        if (lane_.seniority() < step_.overdue()) return;
+        insisting_.push_back({.slot = mover_.slot,
+                              .movement = kNone,
+                              .seniority = lane_.seniority(),
+                              .ring = links_[leg_.back().movement].to_road});
+        return;
+    }
     const Link& link = links_[hop.movement];
     const bool in_turn = link.control == Control::StopSign && !link.yields;
     const bool on_room = opens_leg && (insists_on_room() || (hold == Hold::NoRoom && insists()));
@@ -133,7 +141,7 @@ void Approvals::hold_others_back(const Hop& hop, Hold hold, bool opens_leg) {
 bool Approvals::insists() const {
     const float patience = step_.params.patience;
     if (mover_.is(Mover::Siren | Mover::ClearsWay)) return lane_.denied < patience / 4;
-    const bool is_due = lane_.denied >= patience || lane_.seniority() >= 2 * step_.overdue();
+    const bool is_due = lane_.denied >= patience || lane_.seniority() >= step_.starved();
     return is_due && std::fmod(lane_.denied, patience) < 0.7F * patience;
 }
 
@@ -270,7 +278,7 @@ float Approvals::room_wanted() const {
 }
 
 // A roundabout that fills up locks, so those who would wait on it may fill only a part of it. That part grows
-// with their seniority, which shares the room between entries that know nothing of each other.
+// with their seniority, which shares the room even between entries that lie in different clusters.
 bool Approvals::crowds_ring() const {
     constexpr size_t kLongestRing = 24;  // lanes
     constexpr float kLeastShare = 0.5F;
@@ -281,6 +289,7 @@ bool Approvals::crowds_ring() const {
     const uint32_t start = links_[leg_.back().movement].to;
     float length = 0;
     float taken = 0;
+    bool is_promised = false;
     uint32_t lane = start;
     for (size_t count = 0; count == 0 || layout.tracks[lane].road != layout.tracks[start].road; ++count) {
         float filled = reserved_on(lane);
@@ -290,12 +299,16 @@ bool Approvals::crowds_ring() const {
             mover_.space() * std::max(1.0F, std::floor(layout.tracks[lane].length / mover_.space()));
         length += useful;
         taken += std::min(filled, useful);
+        is_promised =
+            is_promised || std::ranges::any_of(insisting_, [&](const Insisting& other) {
+                return other.ring == layout.tracks[lane].road && other.seniority > lane_.seniority();
+            });
         lane = layout.around[lane];
         if (lane == kNone || count == kLongestRing) return false;
     }
     const float share =
-        std::lerp(kLeastShare, kMostShare, std::min(lane_.seniority() / (2 * step_.overdue()), 1.0F));
-    return taken > 0 && taken + mover_.space() / 2 > share * length;
+        std::lerp(kLeastShare, kMostShare, std::min(lane_.seniority() / step_.starved(), 1.0F));
+    return is_promised || (taken > 0 && taken + mover_.space() / 2 > share * length);
 }
 
 Hold Approvals::room_after_leg() {

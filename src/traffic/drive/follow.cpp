@@ -238,11 +238,10 @@ private:
 
         const LaneState& state = state_.lanes[lane];
         const bool first = &mover == state.movers.data();
-        const bool weary = mover.stood >= params.patience / 2;
+        const bool weary = mover.stood >= params.patience / 2 || state.urged > 0;
         const bool barred =
             mover.hold == Hold::Closed || mover.hold == Hold::Accident || mover.hold == Hold::Obstacle;
-        if (mover.hold == Hold::LaneChange && (weary || state.urged > 0 || mover.shift == 0))
-            raise(Event::Kind::Missed);
+        if (mover.hold == Hold::LaneChange && (weary || mover.shift == 0)) raise(Event::Kind::Missed);
         if (barred && first && !mover.is(Mover::Evades)) raise(Event::Kind::Barred);
         if (mover.hold == Hold::NoRoom && params.reroute && weary && state.denied >= params.patience / 3) {
             raise(Event::Kind::Jammed);

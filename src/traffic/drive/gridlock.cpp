@@ -18,13 +18,16 @@ uint32_t awaited_lane(const State& state, uint32_t lane) {
     return awaited != kNone && lasts && state.find(awaited, slot)->stood > kMoment ? awaited : kNone;
 }
 
-/// First its members look for other ways. If the cycle is still there next time, all move up at once.
+/// First its members look for other ways. If the cycle is still there next time, or has long held others up,
+/// all move up at once.
 void resolve_cycle(const Step& step, std::span<const uint32_t> cycle) {
     State& state = step.state;
     const auto is_known = [&](uint32_t lane) {
         return state.lanes[lane].movers.front().is(Mover::Gridlocked);
     };
-    const bool persists = std::ranges::all_of(cycle, is_known);
+    const bool persists =
+        std::ranges::all_of(cycle, is_known) ||
+        std::ranges::any_of(cycle, [&](uint32_t lane) { return state.lanes[lane].urged > step.starved(); });
     if (std::ranges::none_of(cycle, is_known)) ++state.counters.gridlocks;
     for (const uint32_t lane : cycle) {
         Mover& first = state.lanes[lane].movers.front();
@@ -38,12 +41,13 @@ void resolve_cycle(const Step& step, std::span<const uint32_t> cycle) {
 uint32_t holding_lane(const Step& step, uint32_t lane) {
     const LaneState& it = step.state.lanes[lane];
     const Mover& first = it.movers.front();
-    if (!first.stands() || first.is(Mover::Shadow)) return kNone;
-    const bool lacks_room =
+    if (!first.stands()) return kNone;
+    if (first.is(Mover::Shadow)) return lane + first.shift;
+    const bool at_line =
         first.hold == Hold::NoRoom || first.hold == Hold::Light || first.hold == Hold::Courtesy;
     uint32_t slot = first.hold == Hold::Leader && it.tail.slot != kNone ? it.tail.slot : it.waits_for;
-    if (lacks_room) {
-        if (it.wants == kNone || has_room(step, it.wants, first.space())) return kNone;
+    if (at_line) {
+        if (!lacks_room(step, it)) return kNone;
         if (!step.state.lanes[it.wants].movers.empty()) return it.wants;
         slot = step.state.lanes[it.wants].tail.slot;
     } else if (first.hold != Hold::Leader && it.refusal != Refusal::Occupied) {
@@ -54,6 +58,12 @@ uint32_t holding_lane(const Step& step, uint32_t lane) {
 
 }  // namespace
 
+bool lacks_room(const Step& step, const LaneState& lane) {
+    return lane.wants != kNone &&
+           !has_room(step, lane.wants,
+                     std::min(lane.movers.front().space(), step.layout.tracks[lane.wants].length));
+}
+
 void pass_on_seniority(const Step& step, std::span<const uint32_t> lanes) {
     constexpr int kLongestChain = 16;
     for (const uint32_t start : lanes) {
@@ -63,6 +73,10 @@ void pass_on_seniority(const Step& step, std::span<const uint32_t> lanes) {
         for (int link = 1; link <= kLongestChain; ++link) {
             lane = holding_lane(step, lane);
             if (lane == kNone || lane == start || step.state.lanes[lane].movers.empty()) break;
+            // One that wants the same room goes first, which keeps a circle of lanes turning, but not for
+            // ever.
+            const uint32_t wanted = step.state.lanes[start].wants;
+            if (stood > step.starved() && wanted != kNone && step.state.lanes[lane].wants == wanted) break;
             // It stays ahead of the one that it holds up until the next survey.
             const float seniority = std::min<float>(stood + kSurveyPeriod + step.dt + link, UINT16_MAX);
             uint16_t& urged = step.state.lanes[lane].urged;

@@ -105,6 +105,15 @@ private:
         });
     }
 
+    /// In a queue a driver may nose in and block both lanes for a while, but not near the start of its lane,
+    /// where that shuts the junction behind it, nor while it holds up someone who is overdue.
+    bool would_stand_astride(uint32_t lane, const Mover& moved, float run) const {
+        const bool shuts_lane = mover_.rear() < 2 * mover_.space();
+        if (!shuts_lane && state_.lanes[lane_].urged == 0) return false;
+        const Tail ahead = neighbours_at(step_, lane, moved.position).ahead;
+        return ahead.speed < kQueueSpeed && ahead.position < moved.position + run + moved.stop_distance;
+    }
+
     bool try_side(int side, bool pressed) {
         if (!is_open(side)) return false;
         const float run = run_for(side);
@@ -121,7 +130,7 @@ private:
             !around.behind_claims && leaves_room_behind(around, moved, bold.headway, bold.deceleration) &&
             can_follow(around.ahead.position - moved.position, std::max(moved.stop_distance, kGapOnCurves),
                        moved.speed, around.ahead.speed, bold) &&
-            !takes_promised_room(step_, other, moved);
+            !takes_promised_room(step_, other, moved) && !would_stand_astride(other, moved, run);
         if (fits) {
             move_over(other, moved, around.index, run);
         } else if (pressed) {

@@ -135,7 +135,9 @@ inline float line_gap(const Pace& pace, const Track& track, const Mover& mover) 
 inline float last_change_place(const Track& track, const Mover& mover, float position, int shift) {
     constexpr float kStagger = 15;
     const float last = track.length - kChangeMargin - kChangeRun * std::abs(shift);
-    return shift < 0 && last - kStagger >= std::max(position, mover.length + 1) ? last - kStagger : last;
+    return shift < 0 && last - kStagger >= std::max(position, mover.length + 2 * mover.space())
+               ? last - kStagger
+               : last;
 }
 
 }  // namespace throng::driving

@@ -73,6 +73,53 @@ void start_clock(const SignalPlan& plan, double time, SignalClock& clock) {
     }
 }
 
+bool is_all_red(const SignalPhase& phase) {
+    return std::ranges::all_of(phase.aspects, [](Aspect aspect) { return aspect == Aspect::Red; });
+}
+
+/// The seniority of the longest-waiting vehicle that `phase` would let go.
+float need_for(const Step& step, const Signal& signal, const SignalPhase& phase) {
+    float most = 0;
+    for (const auto& [movement, group] : signal.lights) {
+        if (phase.aspects[group] <= Aspect::Amber) continue;
+        const LaneState& lane = step.state.lanes[step.layout.links[movement].from];
+        if (lane.movers.empty() || lane.movers.front().movement != movement || lane.seniority() <= most)
+            continue;
+        if (!lacks_room(step, lane) || lane.movers.front().stood > step.starved() + step.overdue())
+            most = lane.seniority();
+    }
+    return most;
+}
+
+bool keeps_walkers_waiting(const Step& step, uint32_t junction) {
+    return !step.state.walkers_waited.empty() &&
+           std::ranges::any_of(step.network.junctions[junction].crossings, [&](uint32_t crossing) {
+               return step.state.walkers_waited[crossing] > step.overdue();
+           });
+}
+
+/// While all is red, any stage may come next. If an approach is starved, Throng's own actuated plans then
+/// skip the stages that nobody has waited long for, or could use.
+uint32_t phase_after(const Step& step, const Signal& signal, const SignalClock& clock) {
+    const std::vector<SignalPhase>& phases = signal.plan->phases;
+    const auto after = [&](size_t phase) { return static_cast<uint32_t>((phase + 1) % phases.size()); };
+    const auto is_starved = [&](const SignalPhase& phase) {
+        return need_for(step, signal, phase) > step.starved();
+    };
+    const bool adapts =
+        signal.plan->actuated && signal.plan->id.empty() && step.params.signals != SignalMode::Fixed;
+    uint32_t stage = after(clock.phase);
+    if (!adapts || !is_all_red(phases[clock.phase]) || std::ranges::none_of(phases, is_starved) ||
+        keeps_walkers_waiting(step, clock.junction)) {
+        return stage;
+    }
+    for (uint32_t phase = stage; need_for(step, signal, phases[phase]) <= step.overdue();
+         phase = after(phase)) {
+        if (is_all_red(phases[phase])) stage = after(phase);
+    }
+    return stage;
+}
+
 void run_signal(const Step& step, const Signal& signal, SignalClock& clock, double now) {
     const SignalPlan& plan = *signal.plan;
     if (clock.began == -kFar) start_clock(plan, now, clock);
@@ -84,7 +131,7 @@ void run_signal(const Step& step, const Signal& signal, SignalClock& clock, doub
         // A phase that ran over, since the mode was switched, must not eat into the amber that follows.
         const bool on_time = least >= most && now - clock.review <= step.tick.dt;
         clock.began = on_time ? clock.review : step.tick.time;
-        clock.phase = (clock.phase + 1) % plan.phases.size();
+        clock.phase = phase_after(step, signal, clock);
     }
 }
 

@@ -167,6 +167,8 @@ bool jam_ahead(const State& state, uint32_t slot);
 
 /// s between two looks at the vehicles that stand.
 constexpr double kSurveyPeriod = 3;
+/// Whether the lane that the first vehicle of `lane` has last found too full still is.
+bool lacks_room(const Step& step, const LaneState& lane);
 /// Whoever holds up the first vehicle of one of `lanes`, however indirectly, counts as having stood longer
 /// than it.
 void pass_on_seniority(const Step& step, std::span<const uint32_t> lanes);

@@ -238,6 +238,7 @@ struct Insisting {
     uint32_t lane = kNone;  ///< where it lacks room, if that is what it lacks
     float metres = 0;       ///< that it needs there
     float seniority = 0;
+    uint32_t ring = kNone;  ///< a road of the roundabout that is too full for it, if that is what holds it
 };
 
 /// What one thread reuses.
@@ -395,6 +396,8 @@ struct Step {
 
     /// s of standing after which a vehicle goes before all who have stood less.
     float overdue() const { return 1.5F * params.patience; }
+    /// s after which lights and the right of way bend to it as well.
+    float starved() const { return 3 * params.patience; }
 
     State& state;
     const TrafficParams& params;

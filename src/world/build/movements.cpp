@@ -118,6 +118,14 @@ int lane_shift(const Draft& draft, LinkEnd approach, const Exit& exit, std::span
     return std::clamp(to_kerb + aligned, std::min(to_kerb, to_centre), std::max(to_kerb, to_centre));
 }
 
+/// Where a roundabout's lanes are too short to change on, the inner ones would have no way out.
+bool spirals_out(const Draft& draft, LinkEnd approach, LinkEnd next) {
+    constexpr float kRoomToChange = 30;  // m
+    const Link& onward = draft.links[next.link];
+    return draft.links[approach.link].street.roundabout && onward.street.roundabout &&
+           onward.lanes[next.end].front().line.length() < kRoomToChange;
+}
+
 void connect(const Draft& draft, Site& junction, LinkEnd approach, const Exit& exit,
              std::span<const uint32_t> from) {
     const IndexRange own = general_lanes(draft.arriving(approach).lanes);
@@ -132,6 +140,8 @@ void connect(const Draft& draft, Site& junction, LinkEnd approach, const Exit& e
         const int target = std::clamp<int>(static_cast<int>(lane) + shift, static_cast<int>(open.first),
                                            static_cast<int>(open.first + open.count - 1));
         add_movement(draft, junction, approach, exit, lane, static_cast<uint32_t>(target));
+        if (target > static_cast<int>(open.first) && spirals_out(draft, approach, exit.route.to))
+            add_movement(draft, junction, approach, exit, lane, static_cast<uint32_t>(target - 1));
     }
 }
 
