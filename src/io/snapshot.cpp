@@ -22,10 +22,7 @@ struct SnapshotHeader {
     uint64_t checksum = 0;  ///< of all that follows
 };
 
-void write_snapshot(Scenario scenario, std::string state, Recording recording, const std::string& path) {
-    Archive archive = Archive::saving();
-    archive(scenario, state, recording);
-    const std::string plain = archive.take_saved();
+void write_snapshot(const std::string& plain, const std::string& path) {
     std::string packed(ZSTD_compressBound(plain.size()), '\0');
     const size_t size = ZSTD_compress(packed.data(), packed.size(), plain.data(), plain.size(), 1);
     if (ZSTD_isError(size))
@@ -56,15 +53,27 @@ std::string unpack_snapshot(std::string bytes) {
 
 }  // namespace
 
+std::string snapshot_contents(Scenario origin, std::string state, Recording recording) {
+    Archive archive = Archive::saving();
+    archive(origin, state, recording);
+    return archive.take_saved();
+}
+
+Scenario scenario_in_snapshot(std::string_view contents) {
+    Scenario scenario;
+    Archive::restoring(contents)(scenario, scenario.saved_state, scenario.recording);
+    return scenario;
+}
+
 void save_snapshot(Simulation& simulation, const std::string& path) {
-    write_snapshot(simulation.origin(), bytes_of(simulation), {}, path);
+    write_snapshot(snapshot_contents(simulation.origin(), bytes_of(simulation), {}), path);
 }
 
 void save_recording(const Scenario& origin, const Recording& recording, const std::string& path) {
     Recording whole = recording;
     if (!origin.overrides.changes.empty())
         whole.commands.insert(whole.commands.begin(), {0, origin.overrides});
-    write_snapshot(origin, origin.saved_state, whole, path);
+    write_snapshot(snapshot_contents(origin, origin.saved_state, whole), path);
 }
 
 bool is_snapshot(std::string_view start) {
@@ -74,10 +83,7 @@ bool is_snapshot(std::string_view start) {
 Scenario load_snapshot(const std::string& path) {
     std::string bytes = read_whole(path, kLargestSnapshot);
     Scenario scenario;
-    blame(path, [&] {
-        const std::string plain = unpack_snapshot(std::move(bytes));
-        Archive::restoring(plain)(scenario, scenario.saved_state, scenario.recording);
-    });
+    blame(path, [&] { scenario = scenario_in_snapshot(unpack_snapshot(std::move(bytes))); });
     return scenario;
 }
 

@@ -14,6 +14,11 @@ namespace throng {
 void save_snapshot(Simulation& simulation, const std::string& path);
 void save_recording(const Scenario& origin, const Recording& recording, const std::string& path);
 
+/// What such a file holds, before it is packed. `state` is empty for a run that has not begun.
+std::string snapshot_contents(Scenario origin, std::string state, Recording recording);
+/// Throws InputError if they are damaged. A damaged state is refused by the Simulation that restores it.
+Scenario scenario_in_snapshot(std::string_view contents);
+
 /// By the first bytes of a file.
 bool is_snapshot(std::string_view start);
 
