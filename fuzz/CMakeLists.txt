@@ -18,3 +18,7 @@ foreach(layer world traffic crowd waves player sim)
     target_compile_options(throng_${layer} PRIVATE -fsanitize-coverage=inline-8bit-counters,pc-table)
 endforeach()
 target_compile_options(throng_crowd PRIVATE -march=native -DHWY_COMPILE_ONLY_STATIC)
+
+# No reader needs these, and under the sanitizers they take long to compile.
+file(GLOB writers ${PROJECT_SOURCE_DIR}/src/io/measure/*.cpp ${PROJECT_SOURCE_DIR}/src/io/results/*.cpp)
+set_source_files_properties(${writers} TARGET_DIRECTORY throng_io PROPERTIES HEADER_FILE_ONLY ON)

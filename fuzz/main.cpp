@@ -50,7 +50,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     try {
         throng::with_threads(1, [&] { chosen_target->run({reinterpret_cast<const char*>(data), size}); });
     } catch (const throng::InputError&) {
-        return 0;  // a refusal is the one failure that bad input may cause
+        return -1;  // the one failure that bad input may cause; -1 keeps it from being mutated further
     }
     return 0;
 }

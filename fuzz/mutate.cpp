@@ -73,7 +73,8 @@ void mutate_value(std::string& text, const std::vector<Piece>& values, Random& r
         case 1: word = mutated(word, 32); break;
         case 2: word = mutated("", 32); break;
         case 3:
-            word[random.below(static_cast<uint32_t>(word.size()))] = static_cast<char>('0' + random.below(10));
+            word[random.below(static_cast<uint32_t>(word.size()))] =
+                static_cast<char>('0' + random.below(10));
             break;
         default: word = sibling_of(text, value, values, random);
     }
@@ -134,8 +135,12 @@ void mutate_saved(std::string& bytes, Random& random) {
     for (int i = 0; i < 4 && is_among_keys(bytes, place); ++i) place = draw();
     char* number = bytes.data() + place;
     switch (random.below(5)) {
-        case 0: mutate_number<float>(number, {0, -1, 1e-30F, 1e6F, -1e9F, 1e38F, INFINITY, NAN}, random); break;
-        case 1: mutate_number<double>(number, {0, -1, 1e-300, 1e6, -1e9, 1e300, INFINITY, NAN}, random); break;
+        case 0:
+            mutate_number<float>(number, {0, -1, 1e-30F, 1e6F, -1e9F, 1e38F, INFINITY, NAN}, random);
+            break;
+        case 1:
+            mutate_number<double>(number, {0, -1, 1e-300, 1e6, -1e9, 1e300, INFINITY, NAN}, random);
+            break;
         case 2: mutate_number<uint32_t>(number, {0, 1, 2, 5, 1000, INT32_MAX, UINT32_MAX}, random); break;
         default: mutate_number<uint8_t>(number, {0, 1, 2, 3, 127, 128, 255}, random);
     }

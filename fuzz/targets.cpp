@@ -26,7 +26,8 @@ struct WorkFolder {
     WorkFolder() { std::filesystem::create_directory(path); }
     ~WorkFolder() { std::filesystem::remove_all(path); }
 
-    std::filesystem::path path = std::filesystem::temp_directory_path() / fmt::format("throng-fuzz-{}", getpid());
+    std::filesystem::path path =
+        std::filesystem::temp_directory_path() / fmt::format("throng-fuzz-{}", getpid());
 };
 
 /// Returns the path of the first.

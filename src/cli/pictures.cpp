@@ -158,6 +158,7 @@ std::string Pictures::frame_path() const {
 }
 
 void Pictures::write(const Simulation& simulation, const std::string& path, double lag) {
+    refuse_to_replace(simulation.origin().input_files, path);
     const Camera camera = camera_at(simulation, lag);
     Picture picture = offscreen_->draw(frame_, camera, options_.view, lag);
     annotate(picture, frame_, camera, options_.view);

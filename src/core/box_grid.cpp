@@ -3,6 +3,18 @@
 #include <numeric>
 
 namespace throng {
+namespace {
+
+double cells_covered(std::span<const Box> boxes, double cells_per_metre) {
+    double sum = 0;
+    for (const Box& box : boxes) {
+        const Point cells = glm::max(box.size(), 0.0) * cells_per_metre + 1.0;
+        sum += cells.x * cells.y;
+    }
+    return sum;
+}
+
+}  // namespace
 
 BoxGrid::BoxGrid(std::span<const Box> boxes, double cell_size) : boxes_(boxes.begin(), boxes.end()) {
     for (const Box& box : boxes) bounds_.add(box);
@@ -13,6 +25,9 @@ BoxGrid::BoxGrid(std::span<const Box> boxes, double cell_size) : boxes_(boxes.be
     const double narrowest =
         std::max(std::sqrt(size.x * size.y / most_cells), (size.x + size.y) / most_cells);
     cells_per_metre_ = 1 / std::max(cell_size, narrowest);
+    // Many large boxes would each be listed in most of the cells.
+    while (cells_covered(boxes, cells_per_metre_) > 1e6 + 256.0 * static_cast<double>(boxes.size()))
+        cells_per_metre_ /= 2;
     cells_ = glm::ivec2(size * cells_per_metre_) + 1;
 
     const auto for_each_cell = [&](const Box& box, const auto& visit) {

@@ -68,6 +68,8 @@ std::optional<double> parse_number(std::string_view text) {
 }
 
 std::string suggestion(std::string_view word, std::span<const std::string_view> known) {
+    constexpr size_t kLongestSlip = 100;
+    if (word.size() > kLongestSlip) return "";
     const std::string typed = lower_case(word);
     std::string_view nearest;
     size_t least = std::max<size_t>(2, typed.size() / 2) + 1;

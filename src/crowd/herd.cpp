@@ -6,6 +6,7 @@
 #include "core/ids.hpp"
 #include "core/machine.hpp"
 #include "core/parallel.hpp"
+#include "crowd/validate.hpp"
 
 namespace throng::crowd {
 namespace {
@@ -157,7 +158,9 @@ void Herd::count_into(DensityGrid& grid) const {
 
 void Herd::transfer(Archive& archive) {
     archive(now, rows, range, fastest, wariest, next_id);
-    if (archive.is_restoring()) rows.sort(now, next);  // moves nobody, but finds where the rows start
+    if (!archive.is_restoring()) return;
+    validate(*this);
+    rows.sort(now, next);  // moves nobody, but finds where the rows start
 }
 
 void Startler::startle(Herd& herd, std::span<const Hearing> hearings,

@@ -18,6 +18,7 @@ public:
     /// Stable, and the same on any number of threads. Drops the agents that are gone.
     void sort(const Agents& from, Agents& to);
 
+    const RowLayout& layout() const { return layout_; }
     int32_t count() const { return layout_.rows; }
     /// In the frame's units.
     int32_t range() const { return layout_.range; }

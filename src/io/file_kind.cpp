@@ -55,7 +55,10 @@ FileKind kind_of_file(const std::string& path) {
         return FileKind::Osm;
     if (start.starts_with("PK\x03\x04")) throw InputError("{}: is a zip archive: unpack it first", path);
     const bool packed = start.starts_with("\x1f\x8b");
-    const std::string text = as_utf8(packed ? start_of_gzip(path) : start);
+    if (packed) start = start_of_gzip(path);
+    // A letter that is cut in two would make it all look like Latin-1, with a byte-order mark as text.
+    if (start.starts_with("\xef\xbb\xbf")) start.erase(0, 3);
+    const std::string text = as_utf8(start);
     const std::string_view content = trimmed(text);
     if (content.starts_with('<')) return kind_of_xml(content, path);
 

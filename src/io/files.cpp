@@ -3,6 +3,7 @@
 #include <iconv.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cctype>
 #include <cerrno>
 #include <cstring>
@@ -19,16 +20,20 @@ namespace {
     throw std::runtime_error(fmt::format("cannot write {}: {}", path, std::strerror(errno)));
 }
 
-/// Nothing if `bytes` are not valid in `encoding`. A character cut short at the end is dropped.
+/// Nothing if `bytes` are not valid in `encoding`. A character of UTF-16 that is cut short is dropped.
 std::optional<std::string> converted(std::string bytes, const char* encoding) {
-    const std::unique_ptr<void, int (*)(iconv_t)> converter(iconv_open("UTF-8", encoding), iconv_close);
-    std::string text(bytes.size() * 2, '\0');
+    iconv_t opened = iconv_open("UTF-8", encoding);
+    if (reinterpret_cast<intptr_t>(opened) == -1)
+        throw std::runtime_error(
+            fmt::format("cannot convert text from {}: {}", encoding, std::strerror(errno)));
+    const std::unique_ptr<void, int (*)(iconv_t)> converter(opened, iconv_close);
+    std::string text(bytes.size() * 3, '\0');
     char* in = bytes.data();
     char* out = text.data();
     size_t in_left = bytes.size();
     size_t out_left = text.size();
     const bool failed = iconv(converter.get(), &in, &in_left, &out, &out_left) == static_cast<size_t>(-1);
-    if (failed && errno != EINVAL) return std::nullopt;
+    if (failed && (errno != EINVAL || !std::string_view(encoding).starts_with("UTF-16"))) return std::nullopt;
     text.resize(text.size() - out_left);
     return text;
 }
@@ -45,6 +50,9 @@ const char* likely_encoding(std::string_view bytes) {
 std::string read_start(const std::string& path, size_t most) {
     std::error_code error;
     if (std::filesystem::is_directory(path, error)) throw InputError("{}: is a folder, not a file", path);
+    // A file is opened twice, first to tell its kind, and a pipe would have lost its start by then.
+    if (std::filesystem::is_other(path, error))
+        throw InputError("{}: is a pipe or a device: save what it gives as a file first", path);
     const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"), std::fclose);
     if (!file) throw InputError("{}: cannot open it: {}", path, std::strerror(errno));
     std::string bytes;
@@ -70,10 +78,22 @@ std::string read_whole(const std::string& path, size_t limit) {
 
 std::string as_utf8(std::string_view bytes) {
     std::optional<std::string> text = converted(std::string(bytes), likely_encoding(bytes));
+    if (!text) text = converted(std::string(bytes), "WINDOWS-1252");
     if (!text) text = converted(std::string(bytes), "ISO-8859-1");
     constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
-    while (text->starts_with(kByteOrderMark)) text->erase(0, kByteOrderMark.size());
-    return *text;
+    std::string_view rest = *text;
+    while (rest.starts_with(kByteOrderMark)) rest.remove_prefix(kByteOrderMark.size());
+    return std::string(rest);
+}
+
+std::string read_text(const std::string& path, size_t limit) {
+    std::string text = as_utf8(read_whole(path, limit));
+    size_t kept = 0;
+    for (size_t i = 0; i < text.size(); ++i) {
+        if (text[i] != '\r' || text[i + 1] != '\n') text[kept++] = text[i] == '\r' ? '\n' : text[i];
+    }
+    text.resize(kept);
+    return text;
 }
 
 void replace_file(const std::string& path, std::string_view bytes) {
@@ -123,7 +143,7 @@ void OutputFile::flush() {
 
 std::string csv_cell(std::string_view text) {
     const bool formula = text.find_first_of("=+-@\t\r") == 0;
-    if (!formula && text.find_first_of(",\"\r\n") == std::string_view::npos) return std::string(text);
+    if (!formula && text.find_first_of(",;\"\t\r\n") == std::string_view::npos) return std::string(text);
     std::string cell = formula ? "\"'" : "\"";
     for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter);
     return cell + '"';
@@ -141,8 +161,15 @@ std::string file_name_for(std::string_view text) {
 }
 
 std::string xml_text(std::string_view text) {
+    // A file's name may be in any encoding, and XML has no way to write U+FFFE and U+FFFF.
+    const bool is_ascii = std::ranges::all_of(text, [](unsigned char letter) { return letter < 0x80; });
+    std::string legal = is_ascii ? std::string(text) : as_utf8(text);
+    for (const char* banned : {"\xef\xbf\xbe", "\xef\xbf\xbf"}) {
+        for (size_t at = legal.find(banned); at != std::string::npos; at = legal.find(banned, at))
+            legal.replace(at, 3, "\ufffd");
+    }
     std::string escaped;
-    for (const char letter : text) {
+    for (const char letter : legal) {
         if (std::string_view("&<>\"'").find(letter) != std::string_view::npos) {
             escaped += fmt::format("&#{};", static_cast<int>(letter));
         } else {

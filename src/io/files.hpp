@@ -16,8 +16,11 @@ std::string read_start(const std::string& path, size_t most);
 /// Also throws InputError if the file is larger than `limit` bytes.
 std::string read_whole(const std::string& path, size_t limit);
 
-/// UTF-8 with no byte-order mark, from UTF-8, UTF-16 or, failing those, Latin-1.
+/// UTF-8 with no byte-order mark, from UTF-8, UTF-16 or, failing those, Latin-1 as Windows extends it.
 std::string as_utf8(std::string_view bytes);
+
+/// A whole file as UTF-8, in which each line ends with a line feed.
+std::string read_text(const std::string& path, size_t limit);
 
 /// Whatever happens, `path` holds either what it held before or all of `bytes`.
 void replace_file(const std::string& path, std::string_view bytes);

@@ -53,12 +53,12 @@ Scenario load_file(const std::string& path, const LoadOptions& options) {
     if (kind == FileKind::Snapshot) return resume(path, options);
     const bool is_map = kind != FileKind::Scenario;
     Document document = is_map ? Document{.keys = {{"world.map", path}}}
-                               : parse_document(as_utf8(read_whole(path, kLargestScenario)), path);
+                               : parse_document(read_text(path, kLargestScenario), path);
     if (document.keys.empty() && document.entries.empty())
         throw InputError("{}: the file holds nothing but comments", path);
     Scenario scenario = read_scenario(std::move(document), {path, is_map ? "" : folder_of(path)}, options);
     const std::string name = std::filesystem::path(path).filename().string();
-    scenario.name = name.substr(0, name.find('.', 1));
+    if (scenario.name.empty()) scenario.name = name.substr(0, name.find('.', 1));
     if (!is_map) scenario.path = std::filesystem::absolute(path).string();
     return scenario;
 }
@@ -77,7 +77,7 @@ Scenario load_input(const std::string& input, const LoadOptions& options) {
 
 Scenario load_text(std::string_view text, const std::string& name, const LoadOptions& options) {
     Scenario scenario = read_scenario(parse_document(text, name), {name, ""}, options);
-    scenario.name = name;
+    if (scenario.name.empty()) scenario.name = name;
     return scenario;
 }
 

@@ -35,17 +35,17 @@ std::filesystem::path preset_path(const std::string& name) {
 Preset read_preset(std::string_view text, const std::string& file, bool built_in) {
     Document document = parse_document(text, file);
     take_format(document, file);
-    Preset preset{std::filesystem::path(file).stem().string(), built_in};
+    if (!document.entries.empty()) {
+        throw InputError("{}:{}: a preset holds only parameters, and no [[{}]]", file,
+                         document.entries.front().line, document.entries.front().table);
+    }
+    Preset preset{take_name(document, file), built_in};
+    if (preset.name.empty()) preset.name = std::filesystem::path(file).stem().string();
     Params params;
     const ParamTable table = table_of(params);
     for (const DocumentField& field : document.keys) {
-        blame(fmt::format("{}:{}", file, field.line), [&] {
-            if (field.key == "name") {
-                Param("name", &preset.name, {}).set(to_param_value(field));
-            } else {
-                table.at(field.key).set(to_param_value(field));
-            }
-        });
+        blame(fmt::format("{}:{}", file, field.line),
+              [&] { table.at(field.key).set(to_param_value(field)); });
     }
     blame(file, [&] { validate(params); });
     for (const Param& param : table.all()) {
@@ -71,10 +71,9 @@ std::vector<Preset> list_presets(Messages& problems) {
         presets.push_back(read_preset(file.bytes, std::string(file.name), true));
     std::error_code no_folder;
     for (const auto& entry : std::filesystem::directory_iterator(preset_folder(), no_folder)) {
-        if (entry.path().extension() != ".toml") continue;
+        if (lower_case(entry.path().extension().string()) != ".toml") continue;
         try {
-            presets.push_back(
-                read_preset(as_utf8(read_whole(entry.path(), kLargestScenario)), entry.path(), false));
+            presets.push_back(read_preset(read_text(entry.path(), kLargestScenario), entry.path(), false));
         } catch (const InputError& error) {
             problems.emplace_back(error.what());
         }

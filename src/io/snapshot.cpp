@@ -6,8 +6,10 @@
 #include <array>
 
 #include "core/error.hpp"
+#include "core/machine.hpp"
 #include "io/files.hpp"
 #include "io/scenario/scenario_file.hpp"
+#include "sim/validate.hpp"
 
 namespace throng {
 namespace {
@@ -45,6 +47,11 @@ std::string unpack_snapshot(std::string bytes) {
     if (header.format == 0 || hash_of(bytes) != header.checksum || size > kLargestSnapshot) {
         throw InputError("the snapshot is damaged or cut short: its checksum is wrong");
     }
+    // It is held unpacked, then as a scenario, and then as a running simulation.
+    if (const uint64_t free = available_memory_bytes(); 3 * size > free) {
+        throw InputError("the snapshot needs about {:.0f} MB of memory, and {:.0f} MB are free",
+                         3.0 * size / kBytesPerMegabyte, 1.0 * free / kBytesPerMegabyte);
+    }
     std::string plain(size, '\0');
     if (ZSTD_decompress(plain.data(), plain.size(), bytes.data(), bytes.size()) != size)
         throw InputError("the snapshot is damaged: it does not unpack");
@@ -61,7 +68,10 @@ std::string snapshot_contents(Scenario origin, std::string state, Recording reco
 
 Scenario scenario_in_snapshot(std::string_view contents) {
     Scenario scenario;
-    Archive::restoring(contents)(scenario, scenario.saved_state, scenario.recording);
+    refuse_damage([&] {
+        Archive::restoring(contents)(scenario, scenario.saved_state, scenario.recording);
+        validate(scenario.recording);
+    });
     return scenario;
 }
 

@@ -3,6 +3,7 @@
 #include <bzlib.h>
 #include <zlib.h>
 
+#include <filesystem>
 #include <memory>
 
 #include "core/error.hpp"
@@ -57,14 +58,18 @@ void unpack_bzip2(const std::string& path, FunctionRef<void(std::string_view)> t
 }  // namespace
 
 void read_unpacked(const std::string& path, size_t limit, FunctionRef<void(std::string_view)> take) {
+    const auto require_within_limit = [&](uintmax_t bytes) {
+        if (bytes > limit)
+            throw InputError("{}: holds more than the limit of {} MiB, once unpacked", path, limit >> 20U);
+    };
     size_t total = 0;
     const auto counted = [&](std::string_view piece) {
         total += piece.size();
-        if (total > limit)
-            throw InputError("{}: holds more than the limit of {} MB, once unpacked", path, limit >> 20U);
+        require_within_limit(total);
         take(piece);
     };
     const auto unpack = read_start(path, 3) == "BZh" ? unpack_bzip2 : unpack_gzip;
+    require_within_limit(std::filesystem::file_size(path));
     unpack(path, counted);
     if (total == 0) throw InputError("{}: the file is empty", path);
 }

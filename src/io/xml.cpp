@@ -65,7 +65,7 @@ private:
         if (piece.empty()) return;
         element_bytes_ += piece.size();
         if (element_bytes_ > kMostElementBytes)
-            fail(fmt::format("one element is larger than the limit of {} MB", kMostElementBytes >> 20U));
+            fail(fmt::format("one element is larger than the limit of {} MiB", kMostElementBytes >> 20U));
         if (is_wide_) {
             parse(piece, false);
             return;

@@ -6,6 +6,7 @@
 #include "core/angle.hpp"
 #include "core/error.hpp"
 #include "core/overloaded.hpp"
+#include "core/validate.hpp"
 #include "core/wrap.hpp"
 #include "player/contact.hpp"
 
@@ -205,6 +206,14 @@ void Player::check(const World& world, const PlayerParams& params, Messages& vio
 
 void Player::transfer(Archive& archive) {
     archive(present_, on_foot_, horn_, car_, avatar_, speed_, steering_, controls_, inherited_depth_);
+    if (!archive.is_restoring()) return;
+    constexpr Expect kPlayer("the player");
+    kPlayer.flag(present_, on_foot_, horn_);
+    kPlayer.place(car_.at, avatar_.at);
+    kPlayer.up_to(1000, car_.heading, avatar_.heading, speed_, steering_);
+    std::visit(Overloaded{[&](PressPedals pedals) { kPlayer.up_to(1, pedals.throttle, pedals.steer); },
+                          [&](HoldControls held) { kPlayer.up_to(1000, held.speed, held.steering); }},
+               controls_);
 }
 
 }  // namespace throng

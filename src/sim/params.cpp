@@ -1,16 +1,8 @@
 #include "sim/params.hpp"
 
+#include "sim/validate.hpp"
+
 namespace throng {
-namespace {
-
-struct SavedParam {
-    std::string key;
-    ParamValue value;
-
-    void transfer(Archive& archive) { archive(key, value); }
-};
-
-}  // namespace
 
 ParamTable table_of(Params& params) {
     ParamTable table;
@@ -47,12 +39,13 @@ void validate(const Params& params) {
 
 void Params::transfer(Archive& archive) {
     const ParamTable table = table_of(*this);
-    std::vector<SavedParam> saved;
+    std::vector<SetParam> saved;
     saved.reserve(table.all().size());
     for (const Param& param : table.all()) saved.push_back({param.key(), param.get()});
     archive(saved);
     if (!archive.is_restoring()) return;
-    for (const SavedParam& param : saved) table.at(param.key).set(param.value);
+    validate_each(saved);
+    for (const SetParam& param : saved) table.at(param.key).set(param.value);
 }
 
 }  // namespace throng

@@ -1,5 +1,7 @@
 #include "sim/scenario.hpp"
 
+#include "sim/validate.hpp"
+
 namespace throng {
 namespace {
 
@@ -8,6 +10,9 @@ void transfer_world(Archive& archive, World& world) {
     std::vector<Building> buildings(world.obstacles.buildings().begin(), world.obstacles.buildings().end());
     archive(world.bounds, world.wrap, map, buildings);
     if (archive.is_restoring()) {
+        Expect("the world").flag(world.wrap);
+        validate(map, world.bounds);
+        validate_each(buildings);
         world.map = std::make_shared<const Map>(std::move(map));
         world.obstacles = Obstacles(std::move(buildings));
     }
@@ -20,6 +25,7 @@ void Scenario::transfer(Archive& archive) {
     archive(name, params, map_defaults);
     transfer_world(archive, world);
     archive(rocks, walls, traffic, boids, walkers, waves, events);
+    if (archive.is_restoring()) validate_setup(*this);
 }
 
 World furnished_world(const Scenario& scenario) {

@@ -6,6 +6,7 @@
 #include "core/machine.hpp"
 #include "player/placement.hpp"
 #include "sim/memory.hpp"
+#include "sim/validate.hpp"
 
 namespace throng {
 namespace {
@@ -36,7 +37,13 @@ Simulation::Simulation(Scenario scenario, WaveHardware hardware)
       player_(world_, params_.player),
       waves_(origin_.waves, std::move(hardware)),
       warnings_(origin_.warnings) {
-    if (!origin_.saved_state.empty()) restore(*this, origin_.saved_state);
+    if (!origin_.saved_state.empty()) {
+        refuse_damage([&] {
+            restore(*this, origin_.saved_state);
+            validate(params_);
+            validate_setup(this->scenario());
+        });
+    }
     if (!origin_.overrides.changes.empty()) apply(origin_.overrides);
     run_script();
 }
@@ -157,6 +164,11 @@ void Simulation::transfer(Archive& archive) {
 
 void Simulation::transfer_state(Archive& archive) {
     archive(tick_, next_event_, world_.obstacles, outside_bodies_, emissions_);
+    if (archive.is_restoring()) {
+        validate(tick_, params_);
+        validate_each(outside_bodies_);
+        validate_each(emissions_);
+    }
     archive(traffic_, boids_, walkers_, lizards_, player_, waves_);
 }
 

@@ -5,6 +5,7 @@
 #include "core/overloaded.hpp"
 #include "sim/memory.hpp"
 #include "sim/simulation.hpp"
+#include "sim/validate.hpp"
 
 namespace throng {
 namespace {
@@ -16,6 +17,7 @@ bool is_population(const SetParam& change) {
 }  // namespace
 
 void Simulation::apply(const Command& command) {
+    validate(command);
     const size_t boids_before = boids_.count();
     const size_t lizards_before = lizards_.count();
     Params tuned = tuning_.params();

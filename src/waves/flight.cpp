@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/error.hpp"
+#include "core/validate.hpp"
 
 namespace throng {
 
@@ -103,10 +103,19 @@ void Flight::transfer(Archive& archive) {
     records_ = std::move(waves);
     free_slots_.clear();
     alive_by_source_ = {};
+    constexpr Expect kWave("a wave in flight");
+    for (const SourceState& kind : sources_) {
+        kWave.within(1e-6, 1e9, kind.constants.energy, kind.constants.radius, kind.constants.mu,
+                     kind.constants.speed);
+        kWave.within(0, 1e10, kind.threshold, kind.fades_at, kind.reach);
+        kWave.within(0, 1e16, kind.odometer);
+    }
     for (const WaveRecord& wave : records_) {
-        const auto kind = static_cast<size_t>(wave.source);
-        if (kind >= sources_.size() || !wave.alive) throw InputError("The saved waves are damaged");
-        ++alive_by_source_[kind];
+        validate(Emission{wave.origin, 0, wave.source});
+        kWave.flag(wave.alive);
+        kWave.that(wave.alive);
+        kWave.within(1e-6, 1e10, wave.first_radius, radius_of(wave));
+        ++alive_by_source_[static_cast<size_t>(wave.source)];
     }
 }
 

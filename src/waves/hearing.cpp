@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "core/parallel.hpp"
+#include "core/validate.hpp"
 
 namespace throng {
 namespace {
@@ -114,6 +115,10 @@ void Audience::deliver(std::span<const kernel::Heard> heard, const Flight& fligh
 void Audience::transfer(Archive& archive) {
     for (std::vector<Hearing>& hearings : hearings_) archive(hearings);
     archive(total_);
+    if (!archive.is_restoring()) return;
+    for (const std::vector<Hearing>& hearings : hearings_) validate_each(hearings);
+    for (const Hearing& hearing : hearings_[0])
+        Expect("a hearing").below(listeners_.size(), hearing.listener);
 }
 
 }  // namespace throng

@@ -10,6 +10,7 @@
 #include "core/overloaded.hpp"
 #include "core/parallel.hpp"
 #include "core/random.hpp"
+#include "core/validate.hpp"
 #include "core/wrap.hpp"
 
 namespace throng {
@@ -217,6 +218,14 @@ Messages Lizards::take_warnings() {
 
 void Lizards::transfer(Archive& archive) {
     archive(lizards_, updates_, obstacle_revision_, next_id_, followed_count_);
+    if (!archive.is_restoring()) return;
+    constexpr Expect kLizard("a lizard");
+    kLizard.that(followed_count_ >= 0);
+    for (const Lizard& lizard : lizards_) {
+        kLizard.place(lizard.at);
+        kLizard.within(0, 1, lizard.phase);
+        kLizard.up_to(kFurthestSaved, lizard.heading, lizard.speed, lizard.clearance);
+    }
 }
 
 }  // namespace throng

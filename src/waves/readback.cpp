@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "core/angle.hpp"
-#include "core/error.hpp"
 #include "core/parallel.hpp"
+#include "core/validate.hpp"
 #include "waves/state.hpp"
 
 namespace throng {
@@ -90,11 +90,18 @@ std::vector<uint32_t> Waves::State::exposure_sums() {
 }
 
 void Waves::State::load(std::vector<kernel::Sector> sectors, std::span<const uint32_t> sums) {
-    const auto is_stray = [&](const kernel::Sector& sector) { return sector.wave >= flight.alive(); };
-    const bool sums_fit = sums.empty() || sums.size() == exposure.words();
-    if (std::ranges::any_of(sectors, is_stray) || !sums_fit || exposure.words() > 8 * kMostExposureCells) {
-        throw InputError("The saved waves are damaged");
+    constexpr Expect kArc("an arc of a wave");
+    kArc.flag(wraps);
+    for (const kernel::Sector& sector : sectors) {
+        kArc.below(flight.alive(), sector.wave);
+        kArc.within(0, 1e10, sector.radius);
     }
+    constexpr Expect kExposure("the exposure map");
+    kExposure.within(0, kMostExposureCells + 1, exposure.size.x, exposure.size.y);
+    kExposure.within(0, kFurthestSaved, exposure.cell);
+    kExposure.place(exposure.corner);
+    kExposure.that(exposure.words() <= 8 * kMostExposureCells &&
+                   (sums.empty() || sums.size() == exposure.words()));
     obstacles.distrust_revision();
     if (!engine && flight.alive() == 0 && sums.empty()) return;
     start_engine();

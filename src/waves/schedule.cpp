@@ -4,6 +4,7 @@
 
 #include "core/error.hpp"
 #include "core/overloaded.hpp"
+#include "core/validate.hpp"
 
 namespace throng {
 namespace {
@@ -73,6 +74,7 @@ void WaveSchedule::take_due(const Tick& tick, std::vector<Emission>& emissions) 
         emissions.back().time = std::max(emissions.back().time, tick.time);
     }
     for (size_t i = 0; i < emitters_.size(); ++i) {
+        if (next_time_of(i) < tick.time - 1) emitted_[i] = 0;  // only a damaged state lags so far
         if (emitted_[i] == 0) emitters_[i].start = std::max(emitters_[i].start, tick.time);
         for (; is_due(next_time_of(i), tick); ++emitted_[i]) {
             emissions.push_back({emitters_[i].at, next_time_of(i), emitters_[i].source});
@@ -82,8 +84,11 @@ void WaveSchedule::take_due(const Tick& tick, std::vector<Emission>& emissions) 
 
 void WaveSchedule::transfer(Archive& archive) {
     archive(waiting_, emitters_, emitted_);
-    if (emitted_.size() != emitters_.size()) throw InputError("The saved emitters are damaged");
-    for (const Emitter& emitter : emitters_) validated(emitter);
+    if (!archive.is_restoring()) return;
+    Expect("the list of emitters").that(emitted_.size() == emitters_.size());
+    validate_each(waiting_);
+    for (const Emitter& emitter : emitters_)
+        validate(Emission{validated(emitter).at, emitter.start, emitter.source});
 }
 
 }  // namespace throng

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "world/validate.hpp"
+
 namespace throng {
 namespace {
 
@@ -71,7 +73,11 @@ void Obstacles::erase(Point centre, double radius) {
 void Obstacles::transfer(Archive& archive) {
     uint64_t revision = revision_;
     archive(rocks_, walls_, revision);
-    if (archive.is_restoring()) reindex();
+    if (archive.is_restoring()) {
+        validate_each(rocks_);
+        validate_each(walls_);
+        reindex();
+    }
     revision_ = revision;
 }
 

@@ -33,6 +33,12 @@ TEST_CASE_METHOD(Program, "frames fill a long step, and leave the run as it is")
     CHECK(run(ring + frames + "1").errors.find("film/000003.png") != std::string::npos);
 }
 
+TEST_CASE_METHOD(Program, "a frame does not replace the input") {
+    write("000000.png", "seed = 3");
+    CHECK_THAT(run("run 000000.png --steps 1 --frames . --size 64,64").errors, mentions("is an input"));
+    CHECK(file("000000.png") == "seed = 3");
+}
+
 TEST_CASE_METHOD(Program, "options of pictures that cannot be met are refused by name") {
     for (const auto& [options, named] : {std::pair{"--width 100", "--png"},
                                          {"--png a.png --heading 10", "--heading"},

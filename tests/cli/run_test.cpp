@@ -97,6 +97,19 @@ TEST_CASE_METHOD(Program, "with no Vulkan device a run goes on with CPU waves, a
     CHECK_THAT(picture.errors, mentions("mesa-vulkan-drivers"));
 }
 
+#ifndef __SANITIZE_ADDRESS__  // it reserves terabytes of addresses
+TEST_CASE_METHOD(Program, "with little memory a population is refused with a number that runs") {
+    const std::string limited = "ulimit -v 500000; exec";
+    const std::string field =
+        "run field --set world.size=9000,9000 --lizards 9 --waves cpu --threads 2 --dt 0.5 --steps 3";
+    const Outcome outcome = run(field + " --boids 5e7", limited);
+    REQUIRE(outcome.status == 2);
+    REQUIRE_THAT(outcome.errors, mentions(" would fit"));
+    const int offered = std::stoi(outcome.errors.substr(outcome.errors.rfind(':') + 1));
+    CHECK(json_of(field + " --boids " + std::to_string(offered), limited)["boids"]["count"] == offered);
+}
+#endif
+
 TEST_CASE_METHOD(Program, "a failed write is an error") {
     const Outcome outcome =
         run("run field --boids 500 --seconds 1 --out out --sample 0.1", "ulimit -f 16; exec");

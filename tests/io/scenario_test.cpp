@@ -1,4 +1,6 @@
 // Reading and writing scenarios and presets.
+#include <sys/stat.h>
+
 #include <cstdlib>
 
 #include "core/angle.hpp"
@@ -37,14 +39,16 @@ TEST_CASE("a scenario means the same however it was saved or spelt") {
     std::string utf16 = "\xff\xfe";
     for (const char letter : latin1) utf16 += {letter, '\0'};
     for (const std::string& form :
-         {"\xef\xbb\xbf" + std::string(kClean), replaced(kClean, "\n", "\r\n"), latin1, utf16,
-          replaced(kClean, "10.0", "10"), replaced(kClean, "10.0", "'10'"),
+         {"\xef\xbb\xbf" + std::string(kClean), replaced(kClean, "\n", "\r\n"), replaced(kClean, "\n", "\r"),
+          latin1, utf16, replaced(kClean, "10.0", "10"), replaced(kClean, "10.0", "'10'"),
           replaced(kClean, "10.0", "'36 km/h'"), replaced(kClean, "vehicles = 5", "Vehicles = 5.0"),
           replaced(kClean, "[world]", "[WORLD]"), replaced(kClean, "ring", "Ring")}) {
         CHECK(meaning_of(form) == expected);
     }
     CHECK(meaning_of(kClean, "Mün chen.TOML") == expected);
     CHECK(meaning_of(kClean, "bare") == expected);
+    CHECK_THAT(meaning_of(replaced(kClean, "é", "\x80")), mentions("caf€"));
+    CHECK_THAT(meaning_of(replaced(kClean, "10.0", "'25 mph'")), mentions("speed_limit = 11.176"));
 }
 
 TEST_CASE("a faulty scenario is refused with its file, line and cause") {
@@ -65,11 +69,41 @@ TEST_CASE("a faulty scenario is refused with its file, line and cause") {
         {"[[wall]]\npoints = [[1, 1], [1, 1]]", "a.toml:2", "two different places"},
         {"[[set]]\ntime = 5\nseed = 2", "a.toml:3", "cannot change"},
         {"\n[world]\nmap = 'nowhere.osm'", "a.toml:3", "nowhere.osm"},
+        {"dt =\u00a01", "a.toml:1", "no-break space"},
+        {"world.map = \"C:\\Users\\a.osm\"", "a.toml:1", "write a path with /"},
         {"format = 2", "a.toml:1", "newer"},
     }));
     CAPTURE(text);
     CHECK_THROWS_WITH(meaning_of(text), mentions(place) && mentions(cause));
     CHECK_THROWS_AS(meaning_of(text), InputError);
+}
+
+TEST_CASE("a scenario past a limit is refused") {
+    CHECK_THROWS_WITH(meaning_of(std::string(kLargestScenario + 1, '#')), mentions("limit of 32 MiB"));
+    CHECK_THROWS_WITH(meaning_of(replaced(std::string(5000, '.'), ".", "a.") + "a = 1"),
+                      mentions("nested too deeply"));
+    CHECK_THROWS_WITH(meaning_of("a = " + std::string(5000, '[')), mentions("nested"));
+    std::string goals;
+    for (int i = 0; i <= 10'000; ++i)
+        goals += fmt::format("[[goal]]\nname = '{}'\narea = [[0, 0], [1, 1]]\n", i);
+    CHECK_THROWS_WITH(meaning_of(goals), mentions("limit of 10000 [[goal]]"));
+}
+
+TEST_CASE("many rocks that each cover the world take no more room than small ones") {
+    // Listed in each cell that it covers, every one of them would take more than a megabyte.
+    std::vector<Rock> rocks(100'000, {{0, 0}, 1e5});
+    rocks.push_back({{2e5, 2e5}, 1});
+    Obstacles obstacles;
+    obstacles.add(rocks, {});
+    CHECK(obstacles.is_solid({2e5, 2e5}));
+    CHECK_FALSE(obstacles.is_solid({1.5e5, 1.5e5}));
+}
+
+TEST_CASE("a pipe is refused, since its start would be lost") {
+    const ScratchFolder folder;
+    const std::string pipe = folder.path() / "pipe";
+    REQUIRE(mkfifo(pipe.c_str(), 0600) == 0);
+    CHECK_THROWS_WITH(load_input(pipe), mentions("is a pipe"));
 }
 
 TEST_CASE("each built-in scene, saved and read again, is the same scenario") {
@@ -127,14 +161,24 @@ TEST_CASE("a preset keeps its values under any name, inside its folder") {
     Params params;
     change_params(params, saved->values.changes);
     CHECK(params.traffic.brake_distance == 33);
+    const Scenario opened = load_input(std::filesystem::directory_iterator(preset_folder())->path());
+    CHECK(opened.name == name);
+    CHECK(opened.params.traffic.brake_distance == 33);
     delete_preset(name);
     CHECK(list_presets(problems).size() == presets.size() - 1);
+
+    folder.write("throng/presets/A.TOML", "[[set]]\nboids.sight = 9");
+    list_presets(problems);
+    CHECK_THAT(problems.at(0), mentions("A.TOML:1: a preset holds only parameters"));
 }
 
 TEST_CASE("users' text stays text in CSV and XML") {
     CHECK(csv_cell("gate") == "gate");
     CHECK(csv_cell("a, \"b\"") == R"("a, ""b""")");
     CHECK(csv_cell("=1+1") == R"("'=1+1")");
+    CHECK(csv_cell("a;b") == R"("a;b")");
+    CHECK(xml_text("caf\xe9") == "café");
+    CHECK(xml_text("\xef\xbf\xbe") == "\ufffd");
     CHECK(xml_text("<a & b>") == "&#60;a &#38; b&#62;");
 }
 

@@ -91,6 +91,16 @@ TEST_CASE("Lengths hold on the 180th meridian and far north") {
     }
 }
 
+TEST_CASE("A height may have a decimal comma, and a lake that reaches round the Earth is left out") {
+    const World world = read_osm_bytes(R"(<osm>
+        <way id="1"><nd lat="0" lon="0"/><nd lat="0" lon="0.001"/><nd lat="0.001" lon="0"/><nd lat="0" lon="0"/>
+          <tag k="building" v="yes"/><tag k="height" v="12,5 m"/></way>
+        <way id="2"><nd lat="0" lon="0"/><nd lat="0" lon="89.9"/><nd lat="0.001" lon="0"/><nd lat="0" lon="0"/>
+          <tag k="natural" v="water"/></way></osm>)");
+    CHECK(world.obstacles.buildings()[0].height == 12.5F);
+    CHECK(world.map->areas.empty());
+}
+
 TEST_CASE("A bad map file is refused with its name, its line and the cause") {
     const std::string xml = named_crossroads().xml();
     const std::string packed = gzipped(xml);
@@ -107,6 +117,8 @@ TEST_CASE("A bad map file is refused with its name, its line and the cause") {
         {std::string("\0\0\0\x0d\x0a\x09OSMHeader\x18\x50", 17), "PBF file is damaged or cut short"},
         {"<!DOCTYPE html>\n<html><body>Too many requests</body></html>", "map.osm:2: is a web page"},
         {"<gpx/>", "map.osm:1: is no OpenStreetMap file"},
+        {"<osm><way id='1' version='1'/>\n<way id='1' version='2'/></osm>",
+         "map.osm:2: holds two versions of way 1"},
         {"<osm/>", "the map is empty"},
         {"<osm>\n<remark> runtime error: Query timed out </remark></osm>",
          "map.osm:2: the server broke off its answer: runtime error"},
@@ -118,6 +130,10 @@ TEST_CASE("A bad map file is refused with its name, its line and the cause") {
         {crowded, "holds more than the limit"},
         {nested, "nested deeper than the limit"}};
     for (const auto& [bytes, message] : cases) CHECK_THROWS_WITH(read_osm_bytes(bytes), mentions(message));
+    const ScratchFolder folder;
+    const std::filesystem::path huge = folder.write("huge.osm", xml);
+    std::filesystem::resize_file(huge, uintmax_t{5} << 30U);
+    CHECK_THROWS_WITH(read_osm(huge, {}), mentions("limit of 4096 MiB"));
     CHECK_THROWS_WITH(read_osm("/no/such/map.osm", {}), mentions("/no/such/map.osm: cannot open it"));
 }
 

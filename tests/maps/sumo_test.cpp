@@ -181,6 +181,24 @@ TEST_CASE("What is not supported is named once") {
                         "(line 4), trips between districts"));
 }
 
+TEST_CASE("A few lines that stand for more demand than the limits allow are refused") {
+    std::string doubling = "<vType id='t0'/>";
+    for (int i = 0; i < 40; ++i)
+        doubling += fmt::format("<vTypeDistribution id='t{1}' vTypes='t{0} t{0}'/>", i, i + 1);
+    CHECK_THROWS_WITH(SumoFiles{doubling}.read(), mentions("limit of 1000000 members"));
+    CHECK_THROWS_WITH(
+        SumoFiles{"<flow id='f' from='s' to='n' period='0.001'><stop lane='n_0' until='9'/></flow>"}.read(),
+        mentions("limit of 5000000 vehicles"));
+}
+
+TEST_CASE("A SUMO network is no wider than any other map") {
+    const ScratchFolder folder;
+    CHECK_THROWS_WITH(read_sumo(folder.write("a.net.xml", R"(<net>
+        <edge id="e" from="a" to="b"><lane id="e_0" speed="9" length="9" shape="0,0 3e7,0"/></edge>
+        <junction id="a" x="0" y="0"/><junction id="b" x="3e7" y="0"/></net>)")),
+                      mentions("30000 km across"));
+}
+
 TEST_CASE("A bad SUMO file is refused with its name, its line and the cause") {
     const std::vector<std::pair<std::string, std::string>> cases{
         {"<trip id='1' depart='0' from='x' to='n'/>", "there is no edge 'x'"},

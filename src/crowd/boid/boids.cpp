@@ -6,6 +6,7 @@
 #include "core/overloaded.hpp"
 #include "crowd/boid/populate.hpp"
 #include "crowd/boid/rules.hpp"
+#include "crowd/validate.hpp"
 #include "crowd/watch.hpp"
 
 namespace throng {
@@ -239,7 +240,9 @@ Messages Boids::take_warnings() {
 void Boids::transfer(Archive& archive) {
     State& state = *state_;
     archive(state.herd, state.outlook, state.tally, state.steps, state.asked);
-    if (archive.is_restoring()) state.watch = {};
+    if (!archive.is_restoring()) return;
+    validate(state.herd, state.outlook, state.tally, state.asked);
+    state.watch = {};
 }
 
 }  // namespace throng

@@ -77,7 +77,8 @@ size_t WalkerPlacer::spread_on(const Ways& ways, size_t count) const {
     while (added < count && areas.back() > 0) {
         // No more at once than can fall apart from each other.
         const size_t most = std::min(kMostDraws, 1 + static_cast<size_t>(areas.back() / (4 * apart * apart)));
-        const size_t draws = std::min(std::max(count - added, kFewestDraws), most);
+        // A count near the capacity draws as any larger one does, so the number in a refusal does fit.
+        const size_t draws = count > most ? most : std::min(std::max(count - added, kFewestDraws), most);
         std::vector<Box> drawn(draws);
         std::vector<uint32_t> links(draws);
         parallel_each(draws, kAgentChunk, [&](size_t n) {

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "world/validate.hpp"
 
 namespace throng::crowd {
 namespace {
@@ -69,6 +70,12 @@ void FieldKeeper::transfer(Archive& archive) {
     }
     const Recipe before = current_;
     archive(current_, coming_, steps_left_);
+    for (const Recipe& recipe : {current_, coming_.value_or(current_)}) {
+        validate_each(recipe.rocks);
+        validate_each(recipe.walls);
+        Expect("a distance field").within(fields_ ? 0.01 : 0, 10, recipe.radius);
+    }
+    Expect("a distance field").up_to(1e12, steps_left_);
     stale_ = stale_ || current_ != before;
     revision_.reset();
     worker_ = {};

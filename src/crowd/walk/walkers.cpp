@@ -4,6 +4,8 @@
 
 #include "core/error.hpp"
 #include "core/overloaded.hpp"
+#include "core/validate.hpp"
+#include "crowd/validate.hpp"
 #include "crowd/walk/arrivals.hpp"
 #include "crowd/watch.hpp"
 
@@ -56,6 +58,7 @@ struct Walkers::State {
     std::vector<uint64_t> released;  ///< by crowd: how many a source has sent
     std::vector<uint8_t> crossing_use;
 
+    size_t crossings;  ///< of the map
     std::optional<Town> surveyed;
     Legs legs;
     bool legs_are_stale = true;            ///< some strollers have none
@@ -73,6 +76,7 @@ struct Walkers::State {
           gauges(errands.setup),
           herd(world, kWalkerColumns),
           released(setup.crowds.size()),
+          crossings(world.map->network.crossings.size()),
           watch(world, params.radius) {}
 
     const Town* town() const { return surveyed && !surveyed->ways.links.empty() ? &*surveyed : nullptr; }
@@ -89,6 +93,12 @@ struct Walkers::State {
         Ways ways = find_ways(world);
         Signposts signposts = put_up_signposts(ways, params.stroll_distance, seed);
         surveyed = {std::move(ways), std::move(signposts)};
+        validate_links();
+    }
+
+    /// Of restored strollers, as soon as the ways are known.
+    void validate_links() const {
+        if (town()) validate_strollers(herd.now, town()->ways.links.size(), crossing_use.size() == crossings);
     }
 
     /// Returns why not, if they do not all fit.
@@ -99,7 +109,7 @@ struct Walkers::State {
         legs_are_stale = true;
         size_t strollers = 0;
         for (size_t i = 0; i < herd.now.count; ++i) strollers += party_of(i) == 0 ? 1 : 0;
-        crossing_use.resize(town() && asked > 0 ? world.map->network.crossings.size() : 0);
+        crossing_use.resize(town() && asked > 0 ? crossings : 0);
         if (change < 0) {
             herd.erase_newest(strollers - std::min<size_t>(strollers, asked),
                               [&](size_t i) { return party_of(i) == 0; });
@@ -364,8 +374,13 @@ void Walkers::transfer(Archive& archive) {
             state.hurry_until, state.asked);
     archive(state.waiting, state.released, state.crossing_use, state.keeper, state.gauges);
     if (!archive.is_restoring()) return;
-    if (state.released.size() != state.errands.setup.crowds.size())
-        throw InputError("the saved walkers are not this scenario's");
+    constexpr Expect kWalkers("a crowd");
+    kWalkers.that(state.released.size() == state.errands.setup.crowds.size());
+    kWalkers.that(state.crossing_use.empty() || state.crossing_use.size() == state.crossings);
+    kWalkers.within(0, 2 * kLatestSaved, state.clock, state.hurry_until);
+    validate(state.herd, state.outlook, state.tally, state.asked);
+    validate_walkers(state.herd.now, state.released.size());
+    state.validate_links();
     state.watch = {};
     state.legs_are_stale = true;
     state.trips.clear();

@@ -148,9 +148,10 @@ std::optional<double> tagged_height(const Tags& tags) {
     constexpr double kStorey = 3.2;
     constexpr double kFoot = 0.3048;
     constexpr double kTallest = 1000;
-    const std::string_view text = tags["height"];
+    std::string text(tags["height"]);
+    std::ranges::replace(text, ',', '.');
     const size_t digits = std::min(text.find_first_not_of("0123456789."), text.size());
-    const std::string_view unit = trimmed(text.substr(digits));
+    const std::string_view unit = trimmed(std::string_view(text).substr(digits));
     double height = parse_number(text.substr(0, digits)).value_or(0) *
                     (unit.starts_with('\'') || unit.starts_with('f') ? kFoot : 1);
     if (height <= 0) height = kStorey * parse_number(tags["building:levels"]).value_or(0);

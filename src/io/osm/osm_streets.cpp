@@ -134,7 +134,9 @@ private:
             if (member.role == "from" && member.is_way) from.push_back(member.id);
             if (member.role == "to" && member.is_way) to.push_back(member.id);
         }
-        const bool whole = !from.empty() && !to.empty() && via.empty() != (restriction.via_node == 0);
+        constexpr size_t kMostMembers = 64;  // the work below grows with their cube
+        const bool whole = relation.members.size() <= kMostMembers && !from.empty() && !to.empty() &&
+                           via.empty() != (restriction.via_node == 0);
         if (!whole || (!restriction.only && !rule.starts_with("no_")) || rule.ends_with("_on_red")) {
             report_.add(Outcome::LeftOut,
                         "restriction relations that are incomplete, conditional or not for motor traffic",

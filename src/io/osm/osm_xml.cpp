@@ -78,6 +78,27 @@ void add_object(const XmlElement& element, OsmData& data) {
     }
 }
 
+/// Nothing else marks a history file in XML. It lists the versions of an object one after the other.
+class HistoryWatch {
+public:
+    void refuse_second_version(const XmlElement& element) {
+        if (element.name == name_ && element["id"] == id_ && element.has("version") && !version_.empty() &&
+            element["version"] != version_) {
+            element.fail(
+                "holds two versions of {} {}: take one moment of a history file with 'osmium time-filter'",
+                name_, id_);
+        }
+        name_ = element.name;
+        id_ = element["id"];
+        version_ = element["version"];
+    }
+
+private:
+    std::string name_;
+    std::string id_;
+    std::string version_;
+};
+
 void require_osm_root(const XmlElement& root) {
     if (root.name == "osmChange")
         root.fail("is a file of changes and no map: apply it to one with 'osmium apply-changes'");
@@ -89,9 +110,11 @@ void require_osm_root(const XmlElement& root) {
 
 OsmData read_osm_xml(const std::string& path) {
     OsmData data;
+    HistoryWatch history;
     read_xml(
         path, [](const XmlElement& root) { require_osm_root(root); },
         [&](const XmlElement& element) {
+            history.refuse_second_version(element);
             add_object(element, data);
             data.check_size(path);
         });

@@ -4,14 +4,14 @@
 
 #include "core/error.hpp"
 #include "io/files.hpp"
+#include "io/map_extent.hpp"
 #include "io/osm/driving_side.hpp"
 #include "io/osm/osm_features.hpp"
 
 namespace throng {
 namespace {
 
-constexpr double kMapMargin = 20;   // m of ground round all that a map holds
-constexpr double kWidestMap = 1e6;  // m; the projection's scale is off by 0.3% at the edge of that
+constexpr double kMapMargin = 20;  // m of ground round all that a map holds
 constexpr double kShareToRead = 0.15;
 
 OsmData read_objects(const std::string& path) {
@@ -62,6 +62,15 @@ Box bounds_of_content(const StreetPlan& plan, std::span<const Building> building
     return box;
 }
 
+/// A node on the other side of the Earth may have no place in the projection.
+bool lies_near(const Box& bounds, std::span<const Point> points) {
+    return std::ranges::all_of(points, [&](Point point) { return bounds.grown(kWidestMap).contains(point); });
+}
+
+bool belongs_to(const Box& bounds, std::span<const Point> points) {
+    return bounds.meets(bounds_of(points)) && lies_near(bounds, points);
+}
+
 }  // namespace
 
 World read_osm(const std::string& path, const WorldParams& params, const LoadProgress& progress) {
@@ -80,14 +89,14 @@ World read_osm(const std::string& path, const WorldParams& params, const LoadPro
     }
     const Box content = bounds_of_content(plan, buildings, map.footways);
     if (content.empty()) throw InputError("{}: the map has no roads, buildings or footways", path);
-    if (const double width = glm::length(content.size()); !(width < kWidestMap)) {
-        throw InputError("{}: the map is {:.0f} km across, and the limit is {:.0f} km", path, width / 1000,
-                         kWidestMap / 1000);
-    }
+    require_map_within_limit(content, path);
     const Box bounds = content.grown(kMapMargin);
-    std::erase_if(map.footways,
-                  [&](const Footway& footway) { return !bounds.meets(bounds_of(footway.points)); });
-    std::erase_if(map.areas, [&](const Area& area) { return !bounds.meets(bounds_of(area.rings.front())); });
+    std::erase_if(map.footways, [&](const Footway& footway) { return !belongs_to(bounds, footway.points); });
+    std::erase_if(map.areas, [&](const Area& area) {
+        return !std::ranges::all_of(area.rings, [&](const Polygon& ring) {
+            return lies_near(bounds, ring);
+        }) || !belongs_to(bounds, area.rings.front());
+    });
     map.report.add_count(Outcome::Read, "footways", map.footways.size());
     map.report.add_count(Outcome::Read, "parks, woods, trees, waters and squares", map.areas.size());
 

@@ -5,6 +5,8 @@
 namespace throng {
 namespace {
 
+/// Of goals, and of each kind of gauge. Every walker is held against each of them.
+constexpr size_t kMostNamed = 10'000;
 constexpr ParamInfo kAnyHeadcount{.min = 0, .max = 50e6};
 constexpr ParamInfo kAnyDelay{.unit = "s", .min = 0, .max = 1e6};
 
@@ -17,6 +19,8 @@ template <class Item>
 void declare_unique_name(Fields& fields, std::string& name, const std::vector<Item>& earlier) {
     fields.required("name", name);
     if (!fields.reading()) return;
+    if (earlier.size() >= kMostNamed)
+        throw InputError("there are more than the limit of {} [[{}]]", kMostNamed, fields.entry().table);
     if (name.empty()) throw InputError("name must not be empty");
     if (std::ranges::count(earlier, name, &Item::name) > 0)
         throw InputError("there is already a [[{}]] named '{}'", fields.entry().table, name);

@@ -1,14 +1,17 @@
 #include "io/scenario/demand_table.hpp"
 
+#include <algorithm>
+
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "io/files.hpp"
-#include "traffic/traffic.hpp"
+#include "io/scenario/fields.hpp"
 
 namespace throng {
 namespace {
 
 constexpr size_t kLargestDemandTable = size_t{256} << 20U;
+constexpr size_t kMostColumns = 16'384;  ///< as in a spreadsheet
 constexpr double kForEver = std::numeric_limits<double>::max();
 
 constexpr std::array<std::string_view, 14> kDemandColumns{
@@ -34,33 +37,56 @@ std::vector<std::string> cells_of(std::string_view line, char separator) {
     return cells;
 }
 
+/// As "1.200" may.
+bool may_hold_thousands(std::string_view number, char mark) {
+    if (number.starts_with('-')) number.remove_prefix(1);
+    const size_t place = number.find(mark);
+    return place >= 1 && place <= 3 && number[0] != '0' && number.size() == place + 4;
+}
+
 class DemandReader {
 public:
-    DemandReader(const Map& map, std::string_view header)
+    DemandReader(const Map& map, RoadFinder& roads, std::string_view header)
         : map_(map),
-          ids_(map.network),
+          roads_(roads),
           separator_(separator_in(header)),
           columns_(cells_of(lower_case(header), separator_)) {
+        if (columns_.size() > kMostColumns)
+            throw InputError("there are more than the limit of {} columns", kMostColumns);
         for (const std::string& column : columns_) {
+            if (column.empty()) continue;  // a spreadsheet saves all columns that were ever used
             if (std::ranges::count(kDemandColumns, column) == 0) {
-                throw InputError("unknown column '{}'{}", column, suggestion(column, kDemandColumns));
+                const std::string hint = suggestion(column, kDemandColumns);
+                if (!hint.empty()) throw InputError("unknown column '{}'{}", column, hint);
+                ignored_.push_back(column);
+                continue;
             }
             if (std::ranges::count(columns_, column) > 1)
                 throw InputError("there are two columns '{}'", column);
         }
+        if (std::ranges::count(columns_, "per_hour") == 0)
+            throw InputError("the first row must name the columns, and per_hour among them");
     }
+
+    const std::vector<std::string>& ignored_columns() const { return ignored_; }
 
     Flow flow_in(std::string_view line) {
         cells_ = cells_of(line, separator_);
         if (cells_.size() != columns_.size()) {
             throw InputError("the row has {} cells, but the header has {}", cells_.size(), columns_.size());
         }
+        for (size_t i = 0; i < cells_.size(); ++i) {
+            if (columns_[i].empty() && !cells_[i].empty())
+                throw InputError("'{}' stands in column {}, which has no name", cells_[i], i + 1);
+        }
+        if (const std::string name = lower_case(cell("name")); name == "total" || name == "sum")
+            throw InputError("'{}' looks like a row of sums: delete it, or name the flow otherwise",
+                             cell("name"));
         const std::optional<double> per_hour = number("per_hour");
         if (!per_hour || *per_hour < 0 || *per_hour > kMostPerHour) {
             throw InputError("per_hour must be given, between 0 and {}", kMostPerHour);
         }
-        return {std::string(cell("name")), road("from"), road("to"), *per_hour,
-                number("begin"),           number("end")};
+        return {std::string(cell("name")), road("from"), road("to"), *per_hour, time("begin"), time("end")};
     }
 
 private:
@@ -77,28 +103,45 @@ private:
     std::optional<double> number(std::string_view column) const {
         std::string text(cell(column));
         if (text.empty()) return {};
-        // Where commas do not part the cells, they are decimal commas.
+        // Semicolons go with decimal commas, and tabs with either mark.
+        const bool is_degrees = column.ends_with("_lat") || column.ends_with("_lon");
+        if (separator_ != ',' && !is_degrees && may_hold_thousands(text, separator_ == ';' ? '.' : ',')) {
+            throw InputError(
+                "{} is '{}', which may be thousands or a fraction: leave out the mark, or add a 0 "
+                "at the end",
+                column, text);
+        }
         if (separator_ != ',') std::ranges::replace(text, ',', '.');
         const std::optional<double> value = parse_number(text);
         if (!value) throw InputError("{} is '{}', which is no number", column, cell(column));
         return value;
     }
 
+    std::optional<double> time(std::string_view column) const {
+        std::optional<double> seconds = number(column);
+        if (seconds) Param(std::string(column), &*seconds, kAnyTime).set(*seconds);
+        return seconds;
+    }
+
     uint32_t road(const std::string& end) const {
-        if (const std::string_view id = cell(end + "_road"); !id.empty()) return ids_.find(id);
+        if (const std::string_view id = cell(end + "_road"); !id.empty())
+            return roads_.road_named(std::string(id));
         const std::array given{number(end + "_x"), number(end + "_y"), number(end + "_lat"),
                                number(end + "_lon")};
-        if (given[0] && given[1]) return road_near(map_.network, {*given[0], *given[1]});
+        if (given[0] && given[1]) return roads_.road_near({*given[0], *given[1]});
         if (!given[2] || !given[3])
             throw InputError("give {0}_road, {0}_x and {0}_y, or {0}_lat and {0}_lon", end);
         if (!map_.projection) throw InputError("latitude and longitude need a real map");
-        return road_near(map_.network, map_.projection->to_world({*given[2], *given[3]}));
+        if (std::abs(*given[2]) > 90 || std::abs(*given[3]) > 180)
+            throw InputError("{0}_lat = {1}, {0}_lon = {2} is no place on Earth", end, *given[2], *given[3]);
+        return roads_.road_near(map_.projection->to_world({*given[2], *given[3]}));
     }
 
     const Map& map_;
-    RoadIds ids_;
+    RoadFinder& roads_;
     char separator_;
     std::vector<std::string> columns_;
+    std::vector<std::string> ignored_;
     std::vector<std::string> cells_;
 };
 
@@ -127,44 +170,30 @@ std::vector<Flow> flows_of(const Scenario& scenario) {
     return flows;
 }
 
-void read_demand_table(const std::string& path, Scenario& scenario) {
-    const std::string text = as_utf8(read_whole(path, kLargestDemandTable));
+void read_demand_table(const std::string& path, Scenario& scenario, RoadFinder& roads) {
+    const std::string text = read_text(path, kLargestDemandTable);
     scenario.input_files.push_back(path);
     std::optional<DemandReader> reader;
     size_t number = 0;
+    size_t rows = 0;
     for (const std::string_view line : split_at(text, '\n')) {
         ++number;
         if (line.find_first_not_of(",;\t\r ") == std::string_view::npos) continue;
+        if (!reader && line.starts_with("sep=")) continue;  // Excel's hint
         try {
             if (reader) {
                 add_flow(reader->flow_in(line), scenario);
+                ++rows;
             } else {
-                reader.emplace(*scenario.world.map, line);
+                reader.emplace(*scenario.world.map, roads, line);
             }
         } catch (const InputError& error) {
             throw InputError("{}:{}: {}", path, number, error.what());
         }
     }
-}
-
-uint32_t road_near(const RoadNetwork& network, Point place) {
-    const uint32_t road = nearest_road(network, place);
-    const Path* path = road == kNone ? nullptr : &network.lanes[network.roads[road].lanes.first].path;
-    if (path == nullptr ||
-        glm::distance(network.point_at(*path, network.nearest_on(*path, place)), place) > kFurthestFromRoad) {
-        throw InputError("no road lies within {} m of ({:.1f}, {:.1f})", kFurthestFromRoad, place.x, place.y);
-    }
-    return road;
-}
-
-RoadIds::RoadIds(const RoadNetwork& network) {
-    for (uint32_t road = 0; road < network.roads.size(); ++road) roads_.emplace(network.id_of(road), road);
-}
-
-uint32_t RoadIds::find(std::string_view id) const {
-    const auto found = roads_.find(id);
-    if (found == roads_.end()) throw InputError("the map has no road '{}'", id);
-    return found->second;
+    if (rows == 0) throw InputError("{}: the table has no rows below its header", path);
+    for (const std::string& column : reader->ignored_columns())
+        scenario.warnings.push_back(fmt::format("{}: the column '{}' is not read", path, column));
 }
 
 }  // namespace throng

@@ -1,17 +1,15 @@
 // Traffic between the user's own origins and destinations.
 #pragma once
 
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "io/scenario/road_finder.hpp"
 #include "sim/scenario.hpp"
 
 namespace throng {
 
-/// m: a place further than this from any road is taken for a mistake.
-constexpr double kFurthestFromRoad = 250;
 constexpr double kMostPerHour = 1e5;
 
 /// Vehicles that set off at random from one road to another.
@@ -29,19 +27,6 @@ void add_flow(const Flow& flow, Scenario& scenario);
 /// Those that `add_flow` added, and none that came with the map.
 std::vector<Flow> flows_of(const Scenario& scenario);
 /// Adds a flow for each row of a CSV file. Throws InputError, naming the file and the line.
-void read_demand_table(const std::string& path, Scenario& scenario);
-
-/// Throws InputError if no road is near.
-uint32_t road_near(const RoadNetwork& network, Point place);
-
-class RoadIds {
-public:
-    explicit RoadIds(const RoadNetwork& network);
-    /// Throws InputError if there is no such road.
-    uint32_t find(std::string_view id) const;
-
-private:
-    std::map<std::string, uint32_t, std::less<>> roads_;
-};
+void read_demand_table(const std::string& path, Scenario& scenario, RoadFinder& roads);
 
 }  // namespace throng

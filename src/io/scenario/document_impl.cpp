@@ -31,10 +31,12 @@ void refuse_deep_keys(std::string_view text, const std::string& file) {
 
 /// What people most often get wrong, for which the parser's own words are no help.
 std::string_view syntax_hint(std::string_view line) {
+    if (line.find("\u00a0") != std::string_view::npos) return "; the line holds a no-break space";
     const size_t equals = line.find('=');
     if (equals == std::string_view::npos) return "";
     const std::string_view value = trimmed(line.substr(equals + 1, line.find('#') - equals - 1));
     if (value.empty()) return "; the value is missing";
+    if (value.find('\\') != std::string_view::npos) return "; write a path with /, also on Windows";
     const auto first = static_cast<unsigned char>(value[0]);
     if (std::isdigit(first) && value.find(',') != std::string_view::npos)
         return "; write a point for decimals, and no mark between thousands";

@@ -41,9 +41,6 @@ std::vector<Point> places_in(const DocumentField& field, const World& world) {
     return places.points;
 }
 
-Fields::Fields(DocumentEntry& entry, const Scenario& scenario, Mode mode)
-    : entry_(entry), scenario_(scenario), mode_(mode), line_(entry.line) {}
-
 DocumentField* Fields::open(std::string_view key) {
     if (!reading()) return &entry_.fields.emplace_back(DocumentField{.key = std::string(key)});
     declared_.emplace_back(key);

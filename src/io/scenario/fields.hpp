@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "io/scenario/document.hpp"
+#include "io/scenario/road_finder.hpp"
 #include "sim/scenario.hpp"
 
 namespace throng {
@@ -34,12 +35,15 @@ ChoiceField(Enum&, const Names&) -> ChoiceField<Enum>;
 
 class Fields {
 public:
-    enum class Mode : uint8_t { Read, Write };
+    /// For reading. The scenario has its parameters and its world, and the entries above this one.
+    Fields(DocumentEntry& entry, const Scenario& scenario, RoadFinder& roads)
+        : entry_(entry), scenario_(scenario), roads_(&roads), line_(entry.line) {}
+    /// For writing.
+    Fields(DocumentEntry& entry, const Scenario& scenario) : entry_(entry), scenario_(scenario) {}
 
-    /// On reading, the scenario has its parameters and its world, and the entries above this one.
-    Fields(DocumentEntry& entry, const Scenario& scenario, Mode mode);
-
-    bool reading() const { return mode_ == Mode::Read; }
+    bool reading() const { return roads_ != nullptr; }
+    /// Only on reading.
+    RoadFinder& roads() const { return *roads_; }
     const Scenario& scenario() const { return scenario_; }
     const DocumentEntry& entry() const { return entry_; }
 
@@ -105,8 +109,8 @@ private:
 
     DocumentEntry& entry_;
     const Scenario& scenario_;
-    Mode mode_;
-    int line_;
+    RoadFinder* roads_ = nullptr;
+    int line_ = 0;
     std::vector<std::string> declared_;
 };
 

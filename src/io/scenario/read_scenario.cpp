@@ -23,8 +23,8 @@ std::string absolute_path(const std::string& folder, const std::string& path) {
                : std::filesystem::absolute(std::filesystem::path(folder) / path).lexically_normal().string();
 }
 
-void read_entry(DocumentEntry& entry, Scenario& scenario, const std::string& file) {
-    Fields fields(entry, scenario, Fields::Mode::Read);
+void read_entry(DocumentEntry& entry, Scenario& scenario, RoadFinder& roads, const std::string& file) {
+    Fields fields(entry, scenario, roads);
     try {
         const auto table = std::ranges::find(all_tables(), entry.table, &Table::name);
         if (table == all_tables().end())
@@ -43,6 +43,7 @@ public:
 
     Scenario read() {
         take_format(document_, source_.file);
+        std::string name = take_name(document_, source_.file);
         set_params();
         blame(place_of("world."), [&] { validate(scenario_.params.world); });
         const auto load = [&] {
@@ -58,9 +59,11 @@ public:
         place_player();
         validate_params();
         if (!source_.folder.empty()) scenario_.path = source_.file;  // entries may name files beside it
-        for (DocumentEntry& entry : document_.entries) read_entry(entry, scenario_, source_.file);
+        RoadFinder roads(scenario_.world.map->network);
+        for (DocumentEntry& entry : document_.entries) read_entry(entry, scenario_, roads, source_.file);
         std::ranges::stable_sort(scenario_.events, {}, &Event::time);
         rehearse_script();
+        scenario_.name = std::move(name);
         return std::move(scenario_);
     }
 
@@ -164,7 +167,8 @@ std::vector<Command> read_commands(std::string_view entry, const Simulation& sim
         throw InputError("a command is one [[entry]], and nothing else");
     Scenario scratch{.params = simulation.params(), .world = simulation.world()};
     scratch.params.begin = -1;  // so that nothing counts as there from the start
-    read_entry(document.entries.front(), scratch, "entry");
+    RoadFinder roads(scratch.world.map->network);
+    read_entry(document.entries.front(), scratch, roads, "entry");
 
     std::vector<Event>& events = scratch.events;
     for (const Emission& wave : scratch.waves.waves)
@@ -195,6 +199,16 @@ void take_format(Document& document, const std::string& file) {
         }
     });
     document.keys.erase(field);
+}
+
+std::string take_name(Document& document, const std::string& file) {
+    std::string name;
+    const auto field = std::ranges::find(document.keys, "name", &DocumentField::key);
+    if (field == document.keys.end()) return name;
+    blame(fmt::format("{}:{}", file, field->line),
+          [&] { Param("name", &name, {}).set(to_param_value(*field)); });
+    document.keys.erase(field);
+    return name;
 }
 
 void blame(const std::string& place, FunctionRef<void()> work) {

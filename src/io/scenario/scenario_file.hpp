@@ -33,6 +33,9 @@ std::string scenario_text(const Scenario& scenario, const std::string& folder);
 /// Takes `format` from among the keys. Throws InputError if the file is of a later format.
 void take_format(Document& document, const std::string& file);
 
+/// Likewise takes `name`, which a preset has; empty if there is none.
+std::string take_name(Document& document, const std::string& file);
+
 /// `format`, and then each parameter that differs from its value in `base` and that `wanted` lets through.
 std::vector<DocumentField> changed_keys(Params params, Params base, FunctionRef<bool(const Param&)> wanted);
 

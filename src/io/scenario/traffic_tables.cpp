@@ -30,24 +30,14 @@ void declare_road(Fields& fields, std::string_view place_key, std::string_view i
     fields.optional(id_key, id);
     if (!fields.reading()) return;
     if (place.has_value() != id.empty()) throw InputError("give either '{}' or '{}'", place_key, id_key);
-    road = place ? road_near(network, *place) : RoadIds(network).find(id);
-}
-
-uint32_t junction_near(const RoadNetwork& network, Point place) {
-    const auto distance = [&](const Junction& junction) { return glm::distance(junction.centre, place); };
-    const auto nearest = std::ranges::min_element(network.junctions, {}, distance);
-    if (distance(*nearest) > kFurthestFromRoad) {
-        throw InputError("no junction lies within {} m of ({:.1f}, {:.1f})", kFurthestFromRoad, place.x,
-                         place.y);
-    }
-    return static_cast<uint32_t>(nearest - network.junctions.begin());
+    road = place ? fields.roads().road_near(*place) : fields.roads().road_named(id);
 }
 
 void declare_junction(Fields& fields, SetJunction& set) {
     const RoadNetwork& network = network_in(fields);
     Point place = set.junction < network.junctions.size() ? network.junctions[set.junction].centre : Point{};
     fields.required("at", place);
-    if (fields.reading()) set.junction = junction_near(network, place);
+    if (fields.reading()) set.junction = fields.roads().junction_near(place);
     fields.required("control", ChoiceField{set.control, kJunctionControlNames});
     if (!fields.reading() && set.control != JunctionControl::Light) return;
     fields.optional("green", set.timing.green, {.unit = "s", .min = 0, .max = 600});
@@ -87,7 +77,7 @@ void declare_emergency(Fields& fields, SendEmergency& send) {
     fields.required("from", send.from);
     fields.required("to", send.to);
     if (!fields.reading()) return;
-    for (const Point place : {send.from, send.to}) road_near(network_in(fields), place);
+    for (const Point place : {send.from, send.to}) fields.roads().road_near(place);
 }
 
 void declare_flow(Fields& fields, Flow& flow) {
@@ -119,7 +109,8 @@ void read_demand(Fields& fields, Scenario& scenario) {
     std::string file;
     fields.required("file", file);
     network_in(fields);
-    read_demand_table((std::filesystem::path(scenario.path).parent_path() / file).string(), scenario);
+    read_demand_table((std::filesystem::path(scenario.path).parent_path() / file).string(), scenario,
+                      fields.roads());
 }
 
 }  // namespace

@@ -48,8 +48,7 @@ std::string scenario_text(const Scenario& scenario, const std::string& folder) {
 
     const auto adder_for = [&](const Table& table) -> AddEntry {
         return [&](const auto& fill) {
-            Fields fields(document.entries.emplace_back(DocumentEntry{std::string(table.name)}), scenario,
-                          Fields::Mode::Write);
+            Fields fields(document.entries.emplace_back(DocumentEntry{std::string(table.name)}), scenario);
             fill(fields);
         };
     };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/machine.hpp"
 #include "core/text.hpp"
 #include "io/sumo/vehicle_types.hpp"
 
@@ -10,7 +11,8 @@ namespace {
 
 constexpr size_t kMostDepartures = 5'000'000;
 constexpr size_t kMostRouteEdges = 1'000'000;
-constexpr double kDay = 86'400;  // s
+constexpr size_t kMostStops = 60'000;  ///< of one vehicle
+constexpr double kDay = 86'400;        // s
 constexpr Range kFlowPeriods{1e-3, 1e9};
 constexpr std::array<std::string_view, 5> kStoppingPlaces{"busStop", "trainStop", "containerStop",
                                                           "chargingStation", "parkingArea"};
@@ -23,6 +25,35 @@ struct RouteChoice {
 
 void delay(std::span<VehicleStop> stops, double time) {
     for (VehicleStop& stop : stops) stop.until += stop.until > 0 ? static_cast<float>(time) : 0;
+}
+
+/// Repeats, timetables and distributions of distributions let a few lines stand for any amount of data.
+class MemoryBudget {
+public:
+    /// Before `count` more items are made.
+    template <class Item>
+    void spend(const XmlElement& element, double count) {
+        spent_ += count * sizeof(Item);
+        if (spent_ <= most_) return;
+        element.fail("the demand up to here takes more than {:.0f} MB, a third of the free memory",
+                     most_ / kBytesPerMegabyte);
+    }
+
+private:
+    /// A list holds its items twice while it grows, and the simulation keeps a copy.
+    double most_ = static_cast<double>(available_memory_bytes()) / 3;
+    double spent_ = 0;
+};
+
+void require_few_stops(const XmlElement& element, size_t stops) {
+    if (stops > kMostStops)
+        element.fail("there are more than the limit of {} stops on one route", kMostStops);
+}
+
+void require_few_members(const XmlElement& element, const std::vector<Weighted>& members) {
+    constexpr size_t kMostMembers = 1'000'000;
+    if (members.size() > kMostMembers)
+        element.fail("a distribution has more than the limit of {} members", kMostMembers);
 }
 
 /// The members of a distribution that its attribute lists, with the weights that it may give them.
@@ -38,6 +69,7 @@ std::vector<Weighted> listed_members(const XmlElement& element, std::string_view
         for (const Weighted& member : find(ids[i]))
             members.push_back(
                 {member.index, i < weights.size() ? static_cast<float>(weight) : member.weight});
+        require_few_members(element, members);
     }
     return members;
 }
@@ -121,6 +153,7 @@ private:
             unsupported_.add_unread_attributes(child);
         }
         require_some_weight(element, members);
+        budget_.spend<Weighted>(element, members.size());
         types_.add(element, std::move(members));
     }
 
@@ -143,6 +176,7 @@ private:
             types_named(vehicle, vehicle.has("type") ? vehicle["type"] : "DEFAULT_VEHTYPE");
         if (types.size() == 1) types.front().weight = 1;
         if (!vehicle.has("speedFactor")) return types;
+        budget_.spend<VehicleType>(vehicle, types.size());
         for (Weighted& choice : types) {
             VehicleType type = setup.types[choice.index];
             type.speed_factor = static_cast<float>(number(vehicle, "speedFactor", {0.01, 10}));
@@ -201,6 +235,7 @@ private:
     RouteChoice route_in(const XmlElement& element) {
         if (element.has("refId")) {
             RouteChoice named = routes_.at(element, element["refId"]);
+            budget_.spend<VehicleStop>(element, named.stops.size() + named.routes.size());
             if (named.routes.size() == 1) named.routes.front().weight = probability_of(element);
             return named;
         }
@@ -208,6 +243,7 @@ private:
         const auto laps = 1 + static_cast<size_t>(number(element, "repeat", {0, kMostRouteEdges}, 0));
         if (ids.empty() || ids.size() * laps > kMostRouteEdges)
             element.fail("a route needs from 1 to {} edges", kMostRouteEdges);
+        budget_.spend<uint32_t>(element, ids.size() * laps);
         std::vector<uint32_t> roads;
         roads.reserve(ids.size() * laps);
         for (size_t i = 0; i < ids.size() * laps; ++i) {
@@ -222,6 +258,8 @@ private:
         for (const XmlElement& child : element.children) {
             if (child.name == "stop") stops.push_back(stop_in(child));
         }
+        require_few_stops(element, stops.size() * laps);
+        budget_.spend<VehicleStop>(element, stops.size() * laps);
         for (size_t lap = 0; lap < laps; ++lap) {
             choice.stops.insert(choice.stops.end(), stops.begin(), stops.end());
             delay(stops, seconds(element, "cycleTime", kNotNegative, 0));
@@ -244,6 +282,7 @@ private:
             std::ranges::copy(without_stops(member), std::back_inserter(choice.routes));
         }
         require_some_weight(element, choice.routes);
+        budget_.spend<Weighted>(element, choice.routes.size());
         return choice;
     }
 
@@ -263,6 +302,7 @@ private:
             if (child.name != "stop" && !child.name.starts_with("route"))
                 unsupported_.add(child, fmt::format("<{}> of <{}>", child.name, element.name));
         }
+        require_few_stops(element, choice.stops.size());
         departure.routes = std::move(choice.routes);
         departure.stops = std::move(choice.stops);
         if (departure.routes.size() == 1) departure.routes.front().weight = 1;
@@ -361,10 +401,20 @@ private:
         return true;
     }
 
-    void add(const XmlElement& element, Departure departure) {
-        if (setup.departures.size() >= kMostDepartures)
+    /// Before `count` departures like this one are made.
+    void require_room_for(const XmlElement& element, const Departure& departure, double count) {
+        if (static_cast<double>(setup.departures.size()) + count > kMostDepartures)
             element.fail("there are more than the limit of {} vehicles and flows", kMostDepartures);
-        if (departure.time >= period_.begin) setup.departures.push_back(std::move(departure));
+        const size_t bytes =
+            sizeof departure + departure.id.size() + sizeof(VehicleStop) * departure.stops.size() +
+            sizeof(Weighted) * (departure.types.size() + departure.routes.size() + departure.via.size());
+        budget_.spend<char>(element, count * static_cast<double>(bytes));
+    }
+
+    void add(const XmlElement& element, Departure departure) {
+        if (departure.time < period_.begin) return;
+        require_room_for(element, departure, 1);
+        setup.departures.push_back(std::move(departure));
     }
 
     /// SUMO drops what departs before the scenario begins. A flow with a timetable becomes single vehicles,
@@ -379,14 +429,15 @@ private:
             if (flow.time < flow.end) add(element, std::move(flow));
             return;
         }
-        for (double i = std::ceil(std::max(period_.begin - flow.time, 0.0) / flow.period);
-             flow.time + i * flow.period < flow.end; ++i) {
+        const double first = std::ceil(std::max(period_.begin - flow.time, 0.0) / flow.period);
+        require_room_for(element, flow, std::max((flow.end - flow.time) / flow.period - first, 0.0));
+        for (double i = first; flow.time + i * flow.period < flow.end; ++i) {
             Departure one = flow;
             one.id = fmt::format("{}.{}", flow.id, i);
             one.time += i * flow.period;
             one.end = one.period = 0;
             delay(one.stops, i * flow.period);
-            add(element, std::move(one));
+            setup.departures.push_back(std::move(one));
         }
     }
 
@@ -417,6 +468,7 @@ private:
     Net& net_;
     const RoadNetwork& network_;
     Unsupported& unsupported_;
+    MemoryBudget budget_;
     Names<std::vector<Weighted>> types_{"vehicle type"};
     std::map<VehicleClass, uint32_t> built_in_types_;
     Names<RouteChoice> routes_{"route"};

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/text.hpp"
+#include "io/map_extent.hpp"
 #include "io/osm/street_tags.hpp"
 #include "world/build/line.hpp"
 
@@ -86,6 +87,7 @@ public:
             if (!defined_[index])
                 throw InputError("{}: an edge ends at '{}', which is no junction of the file", path, id);
         }
+        require_map_within_limit(extent(), path);
         pair_opposites();
         add_movements(path);
         add_crossings();
@@ -95,6 +97,17 @@ public:
 
 private:
     RoadNetwork& network() { return net_.map.network; }
+
+    Box extent() {
+        Box box;
+        for (const Lane& lane : network().lanes) box.add(network().bounds_of(lane.path));
+        for (const InnerLane& lane : inner_) box.add(bounds_of(lane.shape));
+        for (const Junction& junction : network().junctions) {
+            box.add(junction.centre);
+            for (const Vec2 corner : network().outline_of(junction)) box.add(junction.centre + Point(corner));
+        }
+        return box;
+    }
 
     void take_root(const XmlElement& root) {
         if (root.name != "net")

@@ -1,4 +1,5 @@
 #include "traffic/drive/stages.hpp"
+#include "traffic/validate.hpp"
 
 namespace throng::driving {
 namespace {
@@ -73,6 +74,7 @@ void State::transfer(Archive& archive) {
             requests, crashes, accidents, knocks, sirens, listeners, open_crossings, walkers_waited, edits,
             dressed_for, counters, emissions);
     if (!archive.is_restoring()) return;
+    validate_saved(*this);
     obstacle_revision.reset();
     trips.clear();
     trip_details.clear();
@@ -82,6 +84,7 @@ void State::transfer(Archive& archive) {
         layout = {};
         aspects.clear();
     }
+    validate_clusters(*this);
 }
 
 }  // namespace throng::driving

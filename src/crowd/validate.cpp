@@ -1,0 +1,76 @@
+#include "crowd/validate.hpp"
+
+#include <utility>
+
+#include "core/validate.hpp"
+#include "crowd/walk/columns.hpp"
+#include "crowd/walk/signposts.hpp"
+
+namespace throng::crowd {
+namespace {
+
+constexpr Expect kSavedCrowd("a crowd");
+constexpr Expect kSavedAgent("a boid or a walker");
+
+void validate_layout(const Herd& herd) {
+    const RowLayout& layout = herd.rows.layout();
+    kSavedCrowd.within(1, std::min(herd.frame.size.y, 1 << 20), layout.rows);
+    kSavedCrowd.within(1, 0x1p29, layout.range);
+    kSavedCrowd.within(0, 29, layout.cell_bits);
+    const double rows_covered = static_cast<double>(layout.rows_per_unit) * herd.frame.size.y;
+    kSavedCrowd.within(layout.rows - 1, layout.rows + 0.5, rows_covered);
+    kSavedCrowd.within(0, kFurthestSaved, herd.range);
+    kSavedCrowd.within(0, 2 * Traits::kLargestFactor, herd.fastest, herd.wariest);
+}
+
+}  // namespace
+
+void validate(const Herd& herd) {
+    validate_layout(herd);
+    const Agents& agents = herd.now;
+    kSavedCrowd.below(agents.x.size(), agents.count);
+    const auto ends_in_zeros = [&](const auto& column) {
+        kSavedCrowd.that(std::ranges::count(std::span(column).subspan(agents.count), 0) == Agents::kPadding);
+    };
+    for_each_column(ends_in_zeros, agents);
+    std::pair before(0, 0);
+    for (size_t i = 0; i < agents.count; ++i) {
+        kSavedAgent.below(herd.frame.size.x, agents.x[i]);
+        kSavedAgent.below(herd.frame.size.y, agents.y[i]);
+        kSavedAgent.below(herd.next_id, agents.id[i]);
+        kSavedAgent.up_to(1e4, agents.vx[i], agents.vy[i]);
+        const std::pair cell(herd.rows.row_of(agents.y[i]), herd.rows.cell_start(agents.x[i]));
+        kSavedCrowd.that(std::exchange(before, cell) <= cell);
+    }
+}
+
+void validate(const Herd& herd, const Outlook& outlook, const Tally& tally, int asked) {
+    // Tables are kept by id, and few ids go to agents that never take a step.
+    constexpr uint64_t kMostIdleIds = 1U << 26U;
+    kSavedCrowd.that(asked >= 0 && herd.next_id <= herd.now.count + tally.updates + kMostIdleIds);
+    kSavedCrowd.within(0, kFurthestSaved, outlook.radius, outlook.reach, outlook.longest_step);
+    std::vector<bool> is_taken(herd.next_id);
+    for (const int32_t id : std::span(herd.now.id).first(herd.now.count)) {
+        kSavedAgent.that(!is_taken[id]);
+        is_taken[id] = true;
+    }
+}
+
+void validate_walkers(const Agents& walkers, size_t crowds) {
+    for (size_t i = 0; i < walkers.count; ++i) {
+        kSavedAgent.below(crowds + 1, kParty.of(walkers.extra[kPlan][i]));
+        kSavedAgent.below(kRoutes, kRoute.of(walkers.extra[kPlan][i]));
+        kSavedAgent.within(0, 1e20, float_in(walkers.extra[kWalked][i]), float_in(walkers.extra[kStood][i]));
+        kSavedAgent.within(kGone, 0x1p30, walkers.extra[kAimX][i], walkers.extra[kAimY][i]);
+    }
+}
+
+void validate_strollers(const Agents& walkers, size_t links, bool crossings_are_watched) {
+    for (size_t i = 0; i < walkers.count; ++i) {
+        if (kParty.of(walkers.extra[kPlan][i]) != 0) continue;
+        kSavedAgent.below(links, walkers.extra[kLink][i]);
+        kSavedCrowd.that(crossings_are_watched);
+    }
+}
+
+}  // namespace throng::crowd

@@ -1,0 +1,17 @@
+// Each throws InputError unless what was restored holds all that the kernels take for granted.
+#pragma once
+
+#include "crowd/motion.hpp"
+
+namespace throng::crowd {
+
+/// Before it is sorted.
+void validate(const Herd& herd);
+/// What boids and walkers both keep beside their herd. `asked` is the count that they have acted on.
+void validate(const Herd& herd, const Outlook& outlook, const Tally& tally, int asked);
+/// The walkers' own columns, in a scenario with that many crowds.
+void validate_walkers(const Agents& walkers, size_t crowds);
+/// On a map whose ways have that many links.
+void validate_strollers(const Agents& walkers, size_t links, bool crossings_are_watched);
+
+}  // namespace throng::crowd

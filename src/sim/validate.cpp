@@ -1,0 +1,190 @@
+#include "sim/validate.hpp"
+
+#include <algorithm>
+
+#include "core/overloaded.hpp"
+
+namespace throng {
+namespace {
+
+constexpr uint64_t kMostSteps = uint64_t{1} << 62U;
+constexpr Expect kCommand("a command");
+
+void validate_disc(Point centre, double radius) {
+    kCommand.place(centre);
+    kCommand.within(0, kFurthestSaved, radius);
+}
+
+void validate_own(const TrafficCommand& command) {
+    std::visit(
+        Overloaded{[](const SetJunction& set) {
+                       kCommand.below(kJunctionControlNames.size(), set.control);
+                       kCommand.flag(set.timing.actuated);
+                   },
+                   [](const CloseRoad& close) { kCommand.flag(close.closed); },
+                   [](const WreckVehicle& wreck) { kCommand.place(wreck.near); },
+                   [](const KnockVehicle& hit) { kCommand.up_to(1e4, hit.velocity.x, hit.velocity.y); },
+                   [](const SendEmergency& send) { kCommand.place(send.from, send.to); },
+                   [](const auto& /*other*/) {}},
+        command);
+}
+
+void validate_own(const PlayerCommand& command) {
+    std::visit(Overloaded{[](const PlacePlayer& place) {
+                              kCommand.place(place.pose.at);
+                              kCommand.up_to(1000, place.pose.heading);
+                          },
+                          [](const PressPedals& pedals) { kCommand.up_to(1, pedals.throttle, pedals.steer); },
+                          [](const HoldControls& held) { kCommand.up_to(1000, held.speed, held.steering); },
+                          [](const auto& /*other*/) {}},
+               command);
+}
+
+/// Of the crowds, the waves and the lizards.
+template <class Family>
+void validate_own(const Family& command) {
+    std::visit(Overloaded{[](const PlaceBoids& flock) { validate(flock); },
+                          [](const EraseAgents& disc) { validate_disc(disc.at, disc.radius); },
+                          [](const EditAgent& /*edit*/) {},
+                          [](const EmitWave& wave) { validate(Emission{wave.at, 0, wave.source}); },
+                          [](const PlaceEmitter& place) { validate(place.emitter); },
+                          [](const EraseEmitters& disc) { validate_disc(disc.centre, disc.radius); },
+                          [](const PlaceLizard& lizard) { kCommand.place(lizard.at); },
+                          [](const EraseLizards& disc) { validate_disc(disc.centre, disc.radius); }},
+               command);
+}
+
+void validate_type(const VehicleType& type) {
+    constexpr Expect kType("a vehicle type");
+    kType.below(kVehicleClassNames.size(), type.vehicle_class);
+    kType.below(kVehicleKindNames.size(), type.kind);
+    kType.within(0.09, 2000, type.length, type.width);
+    kType.within(0.009, 1e4, type.max_speed);
+    kType.within(0.009, 100, type.acceleration, type.deceleration, type.time_gap, type.speed_factor);
+    kType.within(0, 1000, type.min_gap, type.speed_deviation);
+    kType.within(0, 1, type.dawdle);
+}
+
+void validate_departure(const Departure& departure, const TrafficSetup& setup, const RoadNetwork& network) {
+    constexpr Expect kDeparture("a departure");
+    const auto check_choices = [&](const std::vector<Weighted>& choices, size_t size) {
+        for (const Weighted& choice : choices) {
+            kDeparture.below(size, choice.index);
+            kDeparture.within(0, 1e9, choice.weight);
+        }
+    };
+    check_choices(departure.types, setup.types.size());
+    check_choices(departure.routes, setup.routes.size());
+    kDeparture.that(!departure.routes.empty() || departure.via.size() >= 2);
+    kDeparture.that(!departure.types.empty() || departure.via.size() == 2);
+    kDeparture.each_below(network.roads.size(), departure.via);
+    kDeparture.within(0, kLatestSaved, departure.time);
+    kDeparture.within(0, INFINITY, departure.end, departure.speed);
+    kDeparture.that(departure.period == 0 || (departure.period >= 1e-4 && departure.period < INFINITY));
+    kDeparture.within(0, 1e4, departure.rate);
+    kDeparture.kind(departure.lane_choice, DepartLane::Best);
+    kDeparture.kind(departure.place, DepartPlace::Free);
+    kDeparture.within(-1, kFurthestSaved, departure.position, departure.arrival_position);
+    for (const VehicleStop& stop : departure.stops) {
+        kDeparture.below(network.lanes.size(), stop.lane);
+        kDeparture.within(0, network.lanes[stop.lane].path.length, stop.position);
+        kDeparture.within(0, 1e30, stop.duration, stop.until);
+    }
+}
+
+void validate_traffic(const TrafficSetup& setup, const RoadNetwork& network) {
+    constexpr Expect kRoute("a route");
+    for (const VehicleType& type : setup.types) validate_type(type);
+    for (const std::vector<uint32_t>& route : setup.routes) {
+        kRoute.that(!route.empty());
+        kRoute.each_below(network.roads.size(), route);
+    }
+    for (const Departure& departure : setup.departures) validate_departure(departure, setup, network);
+    for (const TrafficCommand& command : setup.overrides) validate_own(command);
+}
+
+void validate_walkers(const WalkerSetup& setup) {
+    constexpr Expect kCrowd("a crowd, a goal or a gauge");
+    for (const Crowd& crowd : setup.crowds) {
+        kCrowd.places(crowd.area, 3);
+        kCrowd.within(0, 1e4, crowd.rate);
+        kCrowd.up_to(1000, crowd.heading.value_or(0));
+        kCrowd.within(0, 2, crowd.speed_factor);
+        kCrowd.within(0, 1e6, crowd.delay_min, crowd.delay_max);
+    }
+    for (const NamedArea& goal : setup.goals) kCrowd.places(goal.area, 3);
+    for (const NamedArea& area : setup.areas) kCrowd.places(area.area, 3);
+    for (const MeasuringLine& line : setup.lines) kCrowd.place(line.a, line.b);
+}
+
+}  // namespace
+
+void validate(const Command& command) {
+    std::visit(Overloaded{[](const SetParam& change) { validate(change); },
+                          [](const SetParams& all) { validate_each(all.changes); },
+                          [](const AddRock& add) { validate(add.rock); },
+                          [](const AddWall& add) { kCommand.places(add.points, 0); },
+                          [](const EraseObstacles& disc) { validate_disc(disc.at, disc.radius); },
+                          [](const ReplaceObstacles& all) {
+                              validate_each(all.rocks);
+                              validate_each(all.walls);
+                          },
+                          [](const SetOutsideBodies& outside) { validate_each(outside.bodies); },
+                          [](const auto& own) { validate_own(own); }},
+               command);
+}
+
+void validate(const SetParam& change) {
+    if (const bool* flag = std::get_if<bool>(&change.value)) Expect("a parameter").flag(*flag);
+}
+
+void validate(const Event& event) {
+    kCommand.within(0, kLatestSaved, event.time);
+    validate(event.command);
+}
+
+void validate(const PlaceBoids& flock) {
+    kCommand.place(flock.at);
+}
+
+void validate(const Emitter& emitter) {
+    validate(Emission{emitter.at, emitter.start, emitter.source});
+}
+
+void validate(const Recording& recording) {
+    constexpr Expect kRecording("the recording");
+    kRecording.below(kMostSteps, recording.last_step);
+    kRecording.that(std::ranges::is_sorted(recording.commands, {}, &RecordedCommand::step) &&
+                    std::ranges::is_sorted(recording.hashes, {}, &RecordedHash::step));
+    for (const RecordedCommand& recorded : recording.commands) validate(recorded.command);
+}
+
+void validate(const Tick& tick, const Params& params) {
+    constexpr Expect kClock("the clock");
+    constexpr double kLongestStep = 2.001;  // s, with what summing may round up
+    kClock.below(kMostSteps, tick.step);
+    kClock.within(0, std::min(kLatestSaved, params.begin + kLongestStep * (tick.step + 1.0)), tick.time);
+    kClock.that(tick.dt == params.dt);
+}
+
+void validate_setup(const Scenario& scenario) {
+    validate_each(scenario.rocks);
+    validate_each(scenario.walls);
+    validate_traffic(scenario.traffic, scenario.world.map->network);
+    validate_each(scenario.boids.flocks);
+    validate_walkers(scenario.walkers);
+    validate_each(scenario.waves.waves);
+    validate_each(scenario.waves.emitters);
+    for (const Listener& listener : scenario.waves.listeners) Expect("a listener").place(listener.at);
+    validate_each(scenario.events);
+}
+
+void refuse_damage(FunctionRef<void()> read) {
+    try {
+        read();
+    } catch (const InputError& error) {
+        throw InputError("the snapshot is damaged: {}", error.what());
+    }
+}
+
+}  // namespace throng
