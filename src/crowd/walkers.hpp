@@ -21,10 +21,6 @@ namespace throng {
 /// A walker's Body::state. Its Body::type is 0 for a stroller, else 1 + its crowd's index modulo 255.
 enum class WalkerState : uint8_t { Walking, Waiting, Hurrying };
 
-/// The bits of Walkers::crossing_use().
-constexpr uint8_t kCrossingWanted = 1;
-constexpr uint8_t kCrossingOccupied = 2;
-
 struct WalkerInputs {
     std::span<const Body> bodies;  ///< a few to keep clear of, such as the player
     std::span<const Hearing> hearings;

@@ -18,9 +18,7 @@ namespace {
 
 bool belongs_in_preset(const Param& param) {
     const std::string& key = param.key();
-    const bool is_population =
-        key.ends_with(".count") || key == "traffic.vehicles" || key == "traffic.trips_per_hour";
-    return !param.info().restart && !is_population && key != "dt";
+    return !param.info().restart && !is_population(key) && key != "traffic.trips_per_hour" && key != "dt";
 }
 
 std::filesystem::path preset_path(const std::string& name) {

@@ -33,6 +33,11 @@ struct Params {
 /// Points into `params`.
 ParamTable table_of(Params& params);
 
+/// Whether the parameter is a number of agents.
+inline bool is_population(std::string_view key) {
+    return key.ends_with(".count") || key == "traffic.vehicles";
+}
+
 /// Throws InputError if keys contradict each other.
 void validate(const Params& params);
 

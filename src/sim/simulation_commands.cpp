@@ -8,14 +8,6 @@
 #include "sim/validate.hpp"
 
 namespace throng {
-namespace {
-
-bool is_population(const SetParam& change) {
-    return change.key.ends_with(".count") || change.key == "traffic.vehicles";
-}
-
-}  // namespace
-
 void Simulation::apply(const Command& command) {
     validate(command);
     const size_t boids_before = boids_.count();
@@ -65,7 +57,7 @@ void Simulation::set_params(std::span<const SetParam> changes) {
     }
     Params changed = params_;
     change_params(changed, live);
-    if (std::ranges::any_of(live, is_population))
+    if (std::ranges::any_of(live, is_population, &SetParam::key))
         require_memory_for(changed, params_, available_memory_bytes());
     params_ = std::move(changed);
     tick_.dt = params_.dt;

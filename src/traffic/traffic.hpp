@@ -21,10 +21,6 @@
 
 namespace throng {
 
-/// The bits of TrafficInputs::crossings.
-constexpr uint8_t kWalkerWaits = 1;
-constexpr uint8_t kWalkerCrosses = 2;
-
 struct TrafficInputs {
     std::span<const Body> others;        ///< to brake for: the player, a game's own vehicles
     std::span<const uint8_t> crossings;  ///< by crossing of the network; empty if there are no walkers

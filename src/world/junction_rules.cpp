@@ -142,7 +142,6 @@ JunctionRules make_rules(const RoadNetwork& network, uint32_t junction, Junction
                 conflict.kind != ConflictKind::Diverging && control != JunctionControl::AllWayStop;
             const bool later = std::pair(order[i], i) > std::pair(order[conflict.other], conflict.other);
             conflict.yields = ranked && later;
-            conflict.has_priority = ranked && !later;
         }
     }
     if (control == JunctionControl::Light) plan_signals(network, own, approaches, timing, rules);

@@ -21,7 +21,7 @@ struct JunctionRules {
     JunctionControl control = JunctionControl::NoStop;
     std::vector<Control> controls;          ///< by movement
     std::vector<uint16_t> signal_groups;    ///< by movement
-    std::vector<Conflict> conflicts;        ///< the junction's, with `yields` and `has_priority` set anew
+    std::vector<Conflict> conflicts;        ///< the junction's, with `yields` set anew
     std::vector<uint16_t> crossing_groups;  ///< by crossing
     SignalPlan plan;                        ///< has no phases unless under a Light
 

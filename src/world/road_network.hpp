@@ -110,9 +110,8 @@ struct Conflict {
     Stretch there;
     uint32_t other = 0;  ///< counted from the junction's first movement; see RoadNetwork::other_of
     ConflictKind kind = ConflictKind::Crossing;
-    bool yields = false;        ///< this movement gives way to the other
-    bool has_priority = false;  ///< the other gives way to this one. If neither does, the first to come goes
-    bool large_only = false;    ///< two bodies no larger than kSmallBody pass each other freely
+    bool yields = false;  ///< this movement gives way to the other. If neither does, the first to come goes
+    bool large_only = false;  ///< two bodies no larger than kSmallBody pass each other freely
 };
 
 /// A permissive green goes after giving way to the conflicts that it yields to.
@@ -166,6 +165,10 @@ struct CrossingSpan {
 };
 
 constexpr uint16_t kNoSignal = UINT16_MAX;
+
+/// The bits by which walkers tell the traffic how they use a crossing.
+constexpr uint8_t kCrossingWanted = 1;
+constexpr uint8_t kCrossingOccupied = 2;
 
 /// For walkers, from kerb to kerb. One of a junction spans only its movements, any other only lanes.
 struct Crossing {

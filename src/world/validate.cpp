@@ -145,7 +145,7 @@ private:
                         conflict.there.end);
         kConflict.below(junction.movements.count, conflict.other);
         kConflict.kind(conflict.kind, ConflictKind::Diverging);
-        kConflict.flag(conflict.yields, conflict.has_priority, conflict.large_only);
+        kConflict.flag(conflict.yields, conflict.large_only);
     }
 
     void check_crossing(uint32_t index) const {

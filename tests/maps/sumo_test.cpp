@@ -81,7 +81,7 @@ TEST_CASE("A SUMO network keeps its lanes, permissions and right of way") {
     CHECK(west.speed_limit == 7);
     CHECK(south.control == Control::StopSign);
     CHECK(network.conflicts_of(south)[0].yields);
-    CHECK(network.conflicts_of(west)[0].has_priority);
+    CHECK_FALSE(network.conflicts_of(west)[0].yields);
     // Zone 32's meridian is 9° east, and 5,000 km up it lies at 45.1535° north.
     CHECK(scenario.world.map->projection->to_lat_lon({0, 0}).lon == Approx(9));
     CHECK(scenario.world.map->projection->to_lat_lon({0, 0}).lat == Approx(45.1535).margin(1e-4));

@@ -216,7 +216,7 @@ TEST_CASE("vehicles wait for walkers on a crossing, and an endless crowd does no
     plan.add_way({0, 1, 2}, Street::one_way(1, kTownLimit));
     Drive drive(world_of(build_network(plan)), plain_params(), {.departures = {stream_on({0}, 6, 200)}});
     REQUIRE(drive.network().crossings.size() == 1);
-    std::array<uint8_t, 1> use{kWalkerWaits};
+    std::array<uint8_t, 1> use{kCrossingWanted};
     drive.inputs.crossings = use;
     double occupied_until = 0;
     double open_seconds = 0;
@@ -226,7 +226,7 @@ TEST_CASE("vehicles wait for walkers on a crossing, and an endless crowd does no
             occupied_until = drive.tick.time + 4;
             open_seconds += drive.tick.time < 200 ? drive.tick.dt : 0;
         }
-        use[0] = drive.tick.time < occupied_until ? kWalkerWaits | kWalkerCrosses : kWalkerWaits;
+        use[0] = drive.tick.time < occupied_until ? kCrossingWanted | kCrossingOccupied : kCrossingWanted;
         if (drive.tick.time >= occupied_until) continue;
         for (const Body& body : drive.bodies()) REQUIRE(distance_to(body, {150, 0}) > 1);
     }

@@ -38,12 +38,11 @@ void check_movement(const RoadNetwork& network, uint32_t index, Messages& faults
     for (const Conflict& conflict : network.conflicts_of(movement)) {
         const Movement& other = network.movements[network.other_of(movement, conflict)];
         const auto mirrors = [&](const Conflict& back) {
-            return network.other_of(other, back) == index && back.yields == conflict.has_priority &&
+            return network.other_of(other, back) == index && !(back.yields && conflict.yields) &&
                    back.here.begin == conflict.there.begin && back.here.end == conflict.there.end;
         };
         expect(std::ranges::count_if(network.conflicts_of(other), mirrors) == 1,
-               "a conflict is not mirrored");
-        expect(!(conflict.yields && conflict.has_priority), "it both yields and has priority");
+               "a conflict is not mirrored, or both sides of it yield");
     }
     if (movement.control != Control::Light) return;
     const auto& phases = network.plans[network.junctions[movement.junction].plan].phases;

@@ -18,19 +18,6 @@ std::string value_cell(const ParamValue& value) {
     return std::holds_alternative<double>(value) ? to_text(value) : csv_cell(plain_text(value));
 }
 
-std::vector<std::string_view> cells_of_row(std::string_view row) {
-    std::vector<std::string_view> cells;
-    bool quoted = false;
-    size_t start = 0;
-    for (size_t i = 0; i <= row.size(); ++i) {
-        if (i < row.size() && row[i] == '"') quoted = !quoted;
-        if (i < row.size() && (quoted || row[i] != ',')) continue;
-        cells.push_back(row.substr(start, i - start));
-        start = i + 1;
-    }
-    return cells;
-}
-
 /// Names the line of the chart that a run belongs to, by the varied keys after the first.
 std::string series_name(const SweepPlan& plan, size_t run) {
     std::string name;
@@ -95,7 +82,7 @@ std::string SweepColumns::failed_row(size_t run, std::string_view why) const {
 }
 
 std::optional<double> SweepColumns::number_in(const std::string& row, std::string_view figure) const {
-    const std::vector<std::string_view> cells = cells_of_row(row);
+    const std::vector<std::string_view> cells = split_cells(row, ',');
     const size_t column =
         2 + plan_.variations().size() +
         static_cast<size_t>(std::ranges::find(figure_names_, figure) - figure_names_.begin());

@@ -18,22 +18,26 @@ constexpr std::array<std::string_view, 14> kDemandColumns{
     "name", "from_road", "from_x", "from_y", "from_lat", "from_lon", "to_road",
     "to_x", "to_y",      "to_lat", "to_lon", "per_hour", "begin",    "end"};
 
-/// A cell in double quotes may hold the separator, and a doubled quote stands for one.
-std::vector<std::string> cells_of(std::string_view line, char separator) {
-    std::vector<std::string> cells(1);
+/// Within quotes, a doubled one stands for one.
+std::string unquoted(std::string_view cell) {
+    std::string text;
     bool quoted = false;
-    for (size_t i = 0; i < line.size(); ++i) {
-        if (line[i] == separator && !quoted) {
-            cells.emplace_back();
-        } else if (line[i] != '"' || (quoted && line.substr(i, 2) == R"("")")) {
-            cells.back() += line[i];
-            i += line[i] == '"' ? 1 : 0;
+    for (size_t i = 0; i < cell.size(); ++i) {
+        if (cell[i] != '"') {
+            text += cell[i];
+        } else if (quoted && cell.substr(i, 2) == R"("")") {
+            text += cell[i++];
         } else {
             quoted = !quoted;
         }
     }
     if (quoted) throw InputError("a quote is not closed");
-    for (std::string& cell : cells) cell = std::string(trimmed(cell));
+    return std::string(trimmed(text));
+}
+
+std::vector<std::string> cells_of(std::string_view line, char separator) {
+    std::vector<std::string> cells;
+    for (const std::string_view cell : split_cells(line, separator)) cells.push_back(unquoted(cell));
     return cells;
 }
 

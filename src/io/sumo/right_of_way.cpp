@@ -154,7 +154,6 @@ void settle_right_of_way(Net& net, const std::string& path) {
                 judge.are_strangers(own, network.other_of(movement, conflict)))
                 conflict.large_only = true;
             conflict.yields = judge.yields(own, network.other_of(movement, conflict));
-            conflict.has_priority = judge.yields(network.other_of(movement, conflict), own);
         }
     }
 }

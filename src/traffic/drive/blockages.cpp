@@ -220,7 +220,7 @@ void share_crossings(const Step& step, std::span<const uint8_t> crossings) {
         const bool open = their_turn && std::ranges::none_of(spans, [&](const CrossingSpan& span) {
                               return is_driven_over(step, span);
                           });
-        const bool in_use = open || (crossings[index] & kWalkerCrosses) != 0;
+        const bool in_use = open || (crossings[index] & kCrossingOccupied) != 0;
         state.open_crossings[index] = open ? 1 : 0;
         state.walkers_waited[index] = waited_after(state.walkers_waited[index], open, step.dt);
         if (!their_turn && !in_use) continue;
