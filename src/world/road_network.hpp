@@ -112,6 +112,7 @@ struct Conflict {
     ConflictKind kind = ConflictKind::Crossing;
     bool yields = false;  ///< this movement gives way to the other. If neither does, the first to come goes
     bool large_only = false;  ///< two bodies no larger than kSmallBody pass each other freely
+    uint8_t spare = 0;        ///< in place of padding, so that a table of them is saved in one piece
 };
 
 /// A permissive green goes after giving way to the conflicts that it yields to.

@@ -174,9 +174,11 @@ TEST_CASE("a vehicle makes its stops, and one with no way is reported") {
 
 TEST_CASE("the check sees a red light run, a vehicle off the road and a NaN") {
     const RoadNetwork network = crossroads(Sign::Signal);
-    Drive drive(world_of(network), plain_params(), {.departures = {across(network, kWest, kEast)}});
+    const TrafficSetup setup{.departures = {across(network, kWest, kEast)}};
+    Drive drive(world_of(network), plain_params(), setup);
     REQUIRE(drive.run_until([&] { return drive.report(0).movement != kNone; }, 100));
     driving::State state{.map = drive.world.map};
+    state.setup = setup;
     restore(state, bytes_of(drive.traffic));
     const auto found = [&] {
         Messages violations;

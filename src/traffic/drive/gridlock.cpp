@@ -4,6 +4,8 @@
 namespace throng::driving {
 namespace {
 
+constexpr size_t kLongestChain = 16;  // lanes
+
 /// The lane of the vehicle that the first of `lane` waits for, or kNone.
 uint32_t awaited_lane(const State& state, uint32_t lane) {
     const LaneState& it = state.lanes[lane];
@@ -56,6 +58,23 @@ uint32_t holding_lane(const Step& step, uint32_t lane) {
     return slot == kNone ? kNone : step.state.fleet.progress[slot].lane;
 }
 
+/// A circle of full lanes with one gap in it creeps round. None of its own vehicles stands for long, so it is
+/// sought from the lane of one that it starves.
+void hurry_circle_ahead(const Step& step, uint32_t lane) {
+    std::vector<uint32_t> chain;
+    while (lane != kNone && chain.size() < kLongestChain) {
+        if (const auto met = std::ranges::find(chain, lane); met != chain.end()) {
+            resolve_cycle(step, {met, chain.end()});
+            return;
+        }
+        const LaneState& it = step.state.lanes[lane];
+        if (it.movers.empty() || it.movers.front().hold != Hold::NoRoom) return;
+        if (it.movers.front().is(Mover::Shadow)) return;
+        chain.push_back(lane);
+        lane = it.wants;
+    }
+}
+
 }  // namespace
 
 bool lacks_room(const Step& step, const LaneState& lane) {
@@ -65,12 +84,11 @@ bool lacks_room(const Step& step, const LaneState& lane) {
 }
 
 void pass_on_seniority(const Step& step, std::span<const uint32_t> lanes) {
-    constexpr int kLongestChain = 16;
     for (const uint32_t start : lanes) {
         const float stood = step.state.lanes[start].movers.front().stood;
         if (stood < step.overdue()) continue;
         uint32_t lane = start;
-        for (int link = 1; link <= kLongestChain; ++link) {
+        for (size_t link = 1; link <= kLongestChain; ++link) {
             lane = holding_lane(step, lane);
             if (lane == kNone || lane == start || step.state.lanes[lane].movers.empty()) break;
             // One that wants the same room goes first, which keeps a circle of lanes turning, but not for
@@ -83,6 +101,7 @@ void pass_on_seniority(const Step& step, std::span<const uint32_t> lanes) {
             urged = std::max(urged, static_cast<uint16_t>(seniority));
             step.state.rouse(lane);
         }
+        if (stood > step.starved()) hurry_circle_ahead(step, start);
     }
 }
 

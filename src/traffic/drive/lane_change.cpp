@@ -43,7 +43,7 @@ public:
     bool run() {
         if (mover_.is(Mover::Evades)) return try_side(1, true) || try_side(-1, true);
         if (mover_.is(Mover::ClearsWay) && (try_side(-1, false) || try_side(1, false))) return true;
-        if (mover_.shift != 0) return try_side(mover_.shift > 0 ? 1 : -1, mover_.hold == Hold::LaneChange);
+        if (mover_.shift != 0) return try_side(mover_.shift > 0 ? 1 : -1, is_pressed());
         if (mover_.is(Mover::Stops | Mover::ClearsWay)) return false;
         return (is_better(1) && try_side(1, false)) || (is_better(-1) && try_side(-1, false));
     }
@@ -53,6 +53,13 @@ private:
         if (&mover == lane.movers.data()) return lane.tail;
         const Mover& leader = *(&mover - 1);
         return {leader.rear(), leader.speed, leader.slot};
+    }
+
+    /// One who waited for the end of its lane to ask for a gap would stand there, in the way of all behind.
+    bool is_pressed() const {
+        constexpr float kRunningOut = 200;  // m
+        return mover_.hold == Hold::LaneChange ||
+               (mover_.movement == kNone && track_.length - mover_.position < kRunningOut);
     }
 
     bool is_open(int side) const {
@@ -126,11 +133,15 @@ private:
 
         const Neighbours around = neighbours_at(step_, other, moved.position);
         const Boldness bold = pressed ? kPressed : kAtEase;
+        // A gap within a queue is no part of the room at its end.
+        const bool cuts_into_queue =
+            pressed && around.index < state_.lanes[other].movers.size() && around.behind_speed < kQueueSpeed;
         const bool fits =
             !around.behind_claims && leaves_room_behind(around, moved, bold.headway, bold.deceleration) &&
             can_follow(around.ahead.position - moved.position, std::max(moved.stop_distance, kGapOnCurves),
                        moved.speed, around.ahead.speed, bold) &&
-            !takes_promised_room(step_, other, moved) && !would_stand_astride(other, moved, run);
+            (cuts_into_queue || !takes_promised_room(step_, other, moved)) &&
+            !would_stand_astride(other, moved, run);
         if (fits) {
             move_over(other, moved, around.index, run);
         } else if (pressed) {
