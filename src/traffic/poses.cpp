@@ -41,8 +41,8 @@ public:
             if (position >= 0 || movement == kNone || state_.layout.links[movement].to != lane)
                 return on_lane(lane, position);
             const Movement& it = network_.movements[movement];
-            note_layer(network_.junctions[it.junction].layer);
             position += it.path.length;
+            if (position + behind >= 0) note_layer(network_.junctions[it.junction].layer);
             if (position >= 0) return network_.point_at(it.path, position);
             lane = it.from;
             position += state_.layout.tracks[lane].length;

@@ -172,6 +172,25 @@ TEST_CASE("a vehicle makes its stops, and one with no way is reported") {
     CHECK_THAT(drive.traffic.take_warnings().at(0), mentions("vehicle lost"));
 }
 
+TEST_CASE("a look back along a vehicle's way has the layer of that place") {
+    StreetPlan plan;
+    plan.nodes = {{.at = {0, 0}, .map_edge = true}, {.at = {200, 0}}, {.at = {400, 0}, .map_edge = true}};
+    Street bridge = Street::one_way(2, kTownLimit);
+    bridge.layer = 2;
+    plan.add_way({0, 1}, Street::one_way(1, kTownLimit));
+    plan.add_way({1, 2}, bridge);
+    const RoadNetwork network = build_network(plan);
+    const TrafficSetup setup{.departures = {{.via = {road_between(network, {0, 0}, {200, 0}),
+                                                     road_between(network, {200, 0}, {400, 0})}}}};
+    Drive drive(world_of(network), plain_params(), setup);
+    REQUIRE(drive.run_until([&] { return drive.report(0).body.centre.x > 230; }, 100));
+    driving::State state{.map = drive.world.map};
+    state.setup = setup;
+    restore(state, bytes_of(drive.traffic));
+    CHECK(body_of(state, *state.with_id(0)).layer == 2);
+    CHECK(body_of(state, *state.with_id(0), 80).layer == 0);
+}
+
 TEST_CASE("the check sees a red light run, a vehicle off the road and a NaN") {
     const RoadNetwork network = crossroads(Sign::Signal);
     const TrafficSetup setup{.departures = {across(network, kWest, kEast)}};

@@ -195,6 +195,20 @@ TEST_CASE("a driver changes to the lane of its turn, and one who cannot takes an
     CHECK(detour.figure("reroutes") >= 1);
 }
 
+TEST_CASE("a driver beside a gap that is too small is let in before its lane runs out") {
+    const RoadNetwork network = crossroads(Sign::None, 2);
+    Departure turner = across(network, kWest, kNorth);
+    Departure follower = across(network, kWest, kEast);
+    turner.lane_choice = follower.lane_choice = DepartLane::Given;
+    turner.place = follower.place = DepartPlace::Given;
+    turner.position = 29;
+    follower.position = 20;
+    follower.lane = 1;
+    Drive drive(world_of(network), plain_params(), {.departures = {turner, follower}});
+    REQUIRE(drive.run_until([&] { return drive.figure("lane_changes") == 1; }, 100));
+    CHECK(drive.report(0).body.centre.x < -100);
+}
+
 TEST_CASE("a car overtakes a slow vehicle, unless that is switched off") {
     TrafficParams params = plain_params();
     params.overtake = GENERATE(true, false);

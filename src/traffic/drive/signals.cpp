@@ -52,8 +52,8 @@ bool is_in_use(const State& state, const Signal& signal) {
         if (state.aspects[light.first] <= Aspect::Amber) return false;
         const uint32_t lane = state.layout.links[light.first].from;
         for (const Mover& mover : state.lanes[lane].movers) {
-            const bool stuck =
-                mover.stands() && mover.hold != Hold::Leader && mover.hold != Hold::CrossingTraffic;
+            const bool gives_way = mover.hold == Hold::CrossingTraffic || mover.hold == Hold::Walkers;
+            const bool stuck = mover.stands() && mover.hold != Hold::Leader && !gives_way;
             if (stuck || state.layout.tracks[lane].length - mover.position > kNear + kGap * mover.speed)
                 break;
             if (mover.movement == light.first) return true;
