@@ -23,6 +23,27 @@ double distance_between(Point a, Point b, Point c, Point d) {
                      distance_to_segment(d, a, b)});
 }
 
+/// Where the longest car lies while it cuts the corner of a tight turn, whose own width is `width`.
+std::vector<Wall> cut_corners(const RoadNetwork& network, const Movement& movement, float width) {
+    constexpr float kStep = 1.5F;  // m
+    const Path& before = network.lanes[movement.from].path;
+    const float length = movement.path.length;
+    const auto point_at = [&](float along) {
+        if (along < 0) return network.point_at(before, before.length + along);
+        if (along > length) return network.point_at(network.lanes[movement.to].path, along - length);
+        return network.point_at(movement.path, along);
+    };
+    std::vector<Wall> bodies;
+    for (int step = 0; movement.turn != Turn::Straight && step * kStep <= length; ++step) {
+        const float middle = step * kStep;
+        const Wall body{point_at(middle - kSmallBody.length / 2), point_at(middle + kSmallBody.length / 2)};
+        if (distance_to_segment(point_at(middle), body.a, body.b) >
+            (width - kSmallBody.width) / 2 + kKerbClearance)
+            bodies.push_back(body);
+    }
+    return bodies;
+}
+
 /// Where a map shows no footway and no pavement, people walk on the edges of its roads.
 float pavement_of(const Road& road, bool verges) {
     return verges && road.road_class != RoadClass::Motorway ? kVergeWidth : road.pavement;
@@ -95,17 +116,21 @@ Streetscape::Streetscape(const World& world)
     buildings_.replace({}, {});
     const RoadNetwork& network = world.map->network;
     std::vector<Box> boxes;
+    const auto add = [&](const Asphalt& piece) {
+        asphalt_.push_back(piece);
+        boxes.push_back(Box::spanning(piece.a, piece.b).grown(piece.half_width));
+    };
     const auto pave = [&](const Path& path, float width, int8_t layer) {
         const Line line = shape_of(network, path);
-        for (size_t n = 1; n < line.size(); ++n) {
-            asphalt_.push_back({line[n - 1], line[n], width / 2, layer});
-            boxes.push_back(Box::spanning(line[n - 1], line[n]).grown(width / 2));
-        }
+        for (size_t n = 1; n < line.size(); ++n) add({line[n - 1], line[n], width / 2, layer});
     };
     for (const Lane& lane : network.lanes) pave(lane.path, lane.width, network.roads[lane.road].layer);
     for (const Movement& movement : network.movements) {
         const float width = std::min(network.lanes[movement.from].width, network.lanes[movement.to].width);
-        pave(movement.path, width, network.junctions[movement.junction].layer);
+        const int8_t layer = network.junctions[movement.junction].layer;
+        pave(movement.path, width, layer);
+        for (const Wall& body : cut_corners(network, movement, width))
+            add({body.a, body.b, kSmallBody.width / 2, layer});
     }
     grid_ = BoxGrid(boxes, kAsphaltCell);
 }
