@@ -22,7 +22,8 @@ int main(int argc, char** argv) {
                                    stress_command(), bench_command(),  sweep_command(),
                                    params_command(), scenes_command(), devices_command()};
         const ExitStatus status = parse_and_run(commands, {argv + 1, argv + argc});
-        return std::fflush(stdout) == 0 ? status : fail(RunFailed, "cannot write to standard output");
+        const bool written = std::fflush(stdout) == 0 && std::ferror(stdout) == 0;
+        return written ? status : fail(RunFailed, "cannot write to standard output");
     } catch (const InputError& error) {
         return fail(BadInput, error.what());
     } catch (const std::bad_alloc&) {

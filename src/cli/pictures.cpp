@@ -91,6 +91,8 @@ void Pictures::start(Simulation& simulation) {
     if (!options_.png.empty()) {
         require_writable(options_.png);
         refuse_to_replace(simulation.origin().input_files, options_.png);
+        refuse_to_replace_other(options_.png, "PNG picture",
+                                [](std::string_view start) { return start.starts_with("\x89PNG"); });
     }
     if (!options_.frames.empty()) {
         std::error_code error;

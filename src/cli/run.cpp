@@ -7,6 +7,7 @@
 #include "io/files.hpp"
 #include "io/results/results.hpp"
 #include "io/results/summary.hpp"
+#include "io/snapshot.hpp"
 
 namespace throng {
 namespace {
@@ -35,6 +36,7 @@ void validate_run_options(const RunOptions& options) {
         throw InputError("--pedpy needs --sample, such as --sample 0.04 for 25 frames a second");
     if (options.checkpoint_seconds > 0 && options.save.empty())
         throw InputError("--checkpoint-every needs --save FILE");
+    refuse_to_share(options.save, options.pictures.png);
 }
 
 class HeadlessRun {
@@ -71,7 +73,9 @@ private:
     void open_outputs() {
         pictures_->start(*simulation_);
         if (!options_.results.folder.empty()) {
-            results_.emplace(*simulation_, options_.results);
+            ResultOptions results = options_.results;
+            results.other_outputs = {options_.save, options_.pictures.png};
+            results_.emplace(*simulation_, std::move(results));
             summary_path_ = results_->path_of("summary.json");
         }
         if (options_.save.empty()) return;
@@ -79,6 +83,7 @@ private:
         // A snapshot may take the place of the one that it continues.
         const Scenario& origin = simulation_->origin();
         if (origin.saved_state.empty() || replay()) refuse_to_replace(origin.input_files, options_.save);
+        refuse_to_replace_other(options_.save, "snapshot", is_snapshot);
     }
 
     void run_steps(const RunLength& length) {

@@ -42,6 +42,15 @@ std::optional<double> parse_quantity(std::string_view typed, std::string_view un
     return with_unit ? with_unit : parse_number(text);
 }
 
+/// For a message.
+std::string units_like(std::string_view unit) {
+    std::string text = unit.empty() ? "" : fmt::format(" of {}", unit);
+    for (const UnitName& other : kOtherUnits) {
+        if (other.base == unit) text += fmt::format(" or {}", other.name);
+    }
+    return text;
+}
+
 /// The double with the float's shortest digits: 0.1f gives 0.1, not 0.10000000149.
 double widened(float number) {
     return parse_number(fmt::format("{}", number)).value_or(number);
@@ -114,12 +123,14 @@ double Param::to_number(const ParamValue& value) const {
     if (const auto* given = std::get_if<double>(&value)) number = *given;
     if (const auto* text = std::get_if<std::string>(&value)) {
         number = parse_quantity(*text, info_.unit);
-        if (!number && text->find(',') != std::string::npos) {
+        if (number ? kind() == ParamKind::Integer && may_hold_thousands(trimmed(*text), '.')
+                   : text->find(',') != std::string::npos) {
             throw InputError("{} = {}: write a point for decimals, and no mark between thousands", key_,
                              to_text(value));
         }
     }
-    if (!number) throw InputError("{} takes a number, not {}", key_, to_text(value));
+    if (!number)
+        throw InputError("{} takes a number{}, not {}", key_, units_like(info_.unit), to_text(value));
     if (kind() == ParamKind::Integer && *number != std::floor(*number)) {
         throw InputError("{} takes a whole number, not {}", key_, *number);
     }

@@ -23,7 +23,8 @@ size_t edit_distance(std::string_view a, std::string_view b) {
             diagonal = std::exchange(row[j], best);
         }
     }
-    return row.back();
+    const bool are_swapped = row.back() == 2 && std::ranges::is_permutation(a, b);
+    return are_swapped ? 1 : row.back();
 }
 
 std::string_view after_last_dot(std::string_view key) {
@@ -80,15 +81,21 @@ std::optional<double> parse_number(std::string_view text) {
     return value;
 }
 
+bool may_hold_thousands(std::string_view number, char mark) {
+    if (number.starts_with('-')) number.remove_prefix(1);
+    const size_t place = number.find(mark);
+    return place >= 1 && place <= 3 && number[0] != '0' && number.size() == place + 4;
+}
+
 std::string suggestion(std::string_view word, std::span<const std::string_view> known) {
     constexpr size_t kLongestSlip = 100;
     if (word.size() > kLongestSlip) return "";
     const std::string typed = lower_case(word);
     std::string_view nearest;
-    size_t least = std::max<size_t>(2, typed.size() / 2) + 1;
+    size_t least = std::max<size_t>(1, typed.size() / 3) + 1;
     for (const std::string_view candidate : known) {
         // The right key in the wrong section is a likelier slip than several wrong letters.
-        const size_t misplaced = 2 + edit_distance(after_last_dot(typed), after_last_dot(candidate)) * 2;
+        const size_t misplaced = 1 + edit_distance(after_last_dot(typed), after_last_dot(candidate)) * 2;
         const size_t distance = std::min(edit_distance(typed, candidate), misplaced);
         if (distance >= least) continue;
         least = distance;

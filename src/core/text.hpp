@@ -22,6 +22,9 @@ std::vector<std::string_view> split_cells(std::string_view row, char separator);
 /// The whole of `text` as a finite number, whatever the locale.
 std::optional<double> parse_number(std::string_view text);
 
+/// As "1.200" may.
+bool may_hold_thousands(std::string_view number, char mark);
+
 /// "; did you mean 'x'?" with the known word nearest to `word`, or nothing if none is near.
 std::string suggestion(std::string_view word, std::span<const std::string_view> known);
 

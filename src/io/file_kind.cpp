@@ -56,8 +56,6 @@ FileKind kind_of_file(const std::string& path) {
     if (start.starts_with("PK\x03\x04")) throw InputError("{}: is a zip archive: unpack it first", path);
     const bool packed = start.starts_with("\x1f\x8b");
     if (packed) start = start_of_gzip(path);
-    // A letter that is cut in two would make it all look like Latin-1, with a byte-order mark as text.
-    if (start.starts_with("\xef\xbb\xbf")) start.erase(0, 3);
     const std::string text = as_utf8(start);
     const std::string_view content = trimmed(text);
     if (content.starts_with('<')) return kind_of_xml(content, path);
@@ -70,6 +68,10 @@ FileKind kind_of_file(const std::string& path) {
     if (content.starts_with('{'))
         throw InputError("{}: is JSON, which Throng does not read: save a map as OSM XML or PBF", path);
     if (is_text && (!named_as_map || content.find('=') != std::string_view::npos)) return FileKind::Scenario;
+    if (is_text) {
+        throw InputError("{}: is text and no map; the download probably failed. It begins: {}", path,
+                         as_utf8(content.substr(0, std::min<size_t>(content.find_first_of("\r\n"), 120))));
+    }
     throw InputError("{}: is no scenario, OpenStreetMap file, SUMO file or snapshot, or its start is damaged",
                      path);
 }

@@ -4,12 +4,12 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
 #include <memory>
-#include <optional>
 
 #include "core/error.hpp"
 
@@ -20,22 +20,51 @@ namespace {
     throw std::runtime_error(fmt::format("cannot write {}: {}", path, std::strerror(errno)));
 }
 
-/// Nothing if `bytes` are not valid in `encoding`. A character of UTF-16 that is cut short is dropped.
-std::optional<std::string> converted(std::string bytes, const char* encoding) {
-    iconv_t opened = iconv_open("UTF-8", encoding);
-    if (reinterpret_cast<intptr_t>(opened) == -1)
+class Converter {
+public:
+    explicit Converter(const char* encoding) : handle_(iconv_open("UTF-8", encoding)) {
+        if (reinterpret_cast<intptr_t>(handle_) != -1) return;
         throw std::runtime_error(
             fmt::format("cannot convert text from {}: {}", encoding, std::strerror(errno)));
-    const std::unique_ptr<void, int (*)(iconv_t)> converter(opened, iconv_close);
-    std::string text(bytes.size() * 3, '\0');
-    char* in = bytes.data();
-    char* out = text.data();
-    size_t in_left = bytes.size();
-    size_t out_left = text.size();
-    const bool failed = iconv(converter.get(), &in, &in_left, &out, &out_left) == static_cast<size_t>(-1);
-    if (failed && (errno != EINVAL || !std::string_view(encoding).starts_with("UTF-16"))) return std::nullopt;
-    text.resize(text.size() - out_left);
-    return text;
+    }
+    Converter(const Converter&) = delete;
+    Converter& operator=(const Converter&) = delete;
+    ~Converter() { iconv_close(handle_); }
+
+    /// Moves the start of `bytes` to `text`, as far as it is valid.
+    void take_valid(std::string_view& bytes, std::string& text) const {
+        std::array<char, 4096> buffer;
+        for (bool is_full = true; is_full;) {
+            char* in = const_cast<char*>(bytes.data());  // iconv only reads it
+            char* out = buffer.data();
+            size_t in_left = bytes.size();
+            size_t out_left = buffer.size();
+            is_full =
+                iconv(handle_, &in, &in_left, &out, &out_left) == static_cast<size_t>(-1) && errno == E2BIG;
+            bytes.remove_prefix(bytes.size() - in_left);
+            text.append(buffer.data(), out);
+        }
+    }
+
+private:
+    iconv_t handle_;
+};
+
+/// A byte of Latin-1, as Windows extends it.
+const std::string& latin_letter(char byte) {
+    static const std::array<std::string, 256> letters = [] {
+        std::array<std::string, 256> all;
+        for (const char* encoding : {"WINDOWS-1252", "ISO-8859-1"}) {
+            const Converter converter(encoding);
+            for (size_t code = 0; code < all.size(); ++code) {
+                const auto letter = static_cast<char>(code);
+                std::string_view one(&letter, 1);
+                if (all[code].empty()) converter.take_valid(one, all[code]);
+            }
+        }
+        return all;
+    }();
+    return letters[static_cast<unsigned char>(byte)];
 }
 
 const char* likely_encoding(std::string_view bytes) {
@@ -77,11 +106,19 @@ std::string read_whole(const std::string& path, size_t limit) {
 }
 
 std::string as_utf8(std::string_view bytes) {
-    std::optional<std::string> text = converted(std::string(bytes), likely_encoding(bytes));
-    if (!text) text = converted(std::string(bytes), "WINDOWS-1252");
-    if (!text) text = converted(std::string(bytes), "ISO-8859-1");
+    const std::string encoding = likely_encoding(bytes);
+    if (encoding != "UTF-8") bytes.remove_suffix(bytes.size() % 2);
+    const Converter converter(encoding.c_str());
+    std::string text;
+    // An editor may have added a line in another encoding, so each stray byte is judged by itself.
+    while (!bytes.empty()) {
+        converter.take_valid(bytes, text);
+        if (bytes.empty()) break;
+        text += encoding == "UTF-8" ? latin_letter(bytes.front()) : "\ufffd";
+        bytes.remove_prefix(encoding == "UTF-8" ? 1 : 2);
+    }
     constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
-    std::string_view rest = *text;
+    std::string_view rest = text;
     while (rest.starts_with(kByteOrderMark)) rest.remove_prefix(kByteOrderMark.size());
     return std::string(rest);
 }
@@ -125,6 +162,15 @@ void require_writable(const std::string& path) {
     }
 }
 
+void refuse_to_replace_other(const std::string& path, std::string_view kind,
+                             bool (*is_kind)(std::string_view)) {
+    constexpr size_t kMagicBytes = 64;
+    std::error_code error;
+    if (!std::filesystem::is_regular_file(path, error) || std::filesystem::is_empty(path, error)) return;
+    if (!is_kind(read_start(path, kMagicBytes)))
+        throw InputError("{} is there already and is no {}, so it will not be written over", path, kind);
+}
+
 OutputFile::OutputFile(std::string path, Mode mode)
     : path_(std::move(path)), file_(std::fopen(path_.c_str(), mode == Mode::Append ? "ab" : "wb")) {
     if (!file_) fail_to_write(path_);
@@ -142,7 +188,8 @@ void OutputFile::flush() {
 }
 
 std::string csv_cell(std::string_view text) {
-    const bool formula = text.find_first_of("=+-@\t\r") == 0;
+    const bool formula =
+        !text.empty() && text.find_first_of("=+-@\t\r") == std::min(text.find_first_not_of(' '), text.size());
     if (!formula && text.find_first_of(",;\"\t\r\n") == std::string_view::npos) return std::string(text);
     std::string cell = formula ? "\"'" : "\"";
     for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter);

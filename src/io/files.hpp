@@ -16,7 +16,7 @@ std::string read_start(const std::string& path, size_t most);
 /// Also throws InputError if the file is larger than `limit` bytes.
 std::string read_whole(const std::string& path, size_t limit);
 
-/// UTF-8 with no byte-order mark, from UTF-8, UTF-16 or, failing those, Latin-1 as Windows extends it.
+/// UTF-8 with no byte-order mark, from UTF-8 or UTF-16. A byte that is no UTF-8 is taken for Latin-1.
 std::string as_utf8(std::string_view bytes);
 
 /// A whole file as UTF-8, in which each line ends with a line feed.
@@ -27,6 +27,11 @@ void replace_file(const std::string& path, std::string_view bytes);
 
 /// Throws InputError unless a file could be made at `path`: better said before a long run than after it.
 void require_writable(const std::string& path);
+
+/// Throws InputError if `path` is a file whose start is not of that kind: arguments in the wrong order must
+/// not cost a map.
+void refuse_to_replace_other(const std::string& path, std::string_view kind,
+                             bool (*is_kind)(std::string_view));
 
 /// A file that grows during a run. Any failed write throws.
 class OutputFile {

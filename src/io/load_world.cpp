@@ -86,8 +86,13 @@ void MapCache::load(Scenario& scenario) {
 }
 
 void suit_populations_to_map(Scenario& scenario) {
-    if (!scenario.traffic.departures.empty()) return;
     Params& params = scenario.params;
+    if (kind_of_file(params.world.map) == FileKind::SumoScenario) {
+        if (!scenario.traffic.departures.empty()) return;
+        scenario.warnings.push_back(fmt::format("{}: no vehicle departs at or after its begin, {} s",
+                                                params.world.map, params.begin));
+        return;
+    }
     const double lane_kilometres = scenario.world.map->network.lane_kilometres();
     // Three vehicles to a kilometre of lane is light traffic, which on a small map would look empty.
     const double lively = std::min(8 * lane_kilometres, 300.0);

@@ -14,6 +14,7 @@
 namespace throng {
 namespace {
 
+constexpr std::string_view kWebPage = "is a web page: the download probably failed, and the page may say why";
 constexpr size_t kMostXmlBytes = size_t{4} << 30U;
 /// Of one child of the root, which is held in memory.
 constexpr size_t kMostElementBytes = size_t{32} << 20U;
@@ -84,6 +85,7 @@ private:
         if (failure_) std::rethrow_exception(failure_);
         const XML_Error error = XML_GetErrorCode(parser_.get());
         if (error == XML_ERROR_NO_MEMORY) throw std::bad_alloc();
+        if (!rooted_ && lower_case(text).find("<html") != std::string::npos) fail(kWebPage);
         if (error == XML_ERROR_NO_ELEMENTS || error == XML_ERROR_UNCLOSED_TOKEN || (last && rooted_))
             fail("the XML is cut short");
         fail(
@@ -126,8 +128,7 @@ private:
             return;
         }
         rooted_ = true;
-        if (lower_case(name) == "html")
-            fail("is a web page: the download probably failed, and the page may say why");
+        if (lower_case(name) == "html") fail(kWebPage);
         take_root_(element);
     }
 

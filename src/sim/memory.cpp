@@ -19,7 +19,7 @@ void require_memory_for(const Params& wanted, const Params& present, uint64_t fr
         Growth{"traffic.vehicles", present.traffic.vehicles, wanted.traffic.vehicles, 600},
         Growth{"walkers.count", present.walkers.count, wanted.walkers.count, 300},
         Growth{"lizards.count", present.lizards.count, wanted.lizards.count, 300},
-        Growth{"boids.count", present.boids.count, wanted.boids.count, 160}};
+        Growth{"boids.count", present.boids.count, wanted.boids.count, 220}};
     // The rest is for what a run takes once it has begun: threads with their heaps, waves and results.
     auto left = 0.85 * static_cast<double>(free_bytes);
     for (const Growth& growth : growths) {

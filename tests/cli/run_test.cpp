@@ -61,6 +61,7 @@ TEST_CASE_METHOD(Program, "bad usage or input gives one message and exit status 
     write("empty.osm", "");
     write("cut.osm", "<?xml version='1.0'?>\n<osm version='0.6'>\n<node id='1' lat='1");
     write("noise.pbf", std::string("\x01\x02\x03\0\x04", 5));
+    write("refused.osm", "You requested too many nodes\n");
     write("key.toml", "[boids]\ncuont = 3");
     write("summary.json", "seed = 3");
     const auto [arguments, message] = GENERATE(table<const char*, const char*>({
@@ -78,6 +79,11 @@ TEST_CASE_METHOD(Program, "bad usage or input gives one message and exit status 
         {"run field --sample 1", "--out"},
         {"run field --save no/such/folder", "cannot write"},
         {"run summary.json --out .", "summary.json"},
+        {"run field --save key.toml", "key.toml is there already and is no snapshot"},
+        {"run field --png key.toml", "key.toml is there already and is no PNG"},
+        {"run field --save a --png ./a", "two outputs"},
+        {"run field --out x --save x/summary.json", "two outputs"},
+        {"run refused.osm", "It begins: You requested too many nodes"},
         {"run ring --vehicles 5000", "fit"},
         {"sweep ring --vary traffic.length=9:3:1", "ends before it begins"},
     }));

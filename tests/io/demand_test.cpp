@@ -33,15 +33,20 @@ TEST_CASE("a table of demand means the same however it was saved") {
 }
 
 TEST_CASE("a column of remarks is passed over with a warning") {
-    const Scenario scenario = grid_with_demand("from_road,to_road,per_hour,remarks\n2,5,60,counted in May\n");
+    const std::string column = GENERATE("remarks", "id", "note", "date", "kind", "origin");
+    const Scenario scenario = grid_with_demand("from_road,to_road,per_hour," + column + "\n2,5,60,May\n");
     CHECK(scenario.traffic.departures.size() == 1);
-    CHECK_THAT(scenario.warnings.at(0), mentions("'remarks' is not read"));
+    CHECK_THAT(scenario.warnings.at(0), mentions("'" + column + "' is not read"));
 }
 
 TEST_CASE("a table of demand that could be misread is refused") {
     const auto [text, cause] = GENERATE(table<const char*, const char*>({
         {"from_road;to_road;per_hour\n2;5;1.200", "od.csv:2: per_hour is '1.200', which may be thousands"},
         {"from_road\tto_road\tper_hour\n2\t5\t1,200", "may be thousands"},
+        {"from_road\tto_road\tper_hour\n2\t5\t1.200", "may be thousands"},
+        {"from_road;to_road;per_hour\n2;5;1,200", "may be thousands"},
+        {"from_road,to_road,per_hour,name\n2,5,60,\"a\nb\"\n\"\",\"\",,\n2,5,x,c",
+         "od.csv:5: per_hour is 'x'"},
         {"name,from_road,to_road,per_hour\na,1,2,60\nTotal,1,2,60",
          "od.csv:3: 'Total' looks like a row of sums"},
         {"from_road,to_road,per_hour\n", "no rows"},

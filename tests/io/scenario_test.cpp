@@ -48,6 +48,8 @@ TEST_CASE("a scenario means the same however it was saved or spelt") {
     CHECK(meaning_of(kClean, "Mün chen.TOML") == expected);
     CHECK(meaning_of(kClean, "bare") == expected);
     CHECK_THAT(meaning_of(replaced(kClean, "é", "\x80")), mentions("caf€"));
+    CHECK(meaning_of(std::string(kClean) + "\n# caf\xe9") == meaning_of(kClean));
+    CHECK(meaning_of(replaced(kClean, "10.0", "10.000")) == meaning_of(kClean));
     CHECK_THAT(meaning_of(replaced(kClean, "10.0", "'25 mph'")), mentions("speed_limit = 11.176"));
 }
 
@@ -59,6 +61,10 @@ TEST_CASE("a faulty scenario is refused with its file, line and cause") {
         {"dt = nan", "a.toml:1", "dt"},
         {"[boids]\nsight = inf", "a.toml:2", "boids.sight"},
         {"[boids]\ncount = 1.5", "a.toml:2", "whole number"},
+        {"[boids]\ncount = 1.000", "a.toml:2", "no mark between thousands"},
+        {"[boids]\ncount = '10.000'", "a.toml:2", "no mark between thousands"},
+        {"world.speed_limit = '5 ft'", "a.toml:1", "m/s or km/h or mph"},
+        {"traffic.brake_distance = 1\nwaves.mu = 5", "a.toml:1", "brake_distance"},
         {"[boids]\nsight = 1,5", "a.toml:2", "point for decimals"},
         {"[boids]\nrule = 'flok'", "a.toml:2", "flock"},
         {"[boids]\ncount = 1\nCOUNT = 2", "a.toml:3", "twice"},
@@ -176,6 +182,7 @@ TEST_CASE("users' text stays text in CSV and XML") {
     CHECK(csv_cell("gate") == "gate");
     CHECK(csv_cell("a, \"b\"") == R"("a, ""b""")");
     CHECK(csv_cell("=1+1") == R"("'=1+1")");
+    CHECK(csv_cell(" =1+1") == R"("' =1+1")");
     CHECK(csv_cell("a;b") == R"("a;b")");
     CHECK(xml_text("caf\xe9") == "café");
     CHECK(xml_text("\xef\xbf\xbe") == "\ufffd");

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "core/parallel.hpp"
+#include "crowd/walk/trails.hpp"
 #include "io/osm/read_osm.hpp"
 #include "maps/osm_scene.hpp"
 #include "support/files.hpp"
@@ -101,6 +102,15 @@ TEST_CASE("A height may have a decimal comma, and a lake that reaches round the 
     CHECK(world.map->areas.empty());
 }
 
+TEST_CASE("Strollers keep off a square that a stray node has stretched") {
+    const World world = read_osm_bytes(R"(<osm>
+        <way id="1"><nd lat="0" lon="0"/><nd lat="0" lon="0.001"/><tag k="highway" v="residential"/></way>
+        <way id="2"><nd lat="0" lon="0"/><nd lat="0.02" lon="0.02"/><nd lat="0.001" lon="0"/><nd lat="0" lon="0"/>
+          <tag k="highway" v="pedestrian"/><tag k="area" v="yes"/></way></osm>)");
+    REQUIRE(world.map->areas.size() == 1);
+    CHECK(crowd::trails_of(*world.map).size() < 20);
+}
+
 TEST_CASE("A bad map file is refused with its name, its line and the cause") {
     const std::string xml = named_crossroads().xml();
     const std::string packed = gzipped(xml);
@@ -116,6 +126,8 @@ TEST_CASE("A bad map file is refused with its name, its line and the cause") {
         {bzipped(xml).substr(0, 100), "bzip2 file is damaged or cut short"},
         {std::string("\0\0\0\x0d\x0a\x09OSMHeader\x18\x50", 17), "PBF file is damaged or cut short"},
         {"<!DOCTYPE html>\n<html><body>Too many requests</body></html>", "map.osm:2: is a web page"},
+        {"<!doctype html><html></html>", "map.osm:1: is a web page"},
+        {"<osm><error>Timeout</error></osm>", "the server broke off its answer: Timeout"},
         {"<gpx/>", "map.osm:1: is no OpenStreetMap file"},
         {"<osm><way id='1' version='1'/>\n<way id='1' version='2'/></osm>",
          "map.osm:2: holds two versions of way 1"},

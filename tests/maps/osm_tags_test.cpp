@@ -299,7 +299,7 @@ TEST_CASE("Dead ends get a loop, cut roads an exit, and small islands are left o
     REQUIRE(network.movements.size() == 1);
     CHECK(network.movements[0].turn == Turn::Back);
     CHECK(glm::distance(network.movements[0].path.origin, scene.place(world, {0, 0})) < 15);
-    CHECK(noted(world, "missing nodes") == Ids{1});
+    CHECK(noted(world, "missing or stray nodes") == Ids{1});
     CHECK(noted(world, "small islands") == Ids{2});
 }
 

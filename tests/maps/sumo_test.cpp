@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "io/input.hpp"
 #include "io/sumo/read_sumo.hpp"
 #include "maps/osm_scene.hpp"
 #include "support/files.hpp"
@@ -36,22 +37,20 @@ struct SumoFiles {
     std::string options;
     bool signalled = false;
 
-    SumoScenario read() const {
+    SumoScenario read() const { return read_sumo(write_into(ScratchFolder())); }
+
+    std::string write_into(const ScratchFolder& folder) const {
         std::string net(kCrossingNet);
         net.replace(net.find("WEST"), 4, signalled ? "tl='T' linkIndex='0'" : "");
         net.replace(net.find("SOUTH"), 5, signalled ? "tl='T' linkIndex='1'" : "");
-        const ScratchFolder folder;
         folder.write("a b.net.xml.gz", gzipped(net));
         folder.write("a.rou.xml", "<routes>\n" + routes + "</routes>");
         folder.write("a.add.xml", "<additional>" + additions + "</additional>");
-        return read_sumo(
-            folder
-                .write(
-                    "a.sumocfg",
-                    "<configuration><input><net-file value='a b.net.xml.gz'/><route-files value='a.rou.xml'/>"
-                    "<additional-files value='a.add.xml'/></input>" +
-                        options + "</configuration>")
-                .string());
+        return folder.write(
+            "a.sumocfg",
+            "<configuration><input><net-file value='a b.net.xml.gz'/><route-files value='a.rou.xml'/>"
+            "<additional-files value='a.add.xml'/></input>" +
+                options + "</configuration>");
     }
 };
 
@@ -144,6 +143,14 @@ TEST_CASE("Flows depart at the times that SUMO gives them") {
     CHECK(scenario.step_length == 0.5);
 }
 
+TEST_CASE("A scenario whose vehicles all depart too early stays empty, and says so") {
+    const ScratchFolder folder;
+    const SumoFiles files{"<trip id='1' depart='5' from='s' to='n'/>", "", "<begin value='100'/>"};
+    const Scenario scenario = load_input(files.write_into(folder));
+    CHECK(scenario.params.traffic.vehicles + scenario.params.boids.count == 0);
+    CHECK_THAT(scenario.warnings.back(), mentions("no vehicle departs"));
+}
+
 TEST_CASE("Routes, their distributions, stops and timetables") {
     const TrafficSetup traffic =
         SumoFiles{R"x(<route id="r" edges="s n"><stop busStop="halt" until="50"/></route>
@@ -210,6 +217,8 @@ TEST_CASE("A bad SUMO file is refused with its name, its line and the cause") {
          "departLane=\"3\" of <trip> must be from 0 to 0"},
         {"<flow id='1' from='s' to='n' period='0'/>", "period=\"0\" of <flow> must be from"},
         {"<flow id='1' from='s' to='n'/>", "flow '1' needs a period"},
+        {"<flow id='1' from='s' to='n' number='1.5'/>", "number=\"1.5\" is no whole number"},
+        {"<flow id='1' from='s' to='n' period='5' vehsPerHour='9'/>", "flow '1' takes only one of"},
         {"<vType id='t' length='nan'/>", "length=\"nan\" of <vType> is no number"},
         {"<vType id='t'/><vType id='t'/>", "there is already a vehicle type 't'"},
         {"<vType id='t'", "the XML is damaged"}};

@@ -124,7 +124,11 @@ struct Boids::State {
 
 Boids::Boids(const World& world, const BoidParams& params, const BoidSetup& setup, uint64_t seed)
     : state_(std::make_unique<State>(world)) {
-    for (const PlaceBoids& flock : setup.flocks) state_->place(world, params, seed, flock);
+    for (const PlaceBoids& flock : setup.flocks) {
+        if (const size_t most = state_->herd.memory_for(flock.count); most < flock.count)
+            throw InputError("a flock has {} boids, but the memory has room for only {}", flock.count, most);
+        state_->place(world, params, seed, flock);
+    }
     state_->follow_count(world, params, seed);
     if (!state_->warnings.empty()) throw InputError("{}", state_->warnings.front());
     state_->outlook.flying = params.flying;

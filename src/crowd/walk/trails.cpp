@@ -9,6 +9,7 @@ constexpr double kKerbClearance = 0.25;
 constexpr double kWallClearance = 0.4;
 constexpr float kVergeWidth = 1.6F;
 constexpr double kSquareSpacing = 0.69 * kJoinReach;  // so that the diagonals are joined too
+constexpr double kWidestSquare = 1500;                // a wider one has a stray node
 constexpr double kAsphaltCell = 12;
 
 Line shape_of(const RoadNetwork& network, const Path& path) {
@@ -84,6 +85,7 @@ void add_pavements(const RoadNetwork& network, bool verges, std::vector<Trail>& 
 
 void add_square(const Area& square, std::vector<Trail>& trails) {
     const Box box = bounds_of(square.rings.front());
+    if (glm::length(box.size()) > kWidestSquare) return;
     const glm::ivec2 spots(box.size() / kSquareSpacing + 1.0);
     for (int row = 0; row < spots.y; ++row) {
         for (int column = 0; column < spots.x; ++column) {

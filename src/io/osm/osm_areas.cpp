@@ -211,7 +211,7 @@ std::vector<Building> buildings_in(const OsmData& data, const Projection& projec
                 return !(glm::length(bounds_of(rings.front()).size()) < kWidestBuilding);
             });
             if (shapes.outlines.empty()) {
-                note(Outcome::LeftOut, "with no closed outline");
+                note(Outcome::LeftOut, "with no closed outline, or a stray node in it");
                 return;
             }
             if (shapes.untangled) note(Outcome::Repaired, "whose outline crossed itself");

@@ -64,6 +64,10 @@ OsmData read_osm_pbf(const std::string& path) {
     } catch (const std::bad_alloc&) {
         throw;
     } catch (const std::exception& error) {
+        if (std::string_view(error.what()).ends_with("not supported")) {
+            throw InputError("{}: cannot read this PBF file ({}): repack it with 'osmium cat'", path,
+                             error.what());
+        }
         throw InputError("{}: the PBF file is damaged or cut short ({})", path, error.what());
     }
     return std::move(collector.data);

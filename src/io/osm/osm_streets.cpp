@@ -71,7 +71,8 @@ private:
                 plan_.add_way(piece, street, way.id);
             }
             if (at_gap)
-                report_.add(Outcome::Repaired, "ways with missing nodes, kept as far as they exist", way.id);
+                report_.add(Outcome::Repaired, "ways with missing or stray nodes, kept as far as they exist",
+                            way.id);
             piece.clear();
             after_gap = at_gap;
         };

@@ -22,7 +22,9 @@ LatLon place_in(const XmlElement& element) {
     const auto lat = parse_number(element["lat"]);
     const auto lon = parse_number(element["lon"]);
     if (!lat || !lon || std::abs(*lat) > 90 || std::abs(*lon) > 180) {
-        element.fail(R"(lat="{}" lon="{}" is no place on Earth)", element["lat"], element["lon"]);
+        const bool has_comma = element["lat"].find(',') != std::string_view::npos;
+        element.fail(R"(lat="{}" lon="{}" is no place on Earth{})", element["lat"], element["lon"],
+                     has_comma ? ": write a point for decimals" : "");
     }
     return {*lat, *lon};
 }
@@ -62,7 +64,8 @@ void add_relation(const XmlElement& element, OsmData& data) {
 }
 
 void add_object(const XmlElement& element, OsmData& data) {
-    if (element.name == "remark" && element.text.find("error") != std::string_view::npos) {
+    if (element.name == "error" ||
+        (element.name == "remark" && element.text.find("error") != std::string_view::npos)) {
         element.fail("the server broke off its answer: {}", element.text);
     }
     if (element["action"] == "delete" || element["visible"] == "false") {

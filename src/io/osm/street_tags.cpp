@@ -11,6 +11,7 @@ constexpr float kKilometresAnHour = 1 / 3.6F;
 constexpr float kMilesAnHour = 0.44704F;
 constexpr float kKnots = 0.514444F;
 constexpr size_t kMostLanesOneWay = 10;
+constexpr size_t kMostLanesTagged = 50;  // as at a toll gate; more is a slip
 
 struct ClassDefaults {
     std::string_view highway;
@@ -202,7 +203,7 @@ private:
         double least = 0;
         for (const std::string_view part : split_tag(text, ';')) {
             const double count = parse_number(part).value_or(0);
-            if (count >= 1 && count <= 2 * kMostLanesOneWay && (least == 0 || count < least)) least = count;
+            if (count >= 1 && count <= kMostLanesTagged && (least == 0 || count < least)) least = count;
         }
         if (text != std::to_string(static_cast<int>(least)))
             report_.add(Outcome::Repaired, "ways whose lanes tag is no plain count", id_);
@@ -228,6 +229,10 @@ private:
         if (counts[0] + counts[1] == 0) counts = {total / 2, total / 2};
         for (const size_t way : {0, 1}) {
             if (counts[way] == 0) counts[way] = total - std::min(total, counts[1 - way]);
+        }
+        for (const size_t way : {0, 1}) {
+            if (open_[way] && counts[way] > kMostLanesOneWay)
+                report_.add(Outcome::Repaired, "ways cut to 10 lanes each way", id_);
             counts[way] = std::clamp<size_t>(counts[way], 1, kMostLanesOneWay);
         }
         return counts;

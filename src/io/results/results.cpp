@@ -40,7 +40,9 @@ void Results::finish(Simulation& simulation) {
 }
 
 std::string Results::path_of(std::string_view name) const {
-    return prepare_result_file(options_.folder, name, inputs_);
+    std::string path = prepare_result_file(options_.folder, name, inputs_);
+    for (const std::string& other : options_.other_outputs) refuse_to_share(path, other);
+    return path;
 }
 
 std::string prepare_result_file(const std::string& folder, std::string_view name,
@@ -60,6 +62,15 @@ void refuse_to_replace(const std::vector<std::string>& inputs, const std::string
         if (std::filesystem::equivalent(input, path, missing))
             throw InputError("{} is an input of this run, and will not be written over", path);
     }
+}
+
+void refuse_to_share(const std::string& path, const std::string& other) {
+    const auto resolved = [](const std::string& given) {
+        std::error_code error;
+        return std::filesystem::weakly_canonical(std::filesystem::absolute(given), error);
+    };
+    if (!path.empty() && !other.empty() && resolved(path) == resolved(other))
+        throw InputError("two outputs of this run would both be written to {}", path);
 }
 
 double tidy_time(double seconds) {

@@ -11,10 +11,11 @@ namespace throng {
 
 struct ResultOptions {
     std::string folder;
-    double sample_seconds = 0;  ///< between samples of trajectories; 0 for none
-    bool lat_lon = false;       ///< add latitude and longitude to places
-    bool pedpy = false;         ///< also PedPy's trajectory text
-    bool sumo = false;          ///< also SUMO's FCD and tripinfo XML
+    double sample_seconds = 0;               ///< between samples of trajectories; 0 for none
+    bool lat_lon = false;                    ///< add latitude and longitude to places
+    bool pedpy = false;                      ///< also PedPy's trajectory text
+    bool sumo = false;                       ///< also SUMO's FCD and tripinfo XML
+    std::vector<std::string> other_outputs;  ///< of the run, whose paths no result may take
 };
 
 /// Writes one file, or a few that belong together.
@@ -74,6 +75,9 @@ std::string prepare_result_file(const std::string& folder, std::string_view name
 
 /// Throws InputError if writing to `path` would replace one of `inputs`.
 void refuse_to_replace(const std::vector<std::string>& inputs, const std::string& path);
+
+/// Throws InputError if two outputs, of which either may be empty, would be one file.
+void refuse_to_share(const std::string& path, const std::string& other);
 
 /// A reading of the clock without the rounding errors that summing the steps left in it.
 double tidy_time(double seconds);

@@ -1,6 +1,7 @@
 #include "io/scenario/demand_table.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
@@ -39,13 +40,6 @@ std::vector<std::string> cells_of(std::string_view line, char separator) {
     std::vector<std::string> cells;
     for (const std::string_view cell : split_cells(line, separator)) cells.push_back(unquoted(cell));
     return cells;
-}
-
-/// As "1.200" may.
-bool may_hold_thousands(std::string_view number, char mark) {
-    if (number.starts_with('-')) number.remove_prefix(1);
-    const size_t place = number.find(mark);
-    return place >= 1 && place <= 3 && number[0] != '0' && number.size() == place + 4;
 }
 
 class DemandReader {
@@ -104,12 +98,18 @@ private:
         return found == columns_.end() ? std::string_view() : cells_[found - columns_.begin()];
     }
 
+    /// Semicolons go with decimal commas, and tabs with either mark. A place may well have three decimals.
+    bool is_ambiguous(std::string_view column, std::string_view text) const {
+        if (separator_ == ',' || column.ends_with("_lat") || column.ends_with("_lon")) return false;
+        if (column.ends_with("_x") || column.ends_with("_y"))
+            return may_hold_thousands(text, separator_ == ';' ? '.' : ',');
+        return may_hold_thousands(text, '.') || may_hold_thousands(text, ',');
+    }
+
     std::optional<double> number(std::string_view column) const {
         std::string text(cell(column));
         if (text.empty()) return {};
-        // Semicolons go with decimal commas, and tabs with either mark.
-        const bool is_degrees = column.ends_with("_lat") || column.ends_with("_lon");
-        if (separator_ != ',' && !is_degrees && may_hold_thousands(text, separator_ == ';' ? '.' : ',')) {
+        if (is_ambiguous(column, text)) {
             throw InputError(
                 "{} is '{}', which may be thousands or a fraction: leave out the mark, or add a 0 "
                 "at the end",
@@ -178,11 +178,11 @@ void read_demand_table(const std::string& path, Scenario& scenario, RoadFinder& 
     const std::string text = read_text(path, kLargestDemandTable);
     scenario.input_files.push_back(path);
     std::optional<DemandReader> reader;
-    size_t number = 0;
+    size_t next_number = 1;
     size_t rows = 0;
-    for (const std::string_view line : split_at(text, '\n')) {
-        ++number;
-        if (line.find_first_not_of(",;\t\r ") == std::string_view::npos) continue;
+    for (const std::string_view line : split_cells(text, '\n')) {
+        const size_t number = std::exchange(next_number, next_number + 1 + std::ranges::count(line, '\n'));
+        if (line.find_first_not_of(",;\t\r \"") == std::string_view::npos) continue;
         if (!reader && line.starts_with("sep=")) continue;  // Excel's hint
         try {
             if (reader) {

@@ -119,7 +119,7 @@ int line_of(const toml::node& node) {
 
 class Flattener {
 public:
-    explicit Flattener(const std::string& file) : file_(file) {}
+    Flattener(std::string_view text, const std::string& file) : lines_(split_at(text, '\n')), file_(file) {}
 
     Document flatten(const toml::table& root) {
         document_.keys = fields_of(root, true);
@@ -140,11 +140,22 @@ private:
         return fields;
     }
 
+    /// 1.000 stays text, which a count refuses and any other number takes for 1.
+    std::optional<DocumentValue> as_typed(const toml::node& node) const {
+        const double number = node.value_exact<double>().value_or(0);
+        const toml::source_region& place = node.source();
+        if (number < 1 || number > 999 || number != std::floor(number)) return value_in(node);
+        std::string text = fmt::format("{:.3f}", number);
+        const bool is_typed_so = place.end.column - place.begin.column == text.size() &&
+                                 lines_.at(place.begin.line - 1).find(text) != std::string_view::npos;
+        return is_typed_so ? DocumentValue(std::move(text)) : value_in(node);
+    }
+
     void collect(const toml::table& table, const std::string& prefix, bool is_root,
                  std::vector<DocumentField>& fields) {
         for (const auto& [name, node] : table) {
             const std::string key = prefix + lower_case(name.str());
-            if (std::optional<DocumentValue> value = value_in(node)) {
+            if (std::optional<DocumentValue> value = as_typed(node)) {
                 fields.push_back({key, std::move(*value), line_of(node)});
             } else if (node.is_table() && std::ranges::count(key, '.') < kDeepestKey) {
                 collect(*node.as_table(), key + ".", is_root, fields);
@@ -161,6 +172,7 @@ private:
         }
     }
 
+    std::vector<std::string_view> lines_;
     const std::string& file_;
     Document document_;
 };
@@ -168,7 +180,7 @@ private:
 }  // namespace
 
 Document parse_document(std::string_view text, const std::string& file) {
-    return Flattener(file).flatten(parse_toml(text, file));
+    return Flattener(text, file).flatten(parse_toml(text, file));
 }
 
 }  // namespace throng

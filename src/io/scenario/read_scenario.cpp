@@ -23,6 +23,16 @@ std::string absolute_path(const std::string& folder, const std::string& path) {
                : std::filesystem::absolute(std::filesystem::path(folder) / path).lexically_normal().string();
 }
 
+bool has_word(std::string_view text, std::string_view word) {
+    const auto is_letter = [&](size_t at) {
+        return at < text.size() && (text[at] == '_' || (text[at] >= 'a' && text[at] <= 'z'));
+    };
+    for (size_t at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) {
+        if ((at == 0 || !is_letter(at - 1)) && !is_letter(at + word.size())) return true;
+    }
+    return false;
+}
+
 void read_entry(DocumentEntry& entry, Scenario& scenario, RoadFinder& roads, const std::string& file) {
     Fields fields(entry, scenario, roads);
     try {
@@ -133,7 +143,7 @@ private:
         } catch (const InputError& error) {
             const std::string_view message = error.what();
             const auto is_named = [&](std::string_view key) {
-                return message.find(key.substr(key.find('.') + 1)) != std::string_view::npos;
+                return has_word(message, key.substr(key.find('.') + 1));
             };
             throw InputError("{}: {}", place_of(is_named), message);
         }

@@ -97,6 +97,7 @@ public:
     }
 
     TrafficSetup setup;
+    size_t early = 0;  ///< vehicles
 
 private:
     /// `interval` gives flows their times, unless they have their own.
@@ -372,6 +373,10 @@ private:
     /// Sets the period or the rate, and the end. Returns false for a flow of no vehicles.
     bool take_repeats(const XmlElement& flow, const Period& interval, Departure& departure) {
         const double count = number(flow, "number", kNotNegative, -1);
+        if (count != std::floor(count)) flow.fail("number=\"{}\" is no whole number", flow["number"]);
+        constexpr std::array kRates{"period", "vehsPerHour", "perHour", "probability"};
+        if (std::ranges::count_if(kRates, [&](const char* name) { return flow.has(name); }) > 1)
+            flow.fail("flow '{}' takes only one of period, vehsPerHour and probability", departure.id);
         const bool open_ended = !flow.has("end") && count >= 0;
         departure.end = seconds(flow, "end", {departure.time, kNotNegative.high},
                                 interval.end.value_or(departure.time + kDay));
@@ -412,7 +417,10 @@ private:
     }
 
     void add(const XmlElement& element, Departure departure) {
-        if (departure.time < period_.begin) return;
+        if (departure.time < period_.begin) {
+            ++early;
+            return;
+        }
         require_room_for(element, departure, 1);
         setup.departures.push_back(std::move(departure));
     }
@@ -424,8 +432,8 @@ private:
             flow.period > 0 &&
             std::ranges::any_of(flow.stops, [](const VehicleStop& stop) { return stop.until > 0; });
         if (!timetabled) {
-            const double early = std::max(period_.begin - flow.time, 0.0);
-            flow.time += flow.period > 0 ? std::ceil(early / flow.period) * flow.period : early;
+            const double lead = std::max(period_.begin - flow.time, 0.0);
+            flow.time += flow.period > 0 ? std::ceil(lead / flow.period) * flow.period : lead;
             if (flow.time < flow.end) add(element, std::move(flow));
             return;
         }
@@ -481,6 +489,8 @@ TrafficSetup read_demand(std::span<const std::string> paths, Period period, Net&
                          Unsupported& unsupported) {
     DemandReader reader(period, net, unsupported);
     for (const std::string& path : paths) reader.read(path);
+    net.map.report.add_count(Outcome::LeftOut, "vehicles and trips that depart before the begin",
+                             reader.early);
     return std::move(reader.setup);
 }
 

@@ -21,6 +21,18 @@ VehicleKind kind_for_next(const Step& step) {
     return region_for(step.state, access_of(step.params, kind)).homes().empty() ? VehicleKind::Car : kind;
 }
 
+void warn_of_homeless_kinds(const Step& step) {
+    const TrafficParams& params = step.params;
+    for (const auto& [kind, share] :
+         {std::pair(VehicleKind::Van, params.van.share), std::pair(VehicleKind::Bus, params.bus.share),
+          std::pair(VehicleKind::Lorry, params.lorry.share)}) {
+        if (share == 0 || !region_for(step.state, access_of(params, kind)).homes().empty()) continue;
+        step.state.warn("no road for a kind",
+                        fmt::format("a {} has no way round this world, so cars take its share",
+                                    kVehicleKindNames[static_cast<size_t>(kind)]));
+    }
+}
+
 /// Spreads up to `count` new vehicles evenly along the empty lane, and returns how many fit.
 size_t fill_lane(const Step& step, uint32_t lane, size_t count, std::vector<Mover>& movers) {
     const float length = step.layout.tracks[lane].length;
@@ -113,11 +125,16 @@ void populate(const Step& step) {
     uint64_t capacity = 0;
     for (const uint32_t lane : homes) capacity += capacity_of(lane);
     const auto wanted = static_cast<uint64_t>(params.vehicles);
+    if (homes.empty() && params.length > kSmallBody.length) {
+        throw InputError("traffic.length is {} m, but this world has no road for vehicles of over {} m",
+                         params.length, kSmallBody.length);
+    }
     if (homes.empty())
         throw InputError("traffic.vehicles is {}, but this world has no road for them", wanted);
     if (wanted > capacity)
         throw InputError("traffic.vehicles is {}, but only {} fit on the roads", wanted, capacity);
 
+    warn_of_homeless_kinds(step);
     step.state.fleet.reserve(wanted);
     std::vector<Mover> movers;
     uint64_t passed = 0;
