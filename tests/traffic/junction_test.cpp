@@ -209,6 +209,22 @@ TEST_CASE("a driver beside a gap that is too small is let in before its lane run
     CHECK(drive.report(0).body.centre.x < -100);
 }
 
+TEST_CASE("nobody follows into a junction a vehicle whose way comes back across its own") {
+    const bool comes_back = GENERATE(false, true);
+    RoadNetwork network = crossroads(Sign::None);
+    for (const Movement& movement : network.movements) {
+        for (const uint32_t index : movement.conflicts) {
+            Conflict& conflict = network.conflicts[index];
+            if (!comes_back || conflict.kind != ConflictKind::Diverging) continue;
+            (movement.turn == Turn::Left ? conflict.here : conflict.there).end += 30;
+        }
+    }
+    Drive drive(world_of(network), plain_params(),
+                {.departures = {across(network, kWest, kNorth), across(network, kWest, kEast, 2)}});
+    const auto waits = [&] { return drive.has(1) && drive.report(1).hold == Hold::CrossingTraffic; };
+    CHECK(drive.run_until(waits, 30) == comes_back);
+}
+
 TEST_CASE("a car overtakes a slow vehicle, unless that is switched off") {
     TrafficParams params = plain_params();
     params.overtake = GENERATE(true, false);

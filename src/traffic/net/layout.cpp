@@ -39,11 +39,9 @@ Link link_of(const RoadNetwork& network, const Movement& movement) {
         return to != movement.to && network.lanes[to].road == link.to_road;
     });
     for (const Conflict& conflict : link.conflicts) {
-        if (conflict.kind == ConflictKind::Diverging) {
+        if (conflict.kind == ConflictKind::Diverging)
             link.parts_at = std::max(link.parts_at, conflict.here.end);
-        } else {
-            link.foes |= uint64_t{1} << (network.other_of(movement, conflict) % 64);
-        }
+        if (shuts_out(conflict)) link.foes |= uint64_t{1} << (network.other_of(movement, conflict) % 64);
     }
     return link;
 }

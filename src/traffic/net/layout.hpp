@@ -22,6 +22,13 @@ constexpr uint32_t kMostLanes = 32;
 /// m before the stop line by which a change of lanes is over.
 constexpr float kChangeMargin = 2.5F;
 
+/// Whether a vehicle waits at the line for one on the other movement. Those from one lane simply follow each
+/// other, unless one way turns round and meets the other again.
+inline bool shuts_out(const Conflict& conflict) {
+    return conflict.kind != ConflictKind::Diverging ||
+           std::abs(conflict.here.end - conflict.there.end) > kLargeBody.length;
+}
+
 /// A movement.
 struct alignas(64) Link {
     uint32_t from = 0;  ///< lane
@@ -45,8 +52,7 @@ struct alignas(64) Link {
     const Conflict* conflict_with(uint32_t movement) const {
         if ((foes >> (movement % 64) & 1U) == 0) return nullptr;
         for (const Conflict& conflict : conflicts) {
-            if (first_peer + conflict.other == movement && conflict.kind != ConflictKind::Diverging)
-                return &conflict;
+            if (first_peer + conflict.other == movement && shuts_out(conflict)) return &conflict;
         }
         return nullptr;
     }
