@@ -35,14 +35,7 @@ Region::Region(const RoadNetwork& network, const RouteGraph& graph, ClassMask ac
 
     for (uint32_t lane = 0; lane < network.lanes.size(); ++lane) {
         const Lane& it = network.lanes[lane];
-        if ((it.allowed & access) == 0 || it.path.length < kLeastHomeLength || is_trap(graph.node_of[lane]))
-            continue;
-        const bool leads_on = std::ranges::any_of(it.movements, [&](uint32_t index) {
-            const Movement& movement = network.movements[index];
-            return (movement.allowed & access) != 0 &&
-                   (core_.empty() ? !is_trap(graph.node_of[movement.to]) : keeps(graph.node_of[movement.to]));
-        });
-        if (core_.empty() ? !leads_on && !it.is_exit() : !leads_on || !keeps(graph.node_of[lane])) continue;
+        if (!is_home(network, graph, access, lane)) continue;
         homes_.push_back(lane);
         ends_.push_back((ends_.empty() ? 0 : ends_.back()) + it.path.length);
         bounds_.add(it.path.origin);
@@ -55,6 +48,19 @@ Region::Region(const RoadNetwork& network, const RouteGraph& graph, ClassMask ac
     placed.reserve(homes_.size());
     for (const uint32_t lane : homes_) placed.emplace_back(cell_of(network.lanes[lane].path.origin), lane);
     cells_ = {size_t{columns_} * columns_, placed};
+}
+
+bool Region::is_home(const RoadNetwork& network, const RouteGraph& graph, ClassMask access,
+                     uint32_t lane) const {
+    const Lane& it = network.lanes[lane];
+    if ((it.allowed & access) == 0 || it.path.length < kLeastHomeLength || is_trap(graph.node_of[lane]))
+        return false;
+    const bool leads_on = std::ranges::any_of(it.movements, [&](uint32_t index) {
+        const Movement& movement = network.movements[index];
+        return (movement.allowed & access) != 0 &&
+               (core_.empty() ? !is_trap(graph.node_of[movement.to]) : keeps(graph.node_of[movement.to]));
+    });
+    return core_.empty() ? leads_on || it.is_exit() : leads_on && keeps(graph.node_of[lane]);
 }
 
 uint32_t Region::cell_of(Point p) const {

@@ -29,6 +29,7 @@ public:
     uint32_t home_about(Point from, double distance, Random& random) const;
 
 private:
+    bool is_home(const RoadNetwork& network, const RouteGraph& graph, ClassMask access, uint32_t lane) const;
     uint32_t cell_of(Point p) const;
 
     std::vector<uint8_t> core_;  ///< by node; empty if it is too small to keep the traffic
