@@ -18,6 +18,7 @@ RoadNetwork four_arm_roundabout(size_t lanes = 1, double radius = 26) {
     constexpr int kNodesPerArm = 6;
     StreetPlan plan;
     std::vector<uint32_t> ring;
+    ring.reserve(kRingArms * kNodesPerArm + 1);
     for (int i = 0; i < kRingArms * kNodesPerArm; ++i)
         ring.push_back(plan.add_node(direction(kTau * i / (kRingArms * kNodesPerArm)) * radius));
     for (int arm = 0; arm < kRingArms; ++arm) {
