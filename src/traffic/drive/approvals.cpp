@@ -96,7 +96,17 @@ Hold Approvals::refuse(Hold hold, Refusal refusal, uint32_t waits_for) {
     return hold;
 }
 
+/// Held in a junction by one that has left the same lane for another. That one's queue may be waiting for the
+/// very movements that this vehicle has claimed.
+bool Approvals::is_stalled_inside() const {
+    return mover_.stood > step_.starved() && mover_.barrier < 0 && mover_.barrier_hold == Hold::Leader;
+}
+
 Hold Approvals::ask(const Hop& hop) {
+    if (is_stalled_inside()) {
+        std::erase_if(passages_, [&](const Passage& it) { return it.slot == mover_.slot && !it.inside(); });
+        return refuse(Hold::Leader, Refusal::Other);
+    }
     Passage* own = claim_on(hop.movement);
     if (const Hold hold = control_and_accidents(hop, own); hold != Hold::None) {
         if (own != nullptr) take_back(*own);

@@ -41,6 +41,7 @@ private:
     uint32_t foe_with_priority(const Hop& hop, bool moving_only) const;
     uint32_t approaching(uint32_t movement, const Conflict& conflict, float seconds, bool moving_only) const;
     bool defers(const Hop& hop) const;
+    bool is_stalled_inside() const;
     bool insists() const;
     bool insists_on_room() const;
     void keep_room_on(uint32_t lane);
