@@ -66,7 +66,9 @@ TEST_CASE("a snapshot whose scenario or recording makes no sense is refused") {
     }));
     Scenario scenario = load_text(kSmallCity, "city", {});
     damage(scenario);
-    CHECK_THROWS_WITH(reopened(scenario, "", scenario.recording),
+    // A copy would read the damaged flag.
+    const Recording recording = scenario.recording;
+    CHECK_THROWS_WITH(reopened(std::exchange(scenario, {}), "", recording),
                       mentions(std::string("the snapshot is damaged: ") + thing));
 }
 
