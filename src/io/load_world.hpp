@@ -23,7 +23,8 @@ private:
     std::map<std::pair<std::string, SideChoice>, Scenario> loaded_;
 };
 
-/// Gives a map that came with no scenario some life, in numbers that suit its size.
+/// Gives a map that came with no scenario some life, in numbers that suit its size. A .sumocfg is a
+/// scenario, so it gets none, and a warning if it sends off no vehicle.
 void suit_populations_to_map(Scenario& scenario);
 
 }  // namespace throng

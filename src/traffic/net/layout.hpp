@@ -48,7 +48,7 @@ struct alignas(64) Link {
     bool gentle = false;       ///< hardly longer than its chord
     bool enters_ring = false;  ///< it leads on to a roundabout from outside
 
-    /// Null unless `movement` crosses or merges with this one.
+    /// Null unless a vehicle on `movement` shuts this one out.
     const Conflict* conflict_with(uint32_t movement) const {
         if ((foes >> (movement % 64) & 1U) == 0) return nullptr;
         for (const Conflict& conflict : conflicts) {
