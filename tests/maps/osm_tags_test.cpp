@@ -330,6 +330,65 @@ TEST_CASE("A multipolygon building has its courtyard, and a map needs no roads")
     CHECK_THAT(world.map->report.warnings.at(0), mentions("no roads"));
 }
 
+TEST_CASE("A badly drawn building is solid and has walls all round, and the report names the repair") {
+    OsmScene scene;
+    const auto relation = [&](const std::vector<Point>& one, const std::vector<Point>& other,
+                              std::string_view members) {
+        scene.way(one, "");
+        scene.way(other, "");
+        scene.relation(members, "type=multipolygon,building=yes");
+    };
+    const auto building = [&](const std::vector<Point>& points) { scene.way(points, "building=yes"); };
+    std::string repair = "not closed";
+    double area = 900;
+    SECTION("a small gap") {
+        building({{0, 0}, {30, 0}, {30, 30}, {0, 30}, {0, 0.02}});
+    }
+    SECTION("a side missing") {
+        building({{0, 0}, {30, 0}, {30, 30}, {0, 30}});
+    }
+    SECTION("members that nearly meet") {
+        relation({{0, 0}, {30, 0}, {30, 30}}, {{0, 0.05}, {0, 30}, {29.95, 30}}, "w1=outer,w2=outer");
+    }
+    SECTION("members of one ring in different roles") {
+        relation({{0, 0}, {30, 0}, {30, 30}}, {{0, 0}, {0, 30}, {30, 30}}, "w1=outer,w2=inner");
+    }
+    SECTION("an overrun, after a lead-in") {
+        building({{-9, -9}, {0, 0}, {30, 0}, {30, 30}, {0, 30}, {0, 0}, {30, 0}});
+        repair = "past its start";
+    }
+    SECTION("twice round") {
+        building({{0, 0}, {30, 0}, {30, 30}, {0, 30}, {0, 0}, {30, 0}, {30, 30}, {0, 30}, {0, 0}});
+        repair = "past its start";
+    }
+    SECTION("a figure of eight with a node at its waist") {
+        building({{0, 0}, {15, 15}, {30, 30}, {30, 0}, {15, 15}, {0, 30}, {0, 0}});
+        repair = "crossed itself";
+        area = 450;
+    }
+    SECTION("swapped roles") {
+        relation({{0, 0}, {30, 0}, {30, 30}, {0, 30}, {0, 0}},
+                 {{10, 10}, {20, 10}, {20, 20}, {10, 20}, {10, 10}}, "w1=inner,w2=outer");
+        repair = "roles were wrong";
+        area = 800;
+    }
+    const World world = scene.read();
+    CHECK(noted(world, repair).size() == 1);
+    CHECK(world.obstacles.is_solid(scene.place(world, {3, 15})));
+    CHECK(world.obstacles.is_solid(scene.place(world, {27, 15})));
+    double enclosed = 0;
+    for (const Wall& wall : world.obstacles.building_walls()) enclosed += cross(wall.a, wall.b) / 2;
+    CHECK(enclosed == Approx(area).margin(3));
+}
+
+TEST_CASE("A courtyard whose building lies outside the file does not become a building") {
+    OsmScene scene;
+    scene.crossroads();
+    scene.way({{20, 20}, {40, 20}, {40, 40}, {20, 40}, {20, 20}}, "");
+    scene.relation("w99=outer,w5=inner", "type=multipolygon,building=yes");
+    CHECK(scene.read().obstacles.buildings().empty());
+}
+
 TEST_CASE("Degenerate geometry is repaired or left out") {
     OsmScene scene;
     scene.way({{0, 0}, {0, 0}, {100, 0}, {100, 0.001}, {100, 0.001}, {300, 0}}, "highway=residential");

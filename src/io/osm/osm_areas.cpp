@@ -1,140 +1,15 @@
-// Buildings, parks, water and squares, from closed ways and multipolygon relations.
+// Buildings, parks, water and squares, from ways and multipolygon relations.
 #include <algorithm>
-#include <unordered_map>
 #include <utility>
 
-#include "core/function_ref.hpp"
 #include "core/text.hpp"
 #include "io/osm/osm_features.hpp"
+#include "io/osm/osm_shapes.hpp"
 
 namespace throng {
 namespace {
 
-using Rings = std::vector<Polygon>;
-
-constexpr double kLeastRingArea = 0.5;      // m²
-constexpr double kWidestBuilding = 5000;    // m; a wider one has a stray node
-constexpr size_t kMostCornersTested = 400;  // for crossing sides, which takes quadratic time
-
-/// Without the nodes that are missing or repeat a place.
-Polygon polygon_of(const OsmData& data, const Projection& projection, std::span<const int64_t> ring) {
-    Polygon polygon;
-    for (const int64_t id : ring) {
-        const OsmNode* node = data.node(id);
-        if (!node) continue;
-        const Point at = projection.to_world(node->place);
-        if (polygon.empty() || polygon.back() != at) polygon.push_back(at);
-    }
-    if (polygon.size() > 1 && polygon.front() == polygon.back()) polygon.pop_back();
-    return polygon;
-}
-
-/// Turns round the stretch between any two sides that cross, which leaves a simple outline with the same
-/// corners.
-bool untangle(Polygon& polygon) {
-    const size_t count = polygon.size();
-    const auto sides_cross = [&](size_t i, size_t j) {
-        const Point a = polygon[i];
-        const Point b = polygon[i + 1];
-        const Point c = polygon[j];
-        const Point d = polygon[(j + 1) % count];
-        return cross(b - a, c - a) * cross(b - a, d - a) < -1e-9 &&
-               cross(d - c, a - c) * cross(d - c, b - c) < -1e-9;
-    };
-    const auto untangle_one = [&] {
-        for (size_t i = 0; i + 2 < count; ++i) {
-            for (size_t j = i + 2; j < count; ++j) {
-                if (!sides_cross(i, j)) continue;
-                std::ranges::reverse(std::span(polygon).subspan(i + 1, j - i));
-                return true;
-            }
-        }
-        return false;
-    };
-    size_t mended = 0;
-    while (count <= kMostCornersTested && mended < 4 * count && untangle_one()) ++mended;
-    return mended > 0;
-}
-
-/// Whether there is a ring at all.
-bool orient(Polygon& polygon, bool anticlockwise) {
-    const double area = polygon.size() < 3 ? 0 : signed_area(polygon);
-    if ((area > 0) != anticlockwise) std::ranges::reverse(polygon);
-    return std::abs(area) >= kLeastRingArea;
-}
-
-/// Joins the members of one role end to end. Rings that do not close are left out.
-std::vector<std::vector<int64_t>> closed_rings(const OsmData& data, const OsmRelation& relation, bool inner) {
-    std::vector<const OsmWay*> ways;
-    std::unordered_multimap<int64_t, size_t> by_end;
-    for (const OsmMember& member : relation.members) {
-        const OsmWay* way =
-            member.is_way && (member.role == "inner") == inner ? data.way(member.id) : nullptr;
-        if (!way || way->nodes.size() < 2) continue;
-        by_end.insert({{way->nodes.front(), ways.size()}, {way->nodes.back(), ways.size()}});
-        ways.push_back(way);
-    }
-    std::vector<std::vector<int64_t>> rings;
-    for (const OsmWay*& start : ways) {
-        if (!start) continue;
-        std::vector<int64_t> ring = std::exchange(start, nullptr)->nodes;
-        while (ring.front() != ring.back()) {
-            const auto [first, last] = by_end.equal_range(ring.back());
-            const auto next =
-                std::find_if(first, last, [&](const auto& entry) { return ways[entry.second] != nullptr; });
-            if (next == last) break;
-            const std::vector<int64_t>& nodes = std::exchange(ways[next->second], nullptr)->nodes;
-            if (nodes.front() == ring.back()) {
-                ring.insert(ring.end(), nodes.begin() + 1, nodes.end());
-            } else {
-                ring.insert(ring.end(), nodes.rbegin() + 1, nodes.rend());
-            }
-        }
-        if (ring.front() == ring.back()) rings.push_back(std::move(ring));
-    }
-    return rings;
-}
-
-/// One object of the file, as the outlines that it has, each with its holes.
-struct Shapes {
-    const Tags& tags;
-    int64_t id = 0;
-    bool is_relation = false;
-    bool untangled = false;
-    std::vector<Rings> outlines;
-
-    void add_outline(Polygon polygon) {
-        untangled = untangle(polygon) || untangled;
-        if (orient(polygon, true)) outlines.push_back({std::move(polygon)});
-    }
-    void add_hole(Polygon polygon) {
-        if (!orient(polygon, false)) return;
-        const auto around = std::ranges::find_if(outlines, [&](const Rings& rings) {
-            return std::ranges::any_of(polygon, [&](Point p) { return polygon_contains(rings.front(), p); });
-        });
-        if (around != outlines.end()) around->push_back(std::move(polygon));
-    }
-};
-
-void for_each_shape(const OsmData& data, const Projection& projection, FunctionRef<bool(const Tags&)> wanted,
-                    FunctionRef<void(Shapes&)> visit) {
-    for (const OsmWay& way : data.ways) {
-        if (!wanted(way.tags)) continue;
-        Shapes shapes{way.tags, way.id};
-        if (!way.nodes.empty() && way.nodes.front() == way.nodes.back())
-            shapes.add_outline(polygon_of(data, projection, way.nodes));
-        visit(shapes);
-    }
-    for (const OsmRelation& relation : data.relations) {
-        if (relation.tags["type"] != "multipolygon" || !wanted(relation.tags)) continue;
-        Shapes shapes{relation.tags, relation.id, true};
-        for (const auto& ring : closed_rings(data, relation, false))
-            shapes.add_outline(polygon_of(data, projection, ring));
-        for (const auto& ring : closed_rings(data, relation, true))
-            shapes.add_hole(polygon_of(data, projection, ring));
-        visit(shapes);
-    }
-}
+constexpr double kWidestBuilding = 5000;  // m; a wider one has a stray node
 
 bool stands_on_the_ground(const Tags& tags) {
     const bool aloft = parse_number(tags["building:min_level"]).value_or(0) > 0;
@@ -214,7 +89,7 @@ std::vector<Building> buildings_in(const OsmData& data, const Projection& projec
                 note(Outcome::LeftOut, "with no closed outline, or a stray node in it");
                 return;
             }
-            if (shapes.untangled) note(Outcome::Repaired, "whose outline crossed itself");
+            for (const std::string_view repair : shapes.repairs) note(Outcome::Repaired, repair);
             const auto height = tagged_height(shapes.tags);
             if (!height) note(Outcome::Guessed, "with no height, given one by their size");
             for (Rings& rings : shapes.outlines) {
