@@ -37,8 +37,11 @@ public:
         : options_(options),
           base_(start_simulator(load({}), {.backend = WaveBackend::Cpu})),
           plan_(options.variations, options.samples, base().params().seed, options.seeds),
-          columns_(plan_, flattened(summarise(base(), {}))) {
+          columns_(plan_, flattened(summarise(base(), {}))),
+          device_holder_({}, options.machine.hardware),
+          hardware_(device_holder_.settle_hardware()) {
         const RunLength valid(options.length, base());
+        say_warnings(device_holder_.take_warnings());
     }
 
     const SweepPlan& plan() const { return plan_; }
@@ -75,7 +78,7 @@ private:
         RunRecord record;
         std::optional<Simulation> simulation;
         record.load_seconds =
-            seconds_of([&] { simulation.emplace(load(plan_.overrides_of(run)), options_.machine.hardware); });
+            seconds_of([&] { simulation.emplace(load(plan_.overrides_of(run)), hardware_); });
         const Tick start = simulation->tick();
         Messages violations;
         for (const RunLength length(options_.length, *simulation);
@@ -95,6 +98,8 @@ private:
     Simulator base_;
     SweepPlan plan_;
     SweepColumns columns_;
+    Waves device_holder_;
+    WaveHardware hardware_;  ///< the same for all runs, so that their rows can be compared
 };
 
 /// Each thread takes whole runs; if there are fewer runs than threads, each run gets several.

@@ -33,7 +33,7 @@ Buffer::Buffer(const Device& device, VkDeviceSize bytes, Memory memory) : size_(
 
 bool Buffer::reserve(const Device& device, VkDeviceSize bytes, Memory memory) {
     if (buffer_ != VK_NULL_HANDLE && bytes <= size_) return false;
-    *this = Buffer(device, std::max(bytes, size_ + size_ / 2), memory);
+    *this = Buffer(device, std::max(bytes, std::min(size_ + size_ / 2, device.largest_buffer())), memory);
     return true;
 }
 

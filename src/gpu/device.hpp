@@ -1,4 +1,5 @@
-// An open Vulkan 1.1 device with one queue for graphics, compute and copies. Threads may share it.
+// An open Vulkan 1.1 device with one queue for graphics, compute and copies, and if it can one more for
+// presenting. Threads may share it.
 #pragma once
 
 #include <functional>
@@ -30,6 +31,8 @@ public:
     VkPhysicalDevice physical() const { return adapter_.handle; }
     const DeviceInfo& info() const { return adapter_.info; }
     const VkPhysicalDeviceLimits& limits() const { return limits_; }
+    /// The most bytes that one buffer may have.
+    VkDeviceSize largest_buffer() const;
     uint32_t queue_family() const { return queue_family_; }
     /// 0 if the queue has no clock.
     uint32_t timestamp_bits() const { return timestamp_bits_; }
@@ -52,24 +55,43 @@ public:
     /// Calls `use(VkQueue)` while no other thread uses the queue.
     template <class Use>
     auto with_queue(const Use& use) const {
-        const std::scoped_lock lock(queue_mutex_);
-        return use(queue_);
+        return work_.lend(use);
+    }
+    /// Presenting can block its queue until the next refresh, or for as long as the window is hidden. Unless
+    /// it has a queue of its own, no work can be submitted meanwhile.
+    bool presents_apart() const { return present_.handle != VK_NULL_HANDLE; }
+    template <class Use>
+    auto with_present_queue(const Use& use) const {
+        return (presents_apart() ? present_ : work_).lend(use);
     }
 
     /// Waits for all submitted work. Never throws, so that destructors can call it: a lost device is idle.
     void wait_idle() const noexcept;
 
 private:
+    struct Queue {
+        VkQueue handle = VK_NULL_HANDLE;
+        mutable std::mutex mutex;
+
+        template <class Use>
+        auto lend(const Use& use) const {
+            const std::scoped_lock lock(mutex);
+            return use(handle);
+        }
+    };
+
     void choose_adapter(std::string_view choice, const Presentation& presentation);
 
     Instance instance_;
     Adapter adapter_;
     VkPhysicalDeviceLimits limits_{};
+    VkDeviceSize largest_allocation_ = 0;
     VkDevice handle_ = VK_NULL_HANDLE;
     uint32_t queue_family_ = 0;
     uint32_t timestamp_bits_ = 0;
-    VkQueue queue_ = VK_NULL_HANDLE;
-    mutable std::mutex queue_mutex_;
+    uint32_t queue_count_ = 1;
+    Queue work_;
+    Queue present_;
 };
 
 }  // namespace throng::gpu

@@ -41,6 +41,7 @@ class Device;
 
 /// A device that needs no display. `choice` is a place in list_devices() or a part of a name, in any letter
 /// case; empty takes the best. Throws NoDeviceError, or InputError if `choice` fits no device.
+/// Drivers allow only a few open devices, so all who ask for the same one share it, until it is lost.
 std::shared_ptr<Device> open_device(std::string_view choice = {});
 
 const DeviceInfo& info_of(const Device& device);

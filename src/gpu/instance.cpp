@@ -18,11 +18,6 @@ constexpr const char* kNoDevice =
 std::atomic<bool> validation_enabled = false;
 std::atomic<uint64_t> validation_count = 0;
 
-bool validation_wanted() {
-    const char* setting = std::getenv("THRONG_VALIDATE");
-    return validation_enabled || (setting != nullptr && *setting != '\0' && std::string_view(setting) != "0");
-}
-
 VKAPI_ATTR VkBool32 VKAPI_CALL report(VkDebugUtilsMessageSeverityFlagBitsEXT /*severity*/,
                                       VkDebugUtilsMessageTypeFlagsEXT /*types*/,
                                       const VkDebugUtilsMessengerCallbackDataEXT* data, void* /*user*/) {
@@ -155,6 +150,11 @@ std::vector<DeviceInfo> list_devices() {
 
 void enable_validation() {
     validation_enabled = true;
+}
+
+bool validation_wanted() {
+    const char* setting = std::getenv("THRONG_VALIDATE");
+    return validation_enabled || (setting != nullptr && *setting != '\0' && std::string_view(setting) != "0");
 }
 
 uint64_t validation_messages() {

@@ -14,6 +14,9 @@ struct Adapter {
     DeviceInfo info;
 };
 
+/// Whether an Instance made now runs under the validation layer.
+bool validation_wanted();
+
 class Instance {
 public:
     /// Throws NoDeviceError if no driver is installed.

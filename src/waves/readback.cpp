@@ -7,6 +7,7 @@
 #include "core/angle.hpp"
 #include "core/parallel.hpp"
 #include "core/validate.hpp"
+#include "gpu/buffer.hpp"
 #include "waves/state.hpp"
 
 namespace throng {
@@ -158,6 +159,10 @@ void Waves::draw_arcs(const Box& area, ArcList& list) {
     const Point centre = std::isfinite(area.size().x + area.size().y) ? area.centre() : Point(0);
     state_->use_engine([&](kernel::Engine& engine) {
         engine.draw(state_->rules, kernel::place_of(centre), Vec2(glm::min(area.size() / 2.0, 1e30)), list);
+        if (!state_->on_vulkan || !state_->hardware.arcs_to_host) return;
+        list.on_host.resize(list.count);
+        gpu::download(*state_->hardware.device, *list.on_device,
+                      std::as_writable_bytes(std::span(list.on_host)));
     });
 }
 

@@ -80,12 +80,14 @@ enum class WaveBackend : uint8_t { Auto, Vulkan, Cpu };
 
 constexpr std::array<std::string_view, 3> kWaveBackendNames{"auto", "vulkan", "cpu"};
 
-/// Where the waves are computed. This belongs to the machine, not to the scenario or its state.
+/// Where the waves are computed. Auto takes a graphics card or a device that was named, and else the CPU.
+/// This belongs to the machine, not to the scenario or its state.
 struct WaveHardware {
     WaveBackend backend = WaveBackend::Auto;
     std::string device_choice;            ///< as gpu::open_device() takes it
     std::shared_ptr<gpu::Device> device;  ///< the renderer's, if it has one; else one is opened when needed
     uint64_t buffer_limit = UINT64_MAX;   ///< bytes; lowers the device's own limit on one buffer
+    bool arcs_to_host = false;            ///< for a renderer on another device
 };
 
 }  // namespace throng

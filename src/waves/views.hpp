@@ -43,7 +43,7 @@ struct DrawnArc {
 /// In a world that wraps, every arc is listed once, and the renderer repeats it for each lap.
 struct ArcList {
     uint32_t count = 0;
-    std::vector<DrawnArc> on_host;           ///< from the CPU version
+    std::vector<DrawnArc> on_host;           ///< from the CPU version, or another device
     std::shared_ptr<gpu::Buffer> on_device;  ///< holds `count` DrawnArcs if `on_host` is empty
 };
 

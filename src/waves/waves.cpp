@@ -34,6 +34,15 @@ bool is_solid_ground(const World& world, Point at) {
     return false;
 }
 
+/// A software device is several times slower than the CPU version. Throws if there is no device at all.
+bool wants_device(const WaveHardware& hardware) {
+    if (hardware.backend != WaveBackend::Auto) return hardware.backend == WaveBackend::Vulkan;
+    if (!hardware.device_choice.empty()) return true;
+    const gpu::DeviceInfo best =
+        hardware.device ? gpu::info_of(*hardware.device) : gpu::list_devices().front();
+    return best.kind != gpu::DeviceKind::Software;
+}
+
 }  // namespace
 
 Waves::State::State(const WaveSetup& setup, WaveHardware wanted)
@@ -45,15 +54,15 @@ Waves::State::State(const WaveSetup& setup, WaveHardware wanted)
 
 void Waves::State::start_engine() {
     if (engine) return;
-    if (hardware.backend != WaveBackend::Cpu) {
-        try {
+    try {
+        if (wants_device(hardware)) {
             if (!hardware.device) hardware.device = gpu::open_device(hardware.device_choice);
             engine = kernel::make_vulkan_engine(hardware.device, hardware.buffer_limit);
             on_vulkan = true;
-        } catch (const gpu::Error& error) {
-            if (hardware.backend == WaveBackend::Vulkan) throw;
-            warnings.push_back(fmt::format("The waves run on the CPU, since {}", error.what()));
         }
+    } catch (const gpu::Error& error) {
+        if (hardware.backend == WaveBackend::Vulkan) throw;
+        warnings.push_back(fmt::format("The waves run on the CPU, since {}", error.what()));
     }
     if (!engine) engine = kernel::make_cpu_engine();
     clear_exposure();
@@ -242,6 +251,13 @@ size_t Waves::alive() const {
 
 std::shared_ptr<gpu::Device> Waves::device() const {
     return state_->on_vulkan ? state_->hardware.device : nullptr;
+}
+
+WaveHardware Waves::settle_hardware() {
+    state_->start_engine();
+    WaveHardware settled = state_->hardware;
+    settled.backend = state_->on_vulkan ? WaveBackend::Vulkan : WaveBackend::Cpu;
+    return settled;
 }
 
 Figures Waves::figures() const {

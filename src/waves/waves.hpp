@@ -56,6 +56,9 @@ public:
     void draw_arcs(const Box& area, ArcList& list);
     /// The device that holds the waves, for a renderer to share; null if none does.
     std::shared_ptr<gpu::Device> device() const;
+    /// Chooses between a device and the CPU now. Other waves that are given the result run where these do,
+    /// with the same pipelines, or fail.
+    WaveHardware settle_hardware();
 
     void check(const World& world, Messages& violations);
     Figures figures() const;

@@ -95,6 +95,19 @@ TEST_CASE_METHOD(Program, "bad usage or input gives one message and exit status 
     CHECK(outcome.output.empty());
 }
 
+TEST_CASE_METHOD(Program, "a sweep opens one device for all its runs, and says if it cannot") {
+    const std::string sweep = "sweep field --lizards 3 --seconds 2 --seeds 4 --threads 2";
+    const std::string preload = "LD_PRELOAD='" THRONG_QUIRKS "' exec";
+    write("card", "");
+    write("one-device", "");
+    const Outcome shared = run(sweep + " --waves vulkan --out shared", preload);
+    CHECK_THAT(shared.errors, mentions("4 of 4 runs are done, 0 of them failed"));
+    write("no-device", "");
+    const Outcome refused = run(sweep + " --out refused", preload);
+    CHECK(refused.status == 0);
+    CHECK_THAT(refused.errors, mentions("run on the CPU"));
+}
+
 TEST_CASE_METHOD(Program, "with no Vulkan device a run goes on with CPU waves, and says so") {
     CHECK(json_of("run field --lizards 3 --seconds 3", kNoVulkan)["waves"]["backend"] == "cpu");
     CHECK_THAT(file("errors.txt"), mentions("CPU"));

@@ -1,11 +1,9 @@
-// A machine without a device, and a device that fails or is too small.
-
-#include <dlfcn.h>
-#include <vulkan/vulkan.h>
+// A machine without a device, and a device that fails, is too small or has the limits of a real card.
 
 #include <cstdlib>
 
 #include "core/random.hpp"
+#include "driver/interpose.hpp"
 #include "gpu/buffer.hpp"
 #include "support/catch.hpp"
 #include "waves/field.hpp"
@@ -27,6 +25,20 @@ public:
 private:
     static inline VkResult pending = VK_SUCCESS;
     static inline int successes_left = 0;
+};
+
+/// While one exists, the driver has these traits.
+struct Quirks {
+    std::optional<VkPhysicalDeviceType> type;
+    VkDeviceSize largest_allocation = 0;   ///< 0 leaves the driver's own
+    uint64_t groups_in_time = UINT64_MAX;  ///< a submission with more work groups is reset for its slowness
+    bool lost = false;
+
+    Quirks() { present = this; }
+    ~Quirks() { present = nullptr; }
+
+    static inline Quirks* present = nullptr;
+    static inline uint64_t groups_recorded = 0;
 };
 
 /// Hides all drivers from the Vulkan loader.
@@ -64,6 +76,51 @@ TEST_CASE("with no Vulkan device the waves run on the CPU, and say so") {
     REQUIRE(warnings.size() == 1);
     CHECK_THAT(warnings[0], mentions("run on the CPU") && mentions("install"));
     CHECK_THROWS_WITH(Waves({}, {WaveBackend::Vulkan}), mentions("no Vulkan 1.1 device"));
+}
+
+TEST_CASE("auto takes a graphics card or a device that is named, and else the CPU without a word") {
+    Quirks quirks;
+    quirks.type = GENERATE(VK_PHYSICAL_DEVICE_TYPE_CPU, VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU);
+    const bool named = GENERATE(false, true);
+    Field field(WaveHardware{.device_choice = named ? "0" : ""}, open_world());
+    field.emit({0, 0});
+    field.step(1);
+    CHECK((field.waves.device() != nullptr) == (named || quirks.type != VK_PHYSICAL_DEVICE_TYPE_CPU));
+    CHECK(field.waves.take_warnings().empty());
+}
+
+TEST_CASE("simulations in one process share a device, until it is lost") {
+    const Waves first({}, {WaveBackend::Vulkan});
+    CHECK(Waves({}, {WaveBackend::Vulkan, "0"}).device() == first.device());
+    Quirks quirks;
+    quirks.lost = true;
+    CHECK(gpu::open_device() != first.device());
+}
+
+TEST_CASE("no allocation is larger than the driver allows") {
+    gpu::enable_validation();
+    Field whole(WaveBackend::Vulkan, gravel_world());
+    const std::vector<Emission> emissions(40);
+    whole.step(1, {emissions});
+    const uint64_t expected = hash_of(whole.waves);
+    Quirks quirks;
+    quirks.largest_allocation = 131072;  // 8,192 arcs
+    Field split({.backend = WaveBackend::Vulkan, .device = std::make_shared<gpu::Device>()}, gravel_world());
+    split.step(1, {emissions});
+    CHECK(hash_of(split.waves) == expected);
+    CHECK_THROWS_WITH(gpu::Buffer(*split.waves.device(), 200'000, gpu::Memory::Device),
+                      mentions("of which it allows 0.1 MB"));
+}
+
+TEST_CASE("a step too long for the driver's timeout goes in several submissions") {
+    WaveHardware small = hardware_for(WaveBackend::Vulkan);
+    small.buffer_limit = 65536;  // 32 waves to a bank
+    Field field(small, open_world());
+    Quirks quirks;
+    quirks.groups_in_time = 8;
+    const std::vector<Emission> emissions(640);
+    field.step(1, {emissions});
+    CHECK(field.waves.live_waves().size() == 640);
 }
 
 TEST_CASE("a lost device or exhausted memory ends in a message wherever it strikes, never in wrong arcs") {
@@ -149,19 +206,55 @@ TEST_CASE("the arcs to draw are those in view") {
 
 }  // namespace throng::test
 
+using throng::test::Fault;
+using throng::test::Quirks;
+
 // These take the place of the loader's functions in this program. Their names are Vulkan's.
 // NOLINTBEGIN(readability-identifier-naming)
 VkResult vkAllocateMemory(VkDevice device, const VkMemoryAllocateInfo* pAllocateInfo,
                           const VkAllocationCallbacks* pAllocator, VkDeviceMemory* pMemory) {
-    static const auto real = reinterpret_cast<PFN_vkAllocateMemory>(dlsym(RTLD_NEXT, "vkAllocateMemory"));
-    if (throng::test::Fault::strikes(VK_ERROR_OUT_OF_DEVICE_MEMORY)) return VK_ERROR_OUT_OF_DEVICE_MEMORY;
-    return real(device, pAllocateInfo, pAllocator, pMemory);
+    const VkDeviceSize largest = Quirks::present ? Quirks::present->largest_allocation : 0;
+    if (Fault::strikes(VK_ERROR_OUT_OF_DEVICE_MEMORY) ||
+        (largest > 0 && pAllocateInfo->allocationSize > largest))
+        return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+    return THRONG_REAL(vkAllocateMemory)(device, pAllocateInfo, pAllocator, pMemory);
 }
 
 VkResult vkWaitForFences(VkDevice device, uint32_t fenceCount, const VkFence* pFences, VkBool32 waitAll,
                          uint64_t timeout) {
-    static const auto real = reinterpret_cast<PFN_vkWaitForFences>(dlsym(RTLD_NEXT, "vkWaitForFences"));
-    const VkResult result = real(device, fenceCount, pFences, waitAll, timeout);
-    return throng::test::Fault::strikes(VK_ERROR_DEVICE_LOST) ? VK_ERROR_DEVICE_LOST : result;
+    const VkResult result = THRONG_REAL(vkWaitForFences)(device, fenceCount, pFences, waitAll, timeout);
+    return Fault::strikes(VK_ERROR_DEVICE_LOST) ? VK_ERROR_DEVICE_LOST : result;
+}
+
+VkResult vkQueueWaitIdle(VkQueue queue) {
+    const VkResult result = THRONG_REAL(vkQueueWaitIdle)(queue);
+    return Quirks::present && Quirks::present->lost ? VK_ERROR_DEVICE_LOST : result;
+}
+
+void vkGetPhysicalDeviceProperties(VkPhysicalDevice physicalDevice, VkPhysicalDeviceProperties* pProperties) {
+    THRONG_REAL(vkGetPhysicalDeviceProperties)(physicalDevice, pProperties);
+    if (Quirks::present) pProperties->deviceType = Quirks::present->type.value_or(pProperties->deviceType);
+}
+
+void vkGetPhysicalDeviceProperties2(VkPhysicalDevice physicalDevice,
+                                    VkPhysicalDeviceProperties2* pProperties) {
+    THRONG_REAL(vkGetPhysicalDeviceProperties2)(physicalDevice, pProperties);
+    auto* sizes = static_cast<VkPhysicalDeviceMaintenance3Properties*>(pProperties->pNext);
+    if (Quirks::present && Quirks::present->largest_allocation > 0 && sizes != nullptr &&
+        sizes->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES) {
+        sizes->maxMemoryAllocationSize = Quirks::present->largest_allocation;
+    }
+}
+
+void vkCmdDispatch(VkCommandBuffer commandBuffer, uint32_t groupCountX, uint32_t groupCountY,
+                   uint32_t groupCountZ) {
+    Quirks::groups_recorded += groupCountX;
+    THRONG_REAL(vkCmdDispatch)(commandBuffer, groupCountX, groupCountY, groupCountZ);
+}
+
+VkResult vkQueueSubmit(VkQueue queue, uint32_t submitCount, const VkSubmitInfo* pSubmits, VkFence fence) {
+    const uint64_t groups = std::exchange(Quirks::groups_recorded, 0);
+    if (Quirks::present && groups > Quirks::present->groups_in_time) return VK_ERROR_DEVICE_LOST;
+    return THRONG_REAL(vkQueueSubmit)(queue, submitCount, pSubmits, fence);
 }
 // NOLINTEND(readability-identifier-naming)

@@ -38,11 +38,12 @@ VirtualDisplay::VirtualDisplay(const ScratchFolder& folder)
     variable_ = fmt::format("DISPLAY=:{}", std::stoi(server_.output()));
 }
 
-LiveWindow::LiveWindow(const ScratchFolder& folder, std::vector<std::string> arguments)
+LiveWindow::LiveWindow(const ScratchFolder& folder, std::vector<std::string> arguments,
+                       const std::string& variable)
     : folder_(folder),
       display_(folder),
       program_(window_command(folder, std::move(arguments)),
-               {display_.variable(), "WAYLAND_DISPLAY=", "THRONG_VALIDATE=1",
+               {display_.variable(), "WAYLAND_DISPLAY=", "THRONG_VALIDATE=1", variable,
                 "XDG_RUNTIME_DIR=" + folder.path().string(), "XDG_CONFIG_HOME=" + folder.path().string()},
                folder.path(), "window.log") {
     wait_until("the run to load", [&] { return has("name") && !text("name").empty(); });

@@ -31,7 +31,9 @@ public:
     enum Button : uint8_t { Left = 1, Right = 3, WheelUp = 4 };
 
     /// Runs in `folder`, paused, under the validation layer, and returns once the run is on the screen.
-    LiveWindow(const ScratchFolder& folder, std::vector<std::string> arguments);
+    /// `variable` is added to its environment.
+    LiveWindow(const ScratchFolder& folder, std::vector<std::string> arguments,
+               const std::string& variable = "LD_PRELOAD=");
 
     bool has(const std::string& fact) const { return facts_.contains(fact); }
     std::string text(const std::string& fact) const;

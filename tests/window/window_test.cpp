@@ -322,3 +322,38 @@ TEST_CASE("the stress ramp runs in the window, and the way back is kept", "[.lon
     CHECK_FALSE(window.has("stress.largest"));
     CHECK(quit(window) == "0");
 }
+
+TEST_CASE("the waves go on while presenting blocks, and are drawn, with one queue or two") {
+    const test::ScratchFolder folder;
+    const bool two_queues = GENERATE(false, true);
+    folder.write(two_queues ? "two-queues" : "one-queue", "");
+    if (two_queues) folder.write("one-device", "");
+    folder.write("field.toml", std::string(kField) + "[[emitter]]\nat = [100, 100]\n");
+    LiveWindow window(folder, {"field.toml", "--waves", "vulkan"}, "LD_PRELOAD=" THRONG_QUIRKS);
+    window.key("space");
+    window.wait_until("a wave to be drawn", [&] { return window.number("arcs") > 0; });
+
+    std::filesystem::remove(folder.path() / "submitted");
+    folder.write("hidden", "");
+    window.wait_until("steps behind a hidden window", [&] {
+        std::error_code missing;
+        return std::filesystem::file_size(folder.path() / "submitted", missing) > 60 && !missing;
+    });
+    std::filesystem::remove(folder.path() / "hidden");
+    window.key("space");
+    CHECK(window.number("time") > 0.5);
+    CHECK(quit(window) == "0");
+}
+
+TEST_CASE("the window outlasts a driver that has no image ready") {
+    const test::ScratchFolder folder;
+    folder.write("field.toml", kField);
+    LiveWindow window(folder, {"field.toml"}, "LD_PRELOAD=" THRONG_QUIRKS);
+    folder.write("not-ready", "");
+    window.settle();
+    window.settle();
+    std::filesystem::remove(folder.path() / "not-ready");
+    window.key("F12");
+    window.wait_until("a picture", [&] { return std::filesystem::exists(folder.path() / "throng-001.png"); });
+    CHECK(quit(window) == "0");
+}

@@ -139,7 +139,8 @@ const Swapchain::Target* Swapchain::acquire(glm::ivec2 pixels) {
     const VkResult result =
         vkAcquireNextImageKHR(device_, chain_, kPatience, VK_NULL_HANDLE, acquired_, &index_);
     stale_ = result == VK_ERROR_OUT_OF_DATE_KHR;
-    if (stale_ || result == VK_TIMEOUT) return nullptr;
+    // Some drivers answer VK_NOT_READY in spite of the timeout. Neither answer signals the fence.
+    if (stale_ || result == VK_TIMEOUT || result == VK_NOT_READY) return nullptr;
     gpu::check(result, "taking the window's next image");
     // Waited for here and not on the queue, where the waves would wait for the screen too.
     gpu::check(vkWaitForFences(device_, 1, acquired_.address(), VK_TRUE, UINT64_MAX),
@@ -156,7 +157,7 @@ void Swapchain::present() {
                                 .pSwapchains = chain_.address(),
                                 .pImageIndices = &index_};
     const VkResult result =
-        device_.with_queue([&](VkQueue queue) { return vkQueuePresentKHR(queue, &info); });
+        device_.with_present_queue([&](VkQueue queue) { return vkQueuePresentKHR(queue, &info); });
     stale_ = result == VK_ERROR_OUT_OF_DATE_KHR || result == VK_SUBOPTIMAL_KHR;
     if (!stale_) gpu::check(result, "showing a picture");
 }

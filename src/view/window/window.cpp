@@ -29,8 +29,16 @@ bool waves_leave_device(const WindowOptions& options, const gpu::Device& device)
 
 RunnerSetup runner_setup(const WindowOptions& options, const std::shared_ptr<gpu::Device>& device) {
     RunnerSetup setup{options.threads, options.hardware, Display::wake};
-    setup.hardware.device = device;
-    if (waves_leave_device(options, *device)) setup.hardware.backend = WaveBackend::Cpu;
+    WaveHardware& hardware = setup.hardware;
+    if (waves_leave_device(options, *device)) {
+        hardware.backend = WaveBackend::Cpu;
+    } else if (device->presents_apart()) {
+        hardware.device = device;
+    } else {
+        // On the window's only queue the waves would wait for the screen, so they open the card once more.
+        hardware.arcs_to_host = true;
+        if (hardware.device_choice.empty()) hardware.device_choice = device->info().name;
+    }
     return setup;
 }
 

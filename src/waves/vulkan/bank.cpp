@@ -5,6 +5,8 @@
 namespace throng::kernel {
 namespace {
 
+constexpr size_t kMostArcsPerSubmission = 1U << 20U;
+
 Counters fresh_counters() {
     constexpr Queue kEmpty{0, 1, 1, 0};
     Counters counters{.swaths = kEmpty};
@@ -29,7 +31,9 @@ Bank::Bank(Programs& programs, const PoolSite& site, uint first_slot)
       heard_(site, "hearings", sizeof(Heard), gpu::Memory::Readback),
       deaths_(site, "waves", sizeof(uint), gpu::Memory::Readback),
       readback_(site, "counters", sizeof(Counters), gpu::Memory::Readback),
-      bindings_(site.device, programs.layout()) {
+      bindings_(site.device, programs.layout()),
+      timestamps_(site.device, kPassNames.size()),
+      commands_(site.device) {
     gpu::run_now(site.device,
                  [&](VkCommandBuffer commands) { vkCmdFillBuffer(commands, waves_, 0, VK_WHOLE_SIZE, 0); });
 }
@@ -48,7 +52,7 @@ void Bank::add(Sector sector) {
 void Bank::prepare_step() {
     const size_t sectors = sector_count_ + arrivals_.sectors.size();
     stage_ = Stage::TooFull;
-    if (sectors > sectors_.limit() && slot_count_ > 1) return;
+    if (sectors > std::min(sectors_.limit(), kMostArcsPerSubmission) && slot_count_ > 1) return;
     waves_.reserve(slot_count_, waves_.room());
     deaths_.reserve(slot_count_);
     sectors_.reserve(sectors, sector_count_);
@@ -62,8 +66,8 @@ void Bank::prepare_step() {
 }
 
 void Bank::bind(const SharedBuffers& shared, VkBuffer guest) {
-    features_ = shared.features;
-    bindings_.set(kRulesBinding, shared.rules);
+    features_ = shared.rules.features;
+    bindings_.set(kRulesBinding, shared.rules_buffer);
     bindings_.set(kWavesBinding, waves_);
     bindings_.set(kSectorsBinding, sectors_);
     bindings_.set(kKeptBinding, kept_);
@@ -106,24 +110,42 @@ void Bank::record_arrivals(VkCommandBuffer commands) {
     arrivals_.sectors.clear();
 }
 
-void Bank::record_counters(VkCommandBuffer commands) const {
-    vkCmdUpdateBuffer(commands, counters_, 0, sizeof(Counters), &start_);
-}
-
-void Bank::record_sweep(VkCommandBuffer commands, int round) const {
-    if (round < 0 && stage_ == Stage::Sweep) {
-        dispatch(commands, Program::Sweep, {.count = sector_count_, .round = round});
-    } else if (round >= 0 && stage_ != Stage::Listen) {
+void Bank::record_sweep(VkCommandBuffer commands, int rounds) const {
+    if (stage_ == Stage::Sweep) {
+        dispatch(commands, Program::Sweep, {.count = sector_count_, .round = -1});
+        gpu::barrier(commands);
+    }
+    for (int round = 0; round < rounds; ++round) {
         dispatch_queue(commands, Program::Sweep, round, offsetof(Counters, rounds) + round * sizeof(Queue));
+        gpu::barrier(commands);
     }
 }
 
-void Bank::record_listening(VkCommandBuffer commands, Program program, int rounds) const {
-    dispatch_queue(commands, program, rounds, offsetof(Counters, swaths));
-}
-
-void Bank::record_reaping(VkCommandBuffer commands, int rounds) const {
+void Bank::submit(const SharedBuffers& shared, int rounds, FunctionRef<void(VkCommandBuffer)> upload) {
+    VkCommandBuffer commands = commands_.begin();
+    const auto end_pass = [&] {
+        gpu::barrier(commands);
+        timestamps_.mark(commands);
+    };
+    timestamps_.start(commands);
+    upload(commands);
+    bind(shared);
+    vkCmdUpdateBuffer(commands, counters_, 0, sizeof(Counters), &start_);
+    record_arrivals(commands);
+    end_pass();
+    if (stage_ != Stage::Listen) record_sweep(commands, rounds);
+    timestamps_.mark(commands);
+    if (shared.rules.ears.size.x > 0)
+        dispatch_queue(commands, Program::Hear, rounds, offsetof(Counters, swaths));
+    end_pass();
+    if (shared.rules.exposure.size.x > 0)
+        dispatch_queue(commands, Program::Expose, rounds, offsetof(Counters, swaths));
+    end_pass();
     if (stage_ != Stage::Listen) dispatch(commands, Program::Reap, {.count = slot_count_, .round = rounds});
+    gpu::barrier(commands);
+    record_readback(commands);
+    timestamps_.mark(commands);
+    commands_.submit();
 }
 
 void Bank::record_drawing(VkCommandBuffer commands, Pass pass) const {
@@ -161,7 +183,10 @@ void Bank::take_results(const Counters& counters, StepResults& results) {
     if (counters.heard > heard_.room()) heard_.reserve(std::min(2 * size_t{counters.heard}, heard_.limit()));
 }
 
-int Bank::collect(int rounds, StepResults& results) {
+int Bank::collect(int rounds, StepResults& results, StageTimes& times) {
+    commands_.wait();
+    const std::vector<double>& seconds = timestamps_.seconds();
+    for (size_t pass = 0; pass < seconds.size(); ++pass) times.add(kPassNames[pass], seconds[pass]);
     const Counters counters = readback_.mapped<Counters>()[0];
     const auto busy =
         std::ranges::count_if(counters.rounds, [](const Queue& round) { return round.count > 0; });

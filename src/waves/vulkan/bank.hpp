@@ -1,5 +1,6 @@
 // A run of wave slots on the device, with their arcs and the pools that a step of them needs. Waves are
-// spread over as many banks as it takes to keep each buffer and dispatch within the device's limits.
+// spread over as many banks as it takes to keep each buffer and dispatch within the device's limits, and
+// each submission well within the time after which a driver resets the card.
 #pragma once
 
 #include <array>
@@ -10,10 +11,13 @@
 
 namespace throng::kernel {
 
+constexpr std::array<std::string_view, 5> kPassNames{"waves.gpu.upload", "waves.gpu.sweep", "waves.gpu.hear",
+                                                     "waves.gpu.expose", "waves.gpu.reap"};
+
 /// What all banks share.
 struct SharedBuffers {
-    uint features;  ///< of the rules
-    VkBuffer rules;
+    const Rules& rules;
+    VkBuffer rules_buffer;
     VkBuffer exposure;
     std::array<VkBufferView, kBindingCount - kWallStartsBinding> tables;  ///< in the order of their bindings
 };
@@ -41,16 +45,13 @@ public:
     /// Before each recording. `guest` takes the place of the births.
     void bind(const SharedBuffers& shared, VkBuffer guest = VK_NULL_HANDLE);
     void record_arrivals(VkCommandBuffer commands);
-    void record_counters(VkCommandBuffer commands) const;
-    void record_sweep(VkCommandBuffer commands, int round) const;
-    void record_listening(VkCommandBuffer commands, Program program, int rounds) const;
-    void record_reaping(VkCommandBuffer commands, int rounds) const;
     void record_drawing(VkCommandBuffer commands, Pass pass) const;
-    void record_readback(VkCommandBuffer commands) const;
 
-    /// After a submission of that many rounds: takes its results and moves to the next stage. Returns how
-    /// many rounds had work, or one more if they were too few.
-    int collect(int rounds, StepResults& results);
+    /// Submits what its stage asks for, with that many rounds, after whatever `upload` records.
+    void submit(const SharedBuffers& shared, int rounds, FunctionRef<void(VkCommandBuffer)> upload);
+    /// Waits for that, takes its results and moves to the next stage. Returns how many rounds had work, or
+    /// one more if they were too few.
+    int collect(int rounds, StepResults& results, StageTimes& times);
     uint drawn() const { return readback_.mapped<Counters>()[0].drawn; }
     uint sector_count() const { return sector_count_; }
     uint slot_count() const { return slot_count_; }
@@ -62,6 +63,8 @@ private:
     void dispatch(VkCommandBuffer commands, Program program, Pass pass) const;
     void dispatch_queue(VkCommandBuffer commands, Program program, int round, size_t queue_offset) const;
     void set_pass(VkCommandBuffer commands, Pass pass) const;
+    void record_sweep(VkCommandBuffer commands, int rounds) const;
+    void record_readback(VkCommandBuffer commands) const;
     /// False if that takes more than one buffer holds, and there are waves to spread over others.
     bool make_room(const Counters& needed);
     void take_results(const Counters& counters, StepResults& results);
@@ -88,6 +91,8 @@ private:
     Pool deaths_;
     Pool readback_;
     gpu::Bindings bindings_;
+    gpu::Timestamps timestamps_;
+    gpu::Commands commands_;
 };
 
 }  // namespace throng::kernel

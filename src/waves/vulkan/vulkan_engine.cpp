@@ -1,5 +1,5 @@
-// The waves on a Vulkan device. A step is one submission, unless a pool turns out too small or the work is
-// more than its invocations may do at once; then finishing it takes further ones.
+// The waves on a Vulkan device. A step is one submission for each bank, unless a pool turns out too small or
+// the work is more than its invocations may do at once; then finishing it takes further ones.
 
 #include <map>
 #include <ranges>
@@ -13,8 +13,6 @@ namespace {
 constexpr uint64_t kBytesPerSlot = 2048;
 constexpr uint64_t kMostSlotsPerBank = 1U << 17U;
 constexpr int kFewestRounds = 2;
-constexpr std::array<std::string_view, 5> kPassNames{"waves.gpu.upload", "waves.gpu.sweep", "waves.gpu.hear",
-                                                     "waves.gpu.expose", "waves.gpu.reap"};
 
 struct DeviceObstacles {
     explicit DeviceObstacles(const PoolSite& site)
@@ -35,15 +33,18 @@ struct DeviceObstacles {
     uint64_t version = 0;
 };
 
+uint64_t largest_storage_buffer(const gpu::Device& device) {
+    return std::min<uint64_t>(device.limits().maxStorageBufferRange, device.largest_buffer());
+}
+
 class VulkanEngine final : public Engine {
 public:
     VulkanEngine(const std::shared_ptr<gpu::Device>& device, uint64_t buffer_limit)
         : programs_(Programs::of(device)),
-          site_{*device, std::min<uint64_t>(buffer_limit, device->limits().maxStorageBufferRange)},
+          site_{*device, std::min(buffer_limit, largest_storage_buffer(*device))},
           bank_slots_(static_cast<uint>(
               std::clamp<uint64_t>(site_.byte_limit / kBytesPerSlot, 1, kMostSlotsPerBank))),
           rules_buffer_(*device, sizeof(Rules), gpu::Memory::Device),
-          timestamps_(*device, kPassNames.size()),
           commands_(*device) {}
 
     void begin_step(const StepWork& work, StageTimes& times) override {
@@ -73,7 +74,6 @@ public:
     }
 
     void load_waves(const Arrivals& arrivals) override {
-        commands_.wait();
         banks_.clear();
         admit(arrivals);
         gpu::run_now(site_.device, [&](VkCommandBuffer commands) {
@@ -179,51 +179,32 @@ private:
     }
 
     SharedBuffers shared_buffers() const {
-        return {rules_.features,
+        return {rules_,
                 rules_buffer_,
                 exposure_.pool(),
                 {walls_.starts, walls_.items, rocks_.starts, rocks_.items, ear_heads_, ears_}};
     }
 
-    void submit() {
-        VkCommandBuffer commands = commands_.begin();
-        const auto pass = [&](FunctionRef<void(Bank&)> record) {
-            for (Bank* bank : busy_banks_) record(*bank);
-            gpu::barrier(commands);
-        };
-        timestamps_.start(commands);
+    void send_shared(VkCommandBuffer commands) {
         vkCmdUpdateBuffer(commands, rules_buffer_, 0, sizeof(Rules), &rules_);
         walls_.send(commands);
         rocks_.send(commands);
         ear_heads_.send(commands);
         ears_.send(commands);
-        pass([&](Bank& bank) {
-            bank.bind(shared_buffers());
-            bank.record_counters(commands);
-            bank.record_arrivals(commands);
-        });
-        timestamps_.mark(commands);
-        for (int round = -1; round < rounds_; ++round)
-            pass([&](Bank& bank) { bank.record_sweep(commands, round); });
-        timestamps_.mark(commands);
-        if (rules_.ears.size.x > 0)
-            pass([&](Bank& bank) { bank.record_listening(commands, Program::Hear, rounds_); });
-        timestamps_.mark(commands);
-        if (rules_.exposure.size.x > 0)
-            pass([&](Bank& bank) { bank.record_listening(commands, Program::Expose, rounds_); });
-        timestamps_.mark(commands);
-        pass([&](Bank& bank) { bank.record_reaping(commands, rounds_); });
-        pass([&](Bank& bank) { bank.record_readback(commands); });
-        timestamps_.mark(commands);
-        commands_.submit();
+    }
+
+    void submit() {
+        for (Bank* bank : busy_banks_) {
+            bank->submit(shared_buffers(), rounds_, [&](VkCommandBuffer commands) {
+                if (bank == busy_banks_.front()) send_shared(commands);
+            });
+        }
     }
 
     int collect(StepResults& results, StageTimes& times) {
-        commands_.wait();
-        const std::vector<double>& seconds = timestamps_.seconds();
-        for (size_t pass = 0; pass < seconds.size(); ++pass) times.add(kPassNames[pass], seconds[pass]);
         int busy_rounds = 0;
-        for (Bank* bank : busy_banks_) busy_rounds = std::max(busy_rounds, bank->collect(rounds_, results));
+        for (Bank* bank : busy_banks_)
+            busy_rounds = std::max(busy_rounds, bank->collect(rounds_, results, times));
         list_busy_banks();
         return busy_rounds;
     }
@@ -244,7 +225,6 @@ private:
     size_t exposure_words_ = 0;
     std::map<uint, Bank> banks_;  ///< by first slot
     std::vector<Bank*> busy_banks_;
-    gpu::Timestamps timestamps_;
     gpu::Commands commands_;
 };
 
