@@ -12,24 +12,42 @@ target_include_directories(driver_quirks PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(driver_quirks PRIVATE Vulkan::Headers ${CMAKE_DL_LIBS})
 set_target_properties(driver_quirks PROPERTIES CXX_VISIBILITY_PRESET default)
 
-# throng_tests(NAME libraries...): this folder as the program test_NAME, which CTest runs.
+# The exit status of a test program that passed what it could run, but lacked a real input.
+set(skipped_status 77)
+target_compile_definitions(throng_test_support PRIVATE THRONG_SKIPPED_STATUS=${skipped_status})
+
+# throng_tests(NAME [REAL] libraries...): this folder as the program test_NAME, which CTest runs. With REAL, its
+# cases tagged [real] run as NAME_real, which alone may be skipped: any other case fails for want of an input.
 function(throng_tests name)
+    cmake_parse_arguments(PARSE_ARGV 1 has REAL "" "")
     add_executable(test_${name})
     throng_sources(test_${name} ${CMAKE_CURRENT_SOURCE_DIR})
     # Catch2's macros take several times longer to compile when fully optimised.
     target_compile_options(test_${name} PRIVATE -Og)
-    target_link_libraries(test_${name} PRIVATE throng_test_support ${ARGN})
+    target_link_libraries(test_${name} PRIVATE throng_test_support ${has_UNPARSED_ARGUMENTS})
     set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-    add_test(NAME ${name} COMMAND test_${name})
     # Lavapipe and its LLVM leak, and are unloaded before a suppression could name them. The
     # driver's quirks are preloaded, and so come before the sanitizer's library.
     if(name MATCHES "^(gpu|waves|sim|view|window|cli)$")
-        set_tests_properties(${name} PROPERTIES ENVIRONMENT
-            ASAN_OPTIONS=detect_leaks=0:verify_asan_link_order=0)
+        set(leaks ENVIRONMENT ASAN_OPTIONS=detect_leaks=0:verify_asan_link_order=0)
     endif()
+    throng_add_cases(${name} "~[.]" ${leaks})
     if(THRONG_LONG_TESTS)
-        add_test(NAME ${name}_long COMMAND test_${name} [long])
-        set_tests_properties(${name}_long PROPERTIES TIMEOUT 7200)
+        # Not every folder has long cases.
+        throng_add_cases(${name}_long "[long]" ${leaks} TIMEOUT 7200 SKIP_REGULAR_EXPRESSION "No test cases matched")
+    endif()
+endfunction()
+
+# For throng_tests: the cases that Catch2's `filter` picks as a CTest test, with the properties that follow.
+function(throng_add_cases test filter)
+    if(has_REAL)
+        add_test(NAME ${test}_real COMMAND test_${name} "${filter}[real]")
+        set_tests_properties(${test}_real PROPERTIES SKIP_RETURN_CODE ${skipped_status} ${ARGN})
+        string(APPEND filter "~[real]")
+    endif()
+    add_test(NAME ${test} COMMAND test_${name} "${filter}")
+    if(ARGN)
+        set_tests_properties(${test} PROPERTIES ${ARGN})
     endif()
 endfunction()
 

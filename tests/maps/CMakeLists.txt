@@ -1,5 +1,5 @@
 find_package(BZip2 REQUIRED)
 find_package(ZLIB REQUIRED)
 
-throng_tests(maps throng_io BZip2::BZip2 ZLIB::ZLIB)
+throng_tests(maps REAL throng_io BZip2::BZip2 ZLIB::ZLIB)
 target_sources(test_maps PRIVATE ../world/network_oracle.cpp)

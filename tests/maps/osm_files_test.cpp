@@ -149,7 +149,7 @@ TEST_CASE("A bad map file is refused with its name, its line and the cause") {
     CHECK_THROWS_WITH(read_osm("/no/such/map.osm", {}), mentions("/no/such/map.osm: cannot open it"));
 }
 
-TEST_CASE("Real maps are sound and free of overlaps") {
+TEST_CASE("Real maps are sound and free of overlaps", "[real]") {
     const auto path =
         real_input("maps/" + GENERATE(as<std::string>(), "arizona_highways.osm", "helsinki.osm.pbf"));
     if (!path) return;
@@ -163,7 +163,7 @@ TEST_CASE("Real maps are sound and free of overlaps") {
     CHECK_THROWS_WITH(read_osm_bytes(bytes.substr(0, bytes.size() / 2)), mentions("cut short"));
 }
 
-TEST_CASE("Large real maps are sound and free of overlaps", "[.long]") {
+TEST_CASE("Large real maps are sound and free of overlaps", "[.long][real]") {
     const auto path = real_input(
         "maps/" + GENERATE(as<std::string>(), "baltimore", "newport", "portland", "porto") + ".osm.pbf");
     if (!path) return;

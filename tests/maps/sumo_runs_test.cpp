@@ -4,7 +4,7 @@
 
 namespace throng::test {
 
-TEST_CASE("Real SUMO scenarios end as they do in SUMO") {
+TEST_CASE("Real SUMO scenarios end as they do in SUMO", "[real]") {
     // SUMO 1.15's means over three seeds.
     const auto [name, arrived, mean_trip] = GENERATE(table<std::string, double, double>(
         {{"cologne1", 1992.3, 68.0}, {"cologne8", 1995.3, 127.2}, {"ingolstadt7", 2813, 141.7}}));

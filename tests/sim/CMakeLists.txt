@@ -1,1 +1,1 @@
-throng_tests(sim throng_io)
+throng_tests(sim REAL throng_io)

@@ -203,7 +203,7 @@ TEST_CASE("the crowds' scenes empty without a fault", "[.long]") {
     CHECK(simulation.walkers().finished());
 }
 
-TEST_CASE("heavy turning traffic does not keep walkers at the kerb for good") {
+TEST_CASE("heavy turning traffic does not keep walkers at the kerb for good", "[real]") {
     const auto map = real_input("maps/arizona_highways.osm");
     if (!map) return;
     Simulation simulation = on_the_cpu(
@@ -216,7 +216,7 @@ TEST_CASE("heavy turning traffic does not keep walkers at the kerb for good") {
     CHECK(standstill.longest_seconds() < 300);
 }
 
-TEST_CASE("strollers keep moving on real maps, and no vehicle meets one", "[.long]") {
+TEST_CASE("strollers keep moving on real maps, and no vehicle meets one", "[.long][real]") {
     const std::string name = GENERATE("helsinki.osm.pbf", "newport.osm.pbf", "baltimore.osm.pbf",
                                       "portland.osm.pbf", "arizona_highways.osm");
     const auto map = real_input("maps/" + name);

@@ -147,11 +147,11 @@ void run_real_map(const char* name, double dt, double seconds) {
     CHECK(figure_of(simulation, "waves.emitted") > 0);
 }
 
-TEST_CASE("Helsinki comes alive with no violation") {
+TEST_CASE("Helsinki comes alive with no violation", "[real]") {
     run_real_map("helsinki.osm.pbf", 0.25, 120);
 }
 
-TEST_CASE("all real maps run for five minutes with no violation", "[.long]") {
+TEST_CASE("all real maps run for five minutes with no violation", "[.long][real]") {
     const char* name = GENERATE("helsinki.osm.pbf", "newport.osm.pbf", "baltimore.osm.pbf",
                                 "portland.osm.pbf", "arizona_highways.osm", "porto.osm.pbf");
     run_real_map(name, GENERATE(1.0 / 60, 0.2, 1.0), 300);

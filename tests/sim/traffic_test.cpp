@@ -112,12 +112,12 @@ TEST_CASE("a table of origins and destinations drives traffic, which the result 
     CHECK_THROWS_WITH(load_input(scenario, {}), mentions("od.csv:3: per_hour is 'many'"));
 }
 
-TEST_CASE("small real maps stay clean under the check at short and long steps") {
+TEST_CASE("small real maps stay clean under the check at short and long steps", "[real]") {
     const auto [dt, seconds] = GENERATE(std::pair(1 / 60.0, 30.0), std::pair(1.0, 300.0));
     for (const char* name : {"helsinki.osm.pbf", "arizona_highways.osm"}) drive_on_map(name, dt, seconds, 1);
 }
 
-TEST_CASE("real maps keep moving for two hours", "[.long]") {
+TEST_CASE("real maps keep moving for two hours", "[.long][real]") {
     const std::string name = GENERATE("helsinki.osm.pbf", "arizona_highways.osm", "newport.osm.pbf",
                                       "baltimore.osm.pbf", "portland.osm.pbf", "porto.osm.pbf");
     drive_on_map(name, 1, 7200, GENERATE(1, 2, 3));

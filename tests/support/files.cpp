@@ -8,6 +8,11 @@
 #include <stdexcept>
 
 namespace throng::test {
+namespace {
+
+bool an_input_was_missing = false;
+
+}  // namespace
 
 ScratchFolder::ScratchFolder() {
     std::string pattern = (std::filesystem::temp_directory_path() / "throng-test-XXXXXX").string();
@@ -38,7 +43,12 @@ std::optional<std::filesystem::path> real_input(std::string_view name) {
         if (std::filesystem::exists(file)) return file;
     }
     fmt::print("skipped: THRONG_DATA does not name a folder that holds {}\n", name);
+    an_input_was_missing = true;
     return std::nullopt;
+}
+
+bool lacked_real_input() {
+    return an_input_was_missing;
 }
 
 }  // namespace throng::test

@@ -26,8 +26,9 @@ private:
 
 std::string contents_of(const std::filesystem::path& file);
 
-/// A file below $THRONG_DATA, such as "maps/helsinki.osm.pbf". If it is not there, says that the test is
-/// skipped and returns nothing.
+/// A file below $THRONG_DATA, such as "maps/helsinki.osm.pbf". If it is not there, returns nothing, and the
+/// program ends as skipped. Tag the test [real].
 std::optional<std::filesystem::path> real_input(std::string_view name);
+bool lacked_real_input();
 
 }  // namespace throng::test

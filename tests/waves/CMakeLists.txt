@@ -1,1 +1,1 @@
-throng_tests(waves throng_io throng_gpu ${CMAKE_DL_LIBS})
+throng_tests(waves REAL throng_io throng_gpu ${CMAKE_DL_LIBS})

@@ -166,11 +166,11 @@ TEST_CASE("arcs and hearings are the oracle's on many more scenes", "[.long]") {
     for (uint64_t seed = 8; seed < 150; ++seed) try_scenes(seed, seed % 10 == 0);
 }
 
-TEST_CASE("arcs and hearings are the oracle's among Helsinki's buildings, also 20 km out") {
+TEST_CASE("arcs and hearings are the oracle's among Helsinki's buildings, also 20 km out", "[real]") {
     try_helsinki(24);
 }
 
-TEST_CASE("arcs and hearings are the oracle's from many more places in Helsinki", "[.long]") {
+TEST_CASE("arcs and hearings are the oracle's from many more places in Helsinki", "[.long][real]") {
     try_helsinki(300);
 }
 
