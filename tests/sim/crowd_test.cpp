@@ -214,6 +214,7 @@ TEST_CASE("heavy turning traffic does not keep walkers at the kerb for good", "[
         standstill.watch(simulation);
     }
     CHECK(standstill.longest_seconds() < 300);
+    CHECK(figure_of(simulation, "traffic.longest_stop_seconds") < 300);
 }
 
 TEST_CASE("strollers keep moving on real maps, and no vehicle meets one", "[.long][real]") {

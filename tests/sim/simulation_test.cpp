@@ -143,6 +143,7 @@ void run_real_map(const char* name, double dt, double seconds) {
     Simulation simulation(load_input(*map, with_settings({{"dt", dt}})), {.backend = WaveBackend::Cpu});
     CHECK_THAT(run_checked(simulation, seconds), Catch::Matchers::Equals(Messages()));
     CHECK(figure_of(simulation, "traffic.mean_speed") > 2);
+    CHECK(simulation.traffic().now().mean_speed > 0.5);
     CHECK(figure_of(simulation, "boids.updates") > 0);
     CHECK(figure_of(simulation, "waves.emitted") > 0);
 }

@@ -42,6 +42,7 @@ void drive_on_map(const std::string& name, double dt, double seconds, int seed) 
     CHECK(figure_of(simulation, "traffic.removed") == 0);
     CHECK(figure_of(simulation, "traffic.longest_stop_seconds") <= 300);
     CHECK(figure_of(simulation, "traffic.mean_speed") > 1);
+    CHECK(simulation.traffic().now().mean_speed > 0.5);
 }
 
 }  // namespace
@@ -86,6 +87,7 @@ end = 60
     CHECK(traffic.closed_roads().size() == 1);
     CHECK(figure_of(simulation, "traffic.accidents") == 1);
     CHECK(figure_of(simulation, "traffic.inserted") > 23);
+    CHECK(traffic.now().mean_speed > 1);
     CHECK_THROWS_WITH(simulation_of(std::string(kSmallGrid) + "[[closure]]\nat = [9000, 0]"),
                       mentions("no road lies"));
 }

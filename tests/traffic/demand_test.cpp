@@ -47,6 +47,7 @@ TEST_CASE("a town full of mixed traffic keeps moving under the check") {
     CHECK(drive.figure("longest_stop_seconds") < 300);
     CHECK(drive.figure("mean_speed") > 2);
     CHECK(drive.figure("arrived") > 20);
+    CHECK(drive.share_moving_within(120) > 0.9);
 }
 
 TEST_CASE("every slider can sit at either end") {
@@ -64,8 +65,8 @@ TEST_CASE("every slider can sit at either end") {
             describe(table, drive.params);
             table.at(named.key()).set(end);
             if (drive.params.brake_distance <= drive.params.stop_distance) drive.params.stop_distance = 0.1F;
-            drive.run(40);
-            CHECK(drive.figure("mean_speed") > 0);
+            drive.run(20);
+            CHECK(drive.share_moving_within(40) > 0.25);
         }
     }
 }
@@ -91,6 +92,7 @@ TEST_CASE("the state is the same on any number of threads, and after saving and 
             drive.run(60);
             CHECK(drive.figure("lane_changes") > 1000);
             CHECK(drive.figure("reroutes") > 0);
+            CHECK(drive.traffic.now().mean_speed > 1);
             hash = hash_of(drive.traffic);
         });
         return hash;
@@ -133,6 +135,7 @@ TEST_CASE("the kept population follows its slider, and one that cannot fit is re
     drive.params.vehicles = 200;
     drive.run(5);
     CHECK(drive.bodies().size() == 200);
+    CHECK(drive.traffic.now().mean_speed > 1);
     drive.params.vehicles = 10;
     drive.step();
     CHECK(drive.bodies().size() == 10);

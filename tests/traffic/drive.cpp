@@ -97,6 +97,19 @@ bool Drive::run_until(const std::function<bool()>& done, double seconds) {
     return false;
 }
 
+double Drive::share_moving_within(double seconds) {
+    const std::vector<Body> before = bodies();
+    REQUIRE_FALSE(before.empty());
+    const size_t earlier_trips = trips.size();
+    run(seconds);
+    const auto has_moved = [&](const Body& body) {
+        const std::optional<VehicleReport> now = traffic.inspect(world, body.id, false);
+        return now ? glm::distance(now->body.centre, body.centre) > 1
+                   : std::ranges::count(std::span(trips).subspan(earlier_trips), body.id, &Trip::id) > 0;
+    };
+    return static_cast<double>(std::ranges::count_if(before, has_moved)) / static_cast<double>(before.size());
+}
+
 std::vector<Body> Drive::bodies() const {
     std::vector<Body> all;
     traffic.append_bodies(world, params, Box::everywhere(), all);

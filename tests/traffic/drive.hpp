@@ -44,6 +44,8 @@ public:
     void run(double seconds);
     /// Returns whether `done` came true within that time.
     bool run_until(const std::function<bool()>& done, double seconds);
+    /// Runs on, and returns the share of the vehicles now on the road that get a metre further or arrive.
+    double share_moving_within(double seconds);
     void apply(const TrafficCommand& command) { traffic.apply(world, params, command, tick); }
 
     const RoadNetwork& network() const { return world.map->network; }

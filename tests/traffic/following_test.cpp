@@ -145,6 +145,7 @@ TEST_CASE("position and heading never jump") {
     CHECK(drive.figure("lane_changes") > 0);
     CHECK(furthest < 0.01);
     CHECK(sharpest < 0.01);
+    CHECK(drive.traffic.now().mean_speed > 1);
 }
 
 }  // namespace throng::test

@@ -124,6 +124,7 @@ TEST_CASE("among close signals that are overloaded, nobody is starved") {
     drive.run(1800);
     CHECK(drive.figure("longest_stop_seconds") < 300);
     CHECK(drive.trips.size() > 300);
+    CHECK(drive.share_moving_within(300) > 0.9);
 }
 
 }  // namespace throng::test
