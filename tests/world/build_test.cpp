@@ -59,6 +59,17 @@ TEST_CASE("Any tangle of streets is mended into a sound network") {
     check_tangles(std::array<uint64_t, 12>{0, 1, 2, 3, 4, 5, 101, 150, 178, 252, 284, 286});
 }
 
+TEST_CASE("No way runs backwards where three sides of a one-way block merge into a junction") {
+    for (int side = 20; side <= 40; ++side) {
+        CAPTURE(side);
+        StreetPlan plan;
+        for (const Point corner : {Point(1, -1), Point(1, 1), Point(-1, 1), Point(-1, -1)})
+            plan.nodes.push_back({.at = corner * (side / 2.0), .sign = Sign::Signal});
+        plan.add_way({0, 1, 2, 3, 0}, Street::one_way(1, 14));
+        CHECK(test::structure_faults(build_network(plan)) == test::kNoFaults);
+    }
+}
+
 TEST_CASE("Many tangles of streets are mended into sound networks", "[.long]") {
     std::vector<uint64_t> seeds(300);
     std::iota(seeds.begin(), seeds.end(), 0);

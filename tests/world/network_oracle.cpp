@@ -11,6 +11,17 @@
 namespace throng::test {
 namespace {
 
+/// Whether a vehicle that faced along the path would go backwards anywhere on it.
+bool runs_backwards(const RoadNetwork& network, const Path& path) {
+    constexpr float kStride = 0.5F;  // m
+    for (int i = 1; static_cast<float>(i) * kStride <= path.length; ++i) {
+        const Pose before = network.pose_at(path, static_cast<float>(i - 1) * kStride);
+        const Point after = network.point_at(path, static_cast<float>(i) * kStride);
+        if (glm::dot(after - before.at, direction(before.heading)) < 0) return true;
+    }
+    return false;
+}
+
 void check_movement(const RoadNetwork& network, uint32_t index, Messages& faults) {
     const Movement& movement = network.movements[index];
     const Lane& from = network.lanes[movement.from];
@@ -27,6 +38,7 @@ void check_movement(const RoadNetwork& network, uint32_t index, Messages& faults
                std::abs(wrap_signed(end.heading - start.heading)) < 0.01;
     };
     expect(joins(from.path, movement.path) && joins(movement.path, to.path), "its path jumps");
+    expect(!runs_backwards(network, movement.path), "it runs backwards");
     expect(from.movements.contains(index) && std::ranges::count(network.movements_into(to), index) == 1,
            "its lanes do not list it");
     expect(network.junctions[movement.junction].movements.contains(index), "its junction does not list it");
@@ -183,8 +195,8 @@ Messages structure_faults(const RoadNetwork& network) {
         const Lane& lane = network.lanes[i];
         ClassMask onward = lane.is_exit() ? kAllClasses : 0;
         for (const uint32_t movement : lane.movements) onward |= network.movements[movement].allowed;
-        const bool sound =
-            network.roads[lane.road].lanes.contains(i) && lane.path.length > 0 && lane.speed_limit > 0;
+        const bool sound = network.roads[lane.road].lanes.contains(i) && lane.path.length > 0 &&
+                           lane.speed_limit > 0 && !runs_backwards(network, lane.path);
         if (!sound || (lane.allowed & ~onward) != 0)
             faults.push_back(fmt::format("lane {} is unsound or a trap", i));
     }

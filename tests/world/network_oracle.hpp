@@ -9,8 +9,8 @@ namespace throng::test {
 /// To compare with, so that a failed check prints the faults.
 inline const Messages kNoFaults;
 
-/// Indices agree with each other, paths join up, conflicts mirror each other, signals are safe and serve all,
-/// and no class is led into a lane that it cannot leave.
+/// Indices agree with each other, paths join up and run forwards, conflicts mirror each other, signals are
+/// safe and serve all, and no class is led into a lane that it cannot leave.
 Messages structure_faults(const RoadNetwork& network);
 
 /// Places design bodies every `step` metres along every way, as rectangles, and reports the pairs that

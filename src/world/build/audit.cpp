@@ -54,13 +54,15 @@ float heading_range(const OwnedPath& line) {
     return high.heading - low.heading;
 }
 
-/// Finds a bend that is too tight, or so tight that the lane, being offset from it, runs backwards.
+/// Finds a bend that is too tight, or a line that runs backwards: a lane offset from a tighter bend still, or
+/// a movement to a lane that starts straight behind it.
 void audit_bends(Part part, const OwnedPath& line, std::vector<Clash>& clashes) {
+    constexpr float kRounding = 0.05F;  // m
     const std::span<const PathVertex> table = line.table;
     const float radius = least_radius_of(table);
     const auto backwards = std::ranges::adjacent_find(table, [](const PathVertex& a, const PathVertex& b) {
-        return std::abs(b.heading - a.heading) > 0.02F &&
-               glm::dot(b.at - a.at, direction((a.heading + b.heading) / 2)) < 0;
+        const float slack = std::abs(b.heading - a.heading) > 0.02F ? 0 : kRounding;
+        return glm::dot(b.at - a.at, direction((a.heading + b.heading) / 2)) < -slack;
     });
     if (radius >= kTightestBend[kLarge] && backwards == table.end()) return;
     const size_t sharpest = std::ranges::max(std::views::iota(size_t{1}, table.size()), {}, [&](size_t i) {
