@@ -33,7 +33,7 @@ extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
     const std::span targets = fuzz::all_targets();
     const auto found = std::ranges::find(targets, option_in(arguments, "--target="), &fuzz::Target::name);
     if (found == targets.end()) {
-        fmt::print(stderr, "The targets are scenario, osm, sumo, snapshot and recording.\n");
+        fmt::print(stderr, "The targets are scenario, osm, sumo, snapshot, recording and format1.\n");
         std::exit(2);
     }
     chosen_target = &*found;

@@ -119,8 +119,20 @@ Seeds sumo_seeds() {
     return {seed_file("a.sumocfg") + '\f' + seed_file("a.net.xml") + '\f' + seed_file("a.rou.xml")};
 }
 
+template <uint64_t Format>
 void run_snapshot(std::string_view input) {
-    put_on_trial(scenario_in_snapshot(input), 8, true);
+    put_on_trial(scenario_in_snapshot({Format, std::string(input)}), 8, true);
+}
+
+/// The smaller of the files that the first release wrote.
+Seeds format1_seeds() {
+    Seeds seeds;
+    for (const char* name : {"format-1.snap", "format-1/blocks.snap", "format-1/hall.snap",
+                             "format-1/commands.snap", "format-1/commands.recording"}) {
+        const std::string path = fmt::format("{}/tests/fixtures/{}", THRONG_SOURCE_DIR, name);
+        seeds.push_back(unpack_snapshot(read_whole(path, kLargestScenario)).contents);
+    }
+    return seeds;
 }
 
 /// Each small scenario, as `contents_of` saves it.
@@ -174,8 +186,11 @@ std::span<const Target> all_targets() {
         {"scenario", run_scenario, mutate_text, scenario_seeds},
         {"osm", [](std::string_view input) { put_on_trial(osm_in(input), 10); }, mutate_text, osm_seeds},
         {"sumo", [](std::string_view input) { put_on_trial(sumo_in(input), 30); }, mutate_text, sumo_seeds},
-        {"snapshot", run_snapshot, mutate_saved, [] { return saved_seeds(snapshot_under_way); }},
-        {"recording", run_snapshot, mutate_saved, [] { return saved_seeds(recording_of_meddling); }}};
+        {"snapshot", run_snapshot<kSnapshotFormat>, mutate_saved,
+         [] { return saved_seeds(snapshot_under_way); }},
+        {"recording", run_snapshot<kSnapshotFormat>, mutate_saved,
+         [] { return saved_seeds(recording_of_meddling); }},
+        {"format1", run_snapshot<1>, mutate_saved, format1_seeds}};
     return targets;
 }
 

@@ -36,9 +36,9 @@ void read_all_of(Simulation& simulation) {
 
 void require_snapshot_to_open(Simulation& simulation) {
     try {
-        Simulation copy(
-            scenario_in_snapshot(snapshot_contents(simulation.origin(), bytes_of(simulation), {})),
-            {.backend = WaveBackend::Cpu});
+        Simulation copy(scenario_in_snapshot(
+                            {.contents = snapshot_contents(simulation.origin(), bytes_of(simulation), {})}),
+                        {.backend = WaveBackend::Cpu});
         if (copy.hash() != simulation.hash()) throw std::logic_error("a snapshot changes the hash");
     } catch (const InputError& error) {
         throw std::logic_error(fmt::format("a sound snapshot is refused: {}", error.what()));

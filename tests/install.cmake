@@ -16,9 +16,19 @@ expect("man1/throng.1" ${CMAKE_COMMAND} --install ${BUILD} --prefix prefix)
 expect("^throng [0-9]" prefix/bin/throng --version)
 expect("traffic" prefix/bin/throng run town --steps 20 --check)
 
-expect("written" ${CMAKE_COMMAND} -S ${SOURCE}/examples/game -B game -G ${GENERATOR}
-    -DCMAKE_PREFIX_PATH=${scratch}/prefix -DCMAKE_CXX_COMPILER=${COMPILER} "-DCMAKE_CXX_FLAGS=${FLAGS}")
-expect("game" ${CMAKE_COMMAND} --build game)
+function(build_against_prefix source build)
+    expect("written" ${CMAKE_COMMAND} -S ${source} -B ${build} -G ${GENERATOR}
+        -DCMAKE_PREFIX_PATH=${scratch}/prefix -DCMAKE_CXX_COMPILER=${COMPILER} "-DCMAKE_CXX_FLAGS=${FLAGS}")
+    expect("game" ${CMAKE_COMMAND} --build ${build})
+endfunction()
+
+build_against_prefix(${SOURCE}/examples/game game)
 expect("6 of 6 vehicles stand behind the game's car, the first [5-9]\\.[0-9] m" game/game)
+
+# A program that was written against the first release's header, built by the example's CMake file.
+configure_file(${SOURCE}/examples/game/CMakeLists.txt ${scratch}/first/CMakeLists.txt COPYONLY)
+configure_file(${SOURCE}/tests/fixtures/format-1/program.cpp ${scratch}/first/game.cpp COPYONLY)
+build_against_prefix(${scratch}/first first/build)
+expect("the first header's calls all work" first/build/game)
 
 file(REMOVE_RECURSE ${scratch})

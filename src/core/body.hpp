@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "core/archive.hpp"
 #include "core/vec.hpp"
 
 namespace throng {
@@ -24,6 +25,11 @@ struct Body {
     uint8_t flags = 0;  ///< the owning system's bits: brake lights, say
     uint8_t type = 0;   ///< the owning system's enum: car or bus, say
     int8_t layer = 0;   ///< above 0 on a bridge, below 0 in a tunnel
+
+    void transfer(Archive& archive) {
+        archive("centre", centre, "heading", heading, "speed", speed, "length", length, "width", width, "id",
+                id, "state", state, "flags", flags, "type", type, "layer", layer);
+    }
 };
 
 struct Overlap {

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "core/archive.hpp"
 #include "core/vec.hpp"
 
 namespace throng {
@@ -44,6 +45,8 @@ struct PathVertex {
     Vec2 at{};           ///< from the path's origin
     float distance = 0;  ///< from the path's start
     float heading = 0;   ///< unwrapped, so that it can be interpolated
+
+    void transfer(Archive& archive) { archive("at", at, "distance", distance, "heading", heading); }
 };
 
 /// Appends the table of the path through `poses`, with the first of them as its origin.

@@ -17,6 +17,7 @@ struct IndexRange {
     auto begin() const { return std::views::iota(first).begin(); }
     auto end() const { return std::views::iota(first + count).begin(); }
     bool contains(uint32_t index) const { return index - first < count; }
+    void transfer(auto& archive) { archive("first", first, "count", count); }
 };
 
 }  // namespace throng

@@ -28,7 +28,7 @@ struct Emission {
     double time = 0;  ///< s; anywhere within the step
     Source source = Source::Placed;
 
-    void transfer(Archive& archive) { archive(at, time, source); }
+    void transfer(Archive& archive) { archive("at", at, "time", time, "source", source); }
 };
 
 /// An agent that listens.
@@ -53,7 +53,10 @@ struct Hearing {
     uint32_t wave = 0;
     Source source = Source::Placed;
 
-    void transfer(Archive& archive) { archive(origin, time, intensity, listener, wave, source); }
+    void transfer(Archive& archive) {
+        archive("origin", origin, "time", time, "intensity", intensity, "listener", listener, "wave", wave,
+                "source", source);
+    }
 };
 
 }  // namespace throng

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "core/archive.hpp"
+
 namespace throng {
 
 /// Two times count as one if they differ by less than this share of a step.
@@ -20,6 +22,7 @@ struct Tick {
 
     double end_time() const { return time + dt; }
     Tick next() const { return {step + 1, end_time(), dt, seed}; }
+    void transfer(Archive& archive) { archive("step", step, "time", time, "dt", dt, "seed", seed); }
 };
 
 /// The wall time that `work` takes.

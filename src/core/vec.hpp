@@ -50,6 +50,7 @@ struct Box {
     }
     void add(Point p) { add(Box{p, p}); }
     void add(const Box& b) { *this = {glm::min(min, b.min), glm::max(max, b.max)}; }
+    void transfer(auto& archive) { archive("min", min, "max", max); }
 };
 
 }  // namespace throng

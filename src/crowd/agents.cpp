@@ -1,7 +1,5 @@
 #include "crowd/agents.hpp"
 
-#include "core/error.hpp"
-
 namespace throng::crowd {
 namespace {
 
@@ -41,12 +39,18 @@ void Agents::resize(size_t new_count) {
 }
 
 void Agents::transfer(Archive& archive) {
-    archive(count);
-    const auto transfer_column = [&](auto& column) {
-        archive(column);
-        if (column.size() != count + kPadding) throw InputError("the saved crowd is damaged");
+    archive("count", count);
+    const auto column = [&](std::string_view name, auto& values) {
+        archive.column(name, values, count + kPadding);
     };
-    for_each_column(transfer_column, *this);
+    column("x", x);
+    column("y", y);
+    column("vx", vx);
+    column("vy", vy);
+    column("id", id);
+    column("timers", timers);
+    column("traits", traits);
+    for (size_t n = 0; n < extra.size(); ++n) column(extra_names[n], extra[n]);
 }
 
 }  // namespace throng::crowd

@@ -3,6 +3,8 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <span>
+#include <string_view>
 #include <vector>
 
 #include "core/random.hpp"
@@ -105,7 +107,8 @@ struct Agents {
     std::vector<int32_t> id;
     std::vector<int32_t> timers;
     std::vector<int32_t> traits;
-    std::vector<std::vector<int32_t>> extra;  ///< the columns that only one kind of agent has
+    std::vector<std::vector<int32_t>> extra;        ///< the columns that only one kind of agent has
+    std::span<const std::string_view> extra_names;  ///< by which they are saved
 
     Spot spot(size_t i) const { return {x[i], y[i]}; }
     Vec2 velocity(size_t i) const { return {vx[i], vy[i]}; }

@@ -27,6 +27,10 @@ struct Outlook {
     uint32_t flying = 0;
 
     bool operator==(const Outlook& other) const = default;
+    void transfer(Archive& archive) {
+        archive("revision", revision, "radius", radius, "reach", reach, "longest_step", longest_step,
+                "flying", flying);
+    }
 };
 
 /// Makes every agent look round in its next step, if `wanted` differs from `outlook`.

@@ -21,9 +21,10 @@ constexpr size_t kFewAgents = 10'000;
 
 }  // namespace
 
-Herd::Herd(const World& world, size_t extra_columns) : frame(world) {
+Herd::Herd(const World& world, std::span<const std::string_view> extra_columns) : frame(world) {
     for (Agents* agents : {&now, &next}) {
-        agents->extra.resize(extra_columns);
+        agents->extra.resize(extra_columns.size());
+        agents->extra_names = extra_columns;
         agents->resize(0);
     }
 }
@@ -157,7 +158,8 @@ void Herd::count_into(DensityGrid& grid) const {
 }
 
 void Herd::transfer(Archive& archive) {
-    archive(now, rows, range, fastest, wariest, next_id);
+    archive("agents", now, "rows", rows, "range", range, "fastest", fastest, "wariest", wariest, "next_id",
+            next_id);
     if (!archive.is_restoring()) return;
     validate(*this);
     rows.sort(now, next);  // moves nobody, but finds where the rows start

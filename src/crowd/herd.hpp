@@ -34,7 +34,7 @@ struct Herd {
     float wariest = 0;  ///< nor on reaction
     uint32_t next_id = 0;
 
-    Herd(const World& world, size_t extra_columns);
+    explicit Herd(const World& world, std::span<const std::string_view> extra_columns = {});
 
     Point position(size_t i) const { return frame.point_at(now.spot(i)); }
 

@@ -26,6 +26,9 @@ struct Tally {
     double per_update(uint64_t sum) const {
         return updates == 0 ? 0 : static_cast<double>(sum) / static_cast<double>(updates);
     }
+    void transfer(Archive& archive) {
+        archive("updates", updates, "neighbours", neighbours, "moving", moving);
+    }
 };
 
 /// Runs a kernel on all agents, and adds what it counted to `total`. The herd is left unsorted.

@@ -32,7 +32,7 @@ public:
     uint32_t first_from(const Agents& agents, int32_t row, int32_t bound) const;
 
     /// The layout alone: sort again after restoring.
-    void transfer(Archive& archive) { archive(layout_); }
+    void transfer(Archive& archive) { archive("layout", layout_); }
 
 private:
     void cut_into_bands(size_t band_size);

@@ -17,13 +17,15 @@ struct PlaceBoids {
     Point at{};
     uint32_t count = 1;
 
-    void transfer(Archive& archive) { archive(at, count); }
+    void transfer(Archive& archive) { archive("at", at, "count", count); }
 };
 
 /// Removes the boids or the walkers whose centre lies in a disc.
 struct EraseAgents {
     Point at{};
     double radius = 0;
+
+    void transfer(Archive& archive) { archive("at", at, "radius", radius); }
 };
 
 /// One agent's factors on the parameters, each from 0 to kLargestFactor.
@@ -32,11 +34,15 @@ struct Traits {
 
     float speed = 1;
     float reaction = 1;  ///< on a boid's reaction distance, or a walker's time gap
+
+    void transfer(Archive& archive) { archive("speed", speed, "reaction", reaction); }
 };
 
 struct EditAgent {
     uint32_t id = 0;
     Traits traits;
+
+    void transfer(Archive& archive) { archive("id", id, "traits", traits); }
 };
 
 using BoidCommand = std::variant<PlaceBoids, EraseAgents, EditAgent>;
@@ -45,14 +51,14 @@ using WalkerCommand = std::variant<EraseAgents, EditAgent>;
 struct BoidSetup {
     std::vector<PlaceBoids> flocks;
 
-    void transfer(Archive& archive) { archive(flocks); }
+    void transfer(Archive& archive) { archive("flocks", flocks); }
 };
 
 struct NamedArea {
     std::string name;
     Polygon area;
 
-    void transfer(Archive& archive) { archive(name, area); }
+    void transfer(Archive& archive) { archive("name", name, "area", area); }
 };
 
 struct MeasuringLine {
@@ -60,7 +66,7 @@ struct MeasuringLine {
     Point a{};
     Point b{};
 
-    void transfer(Archive& archive) { archive(name, a, b); }
+    void transfer(Archive& archive) { archive("name", name, "a", a, "b", b); }
 };
 
 /// Walkers that start in an area: all at once (a crowd), or at a rate (a source).
@@ -76,7 +82,8 @@ struct Crowd {
     double delay_max = 0;            ///< A source opens at `delay_min`
 
     void transfer(Archive& archive) {
-        archive(name, area, count, rate, goals, heading, speed_factor, delay_min, delay_max);
+        archive("name", name, "area", area, "count", count, "rate", rate, "goals", goals, "heading", heading,
+                "speed_factor", speed_factor, "delay_min", delay_min, "delay_max", delay_max);
     }
 };
 
@@ -86,7 +93,9 @@ struct WalkerSetup {
     std::vector<MeasuringLine> lines;  ///< each reports the flow across it
     std::vector<NamedArea> areas;      ///< each reports the density and the speed within it
 
-    void transfer(Archive& archive) { archive(crowds, goals, lines, areas); }
+    void transfer(Archive& archive) {
+        archive("crowds", crowds, "goals", goals, "lines", lines, "areas", areas);
+    }
 };
 
 }  // namespace throng

@@ -17,6 +17,9 @@ struct RowLayout {
     int32_t row_of(int32_t y) const {
         return std::min(static_cast<int32_t>(static_cast<float>(y) * rows_per_unit), rows - 1);
     }
+    void transfer(Archive& archive) {
+        archive("rows_per_unit", rows_per_unit, "rows", rows, "range", range, "cell_bits", cell_bits);
+    }
 };
 
 /// Consecutive unsorted agents. They were sorted a step ago, so they reach only a few rows.

@@ -38,9 +38,10 @@ Scenario resume(const std::string& path, const LoadOptions& options) {
     for (const Override& given : options.overrides) {
         blame(given.typed, [&] {
             const Param& param = table.at(given.setting.key);
-            const ParamValue saved = param.get();
+            const auto stored = [&] { return SetParam{param.key(), param.get()}.as_stored().value; };
+            const ParamValue saved = stored();
             param.set(given.setting.value);
-            if (param.info().restart && param.get() != saved)
+            if (param.info().restart && stored() != saved)
                 throw InputError("{} shaped the run in {}, and cannot change now", param.key(), path);
         });
         scenario.overrides.changes.push_back(given.setting);

@@ -4,18 +4,18 @@
 #include <zstd.h>
 
 #include <array>
+#include <cstring>
 
 #include "core/error.hpp"
 #include "core/machine.hpp"
 #include "io/files.hpp"
-#include "io/scenario/scenario_file.hpp"
+#include "io/format1/format1.hpp"
 #include "sim/validate.hpp"
 
 namespace throng {
 namespace {
 
 constexpr std::array<char, 8> kSnapshotMagic{'\x89', 'T', 'H', 'R', 'O', 'N', 'G', '\n'};
-constexpr uint64_t kSnapshotFormat = 1;
 constexpr size_t kLargestSnapshot = size_t{16} << 30U;  // bytes, packed or not
 
 struct SnapshotHeader {
@@ -24,27 +24,42 @@ struct SnapshotHeader {
     uint64_t checksum = 0;  ///< of all that follows
 };
 
+struct SnapshotContents {
+    Scenario scenario;  ///< with its state and its recording
+
+    void transfer(Archive& archive) {
+        archive("scenario", scenario, "state", scenario.saved_state, "recording", scenario.recording);
+    }
+};
+
+uint64_t checksum_of(std::string_view packed) {
+    const uint64_t size = packed.size();
+    return hash_bytes(packed, hash_bytes({reinterpret_cast<const char*>(&size), sizeof size}, 0));
+}
+
 void write_snapshot(const std::string& plain, const std::string& path) {
     std::string packed(ZSTD_compressBound(plain.size()), '\0');
     const size_t size = ZSTD_compress(packed.data(), packed.size(), plain.data(), plain.size(), 1);
     if (ZSTD_isError(size))
         throw std::runtime_error(fmt::format("cannot write {}: {}", path, ZSTD_getErrorName(size)));
     packed.resize(size);
-    SnapshotHeader header{.checksum = hash_of(packed)};
-    replace_file(path, packed.insert(0, bytes_of(header)));
+    const SnapshotHeader header{.checksum = checksum_of(packed)};
+    replace_file(path, packed.insert(0, reinterpret_cast<const char*>(&header), sizeof header));
 }
 
-std::string unpack_snapshot(std::string bytes) {
+}  // namespace
+
+UnpackedSnapshot unpack_snapshot(std::string bytes) {
     SnapshotHeader header;
     if (bytes.size() < sizeof header) throw InputError("the snapshot is cut short");
-    restore(header, bytes);
+    std::memcpy(&header, bytes.data(), sizeof header);
     if (header.format > kSnapshotFormat) {
         throw InputError("the snapshot is of format {}, from a newer Throng; this one reads up to format {}",
                          header.format, kSnapshotFormat);
     }
     bytes.erase(0, sizeof header);
     const unsigned long long size = ZSTD_getFrameContentSize(bytes.data(), bytes.size());
-    if (header.format == 0 || hash_of(bytes) != header.checksum || size > kLargestSnapshot) {
+    if (header.format == 0 || checksum_of(bytes) != header.checksum || size > kLargestSnapshot) {
         throw InputError("the snapshot is damaged or cut short: its checksum is wrong");
     }
     // It is held unpacked, then as a scenario, and then as a running simulation.
@@ -55,24 +70,24 @@ std::string unpack_snapshot(std::string bytes) {
     std::string plain(size, '\0');
     if (ZSTD_decompress(plain.data(), plain.size(), bytes.data(), bytes.size()) != size)
         throw InputError("the snapshot is damaged: it does not unpack");
-    return plain;
+    return {header.format, std::move(plain)};
 }
-
-}  // namespace
 
 std::string snapshot_contents(Scenario origin, std::string state, Recording recording) {
-    Archive archive = Archive::saving();
-    archive(origin, state, recording);
-    return archive.take_saved();
+    SnapshotContents contents{std::move(origin)};
+    contents.scenario.saved_state = std::move(state);
+    contents.scenario.recording = std::move(recording);
+    return bytes_of(contents);
 }
 
-Scenario scenario_in_snapshot(std::string_view contents) {
-    Scenario scenario;
+Scenario scenario_in_snapshot(UnpackedSnapshot snapshot) {
+    SnapshotContents contents;
     refuse_damage([&] {
-        Archive::restoring(contents)(scenario, scenario.saved_state, scenario.recording);
-        validate(scenario.recording);
+        if (snapshot.format == 1) snapshot.contents = format1::transcode(snapshot.contents);
+        warn_of_unknown(restore(contents, snapshot.contents), contents.scenario.warnings);
+        validate(contents.scenario.recording);
     });
-    return scenario;
+    return std::move(contents.scenario);
 }
 
 void save_snapshot(Simulation& simulation, const std::string& path) {

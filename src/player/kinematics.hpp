@@ -1,6 +1,7 @@
 // How the player moves in the open: pure functions of a pose and of controls held for one step.
 #pragma once
 
+#include "core/archive.hpp"
 #include "core/vec.hpp"
 
 namespace throng {
@@ -9,6 +10,8 @@ namespace throng {
 struct PlayerPose {
     Point at{};
     double heading = 0;  ///< in [0, 2π)
+
+    void transfer(Archive& archive) { archive("at", at, "heading", heading); }
 };
 
 /// One fourth-order Runge-Kutta step at `speed` (negative in reverse), turning at `turn_rate` rad/s.

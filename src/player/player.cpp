@@ -205,7 +205,8 @@ void Player::check(const World& world, const PlayerParams& params, Messages& vio
 }
 
 void Player::transfer(Archive& archive) {
-    archive(present_, on_foot_, horn_, car_, avatar_, speed_, steering_, controls_, inherited_depth_);
+    archive("present", present_, "on_foot", on_foot_, "horn", horn_, "car", car_, "avatar", avatar_, "speed",
+            speed_, "steering", steering_, "controls", controls_, "inherited_depth", inherited_depth_);
     if (!archive.is_restoring()) return;
     constexpr Expect kPlayer("the player");
     kPlayer.flag(present_, on_foot_, horn_);

@@ -22,17 +22,23 @@ enum class PlayerBody : uint8_t { Car, Avatar };
 /// Puts the car, at rest, with the player in it.
 struct PlacePlayer {
     PlayerPose pose;
+
+    void transfer(Archive& archive) { archive("pose", pose); }
 };
 struct RemovePlayer {};
 /// Keys or a gamepad, each from −1 to 1. Speed and steering follow smoothly.
 struct PressPedals {
     double throttle = 0;  ///< backward brakes, then reverses
     double steer = 0;     ///< positive to the left
+
+    void transfer(Archive& archive) { archive("throttle", throttle, "steer", steer); }
 };
 /// The model's own controls, held exactly until the next command: what a scenario scripts.
 struct HoldControls {
     double speed = 0;     ///< m/s, negative in reverse
     double steering = 0;  ///< degrees to the left; on foot, degrees a second
+
+    void transfer(Archive& archive) { archive("speed", speed, "steering", steering); }
 };
 /// Leaves the car, which stays where it is, or returns to it.
 struct ToggleOnFoot {};

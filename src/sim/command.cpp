@@ -2,10 +2,27 @@
 
 #include <algorithm>
 #include <bit>
+#include <filesystem>
 
 #include "core/random.hpp"
+#include "core/text.hpp"
 
 namespace throng {
+
+SetParam SetParam::as_stored() const {
+    const auto* path = std::get_if<std::string>(&value);
+    if (path == nullptr || lower_case(key) != "world.map") return *this;
+    return {key, std::filesystem::path(*path).filename().string()};
+}
+
+void SetParam::transfer(Archive& archive) {
+    if (archive.is_restoring() || !std::holds_alternative<std::string>(value)) {
+        archive("key", key, "value", value);
+    } else {
+        SetParam stored = as_stored();
+        archive("key", stored.key, "value", stored.value);
+    }
+}
 
 std::span<const SetParam> param_changes_in(const Command& command) {
     if (const auto* one = std::get_if<SetParam>(&command)) return {one, 1};

@@ -19,30 +19,36 @@ struct SetParam {
     std::string key;
     ParamValue value;
 
-    void transfer(Archive& archive) { archive(key, value); }
+    /// The change as a file keeps it. A file may be passed on, so it holds a map's name and not its path.
+    SetParam as_stored() const;
+    void transfer(Archive& archive);
 };
 
 /// Changes that hold only together, as when one slider pushes another.
 struct SetParams {
     std::vector<SetParam> changes;
 
-    void transfer(Archive& archive) { archive(changes); }
+    void transfer(Archive& archive) { archive("changes", changes); }
 };
 
 struct AddRock {
     Rock rock;
+
+    void transfer(Archive& archive) { archive("rock", rock); }
 };
 
 struct AddWall {
     std::vector<Point> points;  ///< a polyline
 
-    void transfer(Archive& archive) { archive(points); }
+    void transfer(Archive& archive) { archive("points", points); }
 };
 
 /// Removes the rocks and placed walls that reach into a disc.
 struct EraseObstacles {
     Point at{};
     double radius = 0;
+
+    void transfer(Archive& archive) { archive("at", at, "radius", radius); }
 };
 
 /// Takes the place of all rocks and placed walls: how an edit is undone.
@@ -50,7 +56,7 @@ struct ReplaceObstacles {
     std::vector<Rock> rocks;
     std::vector<Wall> walls;
 
-    void transfer(Archive& archive) { archive(rocks, walls); }
+    void transfer(Archive& archive) { archive("rocks", rocks, "walls", walls); }
 };
 
 /// Bodies that the caller moves, such as a game's own vehicles. Agents keep clear of them until the next such
@@ -58,7 +64,7 @@ struct ReplaceObstacles {
 struct SetOutsideBodies {
     std::vector<Body> bodies;
 
-    void transfer(Archive& archive) { archive(bodies); }
+    void transfer(Archive& archive) { archive("bodies", bodies); }
 };
 
 /// Saved by its place in this list, as are the systems' own commands: add new kinds at the end.

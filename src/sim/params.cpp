@@ -42,7 +42,7 @@ void Params::transfer(Archive& archive) {
     std::vector<SetParam> saved;
     saved.reserve(table.all().size());
     for (const Param& param : table.all()) saved.push_back({param.key(), param.get()});
-    archive(saved);
+    archive("values", saved);
     if (!archive.is_restoring()) return;
     validate_each(saved);
     for (const SetParam& param : saved) table.at(param.key).set(param.value);

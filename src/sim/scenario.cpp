@@ -8,7 +8,7 @@ namespace {
 void transfer_world(Archive& archive, World& world) {
     Map map = *world.map;
     std::vector<Building> buildings(world.obstacles.buildings().begin(), world.obstacles.buildings().end());
-    archive(world.bounds, world.wrap, map, buildings);
+    archive("bounds", world.bounds, "wrap", world.wrap, "map", map, "buildings", buildings);
     if (archive.is_restoring()) {
         Expect("the world").flag(world.wrap);
         validate(map, world.bounds);
@@ -16,15 +16,16 @@ void transfer_world(Archive& archive, World& world) {
         world.map = std::make_shared<const Map>(std::move(map));
         world.obstacles = Obstacles(std::move(buildings));
     }
-    archive(world.obstacles);
+    archive("obstacles", world.obstacles);
 }
 
 }  // namespace
 
 void Scenario::transfer(Archive& archive) {
-    archive(name, params, map_defaults);
+    archive("name", name, "params", params, "map_defaults", map_defaults);
     transfer_world(archive, world);
-    archive(rocks, walls, traffic, boids, walkers, waves, events);
+    archive("rocks", rocks, "walls", walls, "traffic", traffic, "boids", boids, "walkers", walkers, "waves",
+            waves, "events", events);
     if (archive.is_restoring()) validate_setup(*this);
 }
 

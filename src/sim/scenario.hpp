@@ -17,7 +17,7 @@ struct Event {
     double time = 0;  ///< s
     Command command;
 
-    void transfer(Archive& archive) { archive(time, command); }
+    void transfer(Archive& archive) { archive("time", time, "command", command); }
 };
 
 struct Scenario {

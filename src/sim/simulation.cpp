@@ -39,7 +39,7 @@ Simulation::Simulation(Scenario scenario, WaveHardware hardware)
       warnings_(origin_.warnings) {
     if (!origin_.saved_state.empty()) {
         refuse_damage([&] {
-            restore(*this, origin_.saved_state);
+            warn_of_unknown(restore(*this, origin_.saved_state), warnings_);
             validate(params_);
             validate_setup(this->scenario());
         });
@@ -152,24 +152,35 @@ std::vector<FigureSection> Simulation::figures() const {
 }
 
 uint64_t Simulation::hash() {
-    Archive archive = Archive::hashing();
-    transfer_state(archive);
-    return archive.hash();
+    struct Moving {
+        Simulation& simulation;
+        void transfer(Archive& archive) const { simulation.transfer_state(archive); }
+    } moving{*this};
+    return hash_of(moving);
 }
 
 void Simulation::transfer(Archive& archive) {
-    archive(params_, tuning_);
+    archive("params", params_, "tuning", tuning_);
+    if (archive.is_restoring()) {
+        // A state holds only the name of its map, and the scenario knows where that is.
+        const std::string& path = origin_.params.world.map;
+        for (std::string* map : {&params_.world.map, &tuning_.params().world.map}) {
+            if (path.ends_with('/' + *map)) *map = path;
+        }
+    }
     transfer_state(archive);
 }
 
 void Simulation::transfer_state(Archive& archive) {
-    archive(tick_, next_event_, world_.obstacles, outside_bodies_, emissions_);
+    archive("tick", tick_, "next_event", next_event_, "obstacles", world_.obstacles, "outside_bodies",
+            outside_bodies_, "emissions", emissions_);
     if (archive.is_restoring()) {
         validate(tick_, params_);
         validate_each(outside_bodies_);
         validate_each(emissions_);
     }
-    archive(traffic_, boids_, walkers_, lizards_, player_, waves_);
+    archive("traffic", traffic_, "boids", boids_, "walkers", walkers_, "lizards", lizards_, "player", player_,
+            "waves", waves_);
 }
 
 }  // namespace throng

@@ -57,6 +57,7 @@ public:
 
     /// Appends each invariant that the last step broke.
     void check(Messages& violations);
+    void warn(std::string message) { warnings_.push_back(std::move(message)); }
     Messages take_warnings();
     std::vector<FigureSection> figures() const;
     const StageTimes& stage_times() const { return times_; }

@@ -1,8 +1,9 @@
 #include "sim/timeline.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <utility>
+
+#include "core/error.hpp"
 
 namespace throng {
 namespace {
@@ -14,6 +15,14 @@ constexpr double kRecordingShare = 0.03;
 
 Timeline::Timeline(Simulation& simulation, size_t budget_bytes)
     : simulation_(simulation), budget_bytes_(budget_bytes), recording_(simulation.origin().recording) {
+    const uint32_t models = std::exchange(recording_.models, kModelsVersion);
+    if (models != kModelsVersion && recording_.last_step > 0) {
+        recording_.hashes.clear();
+        simulation.warn(
+            fmt::format("the recording was made with version {} of the models, and this is version {}: its "
+                        "commands are played at their steps, but the paths may differ",
+                        models, kModelsVersion));
+    }
     keyframes_.push_back({simulation.tick().step, bytes_of(simulation)});
     recording_.last_step = std::max(recording_.last_step, first_step());
     replay_commands();
@@ -44,7 +53,13 @@ void Timeline::replay_commands() {
     const std::vector<RecordedCommand>& commands = recording_.commands;
     for (; next_command_ < commands.size() && commands[next_command_].step <= simulation_.tick().step;
          ++next_command_) {
-        simulation_.apply(commands[next_command_].command);
+        try {
+            simulation_.apply(commands[next_command_].command);
+        } catch (const InputError& refusal) {
+            // It suited the run that was recorded, whose agents may have been elsewhere.
+            simulation_.warn(fmt::format("the command recorded at step {} is left out: {}",
+                                         commands[next_command_].step, refusal.what()));
+        }
     }
 }
 

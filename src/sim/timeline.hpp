@@ -15,12 +15,13 @@ public:
     static constexpr size_t kDefaultBudget = size_t{256} << 20U;
 
     /// Keeps saved states within `budget_bytes`, ever further apart as the run grows. The first is always
-    /// kept. If the simulation's scenario has a recording, that is the run's future.
+    /// kept. If the simulation's scenario has a recording, that is the run's future. One from another
+    /// version of the models is played without its hashes.
     explicit Timeline(Simulation& simulation, size_t budget_bytes = kDefaultBudget);
 
     /// As Simulation::apply. If the run was rewound, its old future is forgotten.
     void apply(const Command& command);
-    /// Before last_step(), this replays what was recorded.
+    /// Before last_step(), this replays what was recorded. A command that is refused gives a warning.
     void step();
     /// Restores the last saved state at or before `step`; call step() until the simulation is there.
     void rewind_before(uint64_t step);

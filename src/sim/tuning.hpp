@@ -20,7 +20,9 @@ public:
     Params& params() { return params_; }
     /// `obstacles` are those of the running world.
     Scenario applied_to(Scenario origin, const Obstacles& obstacles) const;
-    void transfer(Archive& archive) { archive(params_, flocks_, emitters_, events_); }
+    void transfer(Archive& archive) {
+        archive("params", params_, "flocks", flocks_, "emitters", emitters_, "events", events_);
+    }
 
 private:
     void keep_from_start(const Command& command);

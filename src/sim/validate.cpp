@@ -187,4 +187,11 @@ void refuse_damage(FunctionRef<void()> read) {
     }
 }
 
+void warn_of_unknown(std::span<const std::string> fields, Messages& warnings) {
+    if (fields.empty()) return;
+    warnings.push_back(fmt::format("the file holds what this Throng does not know, and leaves out: {}{}",
+                                   fields.front(),
+                                   fields.size() > 1 ? fmt::format(" and {} more", fields.size() - 1) : ""));
+}
+
 }  // namespace throng

@@ -21,5 +21,7 @@ void validate_setup(const Scenario& scenario);
 
 /// Runs `read`, which restores and validates, and reports any InputError as damage to the snapshot.
 void refuse_damage(FunctionRef<void()> read);
+/// Adds one warning if restoring has passed over any `fields`.
+void warn_of_unknown(std::span<const std::string> fields, Messages& warnings);
 
 }  // namespace throng

@@ -16,14 +16,14 @@ struct SetJunction {
     JunctionControl control = JunctionControl::Light;
     SignalTiming timing;
 
-    void transfer(Archive& archive) {
-        archive(junction, control, timing.green, timing.amber, timing.all_red, timing.actuated);
-    }
+    void transfer(Archive& archive) { archive("junction", junction, "control", control, "timing", timing); }
 };
 
 struct SetSpeedLimit {
     uint32_t road = 0;
     float limit = 0;  ///< m/s; 0 restores the map's
+
+    void transfer(Archive& archive) { archive("road", road, "limit", limit); }
 };
 
 /// Nothing enters a closed road. Vehicles that are on it drive out.
@@ -31,14 +31,14 @@ struct CloseRoad {
     uint32_t road = 0;
     bool closed = true;
 
-    void transfer(Archive& archive) { archive(road, closed); }
+    void transfer(Archive& archive) { archive("road", road, "closed", closed); }
 };
 
 struct WreckVehicle {
     uint32_t vehicle = kNone;  ///< or else the one nearest to `near`
     Point near{};
 
-    void transfer(Archive& archive) { archive(vehicle, near); }
+    void transfer(Archive& archive) { archive("vehicle", vehicle, "near", near); }
 };
 
 /// Wrecks the vehicle or, below traffic.wreck_speed, pushes it off its lane.
@@ -46,7 +46,7 @@ struct KnockVehicle {
     uint32_t vehicle = 0;
     Point velocity{};  ///< m/s
 
-    void transfer(Archive& archive) { archive(vehicle, velocity); }
+    void transfer(Archive& archive) { archive("vehicle", vehicle, "velocity", velocity); }
 };
 
 struct VehicleAttributes {
@@ -56,18 +56,27 @@ struct VehicleAttributes {
     float length = 0;
     float acceleration = 0;
     float speed_offset = 0;  ///< m/s above the limit
+
+    void transfer(Archive& archive) {
+        archive("max_velocity", max_velocity, "brake_distance", brake_distance, "stop_distance",
+                stop_distance, "length", length, "acceleration", acceleration, "speed_offset", speed_offset);
+    }
 };
 
 /// The values become the vehicle's personal factors, so it goes on following the parameters.
 struct EditVehicle {
     uint32_t vehicle = 0;
     VehicleAttributes attributes;
+
+    void transfer(Archive& archive) { archive("vehicle", vehicle, "attributes", attributes); }
 };
 
 /// Sends an emergency vehicle from the road nearest to one place to the road nearest to another.
 struct SendEmergency {
     Point from{};
     Point to{};
+
+    void transfer(Archive& archive) { archive("from", from, "to", to); }
 };
 
 using TrafficCommand = std::variant<SetJunction, SetSpeedLimit, CloseRoad, WreckVehicle, KnockVehicle,

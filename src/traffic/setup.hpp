@@ -30,8 +30,10 @@ struct VehicleType {
     float speed_deviation = 0.1F;
 
     void transfer(Archive& archive) {
-        archive(id, vehicle_class, kind, length, width, min_gap, max_speed, acceleration, deceleration,
-                time_gap, dawdle, speed_factor, speed_deviation);
+        archive("id", id, "vehicle_class", vehicle_class, "kind", kind, "length", length, "width", width,
+                "min_gap", min_gap, "max_speed", max_speed, "acceleration", acceleration, "deceleration",
+                deceleration, "time_gap", time_gap, "dawdle", dawdle, "speed_factor", speed_factor,
+                "speed_deviation", speed_deviation);
     }
 };
 
@@ -41,12 +43,18 @@ struct VehicleStop {
     float position = 0;  ///< m along the lane, of the vehicle's front
     float duration = 0;  ///< s
     float until = 0;     ///< s
+
+    void transfer(Archive& archive) {
+        archive("lane", lane, "position", position, "duration", duration, "until", until);
+    }
 };
 
 /// An index, and how often it is drawn compared with the others in its list.
 struct Weighted {
     uint32_t index = 0;
     float weight = 1;
+
+    void transfer(Archive& archive) { archive("index", index, "weight", weight); }
 };
 
 enum class DepartLane : uint8_t { Kerb, Given, Random, Free, Best };
@@ -75,8 +83,9 @@ struct Departure {
     float arrival_position = -1;  ///< m along the last road; negative for its end
 
     void transfer(Archive& archive) {
-        archive(id, time, end, period, rate, types, routes, via, stops, lane_choice, lane, place, position,
-                speed, arrival_position);
+        archive("id", id, "time", time, "end", end, "period", period, "rate", rate, "types", types, "routes",
+                routes, "via", via, "stops", stops, "lane_choice", lane_choice, "lane", lane, "place", place,
+                "position", position, "speed", speed, "arrival_position", arrival_position);
     }
 };
 
@@ -86,7 +95,9 @@ struct TrafficSetup {
     std::vector<Departure> departures;          ///< in any order
     std::vector<TrafficCommand> overrides;      ///< of roads and junctions, applied before the first step
 
-    void transfer(Archive& archive) { archive(types, routes, departures, overrides); }
+    void transfer(Archive& archive) {
+        archive("types", types, "routes", routes, "departures", departures, "overrides", overrides);
+    }
 };
 
 }  // namespace throng

@@ -40,6 +40,10 @@ struct TrafficNow {
 struct RoadTotals {
     double vehicle_seconds = 0;
     double vehicle_metres = 0;
+
+    void transfer(Archive& archive) {
+        archive("vehicle_seconds", vehicle_seconds, "vehicle_metres", vehicle_metres);
+    }
 };
 
 /// Means over the last half minute or so.

@@ -16,10 +16,10 @@ float finite_part(float place) {
     return std::abs(place) == kFar ? 0 : place;
 }
 
-void validate_set(ActiveSet set, size_t size) {
+void validate_set(const ActiveSet& set, size_t size) {
     ActiveSet empty;
     empty.reset(size);
-    kTraffic.that(bytes_of(set).size() == bytes_of(empty).size());
+    kTraffic.that(set.capacity() == empty.capacity());
     set.for_each([&](uint32_t member) { kTraffic.below(size, member); });
 }
 

@@ -23,6 +23,7 @@ struct ExposureLayout {
     kernel::Grid grid() const;
     /// `sums` are the engine's; none stand for zeros.
     ExposureMap map_of(std::span<const uint32_t> sums) const;
+    void transfer(Archive& archive) { archive("corner", corner, "cell", cell, "size", size); }
 };
 
 }  // namespace throng

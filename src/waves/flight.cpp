@@ -98,7 +98,7 @@ kernel::Birth Flight::birth_of(uint32_t slot) const {
 void Flight::transfer(Archive& archive) {
     std::vector<WaveRecord> waves;
     for (const uint32_t slot : slots_by_age()) waves.push_back(records_[slot]);
-    archive(sources_, emitted_, waves);
+    archive("sources", sources_, "emitted", emitted_, "waves", waves);
     if (!archive.is_restoring()) return;
     records_ = std::move(waves);
     free_slots_.clear();

@@ -17,7 +17,10 @@ struct WaveRecord {
     Source source = Source::Placed;
     bool alive = false;
 
-    void transfer(Archive& archive) { archive(origin, mark, first_radius, id, source, alive); }
+    void transfer(Archive& archive) {
+        archive("origin", origin, "mark", mark, "first_radius", first_radius, "id", id, "source", source,
+                "alive", alive);
+    }
 };
 
 /// What the waves of one kind share.
@@ -29,6 +32,11 @@ struct SourceState {
     double reach = 0;
     /// How far its fronts have grown in all. Each wave has a mark on it, so a new speed takes over smoothly.
     double odometer = 0;
+
+    void transfer(Archive& archive) {
+        archive("constants", constants, "threshold", threshold, "fades_at", fades_at, "reach", reach,
+                "odometer", odometer);
+    }
 };
 
 /// A slot is only where a wave is kept: no result depends on it.

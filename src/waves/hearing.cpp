@@ -113,8 +113,7 @@ void Audience::deliver(std::span<const kernel::Heard> heard, const Flight& fligh
 }
 
 void Audience::transfer(Archive& archive) {
-    for (std::vector<Hearing>& hearings : hearings_) archive(hearings);
-    archive(total_);
+    archive("hearings", hearings_, "total", total_);
     if (!archive.is_restoring()) return;
     for (const std::vector<Hearing>& hearings : hearings_) validate_each(hearings);
     for (const Hearing& hearing : hearings_[0])

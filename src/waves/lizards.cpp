@@ -217,7 +217,8 @@ Messages Lizards::take_warnings() {
 }
 
 void Lizards::transfer(Archive& archive) {
-    archive(lizards_, updates_, obstacle_revision_, next_id_, followed_count_);
+    archive("lizards", lizards_, "updates", updates_, "obstacle_revision", obstacle_revision_, "next_id",
+            next_id_, "followed_count", followed_count_);
     if (!archive.is_restoring()) return;
     constexpr Expect kLizard("a lizard");
     kLizard.that(followed_count_ >= 0);

@@ -39,6 +39,11 @@ private:
         float speed = 0;
         float clearance = 0;  ///< m from the nearest obstacle, at most its radius
         uint32_t id = 0;
+
+        void transfer(Archive& archive) {
+            archive("at", at, "phase", phase, "heading", heading, "speed", speed, "clearance", clearance,
+                    "id", id);
+        }
     };
 
     void add(const World& world, const LizardParams& params, Point at, double phase);

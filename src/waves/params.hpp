@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "core/archive.hpp"
 #include "core/params.hpp"
 #include "core/sound.hpp"
 
@@ -15,6 +16,7 @@ struct WaveConstants {
     double speed = 50;  ///< m/s
 
     bool operator==(const WaveConstants&) const = default;
+    void transfer(Archive& archive) { archive("energy", energy, "radius", radius, "mu", mu, "speed", speed); }
 };
 
 enum class RockShadow : uint8_t {

@@ -126,8 +126,9 @@ void Waves::transfer(Archive& archive) {
         // A blank map is the same state whether or not an engine has been started for it.
         if (std::ranges::all_of(sums, [](uint32_t word) { return word == 0; })) sums.clear();
     }
-    archive(state.schedule, state.flight, state.audience, state.exposure, state.wraps, state.updates,
-            state.muffled, state.dropped, sectors, sums);
+    archive("schedule", state.schedule, "flight", state.flight, "audience", state.audience, "exposure",
+            state.exposure, "wraps", state.wraps, "updates", state.updates, "muffled", state.muffled,
+            "dropped", state.dropped, "sectors", sectors, "sums", sums);
     if (archive.is_restoring()) state.load(std::move(sectors), sums);
 }
 

@@ -83,7 +83,7 @@ void WaveSchedule::take_due(const Tick& tick, std::vector<Emission>& emissions) 
 }
 
 void WaveSchedule::transfer(Archive& archive) {
-    archive(waiting_, emitters_, emitted_);
+    archive("waiting", waiting_, "emitters", emitters_, "emitted", emitted_);
     if (!archive.is_restoring()) return;
     Expect("the list of emitters").that(emitted_.size() == emitters_.size());
     validate_each(waiting_);

@@ -21,7 +21,7 @@ struct Listener {
     std::string name;
     Point at{};
 
-    void transfer(Archive& archive) { archive(name, at); }
+    void transfer(Archive& archive) { archive("name", name, "at", at); }
 };
 
 constexpr double kHighestEmitterFrequency = 1000;  // Hz
@@ -33,7 +33,9 @@ struct Emitter {
     double start = 0;      ///< s
     Source source = Source::Emitter;
 
-    void transfer(Archive& archive) { archive(at, frequency, start, source); }
+    void transfer(Archive& archive) {
+        archive("at", at, "frequency", frequency, "start", start, "source", source);
+    }
 };
 
 struct WaveSetup {
@@ -41,37 +43,43 @@ struct WaveSetup {
     std::vector<Listener> listeners;
     std::vector<Emitter> emitters;
 
-    void transfer(Archive& archive) { archive(waves, listeners, emitters); }
+    void transfer(Archive& archive) { archive("waves", waves, "listeners", listeners, "emitters", emitters); }
 };
 
 struct EmitWave {
     Point at{};
     Source source = Source::Placed;
 
-    void transfer(Archive& archive) { archive(at, source); }
+    void transfer(Archive& archive) { archive("at", at, "source", source); }
 };
 
 /// Its `start` counts from now.
 struct PlaceEmitter {
     Emitter emitter;
 
-    void transfer(Archive& archive) { archive(emitter); }
+    void transfer(Archive& archive) { archive("emitter", emitter); }
 };
 
 struct EraseEmitters {
     Point centre{};
     double radius = 0;
+
+    void transfer(Archive& archive) { archive("centre", centre, "radius", radius); }
 };
 
 using WaveCommand = std::variant<EmitWave, PlaceEmitter, EraseEmitters>;
 
 struct PlaceLizard {
     Point at{};
+
+    void transfer(Archive& archive) { archive("at", at); }
 };
 
 struct EraseLizards {
     Point centre{};
     double radius = 0;
+
+    void transfer(Archive& archive) { archive("centre", centre, "radius", radius); }
 };
 
 using LizardCommand = std::variant<PlaceLizard, EraseLizards>;

@@ -21,12 +21,13 @@ struct ImportNote {
     uint64_t count = 0;
     std::vector<int64_t> ids;  ///< OSM ids; may be empty
 
-    void transfer(Archive& archive) { archive(outcome, what, count, ids); }
+    void transfer(Archive& archive) { archive("outcome", outcome, "what", what, "count", count, "ids", ids); }
 };
 
 struct ImportReport {
     std::vector<ImportNote> notes;
-    /// What the user should hear of even without asking: whole sentences.
+    /// What the user should hear of even without asking: whole sentences. A snapshot keeps them, so they name
+    /// a file without its path.
     std::vector<std::string> warnings;
 
     /// Counts the object with that id under `what`. An id of 0 is counted but not listed.
@@ -41,7 +42,7 @@ struct ImportReport {
     /// A line for each note, grouped by outcome, with up to `most_ids` of its ids.
     std::string to_text(size_t most_ids) const;
 
-    void transfer(Archive& archive) { archive(notes, warnings); }
+    void transfer(Archive& archive) { archive("notes", notes, "warnings", warnings); }
 
 private:
     ImportNote& note_for(Outcome outcome, std::string_view what);

@@ -13,6 +13,10 @@ struct SignalTiming {
     float amber = 0;  ///< s; 0 takes a length that suits the speed limit
     float all_red = 2;
     bool actuated = false;
+
+    void transfer(Archive& archive) {
+        archive("green", green, "amber", amber, "all_red", all_red, "actuated", actuated);
+    }
 };
 
 /// Replaces what the network says of one junction. Each list is counted from the first of the junction's
@@ -24,10 +28,6 @@ struct JunctionRules {
     std::vector<Conflict> conflicts;        ///< the junction's, with `yields` set anew
     std::vector<uint16_t> crossing_groups;  ///< by crossing
     SignalPlan plan;                        ///< has no phases unless under a Light
-
-    void transfer(Archive& archive) {
-        archive(control, controls, signal_groups, conflicts, crossing_groups, plan);
-    }
 };
 
 /// The rules that the map gives the junction.

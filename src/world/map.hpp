@@ -18,7 +18,7 @@ struct Footway {
     float width = 0;
     int8_t layer = 0;
 
-    void transfer(Archive& archive) { archive(points, width, layer); }
+    void transfer(Archive& archive) { archive("points", points, "width", width, "layer", layer); }
 };
 
 /// Walkers may use a square. The others are only drawn.
@@ -28,7 +28,7 @@ struct Area {
     std::vector<Polygon> rings;  ///< the outline, anticlockwise; then any holes, clockwise
     AreaKind kind = AreaKind::Green;
 
-    void transfer(Archive& archive) { archive(rings, kind); }
+    void transfer(Archive& archive) { archive("rings", rings, "kind", kind); }
 };
 
 struct Map {
@@ -42,7 +42,8 @@ struct Map {
     ImportReport report;
 
     void transfer(Archive& archive) {
-        archive(network, footways, areas, lizard_places, projection, attribution, report);
+        archive("network", network, "footways", footways, "areas", areas, "lizard_places", lizard_places,
+                "projection", projection, "attribution", attribution, "report", report);
     }
 };
 

@@ -72,7 +72,7 @@ void Obstacles::erase(Point centre, double radius) {
 
 void Obstacles::transfer(Archive& archive) {
     uint64_t revision = revision_;
-    archive(rocks_, walls_, revision);
+    archive("rocks", rocks_, "walls", walls_, "revision", revision);
     if (archive.is_restoring()) {
         validate_each(rocks_);
         validate_each(walls_);

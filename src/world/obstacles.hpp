@@ -18,6 +18,7 @@ struct Rock {
     double orientation = 0;  ///< of its texture
 
     bool operator==(const Rock&) const = default;
+    void transfer(Archive& archive) { archive("at", at, "radius", radius, "orientation", orientation); }
 };
 
 struct Wall {
@@ -25,13 +26,14 @@ struct Wall {
     Point b{};
 
     bool operator==(const Wall&) const = default;
+    void transfer(Archive& archive) { archive("a", a, "b", b); }
 };
 
 struct Building {
     std::vector<Polygon> rings;  ///< the outline, anticlockwise; then any courtyards, clockwise
     float height = 0;            ///< m
 
-    void transfer(Archive& archive) { archive(rings, height); }
+    void transfer(Archive& archive) { archive("rings", rings, "height", height); }
 };
 
 /// Cheap to copy: the buildings, which never change, are shared between copies.

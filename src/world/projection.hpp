@@ -1,6 +1,7 @@
 // Between latitude and longitude and the world's metres.
 #pragma once
 
+#include "core/archive.hpp"
 #include "core/vec.hpp"
 
 namespace throng {
@@ -24,6 +25,9 @@ struct Projection {
 
     Point to_world(LatLon place) const;
     LatLon to_lat_lon(Point p) const;
+    void transfer(Archive& archive) {
+        archive("central_meridian", central_meridian, "scale", scale, "offset", offset);
+    }
 };
 
 }  // namespace throng

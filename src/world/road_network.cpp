@@ -98,8 +98,9 @@ void RoadNetwork::index_movements() {
 }
 
 void RoadNetwork::transfer(Archive& archive) {
-    archive(roads, lanes, movements, conflicts, junctions, plans, crossings, crossing_spans, incoming,
-            vertices, outlines, texts, side);
+    archive("roads", roads, "lanes", lanes, "movements", movements, "conflicts", conflicts, "junctions",
+            junctions, "plans", plans, "crossings", crossings, "crossing_spans", crossing_spans, "incoming",
+            incoming, "vertices", vertices, "outlines", outlines, "texts", texts, "side", side);
 }
 
 }  // namespace throng

@@ -25,6 +25,10 @@ struct Path {
     IndexRange vertices;     ///< two at least
     float length = 0;        ///< m, above 0
     float least_radius = 0;  ///< m, of its tightest bend; kStraightRadius at most
+
+    void transfer(Archive& archive) {
+        archive("origin", origin, "vertices", vertices, "length", length, "least_radius", least_radius);
+    }
 };
 
 /// From the most important down.
@@ -54,6 +58,12 @@ struct Road {
     int8_t layer = 0;  ///< above 0 on a bridge, below 0 in a tunnel; only bodies of one layer can touch
     bool roundabout = false;
     bool slip = false;  ///< a slip road or ramp
+
+    void transfer(Archive& archive) {
+        archive("osm_way", osm_way, "lanes", lanes, "from", from, "to", to, "opposite", opposite, "name",
+                name, "id", id, "speed_limit", speed_limit, "pavement", pavement, "road_class", road_class,
+                "layer", layer, "roundabout", roundabout, "slip", slip);
+    }
 };
 
 struct Lane {
@@ -69,6 +79,10 @@ struct Lane {
 
     /// The map ends here, or the street does and leaves no room to turn: vehicles leave the simulation.
     bool is_exit() const { return movements.count == 0; }
+    void transfer(Archive& archive) {
+        archive("path", path, "movements", movements, "incoming", incoming, "road", road, "inner", inner,
+                "outer", outer, "allowed", allowed, "width", width, "speed_limit", speed_limit);
+    }
 };
 
 enum class Turn : uint8_t { Straight, Left, Right, Back };
@@ -88,6 +102,12 @@ struct Movement {
     uint16_t signal_group = 0;        ///< under a Light: its place in each phase's `aspects`
     Turn turn = Turn::Straight;
     Control control = Control::NoStop;
+
+    void transfer(Archive& archive) {
+        archive("path", path, "conflicts", conflicts, "from", from, "to", to, "junction", junction, "allowed",
+                allowed, "speed_limit", speed_limit, "signal_group", signal_group, "turn", turn, "control",
+                control);
+    }
 };
 
 /// A stretch of a path, in metres from its start. A vehicle is in it from when its front passes `begin` until
@@ -95,6 +115,8 @@ struct Movement {
 struct Stretch {
     float begin = 0;
     float end = 0;
+
+    void transfer(Archive& archive) { archive("begin", begin, "end", end); }
 };
 
 enum class ConflictKind : uint8_t {
@@ -112,7 +134,11 @@ struct Conflict {
     ConflictKind kind = ConflictKind::Crossing;
     bool yields = false;  ///< this movement gives way to the other. If neither does, the first to come goes
     bool large_only = false;  ///< two bodies no larger than kSmallBody pass each other freely
-    uint8_t spare = 0;        ///< in place of padding, so that a table of them is saved in one piece
+
+    void transfer(Archive& archive) {
+        archive("here", here, "there", there, "other", other, "kind", kind, "yields", yields, "large_only",
+                large_only);
+    }
 };
 
 /// A permissive green goes after giving way to the conflicts that it yields to.
@@ -124,7 +150,10 @@ struct SignalPhase {
     float min_duration = 0;       ///< s; an actuated plan ends the phase between these two, as traffic thins
     float max_duration = 0;
 
-    void transfer(Archive& archive) { archive(aspects, duration, min_duration, max_duration); }
+    void transfer(Archive& archive) {
+        archive("aspects", aspects, "duration", duration, "min_duration", min_duration, "max_duration",
+                max_duration);
+    }
 };
 
 struct SignalPlan {
@@ -133,7 +162,9 @@ struct SignalPlan {
     float offset = 0;  ///< s: the time at which a cycle starts, on the clock of the input
     bool actuated = false;
 
-    void transfer(Archive& archive) { archive(phases, id, offset, actuated); }
+    void transfer(Archive& archive) {
+        archive("phases", phases, "id", id, "offset", offset, "actuated", actuated);
+    }
 };
 
 /// How a whole junction is run. Under StopSign and GiveWay the main road has no stop.
@@ -156,6 +187,12 @@ struct Junction {
     uint16_t arms = 0;      ///< streets that meet here: 1 at a dead end, 2 where a street goes on
     JunctionControl control = JunctionControl::NoStop;
     int8_t layer = 0;  ///< a body that lies on several layers counts as on the one furthest from 0
+
+    void transfer(Archive& archive) {
+        archive("centre", centre, "osm_node", osm_node, "movements", movements, "conflicts", conflicts,
+                "crossings", crossings, "outline", outline, "plan", plan, "id", id, "island", island, "arms",
+                arms, "control", control, "layer", layer);
+    }
 };
 
 /// Where a crossing lies over a lane or else a movement.
@@ -163,6 +200,8 @@ struct CrossingSpan {
     uint32_t lane = kNone;
     uint32_t movement = kNone;
     Stretch stretch;
+
+    void transfer(Archive& archive) { archive("lane", lane, "movement", movement, "stretch", stretch); }
 };
 
 constexpr uint16_t kNoSignal = UINT16_MAX;
@@ -182,6 +221,11 @@ struct Crossing {
     uint16_t signal_group = kNoSignal;  ///< in its junction's plan; walkers set off on Green
     bool marked = false;                ///< painted on the road
     int8_t layer = 0;
+
+    void transfer(Archive& archive) {
+        archive("a", a, "b", b, "spans", spans, "junction", junction, "width", width, "road", road,
+                "signal_group", signal_group, "marked", marked, "layer", layer);
+    }
 };
 
 struct RoadNetwork {

@@ -89,5 +89,55 @@ TEST_CASE_METHOD(Program, "a recording replays to the same hash, or names the fi
     CHECK_THAT(outcome.errors, mentions("at step 41\n"));
 }
 
+TEST_CASE_METHOD(Program, "a recording from other models plays on, past commands that no longer fit") {
+    const Scenario ring = load_text("world.generate = 'ring'\ntraffic.vehicles = 20", "ring", {});
+    save_recording(ring,
+                   {.models = kModelsVersion + 1,
+                    .last_step = 30,
+                    .commands = {{5, TrafficCommand(WreckVehicle{999})},
+                                 {10, SetParam{"traffic.brake_distance", 1.0}},
+                                 {20, TrafficCommand(WreckVehicle{3})}},
+                    .hashes = {{1, 0}, {30, 0}}},
+                   path_of("a.rec"));
+    const nlohmann::json played = json_of("run a.rec");
+    CHECK(played["steps"] == 30);
+    CHECK(played["traffic"]["accidents"] == 1);
+    const std::vector<std::string> warnings = lines_of("errors.txt");
+    REQUIRE(warnings.size() == 3);
+    CHECK_THAT(warnings[0], mentions("paths may differ"));
+    CHECK_THAT(warnings[1], mentions("vehicle 999"));
+    CHECK_THAT(warnings[2], mentions("recorded at step 10 is left out"));
+}
+
+TEST_CASE_METHOD(Program, "a snapshot or a recording holds the name of its map, and no path") {
+    const auto unpacked = [&](const std::string& name) { return unpack_snapshot(file(name)).contents; };
+    const auto check_stored = [&](Simulation& simulation, const std::string& name, const std::string& path) {
+        Timeline timeline(simulation);
+        timeline.apply(SetParam{"world.map", simulation.params().world.map});
+        timeline.step();
+        save_snapshot(simulation, path_of("a.snap"));
+        save_recording(simulation.origin(), timeline.recording(), path_of("a.rec"));
+        for (const std::string& contents : {unpacked("a.snap"), unpacked("a.rec")}) {
+            CHECK(contents.find(name) != std::string::npos);
+            CHECK(contents.find(path) == std::string::npos);
+        }
+        timeline.seek(timeline.first_step());
+        CHECK_THAT(simulation.scenario().params.world.map, mentions(path));
+    };
+    SECTION("of a new run, whose import gave a warning") {
+        write("a.net.xml", contents_of(std::string(kFixtures) + "format-1/blocks.net.xml"));
+        write("a.rou.xml", "<routes><person id='p' depart='0'/></routes>");
+        write("a.sumocfg",
+              "<configuration><net-file value='a.net.xml'/><route-files value='a.rou.xml'/></configuration>");
+        Simulation simulation = on_the_cpu(path_of("a.sumocfg"));
+        check_stored(simulation, "a.rou.xml", path_of(""));
+        json_of("run a.snap --steps 1 --set world.map=" + path_of("a.sumocfg"));
+    }
+    SECTION("of one from format 1, which held the path") {
+        Simulation simulation = on_the_cpu(std::string(kFixtures) + "format-1/warned.snap");
+        check_stored(simulation, "warned.rou.xml", "/tmp/maps/");
+    }
+}
+
 }  // namespace
 }  // namespace throng::test

@@ -23,7 +23,7 @@ Decision decide(BoidRule rule, const std::vector<std::pair<double, double>>& oth
                 const std::vector<Point>& wall = {}) {
     World world = field(100, 100);
     add_wall(world, wall);
-    crowd::Herd herd(world, 0);
+    crowd::Herd herd(world);
     std::vector spots{herd.frame.spot_of({50, 50})};
     for (const auto& [bearing, distance] : others) {
         spots.push_back(herd.frame.spot_of(Point(50) + direction(radians(bearing)) * distance));
@@ -93,7 +93,7 @@ TEST_CASE("the furthest boid from anywhere is a corner of the hull") {
     const World world = field(100, 100);
     Random random(2, "test hull");
     for (const size_t count : {1, 2, 3, 40000}) {
-        crowd::Herd herd(world, 0);
+        crowd::Herd herd(world);
         std::vector<crowd::Spot> spots(count);
         for (crowd::Spot& spot : spots)
             spot = herd.frame.spot_of(Point{random.normal(), random.normal()} * 9.0 + 50.0);
@@ -160,7 +160,7 @@ TEST_CASE("overlaps from a change never deepen, and work loose") {
 TEST_CASE("the check finds an overlap and a jump through a wall") {
     World world = field(10, 10);
     add_wall(world, {{5, 0}, {5, 10}});
-    crowd::Herd herd(world, 0);
+    crowd::Herd herd(world);
     herd.add(std::vector{herd.frame.spot_of({4, 5}), herd.frame.spot_of({6.4, 5})}, {});
     crowd::Watch watch;
     Messages violations;

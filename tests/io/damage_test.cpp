@@ -5,6 +5,7 @@
 #include "io/snapshot.hpp"
 #include "sim/meddler.hpp"
 #include "support/catch.hpp"
+#include "support/files.hpp"
 #include "support/runs.hpp"
 
 namespace throng::test {
@@ -24,9 +25,9 @@ flow = [{from_road = "0", to_road = "5", per_hour = 900}]
 )";
 
 Simulation reopened(Scenario origin, std::string state = "", Recording recording = {}) {
-    return Simulation(
-        scenario_in_snapshot(snapshot_contents(std::move(origin), std::move(state), std::move(recording))),
-        {.backend = WaveBackend::Cpu});
+    return Simulation(scenario_in_snapshot({.contents = snapshot_contents(std::move(origin), std::move(state),
+                                                                          std::move(recording))}),
+                      {.backend = WaveBackend::Cpu});
 }
 
 TEST_CASE("a snapshot whose map makes no sense is refused") {
@@ -95,6 +96,39 @@ TEST_CASE("a state with any of its words overwritten is refused, or runs on") {
         }
     }
     CHECK(refusals > runs);
+}
+
+TEST_CASE("a snapshot of format 1 that is cut, or has any of its words overwritten, is refused or runs on") {
+    const std::string sound =
+        unpack_snapshot(contents_of(THRONG_SOURCE "/tests/fixtures/format-1/commands.snap")).contents;
+    int refusals = 0;
+    int runs = 0;
+    for (size_t place = 0; place + 4 <= sound.size(); place += 101) {
+        CAPTURE(place);
+        REQUIRE_THROWS_AS(scenario_in_snapshot({1, sound.substr(0, place)}), InputError);
+        try {
+            Simulation damaged(
+                scenario_in_snapshot({1, std::string(sound).replace(place, 4, "\xfe\xff\xff\x7f")}),
+                {.backend = WaveBackend::Cpu});
+            run_steps(damaged, 3);
+            ++runs;
+        } catch (const InputError& error) {
+            REQUIRE_THAT(error.what(), mentions("the snapshot is damaged"));
+            ++refusals;
+        }
+    }
+    CHECK(refusals > runs);
+}
+
+TEST_CASE("a state with a field from a later Throng opens, and names what it leaves out") {
+    Simulation simulation = simulation_of(kSmallCity);
+    Column file;
+    Column& state = Archive::save(simulation, file, "");
+    double tide = 1;
+    Archive::save(tide, *state.find("waves"), "tide");
+    Simulation copy = reopened(simulation.origin(), pack_columns(state));
+    CHECK(copy.hash() == simulation.hash());
+    CHECK_THAT(copy.take_warnings().at(0), mentions("leaves out: waves.tide"));
 }
 
 TEST_CASE("no state that a run comes to is taken for damaged") {

@@ -75,7 +75,7 @@ struct Boids::State {
     std::vector<Tally> tallies;
     Watch watch;
 
-    explicit State(const World& world) : herd(world, 0) {}
+    explicit State(const World& world) : herd(world) {}
 
     void follow_count(const World& world, const BoidParams& params, uint64_t seed) {
         const int change = params.count - std::exchange(asked, params.count);
@@ -243,7 +243,8 @@ Messages Boids::take_warnings() {
 
 void Boids::transfer(Archive& archive) {
     State& state = *state_;
-    archive(state.herd, state.outlook, state.tally, state.steps, state.asked);
+    archive("herd", state.herd, "outlook", state.outlook, "tally", state.tally, "steps", state.steps, "asked",
+            state.asked);
     if (!archive.is_restoring()) return;
     validate(state.herd, state.outlook, state.tally, state.asked);
     state.watch = {};

@@ -18,6 +18,9 @@ constexpr WalkerColumn kAimX = 5;    ///< where a stroller on open ground is goi
 constexpr WalkerColumn kAimY = 6;
 constexpr WalkerColumn kLink = kAimX;  ///< on a map's ways, the link that it is on
 constexpr size_t kWalkerColumns = 7;
+/// In a snapshot. A column that one lacks is all zeros.
+inline constexpr std::array<std::string_view, kWalkerColumns> kWalkerColumnNames{
+    "plan", "depart", "walked", "stood", "facing", "aim_x", "aim_y"};
 
 constexpr BitField kParty{0, 0xffff};  ///< 0 for a stroller of `walkers.count`, else 1 + its crowd's index
 constexpr BitField kAway{16, 0xff};    ///< the Bearing in which it hurries

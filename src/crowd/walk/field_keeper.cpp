@@ -64,12 +64,9 @@ void FieldKeeper::update(const World& world, const WalkerParams& params, double 
 }
 
 void FieldKeeper::transfer(Archive& archive) {
-    if (!archive.is_restoring()) {
-        archive(current_, coming_, steps_left_);
-        return;
-    }
-    const Recipe before = current_;
-    archive(current_, coming_, steps_left_);
+    const Recipe before = archive.is_restoring() ? current_ : Recipe();
+    archive("current", current_, "coming", coming_, "steps_left", steps_left_);
+    if (!archive.is_restoring()) return;
     for (const Recipe& recipe : {current_, coming_.value_or(current_)}) {
         validate_each(recipe.rocks);
         validate_each(recipe.walls);

@@ -20,7 +20,7 @@ struct Recipe {
     Recipe() = default;
     Recipe(const World& world, const WalkerParams& params);
     bool operator==(const Recipe& other) const = default;
-    void transfer(Archive& archive) { archive(rocks, walls, radius); }
+    void transfer(Archive& archive) { archive("rocks", rocks, "walls", walls, "radius", radius); }
 };
 
 class FieldKeeper {

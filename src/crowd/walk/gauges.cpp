@@ -113,7 +113,7 @@ void Gauges::append_figures(Figures& figures) const {
 }
 
 void Gauges::transfer(Archive& archive) {
-    archive(lines_, areas_, seconds_);
+    archive("lines", lines_, "areas", areas_, "seconds", seconds_);
     if (lines_.size() != setup_.lines.size() || areas_.size() != setup_.areas.size())
         throw InputError("the saved measurements are not this scenario's");
 }

@@ -12,11 +12,15 @@ struct Passage {
     uint32_t walker = 0;
     uint32_t line = 0;
     int64_t sign = 0;  ///< 1 forward, −1 backward
+
+    void transfer(Archive& archive) { archive("time", time, "walker", walker, "line", line, "sign", sign); }
 };
 
 struct Headcount {
     double persons = 0;
     double speeds = 0;  ///< m/s, summed
+
+    void transfer(Archive& archive) { archive("persons", persons, "speeds", speeds); }
 };
 
 /// What one chunk of walkers showed the gauges in one step.
@@ -48,11 +52,13 @@ private:
         uint64_t forward = 0;
 
         void add(const Passage& passage);
-        void transfer(Archive& archive) { archive(passages, forward); }
+        void transfer(Archive& archive) { archive("passages", passages, "forward", forward); }
     };
     struct AreaLog {
         Headcount now;
         Headcount over_time;
+
+        void transfer(Archive& archive) { archive("now", now, "over_time", over_time); }
     };
 
     const WalkerSetup& setup_;

@@ -74,7 +74,7 @@ struct Walkers::State {
         : errands(world, setup),
           keeper(world, params, errands, warnings),
           gauges(errands.setup),
-          herd(world, kWalkerColumns),
+          herd(world, kWalkerColumnNames),
           released(setup.crowds.size()),
           crossings(world.map->network.crossings.size()),
           watch(world, params.radius) {}
@@ -370,9 +370,11 @@ Messages Walkers::take_warnings() {
 
 void Walkers::transfer(Archive& archive) {
     State& state = *state_;
-    archive(state.herd, state.outlook, state.tally, state.steps, state.arrived, state.clock,
-            state.hurry_until, state.asked);
-    archive(state.waiting, state.released, state.crossing_use, state.keeper, state.gauges);
+    archive("herd", state.herd, "outlook", state.outlook, "tally", state.tally, "steps", state.steps,
+            "arrived", state.arrived, "clock", state.clock, "hurry_until", state.hurry_until, "asked",
+            state.asked);
+    archive("waiting", state.waiting, "released", state.released, "crossing_use", state.crossing_use,
+            "keeper", state.keeper, "gauges", state.gauges);
     if (!archive.is_restoring()) return;
     constexpr Expect kWalkers("a crowd");
     kWalkers.that(state.released.size() == state.errands.setup.crowds.size());

@@ -1,6 +1,7 @@
 #include "io/osm/read_osm.hpp"
 
 #include <algorithm>
+#include <filesystem>
 
 #include "core/error.hpp"
 #include "io/files.hpp"
@@ -104,7 +105,8 @@ World read_osm(const std::string& path, const WorldParams& params, const LoadPro
         if (progress) progress(doing, kShareToRead + (1 - kShareToRead) * share);
     });
     if (map.network.roads.empty())
-        map.report.warn(fmt::format("{} has no roads that vehicles can use.", path));
+        map.report.warn(fmt::format("{} has no roads that vehicles can use.",
+                                    std::filesystem::path(path).filename().string()));
     return {.bounds = bounds,
             .map = std::make_shared<const Map>(std::move(map)),
             .obstacles = Obstacles(std::move(buildings))};

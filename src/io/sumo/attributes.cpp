@@ -1,6 +1,7 @@
 #include "io/sumo/attributes.hpp"
 
 #include <algorithm>
+#include <filesystem>
 #include <ranges>
 
 #include "core/text.hpp"
@@ -108,7 +109,8 @@ std::vector<std::string> Unsupported::warnings() const {
     std::vector<std::string> sentences;
     sentences.reserve(lists_.size());
     for (const auto& [file, list] : lists_)
-        sentences.push_back(fmt::format("{}: not supported, and ignored: {}.", file, list));
+        sentences.push_back(fmt::format("{}: not supported, and ignored: {}.",
+                                        std::filesystem::path(file).filename().string(), list));
     return sentences;
 }
 

@@ -80,6 +80,14 @@ struct alignas(64) Mover {
         barrier_speed = packed(pace);
         barrier_hold = why;
     }
+    void transfer(Archive& archive) {
+        archive("position", position, "speed", speed, "length", length, "stop_distance", stop_distance,
+                "time_gap", time_gap, "max_velocity", max_velocity, "speed_factor", speed_factor,
+                "speed_offset", speed_offset, "acceleration", acceleration, "deceleration", deceleration,
+                "stood", stood, "barrier", barrier, "slot", slot, "movement", movement, "flags", flags,
+                "hold", hold, "barrier_hold", barrier_hold, "barrier_speed", barrier_speed, "turn_speed",
+                turn_speed, "shift", shift, "dawdle", dawdle);
+    }
 };
 static_assert(sizeof(Mover) == 64);
 
@@ -121,6 +129,13 @@ struct alignas(64) Progress {
     uint8_t unsettled =
         0;  ///< junctions still to pass before an overlap that a change made counts as a fault
     Errand errand = Errand::None;
+
+    void transfer(Archive& archive) {
+        archive("id", id, "lane", lane, "index", index, "access", access, "trail", trail, "changed_into",
+                changed_into, "distance", distance, "ideal_seconds", ideal_seconds, "waiting", waiting,
+                "next_review", next_review, "end_position", end_position, "next_stop", next_stop, "unsettled",
+                unsettled, "errand", errand);
+    }
 };
 static_assert(sizeof(Progress) == 64);
 
@@ -137,6 +152,12 @@ struct Papers {
     uint16_t reroutes = 0;
     VehicleKind kind = VehicleKind::Car;
     bool large = false;  ///< its way is laid out for it, however long it is
+
+    void transfer(Archive& archive) {
+        archive("depart", depart, "departure", departure, "repeat", repeat, "type", type, "depart_lane",
+                depart_lane, "depart_delay", depart_delay, "width", width, "arrival_speed", arrival_speed,
+                "reroutes", reroutes, "kind", kind, "large", large);
+    }
 };
 
 /// The vehicle drives `run` metres from `start` on its new lane, and moves over on the way.
@@ -144,6 +165,8 @@ struct LaneChange {
     uint32_t from = kNone;
     float start = 0;
     float run = 0;
+
+    void transfer(Archive& archive) { archive("from", from, "start", start, "run", run); }
 };
 
 struct Fleet {
@@ -160,7 +183,10 @@ struct Fleet {
         changes.reserve(vehicles);
         routes.reserve(vehicles);
     }
-    void transfer(Archive& archive) { archive(progress, papers, changes, routes, free_slots, slot_of); }
+    void transfer(Archive& archive) {
+        archive("progress", progress, "papers", papers, "changes", changes, "routes", routes, "free_slots",
+                free_slots, "slot_of", slot_of);
+    }
 };
 
 }  // namespace throng::driving

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "traffic/drive/state.hpp"
+#include "traffic/state/saved.hpp"
 
 namespace throng::driving {
 
@@ -35,6 +36,8 @@ void make_sounds(const Step& step);
 
 /// Builds what is kept by lane, road and junction.
 void wake_up(State& state);
+/// Replaces the state. Throws InputError if `saved` makes no sense.
+void adopt(State& state, SavedTraffic saved);
 /// Lists the lights of each plan, and shows the phases that the clocks are in.
 void wire_signals(State& state);
 /// Green or Red, or Permissive if the crossing has no light.

@@ -69,10 +69,19 @@ void State::warn(const std::string& topic, std::string message) {
 
 void State::transfer(Archive& archive) {
     const bool layout_is_stale = archive.is_restoring() && (!awake || has_overrides(*this));
-    archive(awake, dt, steps, fleet, lanes, entries, calls, roads, history, delays, passages, busy_roads,
-            called_clusters, busy_clusters, switches, closed_roads, blocked_roads, clocks, due, waiting,
-            requests, crashes, accidents, knocks, sirens, listeners, open_crossings, walkers_waited, edits,
-            dressed_for, counters, emissions);
+    if (archive.has(kPlainTraffic)) {
+        SavedTraffic saved;
+        archive(kPlainTraffic, saved);
+        adopt(*this, std::move(saved));
+    }
+    archive("awake", awake, "dt", dt, "steps", steps, "fleet", fleet, "lanes", lanes, "entries", entries,
+            "calls", calls, "roads", roads, "history", history, "delays", delays, "passages", passages,
+            "busy_roads", busy_roads, "called_clusters", called_clusters, "busy_clusters", busy_clusters,
+            "switches", switches, "closed_roads", closed_roads, "blocked_roads", blocked_roads, "clocks",
+            clocks, "due", due, "waiting", waiting, "requests", requests, "crashes", crashes, "accidents",
+            accidents, "knocks", knocks, "sirens", sirens, "listeners", listeners, "open_crossings",
+            open_crossings, "walkers_waited", walkers_waited, "edits", edits, "dressed_for", dressed_for,
+            "counters", counters, "emissions", emissions);
     if (!archive.is_restoring()) return;
     validate_saved(*this);
     obstacle_revision.reset();

@@ -32,6 +32,8 @@ struct Tail {
     float position = kFar;
     float speed = 0;
     uint32_t slot = kNone;
+
+    void transfer(Archive& archive) { archive("position", position, "speed", speed, "slot", slot); }
 };
 
 /// The nearest of the vehicles that have been let toward a lane and are not yet in it.
@@ -41,6 +43,10 @@ struct Entry {
     float speed = 0;
     float reserved = 0;   ///< m of the lane that are promised to them all
     uint32_t passes = 0;  ///< 1 if one of them has claimed a way beyond the lane
+
+    void transfer(Archive& archive) {
+        archive("step", step, "position", position, "speed", speed, "reserved", reserved, "passes", passes);
+    }
 };
 
 /// Why a lane's first vehicle was not let into the junction.
@@ -59,7 +65,10 @@ struct alignas(64) LaneState {
 
     /// s that count for the first vehicle when it is weighed against others.
     float seniority() const { return std::max<float>(movers.front().stood, urged); }
-    void transfer(Archive& archive) { archive(movers, tail, refusal, urged, denied, waits_for, wants); }
+    void transfer(Archive& archive) {
+        archive("movers", movers, "tail", tail, "refusal", refusal, "urged", urged, "denied", denied,
+                "waits_for", waits_for, "wants", wants);
+    }
 };
 
 struct RoadState {
@@ -69,6 +78,11 @@ struct RoadState {
     bool closed = false;
     bool blocked = false;  ///< in every lane, by wrecks or rocks
     float limit = 0;       ///< the user's, or 0
+
+    void transfer(Archive& archive) {
+        archive("totals", totals, "lanes", lanes, "shadows", shadows, "closed", closed, "blocked", blocked,
+                "limit", limit);
+    }
 };
 
 /// Sums that fade, from which travel times follow.
@@ -76,6 +90,8 @@ struct RoadHistory {
     RoadTotals counted;
     float seconds = 0;
     float metres = 0;
+
+    void transfer(Archive& archive) { archive("counted", counted, "seconds", seconds, "metres", metres); }
 };
 
 /// One vehicle's use of one movement. A leg is the run of movements from a place where it may wait without
@@ -98,6 +114,10 @@ struct Passage {
     bool inside() const { return stage == Stage::Inside; }
     bool opens_leg() const { return hop < 2; }
     float rear() const { return front - length; }
+    void transfer(Archive& archive) {
+        archive("slot", slot, "movement", movement, "lane", lane, "offset", offset, "front", front, "speed",
+                speed, "length", length, "reserves", reserves, "flags", flags, "stage", stage, "hop", hop);
+    }
 };
 
 /// One set of lights.
@@ -111,6 +131,10 @@ struct SignalClock {
     double review = -kFar;  ///< s: nothing changes before then
     uint32_t phase = 0;
     uint32_t junction = 0;  ///< the first that it serves
+
+    void transfer(Archive& archive) {
+        archive("began", began, "review", review, "phase", phase, "junction", junction);
+    }
 };
 
 /// What lies on a lane or a movement, beside the vehicles that drive there.
@@ -128,6 +152,8 @@ struct Accident {
     double time = 0;
     uint32_t wreck = 0;       ///< id
     uint32_t rescue = kNone;  ///< id
+
+    void transfer(Archive& archive) { archive("time", time, "wreck", wreck, "rescue", rescue); }
 };
 
 /// A vehicle that was pushed off its lane: it slides to `offset` and `yaw`, then drives back.
@@ -138,12 +164,18 @@ struct Knock {
     float slid = 0;    ///< from 0 to 1
     float driven = 0;  ///< m
     float age = 0;     ///< s
+
+    void transfer(Archive& archive) {
+        archive("id", id, "offset", offset, "yaw", yaw, "slid", slid, "driven", driven, "age", age);
+    }
 };
 
 /// One who has heard a siren.
 struct Listener {
     double until = 0;
     uint64_t id = 0;
+
+    void transfer(Archive& archive) { archive("until", until, "id", id); }
 };
 
 /// What the user has made of one driver: multiples of its attributes, and an addition to its speed offset.
@@ -155,6 +187,11 @@ struct Edit {
     float length = 1;
     float acceleration = 1;
     float speed_offset = 0;
+
+    void transfer(Archive& archive) {
+        archive("id", id, "max_velocity", max_velocity, "braking_span", braking_span, "stop_distance",
+                stop_distance, "length", length, "acceleration", acceleration, "speed_offset", speed_offset);
+    }
 };
 
 /// The next vehicle of a departure.
@@ -164,6 +201,7 @@ struct DueDeparture {
     uint32_t repeat = 0;
 
     auto operator<=>(const DueDeparture& other) const = default;
+    void transfer(Archive& archive) { archive("time", time, "departure", departure, "repeat", repeat); }
 };
 
 /// What a parallel stage leaves to the end of the step.
@@ -186,7 +224,7 @@ struct Event {
     Kind kind = Kind::Left;
 
     auto operator<=>(const Event& other) const = default;
-    void transfer(Archive& archive) { archive(slot, kind); }
+    void transfer(Archive& archive) { archive("slot", slot, "kind", kind); }
 };
 
 /// Whole numbers, so that the order of summing does not matter.
@@ -203,6 +241,10 @@ struct Tally {
         speed += other.speed;
         lane_changes += other.lane_changes;
         longest_stop = std::max(longest_stop, other.longest_stop);
+    }
+    void transfer(Archive& archive) {
+        archive("vehicles", vehicles, "standing", standing, "speed", speed, "lane_changes", lane_changes,
+                "longest_stop", longest_stop);
     }
 };
 
@@ -223,6 +265,13 @@ struct Counters {
     double trip_seconds = 0;
     Tally all;
     Tally last;
+
+    void transfer(Archive& archive) {
+        archive("inserted", inserted, "running", running, "kept", kept, "arrived", arrived, "removed",
+                removed, "withdrawn", withdrawn, "towed", towed, "strayed", strayed, "unroutable", unroutable,
+                "accidents", accidents, "gridlocks", gridlocks, "reroutes", reroutes, "trips_due", trips_due,
+                "trip_seconds", trip_seconds, "all", all, "last", last);
+    }
 };
 
 struct Hop {
@@ -262,6 +311,8 @@ struct alignas(64) Scratch {
 struct Call {
     uint32_t movement = kNone;  ///< the one that its first vehicle wants, if that is known
     uint32_t urgent = 0;        ///< 1 if the junction must look at the lane whatever its lights show
+
+    void transfer(Archive& archive) { archive("movement", movement, "urgent", urgent); }
 };
 
 struct State {

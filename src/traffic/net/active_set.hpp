@@ -17,6 +17,7 @@ namespace throng::driving {
 class ActiveSet {
 public:
     void reset(size_t count) { words_.assign(chunk_count(count, kBits), 0); }
+    size_t capacity() const { return words_.size() * kBits; }
 
     /// From any thread, but not while `keep_if` runs.
     void add(uint32_t index) {
@@ -59,7 +60,7 @@ public:
     /// Work too small to be worth a task runs as one chunk.
     void expect_work(size_t vehicles) { vehicles_ = vehicles; }
 
-    void transfer(Archive& archive) { archive(words_); }
+    void transfer(Archive& archive) { archive("words", words_); }
 
 private:
     static constexpr size_t kBits = 64;

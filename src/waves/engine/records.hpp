@@ -24,6 +24,10 @@ static_assert(kSourceCount == kSourceNames.size());
 static_assert(sizeof(Wave) == 32 && sizeof(Birth) == 48 && sizeof(EarNode) == 32 && sizeof(Heard) == 24);
 static_assert(sizeof(Grid) % 16 == 0 && sizeof(SourceRules) % 16 == 0 && sizeof(GroupRules) % 16 == 0);
 
+inline void transfer_fields(Archive& archive, Sector& sector) {
+    archive("wave", sector.wave, "start", sector.start, "width", sector.width, "radius", sector.radius);
+}
+
 /// A multiple of 1/64, which floats add and subtract exactly up to 262 km, and the remainder.
 inline vec2 split(double length) {
     constexpr double kRounder = 0x1.8p46;  // doubles of this size are 1/64 apart
