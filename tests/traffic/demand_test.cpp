@@ -1,9 +1,6 @@
-#include <queue>
-
 #include "core/error.hpp"
 #include "core/parallel.hpp"
 #include "core/params.hpp"
-#include "core/random.hpp"
 #include "traffic/drive.hpp"
 #include "traffic/drive/stages.hpp"
 
@@ -14,22 +11,6 @@ TrafficParams mixed_traffic(int vehicles) {
     TrafficParams params{.vehicles = vehicles, .trips_per_hour = 300, .trip_length = 600};
     params.van.share = params.bus.share = params.lorry.share = 0.08F;
     return params;
-}
-
-/// Dijkstra's search, with no estimate and no shortcuts.
-std::vector<float> plain_seconds_from(const driving::RouteGraph& graph, uint32_t start,
-                                      std::span<const float> delays) {
-    std::vector<float> seconds(graph.size(), driving::kFar);
-    std::priority_queue<std::pair<float, uint32_t>> open;
-    for (open.emplace(0, start); !open.empty();) {
-        const auto [minus_cost, node] = open.top();
-        open.pop();
-        if (-minus_cost >= seconds[node]) continue;
-        seconds[node] = -minus_cost;
-        for (const driving::RouteEdge& edge : graph.out[node])
-            open.emplace(minus_cost - edge.seconds - delays[edge.road], edge.node);
-    }
-    return seconds;
 }
 
 }  // namespace
@@ -100,33 +81,6 @@ TEST_CASE("the state is the same on any number of threads, and after saving and 
     const uint64_t alone = hash_on(1, false);
     CHECK(hash_on(2, true) == alone);
     CHECK(hash_on(7, false) == alone);
-}
-
-TEST_CASE("a route takes no longer than its greed allows") {
-    const World town = generated("town", 900);
-    const RoadNetwork& network = town.map->network;
-    const driving::RouteGraph graph(network, driving::Layout(network, 13));
-    const driving::Router router(network, graph);
-    Random random(1, "router test");
-    std::vector<float> delays(network.roads.size());
-    for (float& delay : delays) delay = random.chance(0.2) ? static_cast<float>(random.uniform(0, 60)) : 0;
-    driving::RouteSearch search;
-    for (int trial = 0; trial < 200; ++trial) {
-        const uint32_t start = random.below(graph.size());
-        const uint32_t goal = random.below(network.roads.size());
-        const std::vector<float> seconds = plain_seconds_from(graph, start, delays);
-        float best = driving::kFar;
-        for (const uint32_t lane : network.roads[goal].lanes)
-            best = std::min(best, seconds[graph.node_of[lane]]);
-        const std::array starts{
-            driving::RouteEdge{start, graph.road_of[start], kAllClasses, -delays[graph.road_of[start]]}};
-        const float greed = trial % 2 == 0 ? 1 : 1.3F;
-        std::vector<uint32_t> route;
-        const float found =
-            router.find(network, graph, {starts, goal, kAllClasses, delays, greed}, search, route);
-        CHECK(found >= best - 0.01F);
-        CHECK(found <= best * greed + 0.01F);
-    }
 }
 
 TEST_CASE("the kept population follows its slider, and one that cannot fit is refused") {

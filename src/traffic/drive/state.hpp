@@ -12,7 +12,7 @@
 #include "traffic/net/active_set.hpp"
 #include "traffic/net/footprint.hpp"
 #include "traffic/net/region.hpp"
-#include "traffic/net/router.hpp"
+#include "traffic/routing/router.hpp"
 #include "traffic/traffic.hpp"
 
 namespace throng::driving {
