@@ -53,7 +53,7 @@ void copy_numbers(char* to, size_t to_stride, const char* from, size_t from_stri
 void convert_number(Column& column, char* to, ColumnType type) {
     long double value = 0;
     with_number(column.type, [&](auto saved) {
-        std::memcpy(&saved, column.read(sizeof saved).data(), sizeof saved);
+        column.read(sizeof saved).copy(reinterpret_cast<char*>(&saved), sizeof saved);
         value = static_cast<long double>(saved);
     });
     with_number(type, [&]<class Number>(Number wanted) {
@@ -70,7 +70,8 @@ void convert_number(Column& column, char* to, ColumnType type) {
 
 void read_numbers(Column& column, char* to, size_t stride, size_t count, ColumnType type) {
     if (column.type == type) {
-        copy_numbers(to, stride, column.read(count * width_of(type)).data(), width_of(type), count, type);
+        const char* const from = column.read(count * width_of(type)).data();
+        copy_numbers(to, stride, from, width_of(type), count, type);
     } else {
         for (size_t i = 0; i < count; ++i) convert_number(column, to + i * stride, type);
     }

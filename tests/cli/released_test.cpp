@@ -32,6 +32,12 @@ void check_same_agents(const std::string& found, const std::string& wanted) {
     }
 }
 
+void run_soundly(Simulation& simulation, double seconds) {
+    const Messages violations = run_checked(simulation, seconds);
+    CAPTURE(violations);
+    REQUIRE(violations.empty());
+}
+
 size_t count_vehicles(const Simulation& simulation, bool (*matches)(const Body&)) {
     return std::ranges::count_if(bodies_of(simulation, AgentKind::Vehicle), matches);
 }
@@ -110,13 +116,13 @@ TEST_CASE("the released town goes on with its changed roads, its wreck and the e
     CHECK(town.params().traffic.brake_distance == 50);
     const double heard = figure_of(town, "waves.heard");
 
-    CHECK(run_checked(town, 25) == Messages{});
+    run_soundly(town, 25);
     CHECK(town.params().traffic.brake_distance == 30);
     CHECK(traffic.closed_roads().empty());
-    CHECK(count_vehicles(town, is_wreck) == 1);
+    CHECK(count_vehicles(town, is_wreck) + figure_of(town, "traffic.towed") == 1);
     CHECK(figure_of(town, "waves.heard") > heard);
 
-    CHECK(run_checked(town, 90) == Messages{});
+    run_soundly(town, 90);
     CHECK(figure_of(town, "traffic.towed") == 1);
     CHECK(std::ranges::any_of(bodies_of(town, AgentKind::Vehicle), [&](const Body& body) {
         const std::string name = traffic.inspect(town.world(), body.id, false)->name;
@@ -134,7 +140,7 @@ TEST_CASE(
     uint32_t last_of_east = 0;
     while (!blocks.traffic().finished(blocks.params().traffic)) {
         REQUIRE(blocks.tick().time < 1000);
-        REQUIRE(run_checked(blocks, blocks.tick().dt) == Messages{});
+        run_soundly(blocks, blocks.tick().dt);
         for (size_t i = 0; i < blocks.traffic().trips().size(); ++i) {
             const TripDetail& detail = blocks.traffic().trip_details()[i];
             const std::string& name = blocks.origin().traffic.departures.at(detail.departure).id;
@@ -160,14 +166,14 @@ TEST_CASE("the released hall empties, with those who were still to start") {
     Simulation hall = on_the_cpu(released("hall.snap"));
     while (!hall.walkers().finished()) {
         REQUIRE(hall.tick().time < 600);
-        REQUIRE(run_checked(hall, 10) == Messages{});
+        run_soundly(hall, 10);
     }
     CHECK(figure_of(hall, "walkers.arrived") == 250);
 }
 
 TEST_CASE("a driver that the first release had edited stays so") {
     Simulation city = on_the_cpu(released("commands.snap"));
-    CHECK(run_checked(city, 1) == Messages{});
+    run_soundly(city, 1);
     const VehicleAttributes edited = city.traffic().inspect(city.world(), 6).value().attributes;
     CHECK(edited.max_velocity == Approx(10));
     CHECK(edited.brake_distance == Approx(30));

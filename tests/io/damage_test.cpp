@@ -1,5 +1,6 @@
 // Snapshots and recordings whose checksum holds, but whose contents make no sense.
 #include <cstring>
+#include <functional>
 
 #include "core/error.hpp"
 #include "io/snapshot.hpp"
@@ -73,21 +74,18 @@ TEST_CASE("a snapshot whose scenario or recording makes no sense is refused") {
                       mentions(std::string("the snapshot is damaged: ") + thing));
 }
 
-TEST_CASE("a state with any of its words overwritten is refused, or runs on") {
-    Simulation simulation = simulation_of(kSmallCity);
-    run_steps(simulation, 10);
-    const std::string sound = bytes_of(simulation);
-    Params params;
+/// Overwrites every `stride`th word from `first` on, one at a time. Each result must be refused as damaged
+/// or run on, and most must be refused.
+void check_overwriting(const std::string& sound, size_t first, size_t stride,
+                       const std::function<Scenario(std::string)>& scenario_with) {
     int refusals = 0;
     int runs = 0;
-    // The parameters come first, twice. An odd stride meets each field of the longer lists sooner or later.
-    for (size_t place = 2 * bytes_of(params).size(); place + 4 <= sound.size(); place += 37) {
+    for (size_t place = first; place + 4 <= sound.size(); place += stride) {
         CAPTURE(place);
-        Scenario scenario = simulation.origin();
-        scenario.saved_state =
-            std::string(sound).replace(place, 4, "\xfe\xff\xff\x7f");  // NaN, or a far index
         try {
-            Simulation damaged(std::move(scenario), {.backend = WaveBackend::Cpu});
+            const std::string_view nonsense = "\xfe\xff\xff\x7f";  // NaN, or a far index
+            Simulation damaged(scenario_with(std::string(sound).replace(place, 4, nonsense)),
+                               {.backend = WaveBackend::Cpu});
             run_steps(damaged, 3);
             ++runs;
         } catch (const InputError& error) {
@@ -98,26 +96,25 @@ TEST_CASE("a state with any of its words overwritten is refused, or runs on") {
     CHECK(refusals > runs);
 }
 
+TEST_CASE("a state with any of its words overwritten is refused, or runs on") {
+    Simulation simulation = simulation_of(kSmallCity);
+    run_steps(simulation, 10);
+    Params params;
+    // The parameters come first, twice. An odd stride meets each field of the longer lists sooner or later.
+    check_overwriting(bytes_of(simulation), 2 * bytes_of(params).size(), 37, [&](std::string state) {
+        Scenario scenario = simulation.origin();
+        scenario.saved_state = std::move(state);
+        return scenario;
+    });
+}
+
 TEST_CASE("a snapshot of format 1 that is cut, or has any of its words overwritten, is refused or runs on") {
     const std::string sound =
         unpack_snapshot(contents_of(THRONG_SOURCE "/tests/fixtures/format-1/commands.snap")).contents;
-    int refusals = 0;
-    int runs = 0;
-    for (size_t place = 0; place + 4 <= sound.size(); place += 101) {
-        CAPTURE(place);
-        REQUIRE_THROWS_AS(scenario_in_snapshot({1, sound.substr(0, place)}), InputError);
-        try {
-            Simulation damaged(
-                scenario_in_snapshot({1, std::string(sound).replace(place, 4, "\xfe\xff\xff\x7f")}),
-                {.backend = WaveBackend::Cpu});
-            run_steps(damaged, 3);
-            ++runs;
-        } catch (const InputError& error) {
-            REQUIRE_THAT(error.what(), mentions("the snapshot is damaged"));
-            ++refusals;
-        }
-    }
-    CHECK(refusals > runs);
+    for (size_t length = 0; length < sound.size(); length += 101)
+        CHECK_THROWS_AS(scenario_in_snapshot({1, sound.substr(0, length)}), InputError);
+    check_overwriting(sound, 0, 101,
+                      [](std::string contents) { return scenario_in_snapshot({1, std::move(contents)}); });
 }
 
 TEST_CASE("a state with a field from a later Throng opens, and names what it leaves out") {

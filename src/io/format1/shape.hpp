@@ -1,8 +1,6 @@
 // How a value lay in a file of format 1: field after field, with no names and no padding.
 #pragma once
 
-#include <cstring>
-
 #include "core/column.hpp"
 
 namespace throng::format1 {
@@ -35,8 +33,8 @@ void write_text(std::string_view text, Column& out);
 
 template <class T>
 T read_raw(Column& file) {
-    T value;
-    std::memcpy(&value, file.read(sizeof value).data(), sizeof value);
+    T value{};
+    file.read(sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
     return value;
 }
 /// Of a list whose items take at least that many bytes each.
