@@ -166,7 +166,10 @@ std::string recording_of_meddling(Simulation& simulation) {
                      WaveCommand(PlaceEmitter{{middle - 5.0}}), WaveCommand(EraseEmitters{middle, 1}),
                      PlayerCommand(PlacePlayer{{middle - 9.0}}), PlayerCommand(PressPedals{1, 0.5})});
     for (int i = 0; i < 6; ++i) {
-        commands.push_back(random_meddling(simulation).command);
+        // A larger population would make the seed too heavy to be put on trial.
+        const Command meddling = random_meddling(simulation).command;
+        if (std::ranges::none_of(param_changes_in(meddling), is_population, &SetParam::key))
+            commands.push_back(meddling);
         for (const Command& command : std::exchange(commands, {})) {
             try {
                 timeline.apply(command);
