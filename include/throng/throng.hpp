@@ -68,6 +68,20 @@ public:
         double value = 0;
     };
 
+    /// A front has passed a listener. Each path by which a wave gets there is heard by itself.
+    struct Hearing {
+        double time = 0;
+        std::uint32_t listener = 0;  ///< counted from 0
+        std::uint32_t wave = 0;
+        double x = 0;  ///< of the wave's origin
+        double y = 0;
+        double intensity = 0;
+        double direction = 0;  ///< the heading from the listener toward where the sound comes from
+        double path_length = 0;
+        std::uint32_t bounces = 0;
+        std::uint32_t diffractions = 0;
+    };
+
     struct Checkpoint;
     struct Internals;
 
@@ -100,6 +114,8 @@ public:
     Agents agents(Kind kind);
     /// Those of the last step. Valid until the next call.
     std::span<const Event> events();
+    /// The events of the type Heard, in full. Valid until the next call.
+    std::span<const Hearing> hearings();
     /// Those since the last call.
     std::vector<std::string> take_warnings();
     /// Each invariant that the last step broke, as `--check` reports it.

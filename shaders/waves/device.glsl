@@ -23,12 +23,21 @@ layout(std430, binding = kCountersBinding) buffer CountersBlock { Counters count
 layout(std430, binding = kExposureBinding) buffer ExposureBlock { uint exposure[]; };
 layout(std430, binding = kHeardBinding) writeonly buffer HeardBlock { Heard heard[]; };
 layout(std430, binding = kDeathsBinding) writeonly buffer DeathsBlock { uint deaths[]; };
+layout(std430, binding = kBeamsBinding) readonly buffer BeamsBlock { Beam beams[]; };
+layout(std430, binding = kKeptBeamsBinding) buffer KeptBeamsBlock { Beam kept_beams[]; };
+layout(std430, binding = kTracesBinding) buffer TracesBlock { Trace traces[]; };
+layout(std430, binding = kTalliesBinding) buffer TalliesBlock { uint tallies[]; };  // of each wave's kept beams
 
 // What the inner loops read comes as texels, which lavapipe fetches for all lanes without a branch.
 layout(binding = kWallStartsBinding) uniform usamplerBuffer wall_starts;
 layout(binding = kWallsBinding) uniform usamplerBuffer walls;
 layout(binding = kRockStartsBinding) uniform usamplerBuffer rock_starts;
 layout(binding = kRocksBinding) uniform usamplerBuffer rocks;
+layout(binding = kFaceStartsBinding) uniform usamplerBuffer face_starts;
+layout(binding = kFacesBinding) uniform usamplerBuffer faces;
+layout(binding = kCornerStartsBinding) uniform usamplerBuffer corner_starts;
+layout(binding = kCornersBinding) uniform usamplerBuffer corners;
+layout(binding = kSurfacesBinding) uniform usamplerBuffer surfaces;
 layout(binding = kEarHeadsBinding) uniform usamplerBuffer ear_heads;
 layout(binding = kEarsBinding) uniform usamplerBuffer ears;
 
@@ -41,6 +50,19 @@ uint first_item(bool of_rocks, uint cell) {
 Obstacle obstacle(bool of_rocks, uint item) {
     return Obstacle(uintBitsToFloat(of_rocks ? TEXEL(rocks, 2u * item) : TEXEL(walls, 2u * item)),
                     uintBitsToFloat(of_rocks ? TEXEL(rocks, 2u * item + 1u) : TEXEL(walls, 2u * item + 1u)));
+}
+
+uint first_face(bool of_corners, uint cell) {
+    return of_corners ? TEXEL(corner_starts, cell).x : TEXEL(face_starts, cell).x;
+}
+
+Obstacle face(bool of_corners, uint item) {
+    return Obstacle(uintBitsToFloat(of_corners ? TEXEL(corners, 2u * item) : TEXEL(faces, 2u * item)),
+                    uintBitsToFloat(of_corners ? TEXEL(corners, 2u * item + 1u) : TEXEL(faces, 2u * item + 1u)));
+}
+
+vec2 surface_of(uint wall) {
+    return uintBitsToFloat(TEXEL(surfaces, wall).xy);
 }
 
 uint first_ear(uint cell) {
@@ -79,9 +101,14 @@ Wave wave_in(uint slot) {
     return wave;
 }
 
+bool tasks_are_done() {
+    return counters.overflowed == 0u && counters.rounds[pass.sweep_rounds].count == 0u &&
+           counters.traces[pass.trace_rounds].count == 0u;
+}
+
 // Until it is, the passes that follow the sweep do nothing, and the host will ask again.
 bool sweep_is_complete() {
-    return counters.overflowed == 0u && counters.rounds[pass.round].count == 0u;
+    return tasks_are_done() && counters.swaths_overflowed == 0u;
 }
 
 bool has_room(uint index, uint room) {
@@ -106,9 +133,36 @@ void keep(Sector sector) {
     atomicOr(waves[sector.wave].source, kHasArcs);
 }
 
+void defer_trace(Trace trace) {
+    uint next = uint(pass.round + 1);
+    uint index = atomicAdd(counters.traces[next].count, 1u);
+    if (!has_room(index, pass.trace_room)) return;
+    if (index % kGroupSize == 0u) atomicAdd(counters.traces[next].groups_x, 1u);
+    traces[(next & 1u) * pass.trace_room + index] = trace;
+}
+
+void keep_beam(Beam beam) {
+    atomicAdd(tallies[beam.wave], 1u);
+    uint index = atomicAdd(counters.beams.count, 1u);
+    if (!has_room(index, pass.beam_room)) return;
+    if (index % kGroupSize == 0u) atomicAdd(counters.beams.groups_x, 1u);
+    kept_beams[index] = beam;
+}
+
+Beam kept_beam(uint index) {
+    return kept_beams[index];
+}
+
+bool is_overrun(uint slot) {
+    return tallies[slot] > rules.most_beams;
+}
+
 void listen(Swath swath) {
     uint index = atomicAdd(counters.swaths.count, 1u);
-    if (!has_room(index, pass.swath_room)) return;
+    if (index >= pass.swath_room) {
+        counters.swaths_overflowed = 1u;
+        return;
+    }
     if (index % kGroupSize == 0u) atomicAdd(counters.swaths.groups_x, 1u);
     swaths[index] = swath;
 }
@@ -122,6 +176,9 @@ bool report(Heard hearing) {
 #include "geometry.glsl"
 #include "scan.glsl"
 #include "sweep.glsl"
+#include "beam.glsl"
+#include "divide.glsl"
+#include "trace.glsl"
 #include "listen.glsl"
 
 // Goes on with this invocation's swath, if it is for `purpose`.

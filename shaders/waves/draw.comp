@@ -11,6 +11,10 @@ struct DrawnArc {
     float end;
     float speed;
     uint source;
+    vec2 image;
+    float offset;
+    float per_detour;
+    vec2 entry;
 };
 
 #include "draw.glsl"
@@ -18,11 +22,19 @@ struct DrawnArc {
 layout(std430, binding = kGuestBinding) writeonly buffer DrawnBlock { DrawnArc drawn[]; };
 
 void main() {
-    if (gl_GlobalInvocationID.x >= pass.count) return;
-    Sector sector = sectors[gl_GlobalInvocationID.x];
-    Wave wave = wave_in(sector.wave);
-    vec2 origin = offset_of(wave.origin, pass.centre);
-    if (!may_meet(sector, origin, pass.half_size)) return;
-    uint index = pass.drawn_from + atomicAdd(counters.drawn, 1u);
-    if (index < pass.drawn_room) drawn[index] = drawn_arc(sector, wave, origin);
+    uint item = gl_GlobalInvocationID.x;
+    if (item >= pass.count) return;
+    bool is_beam = item < pass.beam_count;
+    Beam beam;
+    if (is_beam) beam = beams[item];
+    if (is_beam && beam.state != kTraced) return;
+    Wave wave = wave_in(is_beam ? beam.wave : sectors[item - pass.beam_count].wave);
+    if (!is_beam) beam = beam_of(sectors[item - pass.beam_count], wave);
+    vec2 origin = offset_of(beam.origin, pass.centre);
+    for (uint part = is_beam ? 0u : 1u; part < 2u; ++part) {
+        Beam live = live_part(beam, part);
+        if (!may_meet(live, origin, pass.half_size)) continue;
+        uint index = pass.drawn_from + atomicAdd(counters.drawn, 1u);
+        if (index < pass.drawn_room) drawn[index] = drawn_arc(live, wave, origin);
+    }
 }

@@ -36,5 +36,6 @@ float radius_of(IN(Wave) wave) {
 
 float intensity_of(IN(Wave) wave, float radius) {
     float front = max(radius, wave.first_radius);
-    return rules.sources[wave.source].energy * exp(-front / rules.sources[wave.source].mu) / (6.2831853f * front);
+    float spread = has(kSpherical) ? front * front : front;
+    return rules.sources[wave.source].energy * exp(-front / rules.sources[wave.source].mu) / (6.2831853f * spread);
 }

@@ -168,16 +168,20 @@ void cover(Swath ring, float per_metre) {
     }
 }
 
-// Tells of the task's ring, which `whole` spanned before any cut.
-void announce(IN(Task) task, Sector whole, IN(Wave) wave) {
-    bool unshaded = task.phase == kCentre && task.sector.width == whole.width;
-    uint first = whole.radius < rules.sources[wave.source].audible ? kForEars : kForExposure;
+// Tells the ears and the exposure map of a ring.
+void announce(Swath ring, IN(Wave) wave) {
+    uint first = ring.sector.radius < rules.sources[wave.source].audible ? kForEars : kForExposure;
     uint last = has(kExposureMap) ? kForExposure : kForEars;
-    for (uint purpose = first; purpose <= last; ++purpose) {
-        cover(MAKE(Swath)(whole, task.outer, task.began, radius_of(wave), purpose, fresh_cursor(),
-                          unshaded ? kNextRing : kRocks, fresh_cursor()),
-              purpose == kForEars ? rules.ears.per_metre : rules.exposure.per_metre);
+    for (ring.purpose = first; ring.purpose <= last; ++ring.purpose) {
+        cover(ring, ring.purpose == kForEars ? rules.ears.per_metre : rules.exposure.per_metre);
     }
+}
+
+// The task's ring, which `whole` spanned before any cut.
+Swath swath_of(IN(Task) task, Sector whole, IN(Wave) wave) {
+    bool unshaded = task.phase == kCentre && task.sector.width == whole.width;
+    return MAKE(Swath)(whole, task.outer, task.began, radius_of(wave), kForEars, fresh_cursor(),
+                       unshaded ? kNextRing : kRocks, fresh_cursor(), kDirect);
 }
 
 // Takes the task through its ring, or as far as it gets before it has to break off.
@@ -195,7 +199,7 @@ void sweep_ring(INOUT(Task) task, IN(Wave) wave, float limit) {
     }
     if (task.phase == kRocks && meet_obstacles(task, piece, wave.origin, true)) enter(task, kWalls);
     if (task.phase == kWalls && meet_obstacles(task, piece, wave.origin, false)) enter(task, kCentre);
-    if (untold && (exact || task.phase != kRocks) && task.outer > whole.radius) announce(task, whole, wave);
+    if (untold && (exact || task.phase != kRocks) && task.outer > whole.radius) announce(swath_of(task, whole, wave), wave);
 
     bool through = task.phase == kCentre && (task.rock_width == 0u || !holds(task.sector, task.rock_bearing) ||
                                              cut(task, piece, task.rock_start, task.rock_start + task.rock_width));

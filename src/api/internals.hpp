@@ -32,6 +32,7 @@ struct Simulator::Internals {
     std::vector<Body> bodies;
     std::array<AgentColumns, kAgentKindNames.size()> columns;
     std::vector<Event> events;
+    std::vector<Hearing> hearings;
 };
 
 /// Names the input in the message if the scenario cannot start.

@@ -51,7 +51,7 @@ std::span<const Simulator::Event> Simulator::events() {
                                       std::pair(EventType::WalkerArrived, simulation.walkers().trips())}) {
         for (const Trip& trip : trips) events.push_back({type, trip.id, trip.arrive, 0, 0, trip.distance});
     }
-    for (const Hearing& heard : simulation.waves().listener_hearings())
+    for (const throng::Hearing& heard : simulation.waves().listener_hearings())
         events.push_back(
             {EventType::Heard, heard.listener, heard.time, heard.origin.x, heard.origin.y, heard.intensity});
     for (const auto emissions : {simulation.player().emissions(), simulation.traffic().emissions()}) {
@@ -61,6 +61,17 @@ std::span<const Simulator::Event> Simulator::events() {
         }
     }
     return events;
+}
+
+std::span<const Simulator::Hearing> Simulator::hearings() {
+    std::vector<Hearing>& hearings = internals_->hearings;
+    hearings.clear();
+    for (const throng::Hearing& heard : internals_->simulation.waves().listener_hearings()) {
+        hearings.push_back({heard.time, heard.listener, heard.wave, heard.origin.x, heard.origin.y,
+                            heard.intensity, heard.direction(), heard.path_length, heard.bounces,
+                            heard.diffractions});
+    }
+    return hearings;
 }
 
 }  // namespace throng

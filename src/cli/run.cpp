@@ -3,6 +3,7 @@
 #include "cli/input_options.hpp"
 #include "cli/pictures.hpp"
 #include "cli/run_length.hpp"
+#include "cli/sound_track.hpp"
 #include "core/error.hpp"
 #include "io/files.hpp"
 #include "io/results/results.hpp"
@@ -18,6 +19,7 @@ struct RunOptions {
     LengthOptions length;
     ResultOptions results;
     PictureOptions pictures;
+    SoundOptions sound;
     bool check = false;
     bool json = false;
     std::string save;
@@ -36,7 +38,11 @@ void validate_run_options(const RunOptions& options) {
         throw InputError("--pedpy needs --sample, such as --sample 0.04 for 25 frames a second");
     if (options.checkpoint_seconds > 0 && options.save.empty())
         throw InputError("--checkpoint-every needs --save FILE");
+    if (options.sound.wav.empty() && !options.sound.listener.empty())
+        throw InputError("--wav-listener needs --wav FILE");
     refuse_to_share(options.save, options.pictures.png);
+    refuse_to_share(options.sound.wav, options.save);
+    refuse_to_share(options.sound.wav, options.pictures.png);
 }
 
 class HeadlessRun {
@@ -54,6 +60,7 @@ public:
     ExitStatus run() {
         const RunLength length(options_.length, *simulation_);
         open_outputs();
+        if (!options_.sound.wav.empty()) sound_.emplace(options_.sound, *simulation_);
         catch_interrupts();
         say_warnings(simulator_->take_warnings());
         run_steps(length);
@@ -74,7 +81,7 @@ private:
         pictures_->start(*simulation_);
         if (!options_.results.folder.empty()) {
             ResultOptions results = options_.results;
-            results.other_outputs = {options_.save, options_.pictures.png};
+            results.other_outputs = {options_.save, options_.pictures.png, options_.sound.wav};
             results_.emplace(*simulation_, std::move(results));
             summary_path_ = results_->path_of("summary.json");
         }
@@ -98,6 +105,7 @@ private:
             if (options_.check) check_step();
             if (results_) results_->after_step(*simulation_);
             pictures_->after_step(*simulation_);
+            if (sound_) sound_->after_step(*simulation_);
             if (options_.checkpoint_seconds > 0 &&
                 tidy_time(record_.sim_seconds) >= (checkpoints + 1) * options_.checkpoint_seconds) {
                 checkpoints = std::floor(tidy_time(record_.sim_seconds) / options_.checkpoint_seconds);
@@ -125,6 +133,7 @@ private:
             results_->finish(*simulation_);
             replace_file(summary_path_, summary_json(summary));
         }
+        if (sound_) sound_->finish(*simulation_);
         pictures_->finish(*simulation_);
     }
 
@@ -135,6 +144,7 @@ private:
     std::optional<Results> results_;
     std::string summary_path_;
     std::optional<Pictures> pictures_;
+    std::optional<SoundTrack> sound_;
 };
 
 ExitStatus run_headless(const RunOptions& options) {
@@ -164,6 +174,7 @@ Subcommand run_command() {
     command.flag("--sumo-xml", results.sumo,
                  "With --out: also SUMO's tripinfo XML and, with --sample, its FCD");
     declare_picture_options(command, options->pictures);
+    declare_sound_options(command, options->sound);
     command.text("--save", "FILE", options->save, "Write a snapshot after the last step");
     command.number("--checkpoint-every", "S", &options->checkpoint_seconds,
                    {.unit = "s",

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <span>
 #include <string_view>
@@ -52,10 +53,17 @@ struct Hearing {
     uint32_t listener = 0;  ///< the id of the Ear
     uint32_t wave = 0;
     Source source = Source::Placed;
+    uint8_t diffractions = 0;
+    uint16_t bounces = 0;
+    Vec2 toward{};          ///< from the ear to where the sound seems to come from: an image, or a corner
+    float path_length = 0;  ///< m
 
+    /// Of arrival: anticlockwise from east, toward where it comes from.
+    double direction() const { return std::atan2(double{toward.y}, double{toward.x}); }
     void transfer(Archive& archive) {
         archive("origin", origin, "time", time, "intensity", intensity, "listener", listener, "wave", wave,
-                "source", source);
+                "source", source, "diffractions", diffractions, "bounces", bounces, "toward", toward,
+                "path_length", path_length);
     }
 };
 

@@ -11,7 +11,8 @@ void validate(const Emission& emission) {
 
 void validate(const Hearing& hearing) {
     validate(Emission{hearing.origin, hearing.time, hearing.source});
-    Expect("a hearing").within(0, 1e30, hearing.intensity);
+    Expect("a hearing").within(0, 1e30, hearing.intensity, hearing.path_length);
+    Expect("a hearing").up_to(1e10, hearing.toward.x, hearing.toward.y);
 }
 
 void validate(const Body& body) {

@@ -183,7 +183,10 @@ void Startler::startle(Herd& herd, std::span<const Hearing> hearings,
     parallel_each(herd.now.count, kAgentChunk, [&](size_t i) {
         const uint32_t loudest = loudest_[herd.now.id[i]];
         if (loudest == kNone) return;
-        const Point away = herd.frame.shortest(herd.position(i) - hearings[loudest].origin);
+        const Hearing& heard = hearings[loudest];
+        const Point away = heard.bounces + heard.diffractions > 0
+                               ? Point(-heard.toward)
+                               : herd.frame.shortest(herd.position(i) - heard.origin);
         kAlarm.set(herd.now.timers[i], ticks);
         react(i, glm::normalize(glm::length(away) > herd.frame.unit ? Vec2(away) : herd.now.velocity(i)));
     });

@@ -39,8 +39,9 @@ struct AddRock {
 
 struct AddWall {
     std::vector<Point> points;  ///< a polyline
+    WallSurface surface{};
 
-    void transfer(Archive& archive) { archive("points", points); }
+    void transfer(Archive& archive) { archive("points", points, "surface", surface); }
 };
 
 /// Removes the rocks and placed walls that reach into a disc.

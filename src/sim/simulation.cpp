@@ -89,7 +89,17 @@ void Simulation::begin_waves() {
            [&](auto& ears) { boids_.append_ears(params_.boids, ears); });
     listen(WalkerEars, bit_of(Source::Crash), params_.walkers.hurry_threshold,
            [&](auto& ears) { walkers_.append_ears(params_.walkers, ears); });
-    waves_.begin_step(world_, params_.waves, tick_, {emissions_, groups}, times_);
+    waves_.begin_step(world_, params_.waves, tick_, {emissions_, groups, players_ear()}, times_);
+}
+
+std::optional<Ear> Simulation::players_ear() {
+    const std::optional<Point> before = std::exchange(last_player_ear_, std::nullopt);
+    if (!player_listens_ || !player_.present()) return std::nullopt;
+    const Point at = last_player_ear_.emplace(player_.pose().at);
+    const Point velocity = (at - before.value_or(at)) / tick_.dt;
+    // Any faster, and the player has been put there.
+    const bool drove = glm::length(velocity) <= 2 * params_.player.top_speed;
+    return Ear{at, 0, drove ? Vec2(velocity) : Vec2(0)};
 }
 
 void Simulation::move_player() {

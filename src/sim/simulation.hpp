@@ -44,6 +44,9 @@ public:
     /// Not const, since looking at waves can mean asking the device.
     Waves& waves() { return waves_; }
 
+    /// Puts the waves' microphone where the player is. That changes nothing in the state.
+    void listen_as_player(bool on) { player_listens_ = on; }
+
     /// Appends at least those whose centre lies in `area`.
     void append_bodies(AgentKind kind, const Box& area, std::vector<Body>& bodies) const;
     /// Where the player's car fits: in the nearest lane if one is near, and else on open ground.
@@ -75,6 +78,7 @@ private:
     void set_params(std::span<const SetParam> changes);
     void run_script();
     void begin_waves();
+    std::optional<Ear> players_ear();
     void move_player();
     void collect_emissions();
     void transfer_state(Archive& archive);
@@ -95,6 +99,8 @@ private:
     Player player_;
     Waves waves_;
 
+    bool player_listens_ = false;
+    std::optional<Point> last_player_ear_;
     StageTimes times_;
     Messages warnings_;
     std::array<std::vector<Ear>, EarGroupCount> ears_;

@@ -36,7 +36,7 @@ void Simulation::execute(const Command& command) {
         Overloaded{[&](const SetParam& change) { set_params({&change, 1}); },
                    [&](const SetParams& all) { set_params(all.changes); },
                    [&](const AddRock& add) { obstacles.add({&add.rock, 1}, {}); },
-                   [&](const AddWall& add) { obstacles.add({}, walls_along(add.points)); },
+                   [&](const AddWall& add) { obstacles.add({}, walls_along(add.points, add.surface)); },
                    [&](const EraseObstacles& erase) { obstacles.erase(erase.at, erase.radius); },
                    [&](const ReplaceObstacles& all) { obstacles.replace(all.rocks, all.walls); },
                    [&](const SetOutsideBodies& outside) { outside_bodies_ = outside.bodies; },

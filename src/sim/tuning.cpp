@@ -83,7 +83,8 @@ void Tuning::keep_obstacles(Scenario& scenario, const Obstacles& obstacles) cons
     for (const Event& event : events_) {
         if (const auto* added = command_as<AddRock>(event.command)) std::erase(scenario.rocks, added->rock);
         if (const auto* added = command_as<AddWall>(event.command)) {
-            for (const Wall& wall : walls_along(added->points)) std::erase(scenario.walls, wall);
+            for (const Wall& wall : walls_along(added->points, added->surface))
+                std::erase(scenario.walls, wall);
         }
     }
     // Generated obstacles come first, for as long as none of them has been erased.

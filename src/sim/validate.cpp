@@ -123,7 +123,10 @@ void validate(const Command& command) {
     std::visit(Overloaded{[](const SetParam& change) { validate(change); },
                           [](const SetParams& all) { validate_each(all.changes); },
                           [](const AddRock& add) { validate(add.rock); },
-                          [](const AddWall& add) { kCommand.places(add.points, 0); },
+                          [](const AddWall& add) {
+                              kCommand.places(add.points, 0);
+                              validate(add.surface);
+                          },
                           [](const EraseObstacles& disc) { validate_disc(disc.at, disc.radius); },
                           [](const ReplaceObstacles& all) {
                               validate_each(all.rocks);

@@ -13,6 +13,7 @@ throng_embed(throng_render view_fonts ${INTER_FONT_DIR}/Inter-Regular.otf ${INTE
 if(THRONG_WINDOW)
     find_package(glfw3 REQUIRED)
     find_package(Threads REQUIRED)
+    pkg_check_modules(OPENAL REQUIRED IMPORTED_TARGET openal)
     find_package(imgui CONFIG QUIET)
     if(NOT TARGET imgui::imgui)
         pkg_check_modules(IMGUI REQUIRED IMPORTED_TARGET imgui)
@@ -28,5 +29,6 @@ if(THRONG_WINDOW)
     # Its many small files all parse the same heavy headers, so one by one they take five times as long.
     set_target_properties(throng_window PROPERTIES UNITY_BUILD ON)
     target_compile_definitions(throng_window PUBLIC GLFW_INCLUDE_NONE)
-    target_link_libraries(throng_window PUBLIC throng_render throng_io imgui::imgui glfw Threads::Threads)
+    target_link_libraries(throng_window PUBLIC throng_render throng_io throng_audio imgui::imgui glfw
+        PkgConfig::OPENAL Threads::Threads)
 endif()

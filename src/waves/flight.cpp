@@ -1,30 +1,37 @@
 #include "waves/flight.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/validate.hpp"
 
 namespace throng {
 
-double fading_radius(WaveConstants constants, double intensity) {
+double fading_radius(WaveConstants constants, double intensity, Spreading spreading) {
     constants.radius = 1e-12;
-    return reach_of(constants, intensity);
+    return reach_of(constants, intensity, spreading);
 }
 
-void Flight::advance(const WaveParams& params, const Tick& tick, double furthest) {
+bool Flight::advance(const WaveParams& params, const Tick& tick, double furthest) {
     emitted_before_step_ = emitted_;
     dt_ = tick.dt;
+    bool fades_otherwise = false;
     for (size_t kind = 0; kind < sources_.size(); ++kind) {
         SourceState& source = sources_[kind];
         const WaveConstants constants = constants_of(params, static_cast<Source>(kind));
-        if (constants != source.constants || params.threshold != source.threshold) {
+        if (constants != source.constants || params.threshold != source.threshold ||
+            params.spreading != source.spreading) {
             source.constants = constants;
             source.threshold = params.threshold;
-            source.fades_at = fading_radius(constants, params.threshold);
+            source.spreading = params.spreading;
+            const double fades_at = fading_radius(constants, params.threshold, params.spreading);
+            if (std::exchange(source.fades_at, fades_at) != fades_at && alive_by_source_[kind] > 0)
+                fades_otherwise = true;
         }
         source.reach = std::min(source.fades_at, furthest);
         source.odometer = (alive_by_source_[kind] > 0 ? source.odometer : 0) + constants.speed * tick.dt;
     }
+    return fades_otherwise;
 }
 
 void Flight::launch(const Emission& emission, const Tick& tick, kernel::Arrivals& arrivals) {
@@ -65,7 +72,7 @@ double Flight::radius_before_step(const WaveRecord& wave) const {
 double Flight::intensity_of(const WaveRecord& wave) const {
     WaveConstants constants = source(wave.source).constants;
     constants.radius = wave.first_radius;
-    return intensity_at(constants, radius_of(wave));
+    return intensity_at(constants, radius_of(wave), source(wave.source).spreading);
 }
 
 uint32_t Flight::live_sources() const {
@@ -109,6 +116,7 @@ void Flight::transfer(Archive& archive) {
                      kind.constants.speed);
         kWave.within(0, 1e10, kind.threshold, kind.fades_at, kind.reach);
         kWave.within(0, 1e16, kind.odometer);
+        kWave.kind(kind.spreading, Spreading::Sphere);
     }
     for (const WaveRecord& wave : records_) {
         validate(Emission{wave.origin, 0, wave.source});

@@ -27,6 +27,7 @@ struct WaveRecord {
 struct SourceState {
     WaveConstants constants;
     double threshold = 0;
+    Spreading spreading = Spreading::Circle;
     double fades_at = 0;  ///< the radius at which the intensity falls to the threshold
     /// A wave in flight ends there, whatever its initial radius. Below `fades_at` only in a world that wraps.
     double reach = 0;
@@ -35,7 +36,7 @@ struct SourceState {
 
     void transfer(Archive& archive) {
         archive("constants", constants, "threshold", threshold, "fades_at", fades_at, "reach", reach,
-                "odometer", odometer);
+                "odometer", odometer, "spreading", spreading);
     }
 };
 
@@ -43,7 +44,8 @@ struct SourceState {
 class Flight {
 public:
     /// Takes up the present constants and grows all fronts by a step. None will grow beyond `furthest`.
-    void advance(const WaveParams& params, const Tick& tick, double furthest);
+    /// Returns whether any wave in flight fades otherwise than before.
+    bool advance(const WaveParams& params, const Tick& tick, double furthest);
     /// Adds a wave that was emitted by the end of that step, unless it is too faint from the start.
     void launch(const Emission& emission, const Tick& tick, kernel::Arrivals& arrivals);
     void retire(uint32_t slot);
@@ -77,6 +79,6 @@ private:
 };
 
 /// The radius at which a front has faded to `intensity`, had it started as a point.
-double fading_radius(WaveConstants constants, double intensity);
+double fading_radius(WaveConstants constants, double intensity, Spreading spreading);
 
 }  // namespace throng

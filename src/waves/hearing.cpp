@@ -4,6 +4,7 @@
 
 #include <stdexcept>
 #include <tuple>
+#include <utility>
 
 #include "core/parallel.hpp"
 #include "core/validate.hpp"
@@ -22,13 +23,16 @@ float audible_radius(std::span<const EarGroup> groups, const SourceState& state,
             faintest = std::min<double>(faintest, group.threshold);
     }
     if (std::isinf(faintest)) return 0;
-    return static_cast<float>(
-        kRounding * (faintest > state.threshold ? fading_radius(state.constants, faintest) : state.reach));
+    return static_cast<float>(kRounding * (faintest > state.threshold
+                                               ? fading_radius(state.constants, faintest, state.spreading)
+                                               : state.reach));
 }
 
 bool comes_before(const Hearing& a, const Hearing& b) {
-    return std::tie(a.time, a.wave, a.origin.x, a.origin.y, a.intensity) <
-           std::tie(b.time, b.wave, b.origin.x, b.origin.y, b.intensity);
+    return std::tie(a.time, a.wave, a.origin.x, a.origin.y, a.intensity, a.toward.x, a.toward.y,
+                    a.path_length, a.bounces, a.diffractions) <
+           std::tie(b.time, b.wave, b.origin.x, b.origin.y, b.intensity, b.toward.x, b.toward.y,
+                    b.path_length, b.bounces, b.diffractions);
 }
 
 }  // namespace
@@ -53,13 +57,18 @@ void Audience::map_earshot(const World& world, const Flight& flight, const kerne
     }
 }
 
-void Audience::gather(const World& world, std::span<const EarGroup> groups, const Flight& flight,
-                      const Tick& tick, kernel::Rules& rules) {
-    if (groups.size() >= kernel::kMostGroups) throw std::logic_error("too many groups of ears");
+void Audience::gather(const World& world, std::span<const EarGroup> groups,
+                      const std::optional<Ear>& microphone, const Flight& flight, const Tick& tick,
+                      kernel::Rules& rules) {
+    if (groups.size() + 2 > kernel::kMostGroups) throw std::logic_error("too many groups of ears");
     period_ = world.wrap ? world.bounds.size() : Point(0);
     end_time_ = tick.end_time();
     groups_.assign(1, {listener_ears_});
     groups_.insert(groups_.end(), groups.begin(), groups.end());
+    if (microphone) {
+        groups_.resize(kernel::kMostGroups);
+        groups_.back().ears = {&*microphone, 1};
+    }
     const uint32_t live_sources = flight.live_sources();
     for (size_t i = 0; i < groups_.size(); ++i) {
         groups_[i].sources &= live_sources;
@@ -86,11 +95,14 @@ Hearing Audience::hearing_of(const kernel::Heard& heard, const Flight& flight) c
             .intensity = heard.intensity,
             .listener = ears_.id_of(heard.ear),
             .wave = wave.id,
-            .source = wave.source};
+            .source = wave.source,
+            .diffractions = static_cast<uint8_t>(heard.turns / kernel::kBend),
+            .bounces = static_cast<uint16_t>(heard.turns % kernel::kBend),
+            .toward = heard.toward + 0.0F,  // no -0, so that due west is π
+            .path_length = heard.radius};
 }
 
 void Audience::deliver(std::span<const kernel::Heard> heard, const Flight& flight) {
-    total_ += heard.size();
     entries_.resize(heard.size());
     parallel_each(heard.size(), kHearingsPerChunk, [&](size_t i) {
         const uint64_t group = ears_.nodes()[heard[i].ear].group;
@@ -110,6 +122,8 @@ void Audience::deliver(std::span<const kernel::Heard> heard, const Flight& fligh
                       [&](size_t i) { hearings_[group][i] = hearing_of(heard[rest[i].heard], flight); });
         rest = rest.subspan(count);
     }
+    microphone_hearings_ = std::exchange(hearings_.back(), {});
+    total_ += heard.size() - microphone_hearings_.size();
 }
 
 void Audience::transfer(Archive& archive) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -10,20 +11,21 @@
 
 namespace throng {
 
-/// Group 0 is the listeners; the groups of the systems follow.
+/// Group 0 is the listeners; the groups of the systems follow, and the last is the microphone.
 class Audience {
 public:
     explicit Audience(std::vector<Listener> listeners);
 
     /// Indexes the ears that a front can reach in this step, and tells `rules` of them.
-    void gather(const World& world, std::span<const EarGroup> groups, const Flight& flight, const Tick& tick,
-                kernel::Rules& rules);
+    void gather(const World& world, std::span<const EarGroup> groups, const std::optional<Ear>& microphone,
+                const Flight& flight, const Tick& tick, kernel::Rules& rules);
     /// Replaces the hearings. The waves must still have their slots.
     void deliver(std::span<const kernel::Heard> heard, const Flight& flight);
 
     const kernel::EarGrid& ears() const { return ears_; }
     std::span<const Listener> listeners() const { return listeners_; }
     std::span<const Hearing> hearings(size_t group) const { return hearings_.at(group); }
+    std::span<const Hearing> microphone_hearings() const { return microphone_hearings_; }
     uint64_t total() const { return total_; }
     void transfer(Archive& archive);
 
@@ -41,6 +43,7 @@ private:
     std::array<std::vector<Hearing>, kernel::kMostGroups> hearings_;
     uint64_t total_ = 0;
 
+    std::vector<Hearing> microphone_hearings_;
     std::vector<EarGroup> groups_;
     kernel::Earshot earshot_;
     kernel::EarGrid ears_;

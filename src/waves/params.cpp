@@ -33,6 +33,21 @@ void describe_factors(ParamTable& table, std::string_view prefix, WaveConstants&
     add("speed", factors.speed, "Multiplies waves.speed for this source");
 }
 
+void describe_echoes(ParamTable& table, EchoParams& echoes) {
+    table.add("waves.reflections", echoes.reflections,
+              {.min = 0, .max = 1000, .logarithmic = true, .help = "How often a front may bounce off walls"});
+    table.add("waves.absorption", echoes.absorption,
+              {.min = 0, .max = 1, .help = "The share that a bounce takes, unless the wall has its own"});
+    table.add("waves.diffractions", echoes.diffractions,
+              {.min = 0, .max = 8, .help = "How often a front may bend round corners"});
+    table.add("waves.pitch", echoes.pitch,
+              {.unit = "Hz",
+               .min = 20,
+               .max = 20000,
+               .logarithmic = true,
+               .help = "The lower it is, the more sound bends round a corner"});
+}
+
 WaveConstants scaled(const WaveConstants& base, const WaveConstants& factors) {
     return {base.energy * factors.energy, base.radius * factors.radius, base.mu * factors.mu,
             base.speed * factors.speed};
@@ -54,11 +69,21 @@ void describe(ParamTable& table, WaveParams& params) {
     table.add_choice(
         "waves.shadow", params.shadow, {"centre", "exact"},
         {.help = "A rock cuts the arc that holds its centre, or takes its exact shadow from all"});
+    table.add_choice(
+        "waves.spreading", params.spreading, {"circle", "sphere"},
+        {.help = "A front loses 3 dB for each doubling of distance, or 6 dB as real sound does"});
+    describe_echoes(table, params.echoes);
     table.add("waves.max_alive", params.max_alive,
               {.min = 1,
                .max = 1e9,
                .logarithmic = true,
                .help = "While this many waves are in flight, no other starts"});
+    table.add(
+        "waves.max_echoes", params.max_echoes,
+        {.min = 1,
+         .max = 1e9,
+         .logarithmic = true,
+         .help = "The arcs of echoes that all waves share; one that takes more than its share loses them"});
     table.add("waves.exposure", params.exposure, {.help = "Sum what the fronts deposit on a map"});
     table.add("waves.exposure_cell", params.exposure_cell,
               {.unit = "m",
@@ -101,21 +126,23 @@ WaveConstants constants_of(const WaveParams& params, Source source) {
     return params.placed;
 }
 
-double intensity_at(const WaveConstants& constants, double radius) {
+double intensity_at(const WaveConstants& constants, double radius, Spreading spreading) {
     const double front = std::max(radius, constants.radius);
-    return constants.energy * std::exp(-front / constants.mu) / (kTau * front);
+    return constants.energy * std::exp(-front / constants.mu) /
+           (kTau * front * (spreading == Spreading::Sphere ? front : 1));
 }
 
-double reach_of(const WaveConstants& constants, double threshold) {
-    if (intensity_at(constants, constants.radius) < threshold) return 0;
-    // With u = ln(R / mu) the equation is exp(u) + u = level. That is convex, so Newton's method closes in
-    // from above without overshooting.
-    const double level = std::log(constants.energy / (kTau * threshold * constants.mu));
-    double u = level > 1 ? std::log(level) : level;
+double reach_of(const WaveConstants& constants, double threshold, Spreading spreading) {
+    if (intensity_at(constants, constants.radius, spreading) < threshold) return 0;
+    // With u = ln(R / mu) the equation is exp(u) + power u = level. That is convex, so Newton's method closes
+    // in from above without overshooting.
+    const double power = spreading == Spreading::Sphere ? 2 : 1;
+    const double level = std::log(constants.energy / (kTau * threshold * std::pow(constants.mu, power)));
+    double u = level > 1 ? std::log(level) : level / power;
     double change = 1;
     while (change > 1e-12) {
         const double ratio = std::exp(u);
-        change = (ratio + u - level) / (ratio + 1);
+        change = (ratio + power * u - level) / (ratio + power);
         u -= change;
     }
     return constants.mu * std::exp(u);

@@ -24,6 +24,25 @@ enum class RockShadow : uint8_t {
     Exact,   ///< a rock takes its tangent shadow from every arc
 };
 
+enum class Spreading : uint8_t {
+    Circle,  ///< the energy is spread over 2π R
+    Sphere,  ///< over 2π R², as real sound is
+};
+
+/// An echo is any part of a front that was reflected, bent round a corner or let through a wall.
+struct EchoParams {
+    int reflections = 0;
+    double absorption = 0.1;
+    int diffractions = 0;
+    double pitch = 500;  ///< Hz
+
+    bool operator==(const EchoParams&) const = default;
+    void transfer(Archive& archive) {
+        archive("reflections", reflections, "absorption", absorption, "diffractions", diffractions, "pitch",
+                pitch);
+    }
+};
+
 struct WaveParams {
     WaveConstants placed;               ///< the default constants
     WaveConstants lizard{1, 1, 1, 1};   ///< factors on the default constants
@@ -36,7 +55,10 @@ struct WaveParams {
     double threshold = 0.01;     ///< the intensity below which a wave is gone
     double thickness_ratio = 1;  ///< m of drawn thickness per unit of intensity
     RockShadow shadow = RockShadow::Centre;
+    Spreading spreading = Spreading::Circle;
+    EchoParams echoes;
     int max_alive = 5'000'000;
+    int max_echoes = 10'000'000;
     bool exposure = false;
     double exposure_cell = 0;  ///< m; 0 suits the world's size
 };
@@ -54,9 +76,9 @@ void describe(ParamTable& table, LizardParams& params);
 WaveConstants constants_of(const WaveParams& params, Source source);
 
 /// The intensity of a front of that radius; inside the initial radius, that at the initial radius.
-double intensity_at(const WaveConstants& constants, double radius);
+double intensity_at(const WaveConstants& constants, double radius, Spreading spreading = Spreading::Circle);
 
 /// The radius at which the intensity has fallen to `threshold`; 0 if it never was that high.
-double reach_of(const WaveConstants& constants, double threshold);
+double reach_of(const WaveConstants& constants, double threshold, Spreading spreading = Spreading::Circle);
 
 }  // namespace throng

@@ -30,9 +30,13 @@ public:
     /// The rules that follow from the waves alone.
     void write_source_rules();
     void write_world_rules(const World& world, const WaveParams& params);
+    /// Both. Has the beams traced anew if what they were traced under has changed.
+    void write_rules(const World& world, const WaveParams& params);
     /// In a fixed order, and with the place of its wave in Flight::slots_by_age() for a slot.
     std::vector<kernel::Sector> ranked_sectors(std::span<const uint32_t> slots_by_age);
-    void load(std::vector<kernel::Sector> sectors, std::span<const uint32_t> sums);
+    std::vector<kernel::Beam> ranked_beams(std::span<const uint32_t> slots_by_age);
+    void load(std::vector<kernel::Sector> sectors, std::vector<kernel::Beam> beams,
+              std::span<const uint32_t> sums);
 
     WaveHardware hardware;
     std::unique_ptr<kernel::Engine> engine;  ///< null until there is a wave
@@ -42,6 +46,7 @@ public:
     uint64_t muffled_warnings = 0;
     bool warned_of_number = false;
     bool warned_of_laps = false;
+    bool warned_of_echoes = false;
 
     WaveSchedule schedule;
     Flight flight;
@@ -49,10 +54,13 @@ public:
     ExposureLayout exposure;
     bool wraps = false;
     uint64_t updates = 0;
-    uint64_t muffled = 0;  ///< emissions inside a rock or a building
-    uint64_t dropped = 0;  ///< emissions beyond waves.max_alive
+    uint64_t muffled = 0;          ///< emissions inside a rock or a building
+    uint64_t dropped = 0;          ///< emissions beyond waves.max_alive
+    EchoParams echoes;             ///< under which the beams were traced
+    uint64_t traced_revision = 0;  ///< of the obstacles then
 
-    bool stepping = false;  ///< the engine has begun a step
+    bool stepping = false;         ///< the engine has begun a step
+    bool fades_otherwise = false;  ///< than in the step before
     kernel::Rules rules{};
     kernel::ObstacleGrids obstacles;
     kernel::Arrivals arrivals;

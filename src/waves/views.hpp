@@ -19,6 +19,17 @@ struct Arc {
     double end = 0;
 };
 
+/// An arc of a front that was reflected, bent or let through a wall.
+struct LiveEcho {
+    Point centre{};  ///< the origin, a mirror image of it, or a corner
+    double radius = 0;
+    double intensity = 0;  ///< in its loudest direction
+    uint32_t bounces = 0;
+    uint32_t diffractions = 0;
+    Point entry{};  ///< from the centre to the nearest point on the line of the wall that it left; or 0
+    std::vector<Arc> arcs;
+};
+
 struct LiveWave {
     uint32_t id = 0;
     Source source = Source::Placed;
@@ -26,9 +37,11 @@ struct LiveWave {
     double radius = 0;
     double intensity = 0;
     std::vector<Arc> arcs;  ///< in order; an arc across ±π stands as two
+    std::vector<LiveEcho> echoes;
+    bool has_beams = false;  ///< it has echoes, or some that its front has yet to reach
 };
 
-/// One instance for the renderer; 32 bytes.
+/// One instance for the renderer; 56 bytes.
 struct DrawnArc {
     Vec2 origin{};  ///< relative to the centre of the area that was asked for
     float radius = 0;
@@ -37,6 +50,11 @@ struct DrawnArc {
     float end = 0;    ///< above `start`, by at most 2π
     float speed = 0;
     uint32_t source = 0;
+    /// A bent arc is fainter than `intensity` by Maekawa's factor, which follows from these, as for a Beam.
+    Vec2 image{};
+    float offset = 0;
+    float per_detour = 0;  ///< 0 unless it is bent
+    Vec2 entry{};
 };
 
 /// The arcs of one moment, in no fixed order. Later steps leave it alone, so another thread may draw it.

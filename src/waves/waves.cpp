@@ -17,6 +17,13 @@ constexpr uint64_t kMostMuffledWarnings = 10;
 /// In a world that wraps, a front costs as much as all the copies of the world that it crosses.
 constexpr double kMostLaps = 64;
 
+constexpr size_t kMostBeamsOfAWave = 16384;
+constexpr double kSpeedOfSound = 343;  // m/s, for the wavelength
+
+uint32_t feature(bool present, uint32_t bit) {
+    return present ? bit : 0;
+}
+
 /// Few waves are divided finely, so that a device has some ten thousand swaths to work on at once.
 uint32_t swaths_per_ring(size_t waves) {
     return static_cast<uint32_t>(std::clamp<size_t>(16384 / std::max<size_t>(waves, 1), 1, 128));
@@ -110,7 +117,8 @@ void Waves::State::note_muffled(const Emission& emission) {
 
 void Waves::State::emit(const World& world, const WaveParams& params, const Tick& tick) {
     const Point size = world.bounds.size();
-    flight.advance(params, tick, world.wrap ? kMostLaps * std::min(size.x, size.y) : INFINITY);
+    fades_otherwise =
+        flight.advance(params, tick, world.wrap ? kMostLaps * std::min(size.x, size.y) : INFINITY);
     is_muffled.resize(due.size());
     parallel_each(due.size(), kEmissionsPerChunk, [&](size_t i) {
         if (world.wrap) due[i].at = wrapped_into(world.bounds, due[i].at);
@@ -118,6 +126,7 @@ void Waves::State::emit(const World& world, const WaveParams& params, const Tick
     });
     arrivals.births.clear();
     arrivals.sectors.clear();
+    arrivals.beams.clear();
     const uint64_t dropped_before = dropped;
     bool cut_short = false;
     for (size_t i = 0; i < due.size(); ++i) {
@@ -153,6 +162,14 @@ void Waves::State::write_source_rules() {
                                .speed = static_cast<float>(source.constants.speed),
                                .reach = static_cast<float>(source.reach)};
     }
+    const SourceState& any = flight.source(Source::Placed);
+    rules.features =
+        feature(wraps, kernel::kWrapping) | feature(any.spreading == Spreading::Sphere, kernel::kSpherical);
+    rules.threshold = static_cast<float>(any.threshold);
+    rules.reflections = echoes.reflections;
+    rules.diffractions = echoes.diffractions;
+    rules.absorption = static_cast<float>(echoes.absorption);
+    rules.per_detour = static_cast<float>(40 * echoes.pitch / kSpeedOfSound);
 }
 
 void Waves::State::write_world_rules(const World& world, const WaveParams& params) {
@@ -161,14 +178,32 @@ void Waves::State::write_world_rules(const World& world, const WaveParams& param
     rules.rocks = obstacles.rocks().grid;
     rules.exposure = exposure.grid();
     rules.period = kernel::place_of(world.wrap ? world.bounds.size() : Point(0));
-    const auto feature = [](bool present, uint32_t bit) { return present ? bit : 0; };
-    rules.features = feature(world.wrap, kernel::kWrapping) |
-                     feature(params.shadow == RockShadow::Exact, kernel::kExactShadows) |
-                     feature(rules.walls.size.x > 0, kernel::kAnyWalls) |
-                     feature(rules.rocks.size.x > 0, kernel::kAnyRocks) |
-                     feature(rules.exposure.size.x > 0, kernel::kExposureMap);
+    rules.features |= feature(params.shadow == RockShadow::Exact, kernel::kExactShadows) |
+                      feature(rules.walls.size.x > 0, kernel::kAnyWalls) |
+                      feature(rules.rocks.size.x > 0, kernel::kAnyRocks) |
+                      feature(rules.exposure.size.x > 0, kernel::kExposureMap);
     rules.ring_depth = obstacles.ring_depth();
     rules.most_swaths = swaths_per_ring(flight.alive());
+}
+
+void Waves::State::write_rules(const World& world, const WaveParams& params) {
+    const bool stale =
+        fades_otherwise || echoes != params.echoes || traced_revision != world.obstacles.revision();
+    echoes = params.echoes;
+    traced_revision = world.obstacles.revision();
+    write_source_rules();
+    write_world_rules(world, params);
+
+    const bool scouting = rules.walls.size.x > 0 &&
+                          (echoes.reflections + echoes.diffractions > 0 || obstacles.any_wall_transmits());
+    if (!scouting && !engine->has_beams()) return;
+    obstacles.follow_for_beams(world, echoes.diffractions > 0);
+    rules.faces = obstacles.faces().grid;
+    rules.corners = obstacles.corners().grid;
+    rules.features |= kernel::kEchoes | feature(scouting, kernel::kScouting) |
+                      feature(stale, kernel::kRetracing) |
+                      feature(!obstacles.faces().surfaces.empty(), kernel::kOwnSurfaces);
+    rules.most_beams = static_cast<uint32_t>(std::min(params.max_echoes / flight.alive(), kMostBeamsOfAWave));
 }
 
 Waves::Waves(const WaveSetup& setup, WaveHardware hardware)
@@ -195,11 +230,11 @@ void Waves::begin_step(const World& world, const WaveParams& params, const Tick&
     if (state.flight.alive() == 0) return;
     times.run("waves.prepare", [&] {
         state.start_engine();
-        state.write_source_rules();
-        state.write_world_rules(world, params);
+        state.write_rules(world, params);
     });
-    times.run("waves.ears",
-              [&] { state.audience.gather(world, inputs.groups, state.flight, tick, state.rules); });
+    times.run("waves.ears", [&] {
+        state.audience.gather(world, inputs.groups, inputs.microphone, state.flight, tick, state.rules);
+    });
     state.use_engine([&](kernel::Engine& engine) {
         engine.begin_step({state.rules, state.arrivals, state.obstacles, state.audience.ears()}, times);
     });
@@ -217,6 +252,15 @@ void Waves::finish_step(StageTimes& times) {
     }
 
     state.use_engine([&](kernel::Engine& engine) { engine.finish_step(state.results, times); });
+    if (std::exchange(state.results.overrun, false)) {
+        state.warn_once(
+            state.warned_of_echoes,
+            fmt::format(
+                "A wave has lost its echoes, since they came to more than {} arcs: it may have its share of "
+                "waves.max_echoes, and {} at most. Lower waves.reflections or waves.diffractions, or raise "
+                "waves.absorption",
+                state.rules.most_beams, kMostBeamsOfAWave));
+    }
     times.run("waves.deliver", [&] {
         state.audience.deliver(state.results.heard, state.flight);
         for (const uint32_t slot : state.results.deaths) state.flight.retire(slot);
@@ -235,6 +279,10 @@ std::span<const Hearing> Waves::hearings(size_t group) const {
 
 std::span<const Hearing> Waves::listener_hearings() const {
     return state_->audience.hearings(0);
+}
+
+std::span<const Hearing> Waves::microphone_hearings() const {
+    return state_->audience.microphone_hearings();
 }
 
 std::span<const Listener> Waves::listeners() const {

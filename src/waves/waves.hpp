@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -18,8 +19,10 @@ namespace throng {
 struct WaveInputs {
     /// In a fixed order. One from an earlier step starts at the radius that it would have reached.
     std::span<const Emission> emissions;
-    /// Keep each system at the same place in this list; at most 31 groups.
+    /// Keep each system at the same place in this list; at most 30 groups.
     std::span<const EarGroup> groups;
+    /// An ear that is no part of the state: whether it listens changes no result.
+    std::optional<Ear> microphone;
 };
 
 class Waves {
@@ -45,6 +48,7 @@ public:
     std::span<const Hearing> hearings(size_t group) const;
     /// The same for the listeners; `listener` is a place in listeners().
     std::span<const Hearing> listener_hearings() const;
+    std::span<const Hearing> microphone_hearings() const;
 
     std::span<const Listener> listeners() const;
     std::span<const Emitter> emitters() const;

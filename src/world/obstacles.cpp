@@ -105,10 +105,10 @@ bool Obstacles::has_room(Point centre, double radius) const {
     return !touched && !is_solid(centre);
 }
 
-std::vector<Wall> walls_along(std::span<const Point> points) {
+std::vector<Wall> walls_along(std::span<const Point> points, WallSurface surface) {
     std::vector<Wall> walls;
     for (size_t i = 1; i < points.size(); ++i) {
-        if (points[i - 1] != points[i]) walls.push_back({points[i - 1], points[i]});
+        if (points[i - 1] != points[i]) walls.push_back({points[i - 1], points[i], surface});
     }
     return walls;
 }

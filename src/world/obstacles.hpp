@@ -21,12 +21,24 @@ struct Rock {
     void transfer(Archive& archive) { archive("at", at, "radius", radius, "orientation", orientation); }
 };
 
+/// What a wall does to sound.
+struct WallSurface {
+    static constexpr float kUsual = -1;
+
+    float absorption = kUsual;  ///< from 0 to 1, or kUsual for that of waves.absorption
+    float transmission = 0;
+
+    bool operator==(const WallSurface&) const = default;
+    void transfer(Archive& archive) { archive("absorption", absorption, "transmission", transmission); }
+};
+
 struct Wall {
     Point a{};
     Point b{};
+    WallSurface surface{};
 
     bool operator==(const Wall&) const = default;
-    void transfer(Archive& archive) { archive("a", a, "b", b); }
+    void transfer(Archive& archive) { archive("a", a, "b", b, "surface", surface); }
 };
 
 struct Building {
@@ -95,6 +107,6 @@ private:
 };
 
 /// The segments of a polyline, less those of no length.
-std::vector<Wall> walls_along(std::span<const Point> points);
+std::vector<Wall> walls_along(std::span<const Point> points, WallSurface surface = {});
 
 }  // namespace throng

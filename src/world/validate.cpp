@@ -183,7 +183,14 @@ void validate(const Rock& rock) {
     kRock.up_to(1000, rock.orientation);
 }
 
+void validate(const WallSurface& surface) {
+    constexpr Expect kSurface("a wall's surface");
+    kSurface.within(0, 1, surface.absorption == WallSurface::kUsual ? 0 : surface.absorption,
+                    surface.transmission);
+}
+
 void validate(const Wall& wall) {
+    validate(wall.surface);
     Expect("a wall").place(wall.a, wall.b);
 }
 

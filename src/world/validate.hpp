@@ -7,6 +7,7 @@
 namespace throng {
 
 void validate(const Rock& rock);
+void validate(const WallSurface& surface);
 void validate(const Wall& wall);
 void validate(const Building& building);
 /// `bounds` are those of its world.

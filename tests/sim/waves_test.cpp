@@ -74,12 +74,13 @@ TEST_CASE("a run writes what was heard, the waves that are left and the exposure
     run_with_results(simulation, 8, folder);
     const auto law = [](double distance) { return 1000 * std::exp(-distance / 100) / (kTau * distance); };
 
-    CHECK_THAT(contents_of(folder.path() / "heard.csv"),
-               Catch::Matchers::Matches("time,listener,wave,intensity\n"
-                                        R"(0\.280000,2,0,14\.4009\d*)"
-                                        "\n"
-                                        R"(1\.680000,"'=gate, west",0,0\.89391\d*)"
-                                        "\n"));
+    CHECK_THAT(
+        contents_of(folder.path() / "heard.csv"),
+        Catch::Matchers::Matches("time,listener,wave,intensity,direction,path_length,bounces,diffractions\n"
+                                 R"(0\.280000,2,0,14\.4009\d*,1\.570796,10\.0000,0,0)"
+                                 "\n"
+                                 R"(1\.680000,"'=gate, west",0,0\.89391\d*,0\.000000,80\.0000,0,0)"
+                                 "\n"));
 
     const nlohmann::json waves = nlohmann::json::parse(contents_of(folder.path() / "waves.json"));
     REQUIRE(waves.size() == 1);
@@ -127,6 +128,14 @@ source = "siren"
 [[lizard]]
 at = [20, 20]
 time = 1
+
+[[wall]]
+points = [[1, 1], [2, 2]]
+absorption = 0
+
+[[wall]]
+points = [[2, 2], [3, 1]]
+transmission = 0.3
 )");
     const std::string path = folder.path() / "saved.toml";
     save_scenario(simulation.scenario(), path);
@@ -135,6 +144,9 @@ time = 1
     run_steps(reread, 8);
     CHECK(figure_of(simulation, "waves.emitted") == 1 + 5 + 1);
     CHECK(reread.hash() == simulation.hash());
+    CHECK(reread.world().obstacles.placed_walls().back().surface == WallSurface{WallSurface::kUsual, 0.3F});
+    CHECK_THROWS_WITH(simulation_of("[[wall]]\npoints = [[1, 1], [2, 2]]\ntransmission = 2"),
+                      mentions("test.toml:3"));
     CHECK_THROWS_WITH(simulation_of("[[emitter]]\nat = [1, 1]\nfrequency = 0"), mentions("test.toml:3"));
     CHECK_THROWS_WITH(simulation_of("[[wave]]\nat = [1, 1]\nsource = 'sirens'"), mentions("siren"));
 }
@@ -157,6 +169,23 @@ TEST_CASE("a flock in the open scatters from a wave, and one behind a wall does 
     CHECK(open > calm_west + 8);
     CHECK(sheltered == Approx(calm_east));
     CHECK(distances(true, false).second > calm_east + 8);
+}
+
+TEST_CASE("a boid that hears only an echo flees from where that comes from") {
+    Scenario scenario = load_text("dt = 0.05\nworld.size = [200, 200]", "test.toml", {});
+    scenario.params.waves.echoes.reflections = 1;
+    scenario.params.waves.placed = {1e5, 1, 100, 500};
+    scenario.boids.flocks = {{{115, 100}, 1}};
+    // A screen between the two, and a mirror north of both.
+    scenario.walls = {{{100, -1}, {100, 115}}, {{0, 150}, {200, 150}}};
+    scenario.waves.waves = {{{90, 100}}};
+    Simulation simulation(scenario, {.backend = WaveBackend::Cpu});
+    REQUIRE(run_checked(simulation, 0.35).empty());
+    REQUIRE(figure_of(simulation, "waves.heard") == 1);
+    const Body boid = bodies_of(simulation, AgentKind::Boid).at(0);
+    const Point image(90, 200);
+    // It veers a little at random. Straight away from the origin would give 0.24.
+    CHECK(glm::dot(direction(double{boid.heading}), glm::normalize(boid.centre - image)) > 0.8);
 }
 
 TEST_CASE("lizards among rocks go on bit for bit from a state saved with waves in flight") {

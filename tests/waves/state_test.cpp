@@ -25,7 +25,9 @@ World cluttered_world(double size, int obstacles) {
 
 /// Waves are born and die in every step, and are heard and summed.
 struct BusyField : Field {
-    explicit BusyField(const WaveHardware& hardware) : Field(hardware, cluttered_world(200, 30), setup()) {
+    explicit BusyField(const WaveHardware& hardware, bool echoes = false)
+        : Field(hardware, cluttered_world(200, 30), setup()) {
+        if (echoes) params.echoes = {.reflections = 2, .diffractions = 1};
         params.exposure = true;
         params.exposure_cell = 8;
         params.threshold = 0.5;
@@ -54,14 +56,15 @@ void push_sliders(const ParamTable& table, double share, Random& random) {
 
 TEST_CASE("waves that are restored in flight go on bit for bit") {
     const WaveHardware hardware = hardware_for(each_backend());
-    BusyField straight(hardware);
+    const bool echoes = GENERATE(false, true);
+    BusyField straight(hardware, echoes);
     straight.run(3, 0.125);
     REQUIRE(straight.waves.alive() > 100);
     const std::string saved = bytes_of(straight.waves);
     const Tick saved_tick = straight.tick;
     straight.run(2, 0.125);
 
-    BusyField restored(hardware);
+    BusyField restored(hardware, echoes);
     SECTION("into a new run") {}
     SECTION("into a run that has gone further") {
         restored.run(4, 0.5);
@@ -86,10 +89,11 @@ TEST_CASE("waves saved on one backend go on, to rounding, on the other") {
 
 TEST_CASE("the state is the same on 1, 2 and 7 threads") {
     const WaveHardware hardware = hardware_for(each_backend());
+    const bool echoes = GENERATE(false, true);
     std::vector<uint64_t> hashes;
     for (const int threads : {1, 2, 7}) {
         with_threads(threads, [&] {
-            BusyField field(hardware);
+            BusyField field(hardware, echoes);
             field.run(3, 0.25);
             hashes.push_back(hash_of(field.waves));
         });
@@ -98,10 +102,11 @@ TEST_CASE("the state is the same on 1, 2 and 7 threads") {
 }
 
 TEST_CASE("the state does not depend on how a device's buffers are split") {
-    BusyField whole(hardware_for(WaveBackend::Vulkan));
+    const bool echoes = GENERATE(false, true);
+    BusyField whole(hardware_for(WaveBackend::Vulkan), echoes);
     WaveHardware small = hardware_for(WaveBackend::Vulkan);
     small.buffer_limit = 40'000;
-    BusyField split(small);
+    BusyField split(small, echoes);
     whole.run(3, 0.25);
     split.run(3, 0.25);
     CHECK(hash_of(split.waves) == hash_of(whole.waves));
@@ -167,6 +172,9 @@ TEST_CASE("every slider of the waves works at either end, alone and with others"
         Random random(1, "slider ends", trial);
         for (int step = 0; step < 3; ++step) {
             push_sliders(table, trial < 12 ? 0.1 : 0.7, random);
+            // On a software device, a wave that goes up to the limit of its echoes takes seconds.
+            if (backend == WaveBackend::Vulkan)
+                field.params.max_echoes = std::min(field.params.max_echoes, 2000);
             field.params.exposure = trial % 5 == 0 && !world.wrap;
             field.params.shadow = static_cast<RockShadow>(random.below(2));
             for (size_t kind = 0; kind < kSourceNames.size(); ++kind)

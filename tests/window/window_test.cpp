@@ -357,3 +357,26 @@ TEST_CASE("the window outlasts a driver that has no image ready") {
     window.wait_until("a picture", [&] { return std::filesystem::exists(folder.path() / "throng-001.png"); });
     CHECK(quit(window) == "0");
 }
+
+TEST_CASE("at street level the window plays what the player hears, and needs no sound device") {
+    const test::ScratchFolder folder;
+    const bool has_device = GENERATE(true, false);
+    folder.write(
+        "field.toml",
+        std::string(kField) + "[player]\nat = [100, 100]\n[[emitter]]\nat = [110, 100]\nfrequency = 5\n");
+    LiveWindow window(folder, {"field.toml"}, has_device ? "ALSOFT_DRIVERS=null" : "ALSOFT_DRIVERS=wave");
+    const auto run_on = [&] {
+        const double until = window.number("time") + 0.6;
+        window.run_until("some waves to pass", [&] { return window.number("time") > until; });
+        return window.number("sounds_played");
+    };
+    CHECK(run_on() == 0);
+    window.key("Tab");
+    const double played = run_on();
+    CHECK((played > 0) == has_device);
+    window.click("menu.view");
+    type_into(window, "volume", "0");
+    window.click("menu.view");
+    CHECK(run_on() == played);
+    CHECK(quit(window) == "0");
+}

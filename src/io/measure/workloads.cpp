@@ -48,12 +48,18 @@ Workload clumped_workload(int count) {
     return workload;
 }
 
+Workload echo_workload(int count) {
+    Workload workload = wave_workload(count).with("waves.reflections", 2.0).with("waves.diffractions", 1.0);
+    workload.name = counted("echoes", count);
+    return workload;
+}
+
 /// The cost should follow the number of waves, and not the size of the town.
 std::vector<Workload> wave_suite() {
     Workload far_apart = wave_workload(100'000).with("world.size", Point(6000));
     far_apart.name += "-6km";
-    return {wave_workload(1000), wave_workload(10'000), wave_workload(100'000), far_apart,
-            wave_workload(1'000'000)};
+    return {wave_workload(1000),      wave_workload(10'000), wave_workload(100'000), far_apart,
+            wave_workload(1'000'000), echo_workload(1000),   echo_workload(10'000)};
 }
 
 /// The whole, and then each part alone in the same town.

@@ -12,7 +12,7 @@ class HeardWriter : public ResultWriter {
 public:
     HeardWriter(std::string path, std::span<const Listener> listeners) : file_(std::move(path)) {
         for (const Listener& listener : listeners) names_.push_back(csv_cell(listener.name));
-        file_.print("time,listener,wave,intensity\n");
+        file_.print("time,listener,wave,intensity,direction,path_length,bounces,diffractions\n");
     }
 
     void after_step(Simulation& simulation) override {
@@ -20,7 +20,8 @@ public:
         rows_.assign(heard.begin(), heard.end());
         std::ranges::stable_sort(rows_, {}, &Hearing::time);
         for (const Hearing& row : rows_) {
-            file_.print("{:.6f},{},{},{:.7g}\n", row.time, names_[row.listener], row.wave, row.intensity);
+            file_.print("{:.6f},{},{},{:.7g},{:.6f},{:.4f},{},{}\n", row.time, names_[row.listener], row.wave,
+                        row.intensity, row.direction(), row.path_length, row.bounces, row.diffractions);
         }
     }
 
@@ -45,8 +46,15 @@ public:
                 R"({}{{"id": {}, "source": "{}", "origin": [{}, {}], "radius": {:.10g}, "intensity": {:.10g}, "arcs": [)",
                 &wave == waves.data() ? "\n" : ",\n", wave.id, kSourceNames[static_cast<size_t>(wave.source)],
                 wave.origin.x, wave.origin.y, wave.radius, wave.intensity);
-            for (const Arc& arc : wave.arcs) {
-                file_.print("{}[{}, {}]", &arc == wave.arcs.data() ? "" : ", ", arc.start, arc.end);
+            print_arcs(wave.arcs);
+            file_.print(R"(], "echoes": [)");
+            for (const LiveEcho& echo : wave.echoes) {
+                file_.print(
+                    R"({}{{"centre": [{}, {}], "radius": {:.7g}, "intensity": {:.7g}, "bounces": {}, "diffractions": {}, "arcs": [)",
+                    &echo == wave.echoes.data() ? "" : ", ", echo.centre.x, echo.centre.y, echo.radius,
+                    echo.intensity, echo.bounces, echo.diffractions);
+                print_arcs(echo.arcs);
+                file_.print("]}}");
             }
             file_.print("]}}");
         }
@@ -55,6 +63,11 @@ public:
     }
 
 private:
+    void print_arcs(std::span<const Arc> arcs) {
+        for (const Arc& arc : arcs)
+            file_.print("{}[{}, {}]", &arc == arcs.data() ? "" : ", ", arc.start, arc.end);
+    }
+
     OutputFile file_;
 };
 

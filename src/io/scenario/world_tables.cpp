@@ -18,7 +18,13 @@ void declare_rock(Fields& fields, AddRock& add) {
 }
 
 void declare_wall(Fields& fields, AddWall& add) {
+    constexpr ParamInfo kShare{.min = 0, .max = 1};
+    WallSurface& surface = add.surface;
     fields.required("points", add.points);
+    if (fields.reading() || surface.absorption != WallSurface::kUsual)
+        fields.optional("absorption", surface.absorption, kShare);
+    if (fields.reading() || surface.transmission > 0)
+        fields.optional("transmission", surface.transmission, kShare);
 }
 
 void declare_erase(Fields& fields, EraseObstacles& erase) {
@@ -26,11 +32,13 @@ void declare_erase(Fields& fields, EraseObstacles& erase) {
     fields.required("radius", erase.radius, kAnyRadius);
 }
 
-/// Joins each segment to the one before if it begins where that ends.
+/// Joins each segment to the one before if it begins where that ends, and has the same surface.
 std::vector<AddWall> as_polylines(std::span<const Wall> walls) {
     std::vector<AddWall> polylines;
     for (const Wall& wall : walls) {
-        if (polylines.empty() || polylines.back().points.back() != wall.a) polylines.push_back({{wall.a}});
+        if (polylines.empty() || polylines.back().points.back() != wall.a ||
+            polylines.back().surface != wall.surface)
+            polylines.push_back({{wall.a}, wall.surface});
         polylines.back().points.push_back(wall.b);
     }
     return polylines;
@@ -59,7 +67,7 @@ void add_world_tables(std::vector<Table>& tables) {
         for (const Rock& rock : scenario.rocks) write({0, AddRock{rock}}, add);
     };
     Table walls = obstacle_table("wall", declare_wall, [](Scenario& scenario, const AddWall& add) {
-        for (const Wall& wall : walls_along(add.points)) scenario.walls.push_back(wall);
+        for (const Wall& wall : walls_along(add.points, add.surface)) scenario.walls.push_back(wall);
     });
     walls.write = [write = walls.write_event](const Scenario& scenario, const AddEntry& add) {
         for (const AddWall& polyline : as_polylines(scenario.walls)) write({0, polyline}, add);

@@ -42,9 +42,9 @@ void draw_following_curve(const Desk& desk) {
 
 void draw_intensity_curve(const Desk& desk) {
     const WaveParams& params = desk.bench.params().waves;
-    const double reach = reach_of(params.placed, params.threshold);
+    const double reach = reach_of(params.placed, params.threshold, params.spreading);
     const double threshold = std::log10(params.threshold);
-    const double first = std::log10(intensity_at(params.placed, 0));
+    const double first = std::log10(intensity_at(params.placed, 0, params.spreading));
     // The intensity spans many powers of ten, so its axis is logarithmic.
     const Box range{{0, std::floor(threshold) - 1},
                     {round_above(1.1 * std::max(reach, params.placed.radius)),
@@ -53,7 +53,9 @@ void draw_intensity_curve(const Desk& desk) {
                       "reach " + quantity_text(reach, "m"));
     chart.rule_at_y(threshold, faded(ink::kAmber, 0.6F));
     chart.curve(
-        [&](double radius) { return std::log10(std::max(intensity_at(params.placed, radius), 1e-30)); },
+        [&](double radius) {
+            return std::log10(std::max(intensity_at(params.placed, radius, params.spreading), 1e-30));
+        },
         ink::kBlue);
     chart.dot({reach, threshold}, 3, ink::kAmber);
     chart.label_axes(fmt::format("1e{:.0f}", range.max.y), "0", quantity_text(range.max.x, "m"));

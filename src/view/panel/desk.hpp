@@ -89,6 +89,7 @@ struct Desk {
     bool fit_wanted = false;        ///< once the size of the map's part of the window is known
     bool street = false;
     bool from_behind = true;
+    float volume = 80;  ///< %
     bool show_panel = true;
     bool show_plots = true;
     bool show_stages = false;
@@ -111,6 +112,8 @@ struct Desk {
 
     std::string device;
     bool waves_on_cpu = false;
+    bool lacks_sound_device = false;
+    uint64_t sounds_played = 0;
     double frame_rate = 0;
     std::vector<StageTimes::Stage> passes;  ///< of the last picture, by the device's clock
 

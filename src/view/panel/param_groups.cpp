@@ -43,6 +43,8 @@ constexpr std::array kGroupPlans{
     GroupPlan{Tab::Walkers, "More", "walkers.", "*"},
     GroupPlan{Tab::Waves, "Constants", "waves.", "energy mu speed radius threshold thickness_ratio", true,
               Curve::Intensity},
+    GroupPlan{Tab::Waves, "Echoes and corners", "waves.",
+              "reflections absorption diffractions pitch spreading", true},
     GroupPlan{Tab::Waves, "Lizards", "", "lizards.* sounds.lizard*"},
     GroupPlan{Tab::Waves, "Shadows and exposure", "waves.", "*"},
     GroupPlan{Tab::Waves, "Horns", "sounds.", "player_horn* driver_horn*"},

@@ -5,6 +5,7 @@
 #include <variant>
 #include <vector>
 
+#include "audio/voices.hpp"
 #include "crowd/boids.hpp"
 #include "crowd/walkers.hpp"
 #include "player/kinematics.hpp"
@@ -77,6 +78,7 @@ struct Report {
     std::array<uint64_t, kAgentKindNames.size()> counts{};
     uint64_t waves = 0;
     std::optional<PlayerReport> player;
+    std::vector<audio::Cue> cues;  ///< what the player has heard since the report before, at street level
     Selection inspected;
     Inspection inspection;
 

@@ -109,6 +109,8 @@ void draw_view_menu(Desk& desk) {
     toggle({"show.places", "Goals and listeners"}, desk.view.places);
     toggle({"show.plots", "Plots  (P)"}, desk.show_plots);
     toggle({"show.stages", "Stage times  (T)"}, desk.show_stages);
+    note(desk.lacks_sound_device ? "Sound: there is no device to play it" : "Sound, at street level");
+    edit_number(desk, {"volume", "Volume", 0, "off"}, &desk.volume, {.unit = "%", .min = 0, .max = 100});
     gap(2);
     key_item(desk, "view.fit", "Fit the map", "Home");
     key_item(desk, "view.bare", "Hide the whole panel", "F2");

@@ -24,8 +24,8 @@ void take_waves(Simulation& simulation, const Box& area, DrawnWaves& waves) {
     waves.threshold = params.threshold;
     waves.reach = 0;
     for (size_t source = 0; source < kSourceNames.size(); ++source) {
-        waves.reach = std::max(waves.reach,
-                               reach_of(constants_of(params, static_cast<Source>(source)), params.threshold));
+        waves.reach = std::max(waves.reach, reach_of(constants_of(params, static_cast<Source>(source)),
+                                                     params.threshold, params.spreading));
     }
 }
 

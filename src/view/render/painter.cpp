@@ -28,12 +28,13 @@ GroundPainter::GroundPainter(const Stage& stage)
                                    .fragment_shader = "stroke",
                                    .inputs = {ground_input()},
                                    .blend = true})),
-      arc_(stage.make_pipeline(
-          {.vertex_shader = "arc",
-           .fragment_shader = "arc",
-           .inputs = {{VK_VERTEX_INPUT_RATE_INSTANCE, sizeof(DrawnArc), {kFloat4, kFloat3, kUint}}},
-           .strip = true,
-           .blend = true})) {}
+      arc_(stage.make_pipeline({.vertex_shader = "arc",
+                                .fragment_shader = "arc",
+                                .inputs = {{VK_VERTEX_INPUT_RATE_INSTANCE,
+                                            sizeof(DrawnArc),
+                                            {kFloat4, kFloat3, kUint, kFloat4, kFloat2}}},
+                                .strip = true,
+                                .blend = true})) {}
 
 void GroundPainter::draw_coats(Canvas& canvas, int deck) const {
     const glm::vec4 slabs(glm::mod(canvas.shot.origin(), double{shader::kSlabPeriod}), 0, 0);

@@ -94,7 +94,17 @@ void Run::step() {
     stretch_seconds_ += last_steps_.emplace_back(seconds_of([&] { timeline_.step(); }));
     ++stretch_steps_;
     average_stages();
+    note_cues();
     if (trends_.is_due(simulation_.tick().time)) sample();
+}
+
+void Run::note_cues() {
+    // Older ones are from a seek, or from a run far faster than real time.
+    constexpr double kFresh = 0.5;  // s
+    const double now = simulation_.tick().time;
+    std::erase_if(cues_, [&](const audio::Cue& cue) { return cue.time < now - kFresh || cue.time > now; });
+    for (const Hearing& hearing : simulation_.waves().microphone_hearings())
+        cues_.push_back(audio::cue_of(hearing, simulation_.player().pose().heading));
 }
 
 void Run::average_stages() {
@@ -164,6 +174,8 @@ void Run::describe(const Viewpoint& viewpoint, Report& report) {
     report.player = player.present()
                         ? std::optional<PlayerReport>({player.pose(), player.speed(), player.on_foot()})
                         : std::nullopt;
+    report.cues = std::exchange(cues_, {});
+    simulation_.listen_as_player(viewpoint.camera.eye.has_value());
     report.inspected = viewpoint.selection;
     report.inspection =
         std::visit(Overloaded{[](std::monostate /*nothing*/) { return Inspection(); },

@@ -32,6 +32,7 @@ public:
     Messages take_warnings();
 
 private:
+    void note_cues();
     void sample();
     void average_stages();
 
@@ -41,6 +42,7 @@ private:
     Trends trends_;
     AgentKind plotted_ = AgentKind::Vehicle;
     std::vector<Body> bodies_;
+    std::vector<audio::Cue> cues_;
     bool told_divergence_ = false;
     std::optional<PressPedals> pedals_;  ///< as the user holds them, whatever step the run is at
 

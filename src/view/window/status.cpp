@@ -94,6 +94,8 @@ std::string status_text(const Desk& desk, uint64_t frame) {
     lines.add("unsaved", desk.bench.unsaved());
     lines.add("paused", desk.paused);
     lines.add("street", desk.camera.eye.has_value());
+    lines.add("volume", desk.volume);
+    lines.add("sounds_played", desk.sounds_played);
     lines.add("typing", ImGui::GetIO().WantTextInput);
     lines.add("problem", desk.problem);
     lines.add("notice", desk.notices.empty() ? "" : desk.notices.back().text);

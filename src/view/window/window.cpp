@@ -9,6 +9,7 @@
 #include "view/panel/panel.hpp"
 #include "view/window/screen.hpp"
 #include "view/window/session.hpp"
+#include "view/window/speakers.hpp"
 #include "view/window/status.hpp"
 
 namespace throng {
@@ -79,6 +80,7 @@ public:
             const double seconds = seconds_since(std::exchange(frame_start_, WallClock::now()));
             desk_.passes = screen_.finish_frame();
             session_.update(seconds);
+            play_cues();
             screen_.begin_frame(events);
             take_events(events);
             take_held_keys(seconds);
@@ -107,6 +109,23 @@ private:
             last_stir_ = WallClock::now();
         }
         return events;
+    }
+
+    /// All come a little after the picture, so that those heard between two frames keep their spacing.
+    void play_cues() {
+        constexpr double kLatency = 0.05;  // s
+        const std::vector<audio::Cue> cues = std::exchange(desk_.report.cues, {});
+        if (!speakers_ && desk_.street) speakers_.emplace(open_sound_device());
+        if (!speakers_) return;
+        desk_.lacks_sound_device = !speakers_->work();
+        const float loudness = desk_.street ? desk_.volume / 100 : 0;
+        speakers_->set_volume(loudness * loudness);
+        if (desk_.paused || loudness == 0) return;
+        const double shown = desk_.report.tick.time - desk_.lag;
+        for (const audio::Cue& cue : cues) {
+            if (speakers_->play(cue, kLatency + (cue.time - shown) / kSpeeds[desk_.speed]))
+                ++desk_.sounds_played;
+        }
     }
 
     void take_events(const InputEvents& events) {
@@ -187,6 +206,7 @@ private:
     WallClock::time_point count_start_ = frame_start_;
     uint64_t frames_ = 0;
     uint64_t frames_at_count_start_ = 0;
+    std::optional<Speakers> speakers_;  ///< from the first visit to street level on
     Stick pedals_;
     bool screenshot_wanted_ = false;
     bool quitting_ = false;

@@ -18,10 +18,11 @@ namespace throng::kernel {
 
 constexpr size_t kWordsPerExposureCell = 3;
 
-/// Waves that join, with their sectors.
+/// Waves that join, with their sectors and beams.
 struct Arrivals {
     std::vector<Birth> births;
     std::vector<Sector> sectors;
+    std::vector<Beam> beams;
 };
 
 /// All of it stays as it is until the step is finished.
@@ -36,6 +37,7 @@ struct StepWork {
 struct StepResults {
     std::vector<Heard> heard;
     std::vector<uint> deaths;  ///< slots
+    bool overrun = false;      ///< a wave has lost its echoes, for having too many
 };
 
 class Engine {
@@ -52,6 +54,8 @@ public:
     virtual void load_exposure(std::span<const uint> words) = 0;
     /// In no fixed order.
     virtual std::vector<Sector> read_sectors() = 0;
+    virtual std::vector<Beam> read_beams() = 0;
+    virtual bool has_beams() const = 0;
     virtual std::vector<uint> read_exposure() = 0;
     virtual void draw(const Rules& rules, vec4 centre, vec2 half_size, ArcList& list) = 0;
 };

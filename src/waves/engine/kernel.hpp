@@ -20,24 +20,38 @@ using std::exp;
 using std::floor;
 using std::sqrt;
 
-/// What one chunk of sectors gives rise to. Aligned, so that threads share no cache line.
+/// What one chunk of sectors or waves gives rise to. Aligned, so that threads share no cache line.
 struct alignas(64) Harvest {
     std::vector<Task> deferred;
     std::vector<Sector> kept;
     std::vector<Heard> heard;
+    bool overrun = false;
+};
+
+/// The echoes of one wave, while a thread steps them.
+struct alignas(64) BeamWork {
+    std::vector<Trace> traces;
+    std::vector<Beam> kept;
+};
+
+struct GridView {
+    const uint* starts = nullptr;
+    const Obstacle* items = nullptr;
 };
 
 struct Kernel {
     const Rules& rules;
     const Wave* waves = nullptr;
-    const uint* wall_starts = nullptr;
-    const Obstacle* walls = nullptr;
-    const uint* rock_starts = nullptr;
-    const Obstacle* rocks = nullptr;
+    GridView walls{};
+    GridView rocks{};
+    GridView faces{};
+    GridView corners{};
+    const vec4* surfaces = nullptr;
     const uint* ear_heads = nullptr;
     const EarNode* ears = nullptr;
     uint* exposure = nullptr;
     Harvest* harvest = nullptr;
+    BeamWork* beam_work = nullptr;
 
 #define PRECISE
 #define IN(Type) const Type&
@@ -46,9 +60,12 @@ struct Kernel {
 #include "waves/geometry.glsl"
 #include "waves/scan.glsl"
 // These need the types of scan.glsl.
+#include "waves/beam.glsl"
+#include "waves/divide.glsl"
 #include "waves/draw.glsl"
 #include "waves/listen.glsl"
 #include "waves/sweep.glsl"
+#include "waves/trace.glsl"
 #undef PRECISE
 #undef IN
 #undef INOUT
@@ -63,14 +80,25 @@ struct Kernel {
         return std::atomic_ref(word).fetch_add(amount, std::memory_order_relaxed);
     }
 
-    uint first_item(bool of_rocks, uint cell) const { return (of_rocks ? rock_starts : wall_starts)[cell]; }
-    const Obstacle& obstacle(bool of_rocks, uint item) const { return (of_rocks ? rocks : walls)[item]; }
+    uint first_item(bool of_rocks, uint cell) const { return (of_rocks ? rocks : walls).starts[cell]; }
+    const Obstacle& obstacle(bool of_rocks, uint item) const {
+        return (of_rocks ? rocks : walls).items[item];
+    }
+    uint first_face(bool of_corners, uint cell) const { return (of_corners ? corners : faces).starts[cell]; }
+    const Obstacle& face(bool of_corners, uint item) const {
+        return (of_corners ? corners : faces).items[item];
+    }
+    vec2 surface_of(uint wall) const { return surfaces[wall]; }
     uint first_ear(uint cell) const { return ear_heads[cell]; }
     const EarNode& ear_node(uint index) const { return ears[index]; }
     bool has(uint feature) const { return (rules.features & feature) != 0; }
     static bool exhausted() { return false; }
     void defer(const Task& task) const { harvest->deferred.push_back(task); }
     void keep(Sector sector) const { harvest->kept.push_back(sector); }
+    void defer_trace(const Trace& trace) const { beam_work->traces.push_back(trace); }
+    void keep_beam(const Beam& beam) const { beam_work->kept.push_back(beam); }
+    const Beam& kept_beam(uint index) const { return beam_work->kept[index]; }
+    bool is_overrun(uint /*slot*/) const { return beam_work->kept.size() > rules.most_beams; }
     bool report(const Heard& hearing) const {
         harvest->heard.push_back(hearing);
         return true;

@@ -1,8 +1,10 @@
 #include "waves/engine/obstacle_grid.hpp"
 
 #include <numeric>
+#include <utility>
 
 #include "core/error.hpp"
+#include "waves/engine/corners.hpp"
 
 namespace throng::kernel {
 namespace {
@@ -13,18 +15,22 @@ constexpr double kMostLapsOfAnObstacle = 100;
 /// An exact shadow reaches this many radii from the centre of its rock at the moment of contact.
 constexpr double kShadowReach = 1.42;
 
-/// A wall, or a rock as a segment of no length.
+/// A wall, or a rock or a corner as a segment of no length.
 struct Footprint {
     Point a;
     Point b;
     double radius;
+    WallSurface surface{};
+    std::optional<vec4> traits{};  ///< Obstacle::b, unless it is a wall
 
     Box box() const { return Box::spanning(a, b).grown(kShadowReach * radius); }
-    Obstacle record() const { return {place_of(a), radius > 0 ? vec4(radius, 0, 0, 0) : place_of(b)}; }
+    Obstacle record() const { return {place_of(a), traits.value_or(place_of(b))}; }
 };
 
 /// What hangs over an edge of a world that wraps comes in again at the opposite one.
-std::vector<Footprint> with_copies(const std::vector<Footprint>& footprints, const Box& bounds) {
+std::vector<Footprint> with_copies(std::vector<Footprint> footprints, const World& world) {
+    if (!world.wrap) return footprints;
+    const Box& bounds = world.bounds;
     std::vector<Footprint> copies;
     for (const Footprint& footprint : footprints) {
         const Point laps = footprint.box().size() / bounds.size();
@@ -38,7 +44,9 @@ std::vector<Footprint> with_copies(const std::vector<Footprint>& footprints, con
         for (int y = low.y; y <= high.y; ++y) {
             for (int x = low.x; x <= high.x; ++x) {
                 const Point shift = Point(x, y) * bounds.size();
-                copies.push_back({footprint.a + shift, footprint.b + shift, footprint.radius});
+                copies.push_back(footprint);
+                copies.back().a += shift;
+                copies.back().b += shift;
             }
         }
     }
@@ -78,13 +86,12 @@ void for_each_cell(const Footprint& footprint, const Grid& grid, Point corner, c
     }
 }
 
-void rebuild(ObstacleGrid& index, std::vector<Footprint> footprints, const World& world) {
+void rebuild(ObstacleGrid& index, const std::vector<Footprint>& footprints, const World& world) {
     index = {.version = index.version + 1};
     if (footprints.empty()) return;
     Box area;
     if (world.wrap) {
         area = world.bounds;
-        footprints = with_copies(footprints, area);
     } else {
         for (const Footprint& footprint : footprints) area.add(footprint.box());
     }
@@ -97,34 +104,74 @@ void rebuild(ObstacleGrid& index, std::vector<Footprint> footprints, const World
     }
     std::partial_sum(index.starts.begin(), index.starts.end(), index.starts.begin());
     index.items.resize(index.starts.back());
+    if (std::ranges::any_of(footprints, [](const Footprint& each) { return each.surface != WallSurface{}; }))
+        index.surfaces.resize(index.items.size());
     for (const Footprint& footprint : footprints) {
         const Obstacle record = footprint.record();
-        for_each_cell(footprint, index.grid, area.min,
-                      [&](size_t cell) { index.items[--index.starts[cell]] = record; });
+        const vec4 surface(footprint.surface.absorption, footprint.surface.transmission, 0, 0);
+        for_each_cell(footprint, index.grid, area.min, [&](size_t cell) {
+            const uint item = --index.starts[cell];
+            index.items[item] = record;
+            if (!index.surfaces.empty()) index.surfaces[item] = surface;
+        });
     }
+}
+
+std::vector<Footprint> rock_footprints(const World& world) {
+    std::vector<Footprint> rocks;
+    for (const Rock& rock : world.obstacles.rocks()) {
+        if (rock.radius > 0) rocks.push_back({rock.at, rock.at, rock.radius, {}, vec4(rock.radius, 0, 1, 0)});
+    }
+    return with_copies(std::move(rocks), world);
+}
+
+std::vector<Footprint> wall_footprints(const World& world) {
+    std::vector<Footprint> walls;
+    for (const std::span<const Wall> list :
+         {world.obstacles.building_walls(), world.obstacles.placed_walls()}) {
+        for (const Wall& wall : list) walls.push_back({wall.a, wall.b, 0, wall.surface});
+    }
+    return with_copies(std::move(walls), world);
 }
 
 }  // namespace
 
 void ObstacleGrids::follow(const World& world) {
-    const Obstacles& obstacles = world.obstacles;
-    if (revision_ == obstacles.revision()) return;
-    revision_ = obstacles.revision();
+    if (std::exchange(revision_, world.obstacles.revision()) == world.obstacles.revision()) return;
+    faces_are_current_ = false;
+    rebuild(rocks_, rock_footprints(world), world);
+    follow_walls(world);
+}
 
-    std::vector<Footprint> rocks;
-    for (const Rock& rock : obstacles.rocks()) {
-        if (rock.radius > 0) rocks.push_back({rock.at, rock.at, rock.radius});
+void ObstacleGrids::follow_for_beams(const World& world, bool with_corners) {
+    if (!std::exchange(faces_are_current_, true)) {
+        std::vector<Footprint> faces = wall_footprints(world);
+        std::ranges::copy(rock_footprints(world), std::back_inserter(faces));
+        rebuild(faces_, faces, world);
     }
-    rebuild(rocks_, std::move(rocks), world);
+    if (with_corners && !std::exchange(corners_are_current_, true)) find_corners(world);
+}
 
-    const auto same = [](const Wall& one, const Wall& other) { return one.a == other.a && one.b == other.b; };
-    if (placed_walls_ && std::ranges::equal(*placed_walls_, obstacles.placed_walls(), same)) return;
-    placed_walls_.emplace(obstacles.placed_walls().begin(), obstacles.placed_walls().end());
-    std::vector<Footprint> walls;
-    for (const std::span<const Wall> list : {obstacles.building_walls(), obstacles.placed_walls()}) {
-        for (const Wall& wall : list) walls.push_back({wall.a, wall.b, 0});
+void ObstacleGrids::follow_walls(const World& world) {
+    const std::span<const Wall> placed = world.obstacles.placed_walls();
+    if (placed_walls_ && std::ranges::equal(*placed_walls_, placed)) return;
+    placed_walls_.emplace(placed.begin(), placed.end());
+    any_wall_transmits_ =
+        std::ranges::any_of(placed, [](const Wall& wall) { return wall.surface.transmission > 0; });
+    corners_are_current_ = false;
+    rebuild(walls_, wall_footprints(world), world);
+}
+
+void ObstacleGrids::find_corners(const World& world) {
+    std::vector<Wall> walls;
+    for (const Footprint& wall : wall_footprints(world)) walls.push_back({wall.a, wall.b});
+    std::vector<Footprint> corners;
+    for (const auto& [at, first, last] : corners_of(walls)) {
+        // A corner must be found once, so in a world that wraps only one of its copies counts.
+        if (world.wrap && glm::floor((at - world.bounds.min) / world.bounds.size()) != Point(0)) continue;
+        corners.push_back({at, at, 0, {}, vec4(first, last)});
     }
-    rebuild(walls_, std::move(walls), world);
+    rebuild(corners_, corners, world);
 }
 
 float ObstacleGrids::ring_depth() const {

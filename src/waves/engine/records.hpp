@@ -21,11 +21,19 @@ using glm::vec4;
 #undef CONSTANT
 
 static_assert(kSourceCount == kSourceNames.size());
-static_assert(sizeof(Wave) == 32 && sizeof(Birth) == 48 && sizeof(EarNode) == 32 && sizeof(Heard) == 24);
+static_assert(sizeof(Wave) == 32 && sizeof(Birth) == 48 && sizeof(EarNode) == 32 && sizeof(Heard) == 40);
+static_assert(sizeof(Beam) == 80 && sizeof(Trace) == 128);
 static_assert(sizeof(Grid) % 16 == 0 && sizeof(SourceRules) % 16 == 0 && sizeof(GroupRules) % 16 == 0);
 
 inline void transfer_fields(Archive& archive, Sector& sector) {
     archive("wave", sector.wave, "start", sector.start, "width", sector.width, "radius", sector.radius);
+}
+
+inline void transfer_fields(Archive& archive, Beam& beam) {
+    archive("x", beam.origin.x, "y", beam.origin.y, "fine_x", beam.origin.z, "fine_y", beam.origin.w);
+    archive("image", beam.image, "entry", beam.entry, "stop", beam.stop, "wave", beam.wave, "start",
+            beam.start, "width", beam.width, "turns", beam.turns, "state", beam.state, "gain", beam.gain);
+    archive("offset", beam.offset, "radius", beam.radius, "wake", beam.wake, "until", beam.until);
 }
 
 /// A multiple of 1/64, which floats add and subtract exactly up to 262 km, and the remainder.

@@ -49,11 +49,15 @@ Programs::Programs(std::shared_ptr<gpu::Device> device)
 
 const gpu::ComputePipeline& Programs::pipeline(Program program, uint32_t features) {
     constexpr std::array kFiles{"birth.comp.spv",  "sweep.comp.spv", "hear.comp.spv",
-                                "expose.comp.spv", "reap.comp.spv",  "draw.comp.spv"};
+                                "expose.comp.spv", "reap.comp.spv",  "draw.comp.spv",
+                                "resume.comp.spv", "trace.comp.spv", "advance.comp.spv"};
     // Most maps have no rocks and do not wrap. More variants would mean more pauses to build them.
     constexpr uint32_t kRare = kAnyRocks | kWrapping;
-    const bool scans = program == Program::Sweep || program == Program::Hear || program == Program::Expose;
-    const std::array built{scans && (features & kRare) == 0 ? ~kRare : UINT32_MAX};
+    const bool listens = program == Program::Hear || program == Program::Expose;
+    const bool scans = listens || program == Program::Sweep || program == Program::Trace;
+    const uint32_t left_out =
+        (scans && (features & kRare) == 0 ? kRare : 0) | (listens ? kEchoes & ~features : 0);
+    const std::array built{~left_out};
     const std::string_view spirv = find_embedded(wave_shaders(), kFiles[static_cast<size_t>(program)]);
     const std::scoped_lock lock(mutex_);
     return pipelines_.try_emplace({program, built[0]}, *device_, layout_, spirv, built).first->second;

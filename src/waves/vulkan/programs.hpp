@@ -9,7 +9,7 @@
 
 namespace throng::kernel {
 
-enum class Program : uint8_t { Birth, Sweep, Hear, Expose, Reap, Draw };
+enum class Program : uint8_t { Birth, Sweep, Hear, Expose, Reap, Draw, Resume, Trace, Advance };
 
 /// Building a pipeline can take a second, so each is built when first used, and shared by all simulations on
 /// its device.

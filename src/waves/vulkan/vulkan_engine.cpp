@@ -14,6 +14,24 @@ constexpr uint64_t kBytesPerSlot = 2048;
 constexpr uint64_t kMostSlotsPerBank = 1U << 17U;
 constexpr int kFewestRounds = 2;
 
+/// How many rounds of one kind to record, by how many have had work lately.
+class RoundGuess {
+public:
+    operator int() const { return rounds_; }
+    /// For a further submission in the same step.
+    void go_on(int busy) { set(busy + 2); }
+    /// An idle round costs little beside a second submission, so it lets go of them slowly.
+    void end_step(int busy) {
+        if (++steps_ % 16 == 0 || busy >= rounds_) set(std::max(busy + 1, rounds_ - 2));
+    }
+
+private:
+    void set(int wanted) { rounds_ = std::clamp(wanted + wanted % 2, kFewestRounds, int{kMostRounds}); }
+
+    int rounds_ = 4;
+    uint64_t steps_ = 0;
+};
+
 struct DeviceObstacles {
     explicit DeviceObstacles(const PoolSite& site)
         : starts(site, "cells of obstacles", sizeof(uint)), items(site, "obstacles", sizeof(Obstacle)) {}
@@ -50,7 +68,11 @@ public:
     void begin_step(const StepWork& work, StageTimes& times) override {
         times.run("waves.submit", [&] {
             rules_ = work.rules;
+            const ObstacleGrid& faces = work.obstacles.faces();
+            if (faces_.version != faces.version) surfaces_.stage(std::as_bytes(std::span(faces.surfaces)));
             walls_.follow(work.obstacles.walls());
+            faces_.follow(faces);
+            corners_.follow(work.obstacles.corners());
             rocks_.follow(work.obstacles.rocks());
             ear_heads_.stage(std::as_bytes(work.ears.heads()));
             ears_.stage(std::as_bytes(work.ears.nodes()));
@@ -61,15 +83,16 @@ public:
 
     void finish_step(StepResults& results, StageTimes& times) override {
         times.run("waves.wait", [&] {
-            int busy_rounds = collect(results, times);
+            Rounds busy;
+            collect(busy, results, times);
             while (!busy_banks_.empty()) {
-                set_rounds(busy_rounds + 2);
+                sweep_rounds_.go_on(busy.sweep);
+                trace_rounds_.go_on(busy.trace);
                 submit();
-                busy_rounds = std::max(busy_rounds, collect(results, times));
+                collect(busy, results, times);
             }
-            // An idle round costs little beside a second submission, so let go of them slowly.
-            if (++steps_ % 16 == 0 || busy_rounds >= rounds_)
-                set_rounds(std::max(busy_rounds + 1, rounds_ - 2));
+            sweep_rounds_.end_step(busy.sweep);
+            trace_rounds_.end_step(busy.trace);
         });
     }
 
@@ -96,22 +119,33 @@ public:
         return sectors;
     }
 
+    std::vector<Beam> read_beams() override {
+        std::vector<Beam> beams;
+        for (const Bank& bank : std::views::values(banks_)) bank.append_beams(beams);
+        return beams;
+    }
+
+    bool has_beams() const override {
+        return std::ranges::any_of(banks_, [](const auto& entry) { return entry.second.beam_count() > 0; });
+    }
+
     std::vector<uint> read_exposure() override {
         std::vector<uint> words(exposure_words_);
         gpu::download(site_.device, exposure_.pool(), std::as_writable_bytes(std::span(words)));
         return words;
     }
 
-    /// Should more arcs be in view than one buffer holds (four million at least), the rest are not drawn.
+    /// Should more arcs be in view than one buffer holds (two million at least), the rest are not drawn.
     void draw(const Rules& rules, vec4 centre, vec2 half_size, ArcList& list) override {
         uint64_t bytes = 0;
-        for (const Bank& bank : std::views::values(banks_)) bytes += bank.sector_count() * sizeof(DrawnArc);
+        for (const Bank& bank : std::views::values(banks_))
+            bytes += (bank.sector_count() + 2 * uint64_t{bank.beam_count()}) * sizeof(DrawnArc);
         if (!list.on_device || list.on_device->size() < std::min(bytes, site_.byte_limit)) {
             list.on_device = arc_buffer(std::min(bytes + bytes / 2, site_.byte_limit));
         }
         const auto room = static_cast<uint>(list.on_device->size() / sizeof(DrawnArc));
         for (Bank& bank : std::views::values(banks_)) {
-            if (bank.sector_count() == 0) continue;
+            if (bank.sector_count() + bank.beam_count() == 0) continue;
             VkCommandBuffer commands = commands_.begin();
             bank.bind(shared_buffers(), *list.on_device);
             vkCmdUpdateBuffer(commands, rules_buffer_, 0, sizeof(Rules), &rules);
@@ -133,11 +167,6 @@ private:
         return {held, &held->second};
     }
 
-    /// An even number, so that the tasks left over lie in the half of their pool that round 0 reads.
-    void set_rounds(int wanted) {
-        rounds_ = std::clamp(wanted + wanted % 2, kFewestRounds, int{kMostRounds});
-    }
-
     void add_bank(uint first_slot) { banks_.try_emplace(first_slot, *programs_, site_, first_slot); }
 
     Bank& bank_of(uint slot) {
@@ -150,6 +179,7 @@ private:
     void hand_out(const Arrivals& arrivals) {
         for (const Birth& birth : arrivals.births) bank_of(birth.slot).add(birth);
         for (const Sector& sector : arrivals.sectors) bank_of(sector.wave).add(sector);
+        for (const Beam& beam : arrivals.beams) bank_of(beam.wave).add(beam);
     }
 
     void admit(const Arrivals& arrivals) {
@@ -182,43 +212,51 @@ private:
         return {rules_,
                 rules_buffer_,
                 exposure_.pool(),
-                {walls_.starts, walls_.items, rocks_.starts, rocks_.items, ear_heads_, ears_}};
+                {walls_.starts, walls_.items, rocks_.starts, rocks_.items, faces_.starts, faces_.items,
+                 corners_.starts, corners_.items, surfaces_, ear_heads_, ears_}};
     }
 
     void send_shared(VkCommandBuffer commands) {
         vkCmdUpdateBuffer(commands, rules_buffer_, 0, sizeof(Rules), &rules_);
         walls_.send(commands);
         rocks_.send(commands);
+        faces_.send(commands);
+        corners_.send(commands);
+        surfaces_.send(commands);
         ear_heads_.send(commands);
         ears_.send(commands);
     }
 
     void submit() {
         for (Bank* bank : busy_banks_) {
-            bank->submit(shared_buffers(), rounds_, [&](VkCommandBuffer commands) {
+            bank->submit(shared_buffers(), {sweep_rounds_, trace_rounds_}, [&](VkCommandBuffer commands) {
                 if (bank == busy_banks_.front()) send_shared(commands);
             });
         }
     }
 
-    int collect(StepResults& results, StageTimes& times) {
-        int busy_rounds = 0;
-        for (Bank* bank : busy_banks_)
-            busy_rounds = std::max(busy_rounds, bank->collect(rounds_, results, times));
+    /// Raises `busy` to the most rounds that had work in any bank.
+    void collect(Rounds& busy, StepResults& results, StageTimes& times) {
+        for (Bank* bank : busy_banks_) {
+            const Rounds own = bank->collect(results, times);
+            busy = {std::max(busy.sweep, own.sweep), std::max(busy.trace, own.trace)};
+        }
         list_busy_banks();
-        return busy_rounds;
     }
 
     std::shared_ptr<Programs> programs_;  ///< holds the device
     PoolSite site_;
     uint bank_slots_;
     Rules rules_{};
-    int rounds_ = 4;
-    uint64_t steps_ = 0;
+    RoundGuess sweep_rounds_;
+    RoundGuess trace_rounds_;
 
     gpu::Buffer rules_buffer_;
     DeviceObstacles walls_{site_};
     DeviceObstacles rocks_{site_};
+    DeviceObstacles faces_{site_};
+    DeviceObstacles corners_{site_};
+    Table surfaces_{site_, "obstacles", sizeof(vec4)};
     Table ear_heads_{site_, "cells of ears", sizeof(uint)};
     Table ears_{site_, "ears", sizeof(EarNode)};
     StagedPool exposure_{site_, "words of the exposure map", sizeof(uint)};
