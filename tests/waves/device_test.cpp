@@ -156,6 +156,15 @@ TEST_CASE("the first half of a step does not wait for the device") {
     CHECK_THROWS(field.waves.finish_step(times));
 }
 
+TEST_CASE("a wave that ends in a step with more hearings than there was room for is heard by all") {
+    Field field(WaveBackend::Vulkan, open_world());
+    const std::vector<Ear> ears(5000, Ear{{30, 0}});
+    field.emit({0, 0}, Source::Siren);
+    field.step(10, {.groups = std::array{EarGroup{ears}}});
+    CHECK(field.waves.alive() == 0);
+    CHECK(field.waves.hearings(0).size() == ears.size());
+}
+
 TEST_CASE("waves whose arcs outgrow one buffer are spread over more") {
     WaveHardware small = hardware_for(WaveBackend::Vulkan);
     small.buffer_limit = 65536;  // 4,096 arcs

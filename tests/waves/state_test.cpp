@@ -90,6 +90,7 @@ TEST_CASE("waves saved on one backend go on, to rounding, on the other") {
 TEST_CASE("the state is the same on 1, 2 and 7 threads") {
     const WaveHardware hardware = hardware_for(each_backend());
     const bool echoes = GENERATE(false, true);
+    CAPTURE(hardware.backend, echoes);
     std::vector<uint64_t> hashes;
     for (const int threads : {1, 2, 7}) {
         with_threads(threads, [&] {
