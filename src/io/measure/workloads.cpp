@@ -51,7 +51,7 @@ Workload clumped_workload(int count) {
 Workload echo_workload(int count) {
     Workload workload = wave_workload(count).with("waves.reflections", 2.0).with("waves.diffractions", 1.0);
     workload.name = counted("echoes", count);
-    return workload;
+    return workload.with("waves.max_echoes", 1e9);
 }
 
 /// The cost should follow the number of waves, and not the size of the town.
