@@ -9,6 +9,10 @@ if(THRONG_LIBRARY)
     set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 endif()
 
+# The kernels keep vectors in structs, which instruction sets of scalable width forbid. SSSE3 would be one
+# more copy to compile, for hardly any processor that SSE4 does not serve.
+set(THRONG_SIMD_TARGETS "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+
 # Gives TARGET the project's flags and every source below FOLDER. In a unity build each directory is one
 # unit, except *_simd.cpp (Highway includes those once per instruction set) and *_impl.cpp (the bodies of
 # header-only libraries).

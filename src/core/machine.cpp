@@ -47,10 +47,14 @@ uint64_t peak_memory_bytes() {
     return static_cast<uint64_t>(usage.ru_maxrss) * 1024;
 }
 
-void reset_peak_memory() {
+void return_freed_memory() {
 #ifdef __GLIBC__
     malloc_trim(0);
 #endif
+}
+
+void reset_peak_memory() {
+    return_freed_memory();
     std::ofstream("/proc/self/clear_refs") << "5";
 }
 

@@ -18,4 +18,8 @@ uint64_t available_memory_bytes();
 
 std::string processor_name();
 
+/// A draft is millions of small blocks, whose memory the allocator would keep beside the network's large
+/// arrays.
+void return_freed_memory();
+
 }  // namespace throng

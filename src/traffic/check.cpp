@@ -2,7 +2,9 @@
 // or approvals.
 #include <fmt/core.h>
 
-#include "traffic/drive/stages.hpp"
+#include "core/box_grid.hpp"
+#include "core/parallel.hpp"
+#include "traffic/poses.hpp"
 
 namespace throng::driving {
 namespace {
@@ -16,7 +18,7 @@ constexpr double kCheckCell = 20;  // m
 constexpr size_t kCheckChunk = 512;
 
 struct Checked {
-    const Mover* mover = nullptr;
+    Slot slot = kNobody;
     Body body;
     float moved = 0;   ///< m in the last step
     float radius = 0;  ///< of the body
@@ -25,26 +27,27 @@ struct Checked {
 
 class Checker {
 public:
-    explicit Checker(const State& state) : state_(state), network_(state.network()) {
-        for_each_vehicle(state, Box::everywhere(), [&](uint32_t /*lane*/, const Mover& mover) {
+    explicit Checker(const State& state)
+        : state_(state), network_(state.network()), vehicles_(state.roads.vehicles) {
+        for_each_vehicle(state, Box::everywhere(), [&](Slot slot) {
             // One that has not been through a step has not come from anywhere.
-            const bool has_moved = !mover.is(Mover::Wreck) && state.steps > 0;
-            all_.push_back({&mover, {}, has_moved ? mover.speed * static_cast<float>(state.dt) : 0});
+            const bool has_moved = !vehicles_.is(slot, Flag::Wreck) && state.steps > 0;
+            all_.push_back({slot, {}, has_moved ? vehicles_.speeds[slot] * static_cast<float>(state.dt) : 0});
         });
     }
 
     void run(Messages& violations) {
-        if (all_.size() != state_.counters.running) {
+        if (all_.size() != state_.demand.counts.running) {
             violations.push_back(fmt::format("{} vehicles are on the roads, but {} should be", all_.size(),
-                                             state_.counters.running));
+                                             state_.demand.counts.running));
         }
         std::vector<Box> boxes(all_.size());
         parallel_each(all_.size(), kCheckChunk, [&](size_t i) {
             Checked& it = all_[i];
-            it.body = body_of(state_, *it.mover);
+            it.body = body_of(state_, it.slot);
             if (is_finite(it.body)) {
                 it.radius = std::sqrt(it.body.length * it.body.length + it.body.width * it.body.width) / 2;
-                it.halfway = it.moved > kSweepStep / 2 ? body_of(state_, *it.mover, it.moved / 2).centre
+                it.halfway = it.moved > kSweepStep / 2 ? body_of(state_, it.slot, it.moved / 2).centre
                                                        : it.body.centre;
             }
             boxes[i] = Box::around(it.halfway, reach_of(it));
@@ -59,10 +62,24 @@ public:
                 });
             }
         });
+        check_reservations(violations);
         for (const Messages& some : found) violations.insert(violations.end(), some.begin(), some.end());
     }
 
 private:
+    /// Each belongs to the cluster ahead of its holder or, once entered, to the one behind.
+    void check_reservations(Messages& violations) const {
+        for (uint32_t cluster = 0; cluster < state_.roads.clusters.size(); ++cluster) {
+            for (const Reservation& it : state_.roads.clusters[cluster].reservations) {
+                const LaneLayout& lane = state_.layout.lanes[vehicles_[it.slot].lane];
+                if ((it.stage == Reservation::Stage::Entered ? lane.upstream : lane.cluster) == cluster)
+                    continue;
+                violations.push_back(
+                    fmt::format("vehicle {} holds a junction that it has left", vehicles_.trip(it.slot).id));
+            }
+        }
+    }
+
     static bool is_finite(const Body& body) {
         return std::isfinite(body.centre.x + body.centre.y + body.heading + body.speed + body.length);
     }
@@ -71,12 +88,10 @@ private:
         return it.radius + kSwerve * std::max(it.moved / 2, std::min(it.moved, kSweepStep / 2));
     }
 
-    const Progress& progress_of(const Checked& it) const { return state_.fleet.progress[it.mover->slot]; }
-
     std::string place_of(const Checked& it) const {
         return fmt::format("at ({:.1f}, {:.1f}), {} {}", it.body.centre.x, it.body.centre.y,
-                           it.mover->position < 0 ? "in the junction before" : "on",
-                           network_.describe_road(network_.lanes[progress_of(it).lane].road));
+                           vehicles_.position(it.slot) < 0 ? "in the junction before" : "on",
+                           network_.describe_road(network_.lanes[vehicles_[it.slot].lane].road));
     }
 
     void check_alone(const Checked& it, Messages& violations) const {
@@ -89,46 +104,62 @@ private:
         }
         if (!is_on_road(it)) report("has left the road");
         if (ran_red_light(it)) report("has run a red light");
+        if (has_stale_link(it) && !is_excused(it)) report("has lost sight of its leader");
     }
 
     bool is_on_road(const Checked& it) const {
-        const Progress& progress = progress_of(it);
-        const Lane& lane = network_.lanes[progress.lane];
-        if ((lane.allowed & progress.access) == 0 || it.mover->position > lane.path.length + kTouching)
+        const Vehicle& vehicle = vehicles_[it.slot];
+        const Lane& lane = network_.lanes[vehicle.lane];
+        const float position = vehicles_.position(it.slot);
+        if ((lane.allowed & vehicles_.route(it.slot).access()) == 0 ||
+            position > lane.path.length + kTouching)
             return false;
-        if (progress.unsettled > 0 || std::ranges::count(state_.knocks, progress.id, &Knock::id) > 0)
+        if (vehicle.unsettled > 0 || std::ranges::count(state_.incidents.knocks, it.body.id, &Knock::id) > 0)
             return true;
-        const bool crossing = it.mover->position < 0;
-        if (crossing &&
-            (progress.trail[0] == kNone || network_.movements[progress.trail[0]].to != progress.lane))
+        const bool crossing = position < 0;
+        if (crossing && (vehicle.via == kNone || network_.movements[vehicle.via].to != vehicle.lane))
             return false;
-        const Path& path = crossing ? network_.movements[progress.trail[0]].path : lane.path;
+        const Path& path = crossing ? network_.movements[vehicle.via].path : lane.path;
         const Point front = it.body.centre + direction<double>(it.body.heading) * (it.body.length / 2.0);
-        const Point wanted = network_.point_at(path, it.mover->position + (crossing ? path.length : 0));
+        const Point wanted = network_.point_at(path, position + (crossing ? path.length : 0));
         // On a tight turn the body is longer than its chord.
         return glm::distance(front, wanted) <
-               (it.mover->is(Mover::Changing) ? 2 * lane.width : lane.width / 2) + it.body.length / 4;
+               (vehicles_.is(it.slot, Flag::Changing) ? 2 * lane.width : lane.width / 2) + it.body.length / 4;
     }
 
     bool ran_red_light(const Checked& it) const {
-        if (it.mover->is(Mover::Siren | Mover::ClearsWay)) return false;
-        float beyond = it.mover->position;
-        for (const uint32_t index : progress_of(it).trail) {
-            if (index == kNone) break;
+        float beyond = vehicles_.position(it.slot);
+        bool ran = false;
+        if (vehicles_.is(it.slot, Flag::Siren | Flag::ClearsWay) || beyond >= it.moved) return false;
+        for_each_behind(state_, it.slot, [&](uint32_t index) {
             const Movement& movement = network_.movements[index];
             beyond += movement.path.length;
-            if (beyond >= it.moved - kTouching) break;
-            if (state_.aspects[index] == Aspect::Red || state_.layout.controls[index] == Control::AlwaysStop)
-                return true;
+            if (beyond >= it.moved - kTouching) return false;
+            ran = state_.signals.aspects[index] == Aspect::Red ||
+                  state_.layout.controls[index] == Control::AlwaysStop;
             beyond += network_.lanes[movement.from].path.length;
-        }
-        return false;
+            return !ran;
+        });
+        return ran;
+    }
+
+    /// A link that shows more room than there is would let the vehicle run into its leader.
+    bool has_stale_link(const Checked& it) const {
+        constexpr float kRounding = 0.1F;  // m, with what a shadow may drift
+        const Slot leader = vehicles_[it.slot].leader;
+        if (leader == kNobody) return false;
+        const float gap = vehicles_.rear(leader) - vehicles_.position(it.slot);
+        const bool follows_shadow = vehicles_.links[Ahead].leaders[it.slot] != leader &&
+                                    state_.roads.lanes[vehicles_[it.slot].lane].shadows != 0;
+        return !follows_shadow &&
+               vehicles_.gap(it.slot, Ahead) > gap + kRounding + 1e-6F * vehicles_.position(leader);
     }
 
     /// Overlaps that a change to the world has made are left to work themselves loose.
     bool is_excused(const Checked& it) const {
-        const bool outgrew_its_way = it.mover->is(Mover::Large) && !state_.fleet.papers[it.mover->slot].large;
-        return progress_of(it).unsettled > 0 || outgrew_its_way || !is_finite(it.body);
+        const bool outgrew_its_way =
+            vehicles_.is(it.slot, Flag::Large) && !vehicles_.is(it.slot, Flag::RoutedLarge);
+        return vehicles_[it.slot].unsettled > 0 || outgrew_its_way || !is_finite(it.body);
     }
 
     void check_pair(const Checked& a, const Checked& b, Messages& violations) const {
@@ -137,8 +168,8 @@ private:
         const int looks = 1 + static_cast<int>((a.moved + b.moved) / kSweepStep);
         for (int look = 0; look < looks; ++look) {
             const float share = static_cast<float>(look) / looks;
-            const Body first = look == 0 ? a.body : body_of(state_, *a.mover, a.moved * share);
-            const Body second = look == 0 ? b.body : body_of(state_, *b.mover, b.moved * share);
+            const Body first = look == 0 ? a.body : body_of(state_, a.slot, a.moved * share);
+            const Body second = look == 0 ? b.body : body_of(state_, b.slot, b.moved * share);
             // Bodies that are this far apart cannot touch within the next few looks.
             const double apart = glm::distance(first.centre, second.centre) - a.radius - b.radius;
             if (apart > 0) {
@@ -156,6 +187,7 @@ private:
 
     const State& state_;
     const RoadNetwork& network_;
+    const Vehicles& vehicles_;
     std::vector<Checked> all_;
 };
 

@@ -1,5 +1,4 @@
-// Where a vehicle's body lies. Poses are worked out only when someone asks for them.
-#include "traffic/drive/stages.hpp"
+#include "traffic/poses.hpp"
 
 namespace throng::driving {
 namespace {
@@ -12,56 +11,61 @@ float ease(float share) {
 
 class WayBack {
 public:
-    WayBack(const State& state, const Mover& mover)
+    WayBack(const State& state, Slot slot, float back)
         : state_(state),
           network_(state.network()),
-          mover_(mover),
-          progress_(state.fleet.progress[mover.slot]) {}
+          slot_(slot),
+          vehicle_(state.roads.vehicles[slot]),
+          odometer_(state.roads.vehicles.odometers[slot] - back) {}
 
-    /// The point of its way at `position` along its lane, which a part `behind` its front has reached.
-    Point point_at(float position, float behind) {
-        uint32_t lane = progress_.lane;
-        bool may_change = true;
-        for (size_t depth = 0;; ++depth) {
-            if (may_change && lane == progress_.changed_into) {
-                may_change = false;
-                const LaneChange& change = state_.fleet.changes[mover_.slot];
-                const float share = share_across(change, position, behind);
-                if (share < 1) {
-                    const float abreast =
-                        position < 0 ? position : network_.abreast(lane, position, change.from);
-                    if (share > 0)
-                        return glm::mix(on_lane(change.from, abreast), on_lane(lane, position),
-                                        static_cast<double>(share));
-                    lane = change.from;
-                    position = abreast;
+    /// The point of its way that the part `behind` its front has reached.
+    Point point_at(float behind) {
+        uint32_t lane = vehicle_.lane;
+        float position = odometer_ - vehicle_.origin - behind;
+        std::optional<Point> in_junction;
+        if (position < 0) {
+            for_each_behind(state_, slot_, [&](uint32_t movement) {
+                const Movement& it = network_.movements[movement];
+                position += it.path.length;
+                if (position + behind >= 0) note_layer(network_.junctions[it.junction].layer);
+                if (position >= 0) {
+                    in_junction = network_.point_at(it.path, position);
+                    return false;
                 }
-            }
-            const uint32_t movement = depth < progress_.trail.size() ? progress_.trail[depth] : kNone;
-            if (position >= 0 || movement == kNone || state_.layout.links[movement].to != lane)
-                return on_lane(lane, position);
-            const Movement& it = network_.movements[movement];
-            position += it.path.length;
-            if (position + behind >= 0) note_layer(network_.junctions[it.junction].layer);
-            if (position >= 0) return network_.point_at(it.path, position);
-            lane = it.from;
-            position += state_.layout.tracks[lane].length;
+                lane = it.from;
+                position += state_.layout.lanes[lane].length;
+                return position < 0;
+            });
         }
+        return in_junction ? *in_junction : across_lanes(lane, position, behind);
     }
 
     int8_t layer() const { return layer_; }
 
 private:
+    Point across_lanes(uint32_t lane, float position, float behind) {
+        const LaneLayout& layout = state_.layout.lanes[lane];
+        for (const LaneChange& change : state_.roads.clusters[layout.cluster].changes) {
+            if (change.slot != slot_ || change.into != lane) continue;
+            const float share = share_across(change, behind);
+            if (share >= 1) break;
+            const Point left =
+                on_lane(change.from, position < 0 ? position : network_.abreast(lane, position, change.from));
+            return glm::mix(left, on_lane(lane, position), static_cast<double>(share));
+        }
+        return on_lane(lane, position);
+    }
+
     /// The rear takes the same curve as the front, or in a short change one that starts a little later, so
     /// that no corner swings out of the two lanes.
-    float share_across(const LaneChange& change, float position, float behind) const {
-        const float lag = std::min(mover_.length / change.run, 0.35F);
-        const float done = (position + behind - change.start) / change.run;
-        return ease((done - (behind > 0 ? lag : 0)) / (1 - lag));
+    float share_across(const LaneChange& change, float behind) const {
+        const float run = change.end - change.start;
+        const float lag = std::min(vehicle_.length / run, 0.35F);
+        return ease(((odometer_ - change.start) / run - (behind > 0 ? lag : 0)) / (1 - lag));
     }
 
     Point on_lane(uint32_t lane, float position) {
-        note_layer(network_.roads[state_.layout.tracks[lane].road].layer);
+        note_layer(network_.roads[state_.layout.lanes[lane].road].layer);
         return network_.point_at(network_.lanes[lane].path, position);
     }
 
@@ -71,8 +75,9 @@ private:
 
     const State& state_;
     const RoadNetwork& network_;
-    const Mover& mover_;
-    const Progress& progress_;
+    Slot slot_;
+    const Vehicle& vehicle_;
+    float odometer_;
     int8_t layer_ = 0;
 };
 
@@ -90,38 +95,43 @@ void displace(const Knock& knock, float back, Body& body) {
     body.heading = wrap_heading(body.heading + static_cast<float>(std::atan2(tangent.y, tangent.x) * slid));
 }
 
-VehicleState state_of(const Mover& mover) {
-    if (mover.is(Mover::Wreck)) return VehicleState::Wrecked;
-    if (mover.is(Mover::Gridlocked)) return VehicleState::Gridlocked;
-    if (mover.stands()) return VehicleState::Standing;
-    return mover.is(Mover::Braking) ? VehicleState::Braking : VehicleState::Driving;
+bool brakes(const Vehicles& vehicles, Slot slot) {
+    return (vehicles.statuses[slot] & Status::Braking) != 0;
 }
 
-uint8_t lamps_of(const Mover& mover) {
-    if (mover.is(Mover::Wreck)) return 0;
-    return (mover.is(Mover::Braking) || mover.stands() ? kBrakeLights : 0) |
-           (mover.is(Mover::Siren) ? kSirenOn : 0);
+VehicleState state_of(const Vehicles& vehicles, Slot slot) {
+    if (vehicles.is(slot, Flag::Wreck)) return VehicleState::Wrecked;
+    if (vehicles.is(slot, Flag::Gridlocked)) return VehicleState::Gridlocked;
+    if (vehicles.stands(slot)) return VehicleState::Standing;
+    return brakes(vehicles, slot) ? VehicleState::Braking : VehicleState::Driving;
+}
+
+uint8_t lamps_of(const Vehicles& vehicles, Slot slot) {
+    if (vehicles.is(slot, Flag::Wreck)) return 0;
+    return (brakes(vehicles, slot) || vehicles.stands(slot) ? kBrakeLights : 0) |
+           (vehicles.is(slot, Flag::Siren) ? kSirenOn : 0);
 }
 
 }  // namespace
 
-Body body_of(const State& state, const Mover& mover, float back) {
-    WayBack way(state, mover);
-    const Point front = way.point_at(mover.position - back, 0);
-    const Point rear = way.point_at(mover.rear() - back, mover.length);
-    const Papers& papers = state.fleet.papers[mover.slot];
+Body body_of(const State& state, Slot slot, float back) {
+    const Vehicles& vehicles = state.roads.vehicles;
+    WayBack way(state, slot, back);
+    const Point front = way.point_at(0);
+    const Point rear = way.point_at(vehicles[slot].length);
+    const TripInfo& trip = vehicles.trip(slot);
     Body body{.centre = (front + rear) / 2.0,
               .heading = heading_of(Vec2(front - rear)),
-              .speed = mover.speed,
-              .length = mover.length,
-              .width = papers.width,
-              .id = state.fleet.progress[mover.slot].id,
-              .state = static_cast<uint8_t>(state_of(mover)),
-              .flags = lamps_of(mover),
-              .type = static_cast<uint8_t>(papers.kind),
+              .speed = vehicles.speeds[slot],
+              .length = vehicles[slot].length,
+              .width = width_of(state.setup, vehicles, slot),
+              .id = trip.id,
+              .state = static_cast<uint8_t>(state_of(vehicles, slot)),
+              .flags = lamps_of(vehicles, slot),
+              .type = static_cast<uint8_t>(trip.vehicle_kind),
               .layer = way.layer()};
-    const auto knock = std::ranges::find(state.knocks, body.id, &Knock::id);
-    if (knock != state.knocks.end()) displace(*knock, back, body);
+    const auto knock = std::ranges::find(state.incidents.knocks, body.id, &Knock::id);
+    if (knock != state.incidents.knocks.end()) displace(*knock, back, body);
     return body;
 }
 

@@ -1,13 +1,17 @@
 // What others can ask of the traffic.
 #include <fmt/core.h>
 
-#include "traffic/traffic_state.hpp"
+#include "core/parallel.hpp"
+#include "traffic/follow/lanes.hpp"
+#include "traffic/junction/junction.hpp"
+#include "traffic/poses.hpp"
 
 namespace throng {
 namespace {
 
+using driving::Flag;
 using driving::kFar;
-using driving::Mover;
+using driving::Slot;
 
 void append_path(const RoadNetwork& network, const Path& path, float from, std::vector<Point>& points) {
     for (const PathVertex& vertex : network.vertices_of(path)) {
@@ -18,24 +22,24 @@ void append_path(const RoadNetwork& network, const Path& path, float from, std::
 /// A movement from one road into another, from `lane` if there is one.
 uint32_t movement_between(const driving::State& state, uint32_t lane, uint32_t road) {
     uint32_t found = kNone;
-    for (const uint32_t other : state.roads[state.layout.tracks[lane].road].lanes) {
-        for (const uint32_t movement : state.layout.tracks[other].movements) {
-            if (state.layout.links[movement].to_road == road && (found == kNone || other == lane))
+    for (const uint32_t other : state.layout.road_lanes[state.layout.lanes[lane].road]) {
+        for (const uint32_t movement : state.layout.lanes[other].movements) {
+            if (state.layout.connectors[movement].to_road == road && (found == kNone || other == lane))
                 found = movement;
         }
     }
     return found;
 }
 
-std::vector<Point> route_of(const driving::State& state, const Mover& mover, const VehicleReport& report) {
+std::vector<Point> route_of(const driving::State& state, Slot slot, const VehicleReport& report) {
     const RoadNetwork& network = state.network();
-    std::vector points{report.body.centre + direction<double>(report.body.heading) * (mover.length / 2.0)};
+    std::vector points{report.body.centre +
+                       direction<double>(report.body.heading) * (report.body.length / 2.0)};
     if (report.movement != kNone)
         append_path(network, network.movements[report.movement].path, report.position, points);
     uint32_t lane = report.lane;
-    float from = mover.position;
-    for (const uint32_t road :
-         std::span(state.fleet.routes[mover.slot]).subspan(state.fleet.progress[mover.slot].index + 1)) {
+    float from = state.roads.vehicles.position(slot);
+    for (const uint32_t road : state.roads.vehicles.route(slot).onward()) {
         const uint32_t movement = movement_between(state, lane, road);
         if (movement == kNone) break;
         append_path(network, network.lanes[network.movements[movement].from].path, std::exchange(from, 0),
@@ -47,35 +51,27 @@ std::vector<Point> route_of(const driving::State& state, const Mover& mover, con
     return points;
 }
 
-/// With its position as seen from the vehicle's lane.
-driving::Tail leader_of(const driving::State& state, const Mover& mover) {
-    const uint32_t lane = state.lane_of(mover);
-    const driving::LaneState& own = state.lanes[lane];
-    if (&mover != own.movers.data()) return {(&mover - 1)->rear(), 0, (&mover - 1)->slot};
-    if (own.tail.slot != kNone || mover.movement == kNone) return own.tail;
-    const driving::Link& link = state.layout.links[mover.movement];
-    const std::vector<Mover>& next = state.lanes[link.to].movers;
-    if (next.empty() || &next.back() == &mover) return {};
-    return {state.layout.tracks[lane].length + link.length + next.back().rear(), 0, next.back().slot};
-}
-
-void explain_hold(const driving::State& state, const Mover& mover, VehicleReport& report) {
-    const auto id_of = [&](uint32_t slot) { return slot == kNone ? kNone : state.fleet.progress[slot].id; };
-    const driving::Tail leader = leader_of(state, mover);
-    report.leader = id_of(leader.slot);
-    if (report.leader != kNone) report.gap = leader.position - mover.position;
-    report.hold = mover.hold;
-    report.standing_seconds = mover.stood;
-    const driving::LaneState& lane = state.lanes[report.lane];
-    const bool first = &mover == lane.movers.data();
-    if (mover.hold == Hold::Leader)
-        report.waits_for = report.leader != kNone || !first ? report.leader : id_of(lane.waits_for);
-    const bool at_junction = mover.hold >= Hold::Closed && mover.hold <= Hold::Siren;
-    if (at_junction)
-        report.waits_at_junction = state.network().roads[state.layout.tracks[report.lane].road].to;
-    if (first && mover.hold >= Hold::Accident && (at_junction || mover.hold == Hold::Courtesy)) {
-        report.waits_for = id_of(lane.waits_for);
+void explain_hold(const driving::State& state, Slot slot, VehicleReport& report) {
+    const driving::Roads& roads = state.roads;
+    const driving::Vehicles& vehicles = roads.vehicles;
+    const auto id_of = [&](Slot other) {
+        return other == driving::kNobody ? kNone : vehicles.trip(other).id;
+    };
+    const float position = vehicles.position(slot);
+    driving::Neighbour leader =
+        nearest_ahead(state.layout, roads, report.lane, vehicles[slot].leader, position);
+    if (leader.slot == driving::kNobody && vehicles[slot].movement != kNone) {
+        const driving::Connector& connector = state.layout.connectors[vehicles[slot].movement];
+        leader = rearmost_on(state.layout, roads, connector.to);
+        leader.rear += state.layout.lanes[report.lane].length + connector.length;
     }
+    if (leader.slot != slot) report.leader = id_of(leader.slot);
+    if (report.leader != kNone) report.gap = leader.rear - position;
+    report.hold = vehicles.hold(slot);
+    report.standing_seconds = vehicles.stood[slot];
+    report.waits_for = id_of(awaited_by(state.layout, roads, slot));
+    if (report.hold >= Hold::Closed && report.hold <= Hold::Siren)
+        report.waits_at_junction = state.network().roads[state.layout.lanes[report.lane].road].to;
 }
 
 }  // namespace
@@ -83,71 +79,74 @@ void explain_hold(const driving::State& state, const Mover& mover, VehicleReport
 void Traffic::append_bodies(const World& /*world*/, const TrafficParams& /*params*/, const Box& area,
                             std::vector<Body>& bodies) const {
     constexpr size_t kBodyChunk = 2048;
-    std::vector<const Mover*> movers;
-    for_each_vehicle(*state_, area, [&](uint32_t /*lane*/, const Mover& mover) { movers.push_back(&mover); });
+    std::vector<Slot> slots;
+    for_each_vehicle(*state_, area, [&](Slot slot) { slots.push_back(slot); });
     const size_t first = bodies.size();
-    bodies.resize(first + movers.size());
-    parallel_each(movers.size(), kBodyChunk,
-                  [&](size_t i) { bodies[first + i] = body_of(*state_, *movers[i]); });
+    bodies.resize(first + slots.size());
+    parallel_each(slots.size(), kBodyChunk,
+                  [&](size_t i) { bodies[first + i] = body_of(*state_, slots[i]); });
 }
 
 void Traffic::append_ears(const World& /*world*/, const TrafficParams& params, std::vector<Ear>& ears) const {
     // Further away, a driver who heard a siren would have nothing to do about it.
     constexpr double kEarshot = 300;  // m
+    const driving::Vehicles& vehicles = state_->roads.vehicles;
     Box area;
-    for (const uint32_t id : state_->sirens) {
-        const Mover* mover = state_->with_id(id);
-        if (mover != nullptr && mover->is(Mover::Siren))
-            area.add(Box::around(body_of(*state_, *mover).centre, kEarshot));
+    for (const uint32_t id : state_->incidents.sirens) {
+        const Slot slot = vehicles.with_id(id);
+        if (vehicles.is(slot, Flag::Siren)) area.add(Box::around(body_of(*state_, slot).centre, kEarshot));
     }
     if (area.empty() || !params.make_way) return;
-    for_each_vehicle(*state_, area, [&](uint32_t /*lane*/, const Mover& mover) {
-        const Body body = body_of(*state_, mover);
-        if (!mover.is(Mover::Siren | Mover::Wreck))
+    for_each_vehicle(*state_, area, [&](Slot slot) {
+        const Body body = body_of(*state_, slot);
+        if (!vehicles.is(slot, Flag::Siren | Flag::Wreck))
             ears.push_back({body.centre, body.id, direction(body.heading) * body.speed});
     });
 }
 
 std::optional<VehicleReport> Traffic::inspect(const World& /*world*/, uint32_t id, bool with_route) const {
     const driving::State& state = *state_;
-    const Mover* mover = state.with_id(id);
-    if (mover == nullptr) return {};
-    const driving::Papers& papers = state.fleet.papers[mover->slot];
-    VehicleReport report{.body = body_of(state, *mover),
-                         .attributes = attributes_of(*mover),
-                         .name = vehicle_name(state.setup, papers.departure, papers.repeat, id),
-                         .type = papers.type != kNone
-                                     ? state.setup.types[papers.type].id
-                                     : std::string(kVehicleKindNames[static_cast<size_t>(papers.kind)]),
-                         .lane = state.lane_of(*mover),
-                         .position = mover->position};
-    if (mover->position < 0) {
-        report.movement = state.fleet.progress[mover->slot].trail[0];
-        report.position += state.layout.links[report.movement].length;
+    const driving::Vehicles& vehicles = state.roads.vehicles;
+    const Slot slot = vehicles.with_id(id);
+    if (slot == driving::kNobody) return {};
+    const driving::Timetable timetable = vehicles.timetable(slot);
+    const auto kind = static_cast<size_t>(vehicles.trip(slot).vehicle_kind);
+    VehicleReport report{.body = body_of(state, slot),
+                         .attributes = attributes_of(vehicles, slot),
+                         .name = vehicle_name(state.setup, timetable.departure, timetable.repeat, id),
+                         .type = timetable.type != kNone ? state.setup.types[timetable.type].id
+                                                         : std::string(kVehicleKindNames[kind]),
+                         .lane = vehicles[slot].lane,
+                         .position = vehicles.position(slot)};
+    if (report.position < 0 && vehicles[slot].via != kNone) {
+        report.movement = vehicles[slot].via;
+        report.position += state.layout.connectors[report.movement].length;
     }
-    explain_hold(state, *mover, report);
-    if (with_route) report.route = route_of(state, *mover, report);
+    explain_hold(state, slot, report);
+    if (with_route) report.route = route_of(state, slot, report);
     return report;
 }
 
 std::span<const Trip> Traffic::trips() const {
-    return state_->trips;
+    return state_->demand.trips;
 }
 
 std::span<const TripDetail> Traffic::trip_details() const {
-    return state_->trip_details;
+    return state_->demand.trip_details;
 }
 
 std::span<const Emission> Traffic::emissions() const {
-    return state_->emissions;
+    return state_->incidents.emissions;
 }
 
 std::span<const uint8_t> Traffic::open_crossings() const {
-    return state_->open_crossings;
+    return state_->crossings.open;
 }
 
 Aspect Traffic::walkers_light(uint32_t crossing) const {
-    return state_->signal_of.empty() ? Aspect::Permissive : driving::aspect_for_walkers(*state_, crossing);
+    return state_->is_set_up
+               ? aspect_for_walkers(state_->network(), state_->layout, state_->signals, crossing)
+               : Aspect::Permissive;
 }
 
 std::span<const Control> Traffic::controls() const {
@@ -155,72 +154,73 @@ std::span<const Control> Traffic::controls() const {
 }
 
 std::span<const Aspect> Traffic::aspects() const {
-    return state_->aspects;
+    return state_->signals.aspects;
 }
 
 JunctionControl Traffic::control_of(const World& world, uint32_t junction) const {
-    return state_->layout.control_of(world.map->network, junction);
+    const auto rules = state_->layout.switched.find(junction);
+    return rules == state_->layout.switched.end() ? world.map->network.junctions[junction].control
+                                                  : rules->second.control;
 }
 
 float Traffic::speed_limit_of(const World& world, uint32_t road) const {
-    const float set = state_->awake ? state_->roads[road].limit : 0;
+    const float set = state_->is_set_up ? state_->conditions.roads[road].limit : 0;
     return set > 0 ? set : world.map->network.roads[road].speed_limit;
 }
 
 std::span<const uint32_t> Traffic::closed_roads() const {
-    return state_->closed_roads;
+    return state_->conditions.closed_roads;
 }
 
 std::vector<uint32_t> Traffic::gridlocked() const {
     std::vector<uint32_t> ids;
-    if (state_->counters.gridlocks == 0) return ids;
-    state_->busy_roads.for_each([&](uint32_t road) {
-        for (const uint32_t lane : state_->roads[road].lanes) {
-            const std::vector<Mover>& movers = state_->lanes[lane].movers;
-            if (!movers.empty() && movers.front().is(Mover::Gridlocked))
-                ids.push_back(state_->fleet.progress[movers.front().slot].id);
-        }
-    });
+    const driving::Vehicles& vehicles = state_->roads.vehicles;
+    for (const Slot slot : state_->roads.heirs) {
+        if (vehicles.is(slot, Flag::Gridlocked)) ids.push_back(vehicles.trip(slot).id);
+    }
     return ids;
 }
 
 RoadTotals Traffic::totals_of(uint32_t road) const {
-    return state_->awake ? state_->roads[road].totals : RoadTotals{};
+    return state_->is_set_up ? totals_on(state_->roads, state_->layout.road_lanes[road]) : RoadTotals{};
 }
 
 RoadLoad Traffic::load_of(const World& world, uint32_t road) const {
-    return state_->awake ? load_on(*state_, road) : RoadLoad{.speed = speed_limit_of(world, road)};
+    return state_->is_set_up ? load_on(state_->layout, state_->roads, state_->navigation, road)
+                             : RoadLoad{.speed = speed_limit_of(world, road)};
 }
 
 TrafficNow Traffic::now() const {
-    const driving::Counters& counters = state_->counters;
-    const double speed = counters.last.speed / 1000.0 / std::max<uint64_t>(counters.last.vehicles, 1);
-    const double density = counters.running == 0 ? 0 : counters.running / state_->lane_kilometres;
-    return {counters.running, counters.last.standing, state_->waiting.size() + counters.trips_due, speed,
-            density,          density * speed * 3.6};
+    const driving::TripCounts& counts = state_->demand.counts;
+    const driving::Tally& last = state_->statistics.last;
+    const double speed = last.speed / 1000.0 / std::max<uint64_t>(last.vehicles, 1);
+    const double density = counts.running == 0 ? 0 : counts.running / state_->lane_kilometres;
+    return {counts.running, last.standing, state_->demand.waiting.size() + counts.trips_due,
+            speed,          density,       density * speed * 3.6};
 }
 
 bool Traffic::finished(const TrafficParams& params) const {
-    return state_->counters.running == 0 && state_->due.empty() && state_->waiting.empty() &&
-           params.vehicles == 0 && params.trips_per_hour == 0;
+    return state_->demand.counts.running == 0 && !state_->demand.has_more() && params.vehicles == 0 &&
+           params.trips_per_hour == 0;
 }
 
 Figures Traffic::figures() const {
-    const driving::Counters& it = state_->counters;
+    const driving::TripCounts& it = state_->demand.counts;
+    const driving::Statistics& statistics = state_->statistics;
     return {{"inserted", it.inserted},
             {"running", it.running},
             {"waiting", now().waiting},
             {"arrived", it.arrived},
             {"removed", it.removed},
-            {"updates", it.all.vehicles},
+            {"updates", statistics.all.vehicles},
             {"mean_trip_seconds", it.trip_seconds / std::max<uint64_t>(it.arrived, 1)},
-            {"mean_speed", it.all.speed / 1000.0 / std::max<uint64_t>(it.all.vehicles, 1)},
-            {"longest_stop_seconds", it.all.longest_stop},
-            {"lane_changes", it.all.lane_changes},
-            {"reroutes", it.reroutes},
-            {"gridlocks", it.gridlocks},
-            {"accidents", it.accidents},
-            {"towed", it.towed},
+            {"mean_speed", statistics.all.speed / 1000.0 / std::max<uint64_t>(statistics.all.vehicles, 1)},
+            {"longest_stop_seconds", statistics.all.longest_stop},
+            {"lane_changes", statistics.all.lane_changes},
+            {"reroutes", statistics.reroutes},
+            {"gridlocks", statistics.gridlocks},
+            {"accidents", state_->incidents.wrecked},
+            {"towed", state_->incidents.towed},
             {"withdrawn", it.withdrawn},
             {"strayed", it.strayed},
             {"unroutable", it.unroutable}};

@@ -288,8 +288,8 @@ bool is_winding(uint64_t seed) {
     return shape == Shape::Hairpins || shape == Shape::Curves;
 }
 
-RoadNetwork wide_crossing(double apart) {
-    StreetPlan plan;
+RoadNetwork wide_crossing(double apart, bool actuated) {
+    StreetPlan plan{.actuated_signals = actuated};
     for (size_t i = 0; i < 4; ++i) {
         const Point corner = (kCompass[(i + 2) % 4] + kCompass[(i + 3) % 4]) * (apart / 2);
         plan.nodes.push_back({.at = corner, .sign = Sign::Signal});

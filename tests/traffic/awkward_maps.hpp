@@ -23,6 +23,6 @@ bool is_winding(uint64_t seed);
 
 /// Two dual carriageways of two lanes that cross at four signals, `apart` metres from each other. They run
 /// anticlockwise round the island at (0, 0), and off the map 400 m from it.
-RoadNetwork wide_crossing(double apart);
+RoadNetwork wide_crossing(double apart, bool actuated = true);
 
 }  // namespace throng::test

@@ -4,19 +4,11 @@
 
 namespace throng::test {
 
-TEST_CASE("the linear law and its guards give the stated speeds") {
+TEST_CASE("the linear law gives the stated speeds") {
     constexpr LinearLaw kLaw{30, 10, 1};
-    const auto speed = [&](float gap, float dt) { return kLaw.guarded(kLaw.speed(gap), gap, dt); };
-    CHECK(speed(12, 0.1F) == Approx(30));
-    CHECK(speed(5, 0.1F) == Approx(13.333).margin(1e-3));
-    CHECK(speed(1, 0.1F) == 0);
-    CHECK(speed(15, 1) == Approx(7.5));
-    CHECK(speed(9, 1) == Approx(8));
-}
-
-TEST_CASE("braking to a point takes the stated rates") {
-    CHECK(acceleration_to(20, 0, 50) == Approx(-4));
-    CHECK(acceleration_to(20, 10, 30) == Approx(-5));
+    CHECK(kLaw.speed(12) == Approx(30));
+    CHECK(kLaw.speed(5) == Approx(13.333).margin(1e-3));
+    CHECK(kLaw.speed(1) == 0);
 }
 
 TEST_CASE("a ring settles at the speed that the law gives for its spacing") {

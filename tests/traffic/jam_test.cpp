@@ -1,4 +1,7 @@
 // Overloaded roads: all must keep moving, and nobody may be starved.
+#include <set>
+
+#include "traffic/awkward_maps.hpp"
 #include "traffic/drive.hpp"
 
 namespace throng::test {
@@ -50,9 +53,63 @@ RoadNetwork close_signals(uint32_t side) {
     return build_network(plan);
 }
 
+uint32_t add_edge_node(StreetPlan& plan, Point at) {
+    plan.nodes.push_back({.at = at, .map_edge = true});
+    return static_cast<uint32_t>(plan.nodes.size() - 1);
+}
+
+/// A place `along` one of four one-way streets, `apart` from each other, that run anticlockwise round (0, 0).
+Point round_block(int side, double along, double apart) {
+    const Point ahead = direction(kTau * side / 4);
+    return ahead * along - left_of(ahead) * (apart / 2);
+}
+
+/// Those streets, with one lane each and no signals.
+RoadNetwork one_way_block(double apart) {
+    StreetPlan plan;
+    for (int side = 0; side < 4; ++side) plan.add_node(round_block(side, -apart / 2, apart));
+    for (int side = 0; side < 4; ++side) {
+        Street street = Street::one_way(1, kTownLimit);
+        street.lane_width = 4;
+        plan.add_way(
+            {add_edge_node(plan, round_block(side, -400, apart)), static_cast<uint32_t>(side),
+             static_cast<uint32_t>(side + 1) % 4, add_edge_node(plan, round_block(side, 400, apart))},
+            street);
+    }
+    return build_network(plan);
+}
+
+/// In by one of those streets, and out after that many left turns.
+Departure turning_left(const RoadNetwork& network, double apart, int side, int turns) {
+    return {.via = {nearest_road(network, round_block(side, -350, apart)),
+                    nearest_road(network, round_block(side + turns, 350, apart))}};
+}
+
+/// A one-way street from west to east, which crosses a quiet street at (-50, 0) and a main road at (0, 0).
+RoadNetwork two_crossings() {
+    StreetPlan plan;
+    const uint32_t quiet = plan.add_node({-50, 0});
+    const uint32_t busy = plan.add_node({0, 0});
+    const Street street = Street::one_way(1, kTownLimit);
+    plan.add_way({add_edge_node(plan, kWest), quiet, busy, add_edge_node(plan, kEast)}, street);
+    plan.add_way({add_edge_node(plan, {-50, 200}), quiet, add_edge_node(plan, {-50, -200})}, street);
+    plan.add_way({add_edge_node(plan, kSouth), busy, add_edge_node(plan, kNorth)}, street).road_class =
+        RoadClass::Primary;
+    return build_network(plan);
+}
+
+void require_drains(Drive& drive, double seconds) {
+    const auto is_over = [&] {
+        return drive.traffic.finished(drive.params) || drive.figure("longest_stop_seconds") > 300;
+    };
+    CHECK(drive.run_until(is_over, seconds));
+    REQUIRE(drive.figure("longest_stop_seconds") <= 300);
+    CHECK(drive.figure("arrived") == drive.figure("inserted"));
+}
+
 }  // namespace
 
-TEST_CASE("a roundabout that all arms overload never fills up") {
+TEST_CASE("a roundabout that all arms overload drains") {
     const RoadNetwork network = four_arm_roundabout();
     TrafficSetup setup;
     for (int arm = 0; arm < kRingArms; ++arm) {
@@ -71,7 +128,6 @@ TEST_CASE("a roundabout that all arms overload never fills up") {
     drive.apply(SetSpeedLimit{exit, 0});
     CHECK(drive.run_until([&] { return drive.traffic.finished(drive.params); }, 2500));
     CHECK(drive.trips.size() == 400);
-    CHECK(drive.figure("gridlocks") == 0);
     CHECK(drive.figure("longest_stop_seconds") < 300);
 }
 
@@ -125,6 +181,99 @@ TEST_CASE("among close signals that are overloaded, nobody is starved") {
     CHECK(drive.figure("longest_stop_seconds") < 300);
     CHECK(drive.trips.size() > 300);
     CHECK(drive.share_moving_within(300) > 0.9);
+}
+
+TEST_CASE("a driver who holds up one who is overdue inherits its rank, and is let in") {
+    constexpr double kFilled = 70;  // s
+    const bool holds_up = GENERATE(false, true);
+    const RoadNetwork network = two_crossings();
+    const uint32_t quiet = junction_at(network, {-50, 0});
+    const uint32_t link = road_between(network, {-50, 0}, {0, 0});
+    const uint32_t out = road_between(network, {0, 0}, kEast);
+    TrafficSetup setup{.departures = {repeated(across(network, kSouth, kNorth), 2.2, 500)},
+                       .overrides = {SetJunction{quiet, JunctionControl::AlwaysStop},
+                                     SetJunction{junction_at(network, {0, 0}), JunctionControl::GiveWay}}};
+    if (holds_up) setup.departures.push_back({.via = {road_between(network, kWest, {-50, 0}), out}});
+    // Newcomers fill the link between the two junctions, and wait for a gap that never comes.
+    const uint32_t lane = network.roads[link].lanes.first;
+    const float front = network.lanes[lane].path.length - 2;
+    for (int car = 0; front - 7.05F * car > 5; ++car) {
+        setup.departures.push_back({.time = kFilled,
+                                    .via = {link, out},
+                                    .place = DepartPlace::Given,
+                                    .position = front - 7.05F * car});
+    }
+    Drive drive(world_of(network), plain_params(), setup);
+    drive.run(kFilled + 2);
+    const std::vector<Body> bodies = drive.bodies();
+    const auto first =
+        std::ranges::find(bodies, lane, [&](const Body& body) { return drive.report(body.id).lane; });
+    REQUIRE(first != bodies.end());
+    REQUIRE(drive.stands_for(first->id, Hold::CrossingTraffic));
+    drive.apply(SetJunction{quiet, JunctionControl::NoStop});
+    drive.run(80);
+    const double waited = drive.trip(first->id).waiting;
+    CAPTURE(holds_up, waited);
+    CHECK((holds_up ? waited < 12 : waited >= drive.params.patience));
+}
+
+TEST_CASE("a cycle of full lanes moves up, whatever the lengths of its vehicles") {
+    const double apart = GENERATE(45, 60, 80);
+    const uint64_t seed = GENERATE(1, 2);
+    CAPTURE(apart, seed);
+    const RoadNetwork network = one_way_block(apart);
+    TrafficSetup setup;
+    for (int side = 0; side < 4; ++side)
+        setup.departures.push_back(repeated(turning_left(network, apart, side, 2), 4, 200));
+    TrafficParams params{.reroute = false, .spread = 0.2F};
+    params.van.share = params.bus.share = params.lorry.share = 0.25F;
+    Drive drive(world_of(network), params, setup, 0.5, seed);
+    const auto has_bus_in_cycle = [&] {
+        return std::ranges::any_of(drive.traffic.gridlocked(),
+                                   [&](uint32_t id) { return drive.report(id).body.length > 8; });
+    };
+    CHECK(drive.run_until(has_bus_in_cycle, 1200));
+    require_drains(drive, 7200);
+    CHECK(drive.trips.size() == 200);
+}
+
+TEST_CASE("a driver who turns across traffic into a short link may take either lane") {
+    const auto [apart, lanes] = GENERATE(std::pair(55.0, 2U), std::pair(90.0, 1U));
+    const RoadNetwork network = wide_crossing(apart);
+    const uint32_t link = nearest_road(network, round_block(1, 0, apart));
+    REQUIRE((network.lanes[network.roads[link].lanes.first].path.length < 50) == (lanes == 2));
+    Drive drive(world_of(network), plain_params(),
+                {.departures = {repeated(turning_left(network, apart, 0, 1), 4, 80)}}, 0.25);
+    std::set<uint32_t> entered;
+    const auto note_entries = [&] {
+        for (const Body& body : drive.bodies()) {
+            const VehicleReport report = drive.report(body.id);
+            if (report.movement != kNone && network.lanes[report.lane].road == link)
+                entered.insert(report.lane);
+        }
+        return drive.traffic.finished(drive.params);
+    };
+    CHECK(drive.run_until(note_entries, 600));
+    CHECK(entered.size() == lanes);
+    CHECK(drive.trips.size() == 20);
+}
+
+TEST_CASE("a crossing of two dual carriageways drains on fixed-time signals") {
+    const double apart = GENERATE(range(30, 61, 5));
+    CAPTURE(apart);
+    const RoadNetwork network = wide_crossing(apart, false);
+    TrafficSetup setup;
+    for (int side = 0; side < 4; ++side) {
+        for (const int turns : {0, 1}) {
+            Departure& flow = setup.departures.emplace_back(turning_left(network, apart, side, turns));
+            flow.end = 1800;
+            flow.rate = (turns == 0 ? 450.0 : 350.0) / 3600;
+        }
+    }
+    Drive drive(world_of(network), {}, setup, 0.5);
+    require_drains(drive, 4 * 3600);
+    // Four deviations of a Poisson count.
+    CHECK(drive.figure("arrived") == Approx(1600).margin(160));
 }
 
 }  // namespace throng::test

@@ -48,8 +48,7 @@ struct RoutedMap {
             }
         }
         graph.out = {nodes, edges};
-        for (auto& [node, edge] : edges) std::swap(node, edge.node);
-        graph.in = {nodes, edges};
+
         prepare();
     }
 
@@ -205,7 +204,8 @@ TEST_CASE("a search looks at little of a large map") {
         expected = {kClosedSeconds, 2 * kClosedSeconds};
     }
     SECTION("when every way to the goal is closed") {
-        for (const RouteEdge& edge : map.graph.in[map.node_on(goal)])
+        const auto in = map.graph.reversed();
+        for (const RouteEdge& edge : in[map.node_on(goal)])
             map.delays[map.graph.road_of[edge.node]] = kClosedSeconds;
         expected = {kClosedSeconds, 2 * kClosedSeconds};
     }
@@ -218,8 +218,7 @@ TEST_CASE("a search looks at little of a large map") {
             }
         }
         map.graph.out = {map.graph.size(), edges};
-        for (auto& [node, edge] : edges) std::swap(node, edge.node);
-        map.graph.in = {map.graph.size(), edges};
+
         map.prepare();
         expected = {kFar, kFar};
     }

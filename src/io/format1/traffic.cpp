@@ -69,7 +69,7 @@ std::vector<T> read_vector(Column& file) {
 
 SavedVehicle vehicle_of(const Progress& progress, const Papers& papers, const LaneChange& change) {
     return {.id = progress.id,
-            .trip_kind = static_cast<SavedVehicle::TripKind>(progress.errand - 1),
+            .trip_kind = static_cast<driving::TripKind>(progress.errand - 1),
             .access = progress.access,
             .kind = static_cast<VehicleKind>(papers.kind),
             .type = papers.type,

@@ -12,42 +12,33 @@ constexpr float kBendWindow = 12;  // m over which a bend is measured
 constexpr float kEntryRun = 6;     // m that a car drives before it is wholly on a lane
 constexpr float kSecondsInCluster = 1.5F;
 
-void set_control(Link& link, Control control, std::span<const Conflict> conflicts) {
-    link.control = control;
-    link.conflicts = conflicts;
-    link.yields = std::ranges::any_of(conflicts, &Conflict::yields);
-    link.plain = control == Control::NoStop && conflicts.empty();
+/// The greatest mean over a short body's length, since a mere kink hardly turns one body against the next.
+uint8_t curvature_of(const RoadNetwork& network, const Path& path) {
+    constexpr float kWindow = 4;  // m
+    const auto table = network.vertices_of(path);
+    float most = 0;
+    for (const PathVertex& vertex : path.least_radius < kStraightRadius ? table : table.first(0)) {
+        for (const float end : {vertex.distance - kWindow, vertex.distance + kWindow})
+            most = std::max(most, std::abs(vertex_at(table, end).heading - vertex.heading) / kWindow);
+    }
+    return static_cast<uint8_t>(std::min(std::ceil(most / kCurvatureUnit), 255.0F));
 }
 
-Link link_of(const RoadNetwork& network, const Movement& movement) {
-    constexpr float kGentleSlack = 0.3F;  // m
-    const Path& path = movement.path;
-    Link link{.from = movement.from,
-              .to = movement.to,
-              .to_road = network.lanes[movement.to].road,
-              .allowed = movement.allowed,
-              .length = path.length,
-              .limit = std::min(movement.speed_limit, network.lanes[movement.to].speed_limit),
-              .first_peer = network.junctions[movement.junction].movements.first,
-              .gentle = path.length - glm::distance(path.origin, network.point_at(path, path.length)) <
-                        kGentleSlack};
-    set_control(link, movement.control, network.conflicts_of(movement));
-    link.enters_ring =
-        network.roads[link.to_road].roundabout && !network.roads[network.lanes[link.from].road].roundabout;
-    link.fans_out = std::ranges::any_of(network.lanes[movement.from].movements, [&](uint32_t other) {
-        const uint32_t to = network.movements[other].to;
-        return to != movement.to && network.lanes[to].road == link.to_road;
-    });
-    for (const Conflict& conflict : link.conflicts) {
-        if (conflict.kind == ConflictKind::Diverging)
-            link.parts_at = std::max(link.parts_at, conflict.here.end);
-        if (shuts_out(conflict)) link.foes |= uint64_t{1} << (network.other_of(movement, conflict) % 64);
-    }
-    return link;
+/// A body on a movement may still be on the lane before it and, if that is short, on the way into that.
+uint8_t curvature_round(const RoadNetwork& network, const Movement& movement) {
+    const Lane& from = network.lanes[movement.from];
+    uint8_t most = curvature_of(network, movement.path);
+    if (from.path.length >= kLargeBody.length) return most;
+    for (const uint32_t before : network.movements_into(from))
+        most = std::max(most, curvature_of(network, network.movements[before].path));
+    return std::max(most, curvature_of(network, from.path));
 }
 
 uint8_t lanes_beside(const RoadNetwork& network, const Lane& lane, uint32_t Lane::* side) {
-    const int most = changes_within(lane.path.length - kEntryRun);
+    float shortest = lane.path.length;
+    for (const uint32_t other : network.roads[lane.road].lanes)
+        shortest = std::min(shortest, network.lanes[other].path.length);
+    const int most = changes_within(shortest - kEntryRun);
     uint8_t count = 0;
     for (uint32_t next = lane.*side; next != kNone && count < most; next = network.lanes[next].*side) ++count;
     return count;
@@ -80,23 +71,19 @@ Box bounds_with_entries(const RoadNetwork& network, const Road& road) {
     return box.grown(kLargeBody.length);
 }
 
-/// Of the ways on round a roundabout, the one that keeps nearest to the lane's distance from the island.
-uint32_t next_around(const RoadNetwork& network, uint32_t lane) {
-    const auto from_island = [&](uint32_t index) {
-        const IndexRange lanes = network.roads[network.lanes[index].road].lanes;
-        return static_cast<int>(lanes.first + lanes.count - index);
-    };
-    const Road& road = network.roads[network.lanes[lane].road];
-    if (!road.roundabout) return kNone;
-    std::tuple best{true, INT32_MAX, kNone};
-    for (const uint32_t from : road.lanes) {
-        for (const uint32_t movement : network.lanes[from].movements) {
-            const uint32_t to = network.movements[movement].to;
-            if (network.roads[network.lanes[to].road].roundabout)
-                best = std::min(best, {from != lane, std::abs(from_island(to) - from_island(lane)), to});
-        }
-    }
-    return std::get<2>(best);
+bool runs_parallel(const RoadNetwork& network, const Road& road) {
+    constexpr float kTolerance = 0.05F;  // m
+    const uint32_t kerb = road.lanes.first;
+    return std::ranges::all_of(network.vertices_of(network.lanes[kerb].path),
+                               [&](const PathVertex& vertex) {
+                                   const uint32_t inner = kerb + road.lanes.count - 1;
+                                   return std::abs(network.abreast(kerb, vertex.distance, inner) -
+                                                   vertex.distance) < kTolerance;
+                               }) &&
+           std::ranges::all_of(road.lanes, [&](uint32_t lane) {
+               return std::abs(network.lanes[lane].path.length - network.lanes[kerb].path.length) <
+                      kTolerance;
+           });
 }
 
 uint32_t root_of(std::vector<uint32_t>& parents, uint32_t item) {
@@ -106,97 +93,168 @@ uint32_t root_of(std::vector<uint32_t>& parents, uint32_t item) {
 
 }  // namespace
 
-Layout::Layout(const RoadNetwork& network, float holding_length) {
-    for (uint32_t road = 0; road < network.roads.size(); ++road) {
-        if (network.roads[road].lanes.count > kMostLanes) {
-            throw InputError("{} has {} lanes; the most is {}", network.describe_road(road),
-                             network.roads[road].lanes.count, kMostLanes);
-        }
-        road_bounds.push_back(bounds_with_entries(network, network.roads[road]));
-    }
-    links.reserve(network.movements.size());
-    for (const Movement& movement : network.movements) {
-        links.push_back(link_of(network, movement));
-        controls.push_back(movement.control);
-    }
+Layout::Layout(const RoadNetwork& network, float holding_length) : network_(&network) {
+    connectors.reserve(network.movements.size());
+    controls.reserve(network.movements.size());
+    for (const Movement& movement : network.movements) add_connector(movement);
     std::vector<std::pair<uint32_t, Bend>> found;
-    tracks.reserve(network.lanes.size());
+    lanes.reserve(network.lanes.size());
     for (const Lane& lane : network.lanes) {
         const size_t before = found.size();
-        find_bends(network, tracks.size(), found);
-        around.push_back(next_around(network, tracks.size()));
-        tracks.push_back({.length = lane.path.length,
-                          .limit = lane.speed_limit,
-                          .road = lane.road,
-                          .movements = lane.movements,
-                          .allowed = lane.allowed,
-                          .outward = lanes_beside(network, lane, &Lane::outer),
-                          .inward = lanes_beside(network, lane, &Lane::inner),
-                          .bends = found.size() > before});
+        find_bends(network, lanes.size(), found);
+        lanes.push_back({.length = lane.path.length,
+                         .limit = lane.speed_limit,
+                         .road = lane.road,
+                         .movements = lane.movements,
+                         .allowed = lane.allowed,
+                         .outward = lanes_beside(network, lane, &Lane::outer),
+                         .inward = lanes_beside(network, lane, &Lane::inner),
+                         .bends = found.size() > before});
     }
-    bends = {tracks.size(), found};
-    group_junctions(network, holding_length);
+    bends = {lanes.size(), found};
+    road_lanes.reserve(network.roads.size());
+    road_bounds.reserve(network.roads.size());
+    for (const Road& road : network.roads) {
+        if (road.lanes.count > kMostLanes) {
+            throw InputError("{} has {} lanes; the most is {}", network.describe_road(road_lanes.size()),
+                             road.lanes.count, kMostLanes);
+        }
+        road_lanes.push_back(road.lanes);
+        const Box bounds = bounds_with_entries(network, road);
+        road_bounds.push_back({Vec2(bounds.min), Vec2(bounds.max)});
+        const bool parallel = road.lanes.count == 1 || runs_parallel(network, road);
+        uint8_t curvature = 0;
+        for (const uint32_t lane : road.lanes)
+            curvature = std::max(curvature, curvature_of(network, network.lanes[lane].path));
+        for (const uint32_t lane : road.lanes) {
+            lanes[lane].parallel = parallel;
+            lanes[lane].curvature = curvature;
+        }
+    }
+    for (Connector& connector : connectors) connector.roomy = is_roomy(connector.to_road);
+    group_junctions(holding_length);
 }
 
-void Layout::group_junctions(const RoadNetwork& network, float holding_length) {
+bool Layout::is_roomy(uint32_t road) const {
+    constexpr float kRunPerLane = 60;
+    const IndexRange all = road_lanes[road];
+    const LaneLayout& kerb = lanes[all.first];
+    return all.count == 1 || (kerb.inward + 1U == all.count && kerb.length >= kRunPerLane * all.count);
+}
+
+void Layout::set_control(Connector& connector, Control control) const {
+    connector.control = control;
+    connector.yields = std::ranges::any_of(conflicts_of(connector), &Conflict::yields);
+    connector.plain = control == Control::NoStop && connector.conflict_count == 0;
+}
+
+void Layout::add_connector(const Movement& movement) {
+    constexpr float kGentleSlack = 0.3F;  // m
+    constexpr float kLeastParting = 2;    // m
+    const RoadNetwork& network = *network_;
+    const Path& path = movement.path;
+    const uint32_t to_road = network.lanes[movement.to].road;
+    const auto is_other_way_in = [&](uint32_t other) {
+        const uint32_t to = network.movements[other].to;
+        return to != movement.to && network.lanes[to].road == to_road;
+    };
+    const auto incoming = network.movements_into(network.lanes[movement.to]);
+    const auto entry = std::ranges::find(incoming, connectors.size()) - incoming.begin() + 1;
+    Connector connector{
+        .from = movement.from,
+        .to = movement.to,
+        .to_road = to_road,
+        .allowed = movement.allowed,
+        .length = path.length,
+        .limit = std::min(movement.speed_limit, network.lanes[movement.to].speed_limit),
+        .parts_at = std::min(kLeastParting, path.length),
+        .first_conflict = movement.conflicts.first,
+        .conflict_count = static_cast<uint16_t>(movement.conflicts.count),
+        .place =
+            static_cast<uint16_t>(connectors.size() - network.junctions[movement.junction].movements.first),
+        .entry = static_cast<uint8_t>(entry <= UINT8_MAX ? entry : 0),
+        .curvature = curvature_round(network, movement),
+        .fans_out = std::ranges::any_of(network.lanes[movement.from].movements, is_other_way_in),
+        .gentle =
+            path.length - glm::distance(path.origin, network.point_at(path, path.length)) < kGentleSlack};
+    set_control(connector, movement.control);
+    for (const Conflict& conflict : conflicts_of(connector)) {
+        connector.foes |= 1U << (conflict.other % 32);
+        if (conflict.kind == ConflictKind::Diverging)
+            connector.parts_at = std::clamp(conflict.here.end, connector.parts_at, path.length);
+    }
+    connectors.push_back(connector);
+    controls.push_back(movement.control);
+}
+
+void Layout::group_junctions(float holding_length) {
+    const RoadNetwork& network = *network_;
     std::vector<uint32_t> parents(network.junctions.size());
     std::iota(parents.begin(), parents.end(), 0);
-    for (uint32_t lane = 0; lane < tracks.size(); ++lane) {
-        Track& track = tracks[lane];
-        track.inside_cluster =
-            track.length < std::max(holding_length, network.lanes[lane].speed_limit * kSecondsInCluster);
-        const Road& road = network.roads[track.road];
-        if (!track.inside_cluster) continue;
-        const uint32_t a = root_of(parents, road.from);
-        const uint32_t b = root_of(parents, road.to);
+    for (LaneLayout& lane : lanes) {
+        lane.inside_cluster = lane.length < std::max(holding_length, lane.limit * kSecondsInCluster);
+        if (!lane.inside_cluster) continue;
+        const uint32_t a = root_of(parents, network.roads[lane.road].from);
+        const uint32_t b = root_of(parents, network.roads[lane.road].to);
         parents[std::max(a, b)] = std::min(a, b);
     }
-    cluster_of.resize(parents.size());
+    std::vector<uint32_t> cluster_of(parents.size());
     uint32_t count = 0;
     for (uint32_t junction = 0; junction < parents.size(); ++junction) {
         const uint32_t root = root_of(parents, junction);
         cluster_of[junction] = root == junction ? count++ : cluster_of[root];
     }
-    std::vector<std::pair<uint32_t, uint32_t>> ends;
-    for (uint32_t lane = 0; lane < tracks.size(); ++lane) {
-        tracks[lane].cluster = cluster_of[network.roads[tracks[lane].road].to];
-        ends.emplace_back(tracks[lane].cluster, lane);
+    cluster_starts.assign(count + 1, 1);
+    cluster_starts[0] = 0;
+    for (LaneLayout& lane : lanes) {
+        lane.cluster = cluster_of[network.roads[lane.road].to];
+        lane.upstream = cluster_of[network.roads[lane.road].from];
+        lane.approach = cluster_starts[lane.cluster + 1]++;
     }
-    approaches = {count, ends};
+    std::partial_sum(cluster_starts.begin(), cluster_starts.end(), cluster_starts.begin());
+    approaches.resize(cluster_starts.back());
+    for (uint32_t cluster = 0; cluster < count; ++cluster)
+        approaches[cluster_starts[cluster]] = {kNone, cluster};
+    for (uint32_t index = 0; index < lanes.size(); ++index) {
+        LaneLayout& lane = lanes[index];
+        lane.approach += cluster_starts[lane.cluster];
+        approaches[lane.approach] = {index, lane.cluster};
+    }
 }
 
-void Layout::set_limit(const RoadNetwork& network, uint32_t road, float limit) {
+void Layout::set_limit(uint32_t road, float limit) {
+    const RoadNetwork& network = *network_;
     const auto refresh = [&](uint32_t index) {
         const Movement& movement = network.movements[index];
-        const float from = tracks[movement.from].limit;
-        const float to = tracks[movement.to].limit;
+        const float from = lanes[movement.from].limit;
+        const float to = lanes[movement.to].limit;
         const bool as_mapped =
             from == network.lanes[movement.from].speed_limit && to == network.lanes[movement.to].speed_limit;
-        links[index].limit =
+        connectors[index].limit =
             std::min(to, as_mapped ? movement.speed_limit : bend_speed(movement.path.least_radius));
     };
     for (const uint32_t lane : network.roads[road].lanes) {
-        tracks[lane].limit = limit > 0 ? limit : network.lanes[lane].speed_limit;
+        lanes[lane].limit = limit > 0 ? limit : network.lanes[lane].speed_limit;
         for (const uint32_t movement : network.lanes[lane].movements) refresh(movement);
         for (const uint32_t movement : network.movements_into(network.lanes[lane])) refresh(movement);
     }
 }
 
-void Layout::set_rules(const RoadNetwork& network, uint32_t junction, JunctionRules rules) {
-    const JunctionRules& kept = switched[junction] = std::move(rules);
-    const Junction& it = network.junctions[junction];
-    for (const uint32_t movement : it.movements) {
-        const IndexRange range = network.movements[movement].conflicts;
-        const size_t first = range.count == 0 ? 0 : range.first - it.conflicts.first;
-        controls[movement] = kept.controls[movement - it.movements.first];
-        set_control(links[movement], controls[movement],
-                    std::span(kept.conflicts).subspan(first, range.count));
+void Layout::set_rules(uint32_t junction, JunctionRules rules) {
+    switched[junction] = std::move(rules);
+    switched_conflicts_.clear();
+    for (const auto& [index, kept] : switched) {
+        const Junction& it = network_->junctions[index];
+        const auto first = static_cast<uint32_t>(switched_conflicts_.size());
+        switched_conflicts_.insert(switched_conflicts_.end(), kept.conflicts.begin(), kept.conflicts.end());
+        for (const uint32_t movement : it.movements) {
+            const IndexRange own = network_->movements[movement].conflicts;
+            Connector& connector = connectors[movement];
+            connector.switched = true;
+            connector.first_conflict = own.count == 0 ? 0 : first + own.first - it.conflicts.first;
+            set_control(connector, controls[movement] = kept.controls[connector.place]);
+        }
     }
-}
-
-JunctionControl Layout::control_of(const RoadNetwork& network, uint32_t junction) const {
-    const auto rules = switched.find(junction);
-    return rules == switched.end() ? network.junctions[junction].control : rules->second.control;
 }
 
 }  // namespace throng::driving

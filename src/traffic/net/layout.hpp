@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "traffic/net/lists.hpp"
+#include "traffic/state/slot_column.hpp"
 #include "world/junction_rules.hpp"
 #include "world/road_network.hpp"
 
@@ -21,56 +22,60 @@ constexpr float kChangeRun = 8.5F;
 constexpr uint32_t kMostLanes = 32;
 /// m before the stop line by which a change of lanes is over.
 constexpr float kChangeMargin = 2.5F;
+/// m: the least gap in a junction, during a change of lanes, and to what is no vehicle.
+constexpr float kLeastGap = 1.2F;
+/// Curvatures are kept in a byte, rounded up to this many radians a metre.
+constexpr float kCurvatureUnit = 1.0F / 512;
 
-/// Whether a vehicle waits at the line for one on the other movement. Those from one lane simply follow each
+/// Whether a vehicle waits at the line for one on the other connector. Those from one lane simply follow each
 /// other, unless one way turns round and meets the other again.
 inline bool shuts_out(const Conflict& conflict) {
     return conflict.kind != ConflictKind::Diverging ||
            std::abs(conflict.here.end - conflict.there.end) > kLargeBody.length;
 }
 
-/// A movement.
-struct alignas(64) Link {
+/// The way of one movement across a junction, under that movement's index.
+struct Connector {
     uint32_t from = 0;  ///< lane
     uint32_t to = 0;    ///< lane
     uint32_t to_road = 0;
     ClassMask allowed = 0;
     float length = 0;
     float limit = 0;
-    float parts_at = 0;       ///< a rear beyond this is clear of those that leave the same lane another way
-    uint32_t first_peer = 0;  ///< the first movement of its junction
-    uint64_t foes = 0;        ///< bit (movement % 64) of each movement that crosses or merges with it
-    std::span<const Conflict> conflicts;
+    float parts_at = 0;  ///< a rear beyond this is clear of those that leave the same lane another way
+    uint32_t foes = 0;   ///< bit (place % 32) of each movement that it has a conflict with
+    uint32_t first_conflict = 0;
+    uint16_t conflict_count = 0;
+    uint16_t place = 0;     ///< among the movements of its junction
+    uint8_t entry = 0;      ///< one more than its place among those into its lane; 0 if that does not fit
+    uint8_t curvature = 0;  ///< the greatest that a body meets which is partly on it
     Control control = Control::NoStop;
-    bool yields = false;       ///< to anything
-    bool plain = false;        ///< the lane just goes on, so that to stand here is in nobody's way
-    bool fans_out = false;     ///< another movement leads from its lane into the same road
-    bool gentle = false;       ///< hardly longer than its chord
-    bool enters_ring = false;  ///< it leads on to a roundabout from outside
-
-    /// Null unless a vehicle on `movement` shuts this one out.
-    const Conflict* conflict_with(uint32_t movement) const {
-        if ((foes >> (movement % 64) & 1U) == 0) return nullptr;
-        for (const Conflict& conflict : conflicts) {
-            if (first_peer + conflict.other == movement && shuts_out(conflict)) return &conflict;
-        }
-        return nullptr;
-    }
+    bool yields : 1 = false;    ///< to anything
+    bool plain : 1 = false;     ///< the lane just goes on, so that to stand here is in nobody's way
+    bool fans_out : 1 = false;  ///< another connector leads from its lane into the same road
+    bool roomy : 1 = false;     ///< any lane of the road that it leads into will do to enter that by
+    bool gentle : 1 = false;    ///< hardly longer than its chord
+    bool switched : 1 = false;  ///< the user has changed the rules of its junction
 };
 
-/// A lane.
-struct Track {
+struct LaneLayout {
     float length = 0;
     float limit = 0;
     uint32_t road = 0;
-    uint32_t cluster = 0;  ///< the one at its end
+    uint32_t cluster = 0;   ///< the one at its end
+    uint32_t upstream = 0;  ///< the one at its start
+    uint32_t approach = 0;  ///< its place in Layout::approaches
     IndexRange movements;
     ClassMask allowed = 0;
     /// The lanes that can be reached by changing, counted toward the kerb and toward the centre line.
     uint8_t outward = 0;
     uint8_t inward = 0;
-    bool inside_cluster = false;  ///< too short to keep the junctions at its ends apart
-    bool bends = false;
+    uint8_t curvature = 0;            ///< the greatest of its road
+    bool inside_cluster : 1 = false;  ///< too short to keep the junctions at its ends apart
+    bool bends : 1 = false;           ///< enough to slow somebody down
+    bool parallel : 1 = false;        ///< places abreast on its road's lanes are equally far along them
+
+    bool has_neighbours() const { return outward + inward != 0; }
 };
 
 /// Where a lane must be taken below its limit.
@@ -79,32 +84,81 @@ struct Bend {
     float speed = 0;
 };
 
+/// A lane that ends in a cluster, or with kNone the cluster itself.
+struct Approach {
+    uint32_t lane = kNone;
+    uint32_t cluster = 0;
+};
+
 class Layout {
 public:
     Layout() = default;
     /// Junctions are joined into clusters where a lane between them is shorter than `holding_length`, or is
-    /// driven in about a second. One task decides all that happens in a cluster.
-    /// Throws InputError if a road has more than kMostLanes.
+    /// driven in about a second. One task decides all that happens in a cluster and on the lanes into it.
+    /// Throws InputError if a road has more than kMostLanes. The network must outlive the layout.
     Layout(const RoadNetwork& network, float holding_length);
 
     /// 0 restores the map's limit.
-    void set_limit(const RoadNetwork& network, uint32_t road, float limit);
-    void set_rules(const RoadNetwork& network, uint32_t junction, JunctionRules rules);
+    void set_limit(uint32_t road, float limit);
+    void set_rules(uint32_t junction, JunctionRules rules);
 
-    JunctionControl control_of(const RoadNetwork& network, uint32_t junction) const;
+    size_t cluster_count() const { return cluster_starts.empty() ? 0 : cluster_starts.size() - 1; }
+    std::span<const Approach> approaches_of(uint32_t cluster) const {
+        return {&approaches[cluster_starts[cluster]] + 1, approaches.data() + cluster_starts[cluster + 1]};
+    }
+    std::span<const Conflict> conflicts_of(const Connector& connector) const {
+        const auto& table = connector.switched ? switched_conflicts_ : network_->conflicts;
+        return {table.data() + connector.first_conflict, connector.conflict_count};
+    }
+    /// The movement that one of `movement`'s conflicts is with.
+    uint32_t other_of(uint32_t movement, const Conflict& conflict) const {
+        return movement - connectors[movement].place + conflict.other;
+    }
+    /// Null unless bodies on the two can touch.
+    const Conflict* conflict_between(uint32_t movement, uint32_t other) const {
+        const uint32_t place = other - (movement - connectors[movement].place);
+        if ((connectors[movement].foes >> (place % 32) & 1U) == 0) return nullptr;
+        for (const Conflict& conflict : conflicts_of(connectors[movement])) {
+            if (conflict.other == place) return &conflict;
+        }
+        return nullptr;
+    }
+    /// Of the lanes of its road, the one that leaves the least room for a change.
+    uint32_t shortest_beside(uint32_t lane) const {
+        if (lanes[lane].parallel) return lane;
+        const IndexRange all = road_lanes[lanes[lane].road];
+        const uint32_t inner = all.first + all.count - 1;
+        return lanes[inner].length < lanes[all.first].length ? inner : all.first;
+    }
+    /// Whether any lane of the road will do to enter it by.
+    bool is_roomy(uint32_t road) const;
+    /// The place on `other` that lies beside `position` on `lane`, of the same road.
+    float abreast(uint32_t lane, float position, uint32_t other) const {
+        const bool is_off_lane = position <= 0 || position >= lanes[lane].length;
+        if (lanes[lane].parallel || lane == other || position <= 0) return position;
+        return is_off_lane ? position - lanes[lane].length + lanes[other].length
+                           : network_->abreast(lane, position, other);
+    }
 
-    std::vector<Track> tracks;
-    std::vector<Link> links;
+    SlotColumn<LaneLayout> lanes;
+    SlotColumn<Connector> connectors;
+    std::vector<IndexRange> road_lanes;
     std::vector<Control> controls;  ///< by movement
     Lists<Bend> bends;              ///< by lane, in order
-    std::vector<uint32_t> around;   ///< by lane: the next one round its roundabout, or kNone
-    std::vector<Box> road_bounds;   ///< with the junction before it, and all that a vehicle there can cover
-    Lists<uint32_t> approaches;     ///< by cluster: the lanes that end in it
-    std::vector<uint32_t> cluster_of;            ///< by junction
+    /// The least and the greatest corner, round the junction before it and all that a vehicle there can
+    /// cover.
+    std::vector<std::array<Vec2, 2>> road_bounds;
+    std::vector<Approach> approaches;            ///< cluster by cluster: itself, and then its lanes
+    std::vector<uint32_t> cluster_starts;        ///< in `approaches`, with their end
     std::map<uint32_t, JunctionRules> switched;  ///< by junction
 
 private:
-    void group_junctions(const RoadNetwork& network, float holding_length);
+    void set_control(Connector& connector, Control control) const;
+    void add_connector(const Movement& movement);
+    void group_junctions(float holding_length);
+
+    const RoadNetwork* network_ = nullptr;
+    std::vector<Conflict> switched_conflicts_;
 };
 
 /// How many times a car can change lanes within `run` metres of where it first can.

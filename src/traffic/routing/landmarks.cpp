@@ -69,12 +69,13 @@ float tick_for(std::span<const std::vector<float>> columns) {
 Landmarks::Landmarks(const RoadNetwork& network, const RouteGraph& graph) : potentials(graph.size()) {
     if (graph.size() == 0) return;
     const std::vector<uint8_t> core = graph.core(network, mask_of(VehicleClass::Passenger));
+    const Lists<RouteEdge> in = graph.reversed();
     std::array<std::vector<float>, kLandmarks> columns;
     // Round the compass, the times from a landmark take turns with the times to one.
     const auto is_outward = [](size_t column) { return column % 2 == 0; };
     parallel_each(kLandmarks, 1, [&](size_t column) {
         const uint32_t landmark = outermost(network, graph, core, direction(kTau * column / kLandmarks));
-        columns[column] = seconds_from(is_outward(column) ? graph.out : graph.in, landmark);
+        columns[column] = seconds_from(is_outward(column) ? graph.out : in, landmark);
     });
     tick = tick_for(columns);
     for (size_t column = 0; column < kLandmarks; ++column) {

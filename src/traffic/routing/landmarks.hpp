@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "traffic/net/graph.hpp"
+#include "traffic/routing/graph.hpp"
 #include "traffic/routing/vectors.hpp"
 
 namespace throng::driving {

@@ -275,8 +275,9 @@ Router::Router(const RoadNetwork& network, const RouteGraph& graph) : bucket_wid
     const Landmarks landmarks(network, graph);
     tick_ = landmarks.tick;
     const auto count = static_cast<uint32_t>(2 * graph.size());
+    const Lists<RouteEdge> in = graph.reversed();
     const auto edges_of = [&](uint32_t vertex) {
-        return (vertex % 2 == kFromStart ? graph.out : graph.in)[vertex / 2];
+        return (vertex % 2 == kFromStart ? graph.out : in)[vertex / 2];
     };
     size_t total = 0;
     for (uint32_t vertex = 0; vertex < count; ++vertex) {

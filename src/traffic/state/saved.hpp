@@ -7,9 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/sound.hpp"
-#include "traffic/setup.hpp"
-#include "world/road_network.hpp"
+#include "traffic/state/state.hpp"
 
 namespace throng::driving {
 
@@ -17,15 +15,6 @@ namespace throng::driving {
 constexpr std::string_view kPlainTraffic = "plain";
 
 struct SavedVehicle {
-    enum class TripKind : uint8_t {
-        Kept,     ///< of the kept population
-        Wanders,  ///< the same, without a destination
-        Trip,     ///< leaves at its destination
-        Pinned,   ///< the same, on a route that was given: it rejoins that after a detour
-        Rescue,   ///< an emergency vehicle
-        Strays    ///< there is no way to its destination any more
-    };
-
     /// It drives `run` metres from `start` on `into`, and moves over on the way. The change outlasts that,
     /// since the rear follows the way that the front took.
     struct LaneChange {
@@ -86,16 +75,8 @@ struct SavedVehicle {
 };
 
 struct SavedTraffic {
-    struct Totals {
-        double vehicle_seconds = 0;
-        double vehicle_metres = 0;
-
-        void transfer(Archive& archive) {
-            archive("vehicle_seconds", vehicle_seconds, "vehicle_metres", vehicle_metres);
-        }
-    };
     struct Road {
-        Totals totals;
+        RoadTotals totals;
         bool closed = false;
         bool blocked = false;  ///< in every lane, by wrecks or rocks
         float limit = 0;       ///< the user's, or 0
@@ -106,79 +87,11 @@ struct SavedTraffic {
     };
     /// Sums that fade, from which travel times follow.
     struct History {
-        Totals counted;  ///< the part of the road's totals that has gone into them
+        RoadTotals counted;  ///< the part of the road's totals that has gone into them
         float seconds = 0;
         float metres = 0;
 
         void transfer(Archive& archive) { archive("counted", counted, "seconds", seconds, "metres", metres); }
-    };
-    /// One set of lights.
-    struct Clock {
-        double began = 0;       ///< s, of the phase; minus infinity until it has run
-        double review = 0;      ///< s: nothing changes before then
-        uint32_t phase = 0;     ///< to be checked against the plan, which may come from `switches`
-        uint32_t junction = 0;  ///< the first that it serves
-
-        void transfer(Archive& archive) {
-            archive("began", began, "review", review, "phase", phase, "junction", junction);
-        }
-    };
-    /// The next vehicle of a departure.
-    struct Due {
-        double time = 0;
-        uint32_t departure = 0;
-        uint32_t repeat = 0;
-
-        void transfer(Archive& archive) { archive("time", time, "departure", departure, "repeat", repeat); }
-    };
-    struct Accident {
-        double time = 0;
-        uint32_t wreck = 0;       ///< id
-        uint32_t rescue = kNone;  ///< id
-
-        void transfer(Archive& archive) { archive("time", time, "wreck", wreck, "rescue", rescue); }
-    };
-    /// A vehicle that was pushed off its lane: it slides to `offset` and `yaw`, then drives back.
-    struct Knock {
-        uint32_t id = 0;
-        float offset = 0;  ///< m to the left
-        float yaw = 0;
-        float slid = 0;    ///< from 0 to 1
-        float driven = 0;  ///< m
-        float age = 0;     ///< s
-
-        void transfer(Archive& archive) {
-            archive("id", id, "offset", offset, "yaw", yaw, "slid", slid, "driven", driven, "age", age);
-        }
-    };
-    /// A driver who has heard a siren.
-    struct Listener {
-        double until = 0;
-        uint64_t id = 0;
-
-        void transfer(Archive& archive) { archive("until", until, "id", id); }
-    };
-    /// What the user has made of one driver: multiples of its attributes, and an addition to its offset.
-    struct Edit {
-        uint32_t id = 0;
-        float max_velocity = 1;
-        float braking_span = 1;  ///< from the stop distance to the brake distance
-        float stop_distance = 1;
-        float length = 1;
-        float acceleration = 1;
-        float speed_offset = 0;
-
-        void transfer(Archive& archive);
-    };
-    /// Sums over vehicle-steps.
-    struct Tally {
-        uint64_t vehicles = 0;
-        uint64_t standing = 0;
-        uint64_t speed = 0;  ///< in mm/s
-        uint64_t lane_changes = 0;
-        double longest_stop = 0;
-
-        void transfer(Archive& archive);
     };
     struct Counters {
         uint64_t inserted = 0;
@@ -212,8 +125,8 @@ struct SavedTraffic {
     std::vector<History> history;  ///< by road
     std::vector<float> delays;     ///< s by road, beyond the time on an empty map; 1e5 more if it is barred
     std::vector<SetJunction> switches;
-    std::vector<Clock> clocks;  ///< in order of their junctions
-    std::vector<Due> due;       ///< a heap, the earliest first
+    std::vector<SignalClock> clocks;  ///< in order of their junctions
+    std::vector<DueDeparture> due;    ///< a heap, the earliest first
 
     // An id in these may be that of a vehicle that is gone.
     std::vector<Accident> accidents;
@@ -231,7 +144,7 @@ struct SavedTraffic {
     void transfer(Archive& archive);
 };
 
-/// Throws InputError unless every index, kind and number makes sense on that network.
-void validate(const SavedTraffic& saved, const RoadNetwork& network, const TrafficSetup& setup);
+/// Replaces the state. Throws InputError unless every index, kind and number makes sense on its network.
+void adopt(const SavedTraffic& saved, State& state);
 
 }  // namespace throng::driving

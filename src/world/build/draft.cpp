@@ -2,19 +2,9 @@
 
 #include <algorithm>
 
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
-
 #include "core/geometry.hpp"
 
 namespace throng {
-
-void return_freed_memory() {
-#ifdef __GLIBC__
-    malloc_trim(0);
-#endif
-}
 
 bool Draft::has_loop(const Site& junction) const {
     if (junction.arms.size() != 1 || !junction.can_loop) return false;

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/machine.hpp"
 #include "core/parallel.hpp"
 #include "world/build/line.hpp"
 #include "world/plan.hpp"
@@ -160,10 +161,6 @@ std::vector<uint32_t> take_flagged(std::vector<Item>& items, bool Item::* flag) 
     return indices_where(std::span(items),
                          [&](Item& item) { return item.*flag && std::exchange(item.*flag, false); });
 }
-
-/// A draft is millions of small blocks, whose memory the allocator would keep beside the network's large
-/// arrays.
-void return_freed_memory();
 
 /// The graph of the plan's streets, with signs and signals given to the junctions that they control.
 Draft draft_from(const StreetPlan& plan, ImportReport& report);

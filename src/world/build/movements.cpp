@@ -126,6 +126,15 @@ bool spirals_out(const Draft& draft, LinkEnd approach, LinkEnd next) {
            onward.lanes[next.end].front().line.length() < kRoomToChange;
 }
 
+/// On a short link, such as the median of a dual carriageway, those who have turned across traffic could not
+/// get out of the lane in which others wait to do the same.
+bool swings_wide(const Draft& draft, const Exit& exit, size_t turning_lanes) {
+    constexpr float kShortLink = 50;  // m
+    const LinkEnd next = exit.route.to;
+    return turning_lanes == 1 && exit.angle >= kStraightOn && exit.ring.empty() &&
+           draft.links[next.link].lanes[next.end].front().line.length() < kShortLink;
+}
+
 void connect(const Draft& draft, Site& junction, LinkEnd approach, const Exit& exit,
              std::span<const uint32_t> from) {
     const IndexRange own = general_lanes(draft.arriving(approach).lanes);
@@ -140,7 +149,9 @@ void connect(const Draft& draft, Site& junction, LinkEnd approach, const Exit& e
         const int target = std::clamp<int>(static_cast<int>(lane) + shift, static_cast<int>(open.first),
                                            static_cast<int>(open.first + open.count - 1));
         add_movement(draft, junction, approach, exit, lane, static_cast<uint32_t>(target));
-        if (target > static_cast<int>(open.first) && spirals_out(draft, approach, exit.route.to))
+        const bool fans_out =
+            spirals_out(draft, approach, exit.route.to) || swings_wide(draft, exit, from.size());
+        if (target > static_cast<int>(open.first) && fans_out)
             add_movement(draft, junction, approach, exit, lane, static_cast<uint32_t>(target - 1));
     }
 }

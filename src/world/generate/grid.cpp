@@ -1,6 +1,7 @@
 // A grid has only nine kinds of junction. They are built once, as a grid of two blocks a side, and then
 // stamped out, sharing their vertices, conflicts and signal plans.
 #include <algorithm>
+#include <map>
 
 #include "world/generate/generators.hpp"
 #include "world/plan.hpp"
@@ -96,10 +97,15 @@ private:
         road.lanes.first = static_cast<uint32_t>(grid_.lanes.size());
         for (uint32_t i = 0; i < kGridLanes; ++i) {
             Lane lane = pattern_.lanes[end.lanes.first + i];
-            const Pose last = pattern_.pose_at(lane.path, lane.path.length);
-            const Point first = pattern_.lanes[start.lanes.first + i].path.origin;
-            lane.path = grid_.add_path(std::array{Pose{first + shift_of(from), last.heading},
-                                                  Pose{last.at + shift_of(to), last.heading}});
+            const Point first = pattern_.lanes[start.lanes.first + i].path.origin + shift_of(from);
+            const auto [shape, is_new] = shapes_.try_emplace({start.lanes.first + i, end.lanes.first + i});
+            if (is_new) {
+                const Pose last = pattern_.pose_at(lane.path, lane.path.length);
+                shape->second = grid_.add_path(
+                    std::array{Pose{first, last.heading}, Pose{last.at + shift_of(to), last.heading}});
+            }
+            lane.path = shape->second;
+            lane.path.origin = first;
             lane.road = static_cast<uint32_t>(grid_.roads.size());
             lane.inner = i + 1 < kGridLanes ? road.lanes.first + i + 1 : kNone;
             lane.outer = i > 0 ? road.lanes.first + i - 1 : kNone;
@@ -163,6 +169,8 @@ private:
     RoadNetwork pattern_;
     int blocks_;
     RoadNetwork grid_;
+    std::map<std::pair<uint32_t, uint32_t>, Path>
+        shapes_;                                    ///< by the pattern's lanes at the start and the end
     std::vector<std::array<uint32_t, 4>> leaving_;  ///< the roads, by junction and kCompass
 };
 

@@ -1,0 +1,125 @@
+#include "traffic/control/crossings.hpp"
+
+#include "core/random.hpp"
+#include "traffic/follow/lanes.hpp"
+
+namespace throng::driving {
+namespace {
+
+/// s of waiting after which turning vehicles no longer take the walkers' green.
+constexpr float kWalkersPatience = 120;
+
+template <class Test>
+bool any_on(const Roads& roads, uint32_t lane, const Test& test) {
+    for (Slot slot = roads.lanes[lane].first; slot != kNobody; slot = roads.vehicles[slot].follower) {
+        if (test(slot)) return true;
+    }
+    return false;
+}
+
+/// Whether a vehicle is on the span, or too near it to stop.
+bool is_driven_over(const Step& step, const Roads& roads, const CrossingSpan& span) {
+    const Vehicles& vehicles = roads.vehicles;
+    if (span.lane == kNone) {
+        const uint32_t cluster = step.layout.lanes[step.layout.connectors[span.movement].from].cluster;
+        return std::ranges::any_of(roads.clusters[cluster].reservations, [&](const Reservation& it) {
+            return it.movement == span.movement && it.stage >= Reservation::Stage::Granted &&
+                   vehicles.odometers[it.slot] - it.line - vehicles[it.slot].length < span.stretch.end;
+        });
+    }
+    const auto is_too_near = [&](const Neighbour& it) {
+        return it.slot != kNobody && it.rear < span.stretch.end &&
+               !vehicles.can_stop_within(it.slot, span.stretch.begin - it.front - 0.01F,
+                                         vehicles.decelerations[it.slot]);
+    };
+    return is_too_near(nearest_entering(step.layout, roads, span.lane)) ||
+           is_too_near(nearest_ahead(step.layout, roads, span.lane, kNobody, span.stretch.begin)) ||
+           any_on(roads, span.lane, [&](Slot slot) { return is_too_near(neighbour_of(vehicles, slot)); });
+}
+
+bool has_vehicle_near(const Step& step, const Roads& roads, const CrossingSpan& span) {
+    constexpr float kGap = 5;    // s
+    constexpr float kNear = 10;  // m
+    const Vehicles& vehicles = roads.vehicles;
+    const uint32_t lane = span.lane != kNone ? span.lane : step.layout.connectors[span.movement].from;
+    const float place = span.lane != kNone ? span.stretch.begin : step.layout.lanes[lane].length;
+    return any_on(roads, lane, [&](Slot slot) {
+        const float distance = place - vehicles.position(slot);
+        return distance >= 0 && distance < kNear + kGap * vehicles.speeds[slot] &&
+               (span.lane != kNone || vehicles[slot].movement == span.movement);
+    });
+}
+
+/// A second of open crossing pays off many of waiting, but a moment of it, which lets only the first few
+/// across, does not pay off them all.
+float waited_after(float waited, bool open, float dt) {
+    constexpr float kPayOff = 20;
+    return std::clamp(waited + (open ? -kPayOff * dt : dt), 0.0F, 2 * kWalkersPatience);
+}
+
+/// A vehicle that turns over the walkers' green. Those at the kerb have gone first; later ones wait for it.
+/// If that took a whole green, all wait in the next.
+bool has_vehicle_waiting(const Step& step, const Roads& roads, const CrossingSpan& span) {
+    constexpr float kCourtesy = 5;      // s
+    constexpr float kMissedGreen = 65;  // s
+    const Vehicles& vehicles = roads.vehicles;
+    return span.movement != kNone &&
+           any_on(roads, step.layout.connectors[span.movement].from, [&](Slot slot) {
+               const Hold hold = vehicles.hold(slot);
+               const bool on_green = hold == Hold::Walkers || hold == Hold::CrossingTraffic;
+               return vehicles[slot].movement == span.movement && (on_green || hold == Hold::Light) &&
+                      vehicles.stood[slot] > (on_green ? kCourtesy : kMissedGreen);
+           });
+}
+
+/// Without a light, walkers cross in gaps, and have the right of way for a part of every cycle. All crossings
+/// of a junction share that part, so that a vehicle finds both of its own free at once.
+bool is_walkers_turn(const Step& step, const Roads& roads, uint32_t index, Aspect aspect, float waited,
+                     std::span<const CrossingSpan> spans) {
+    constexpr double kCycle = 40;  // s
+    const Crossing& crossing = step.network.crossings[index];
+    if (aspect != Aspect::Permissive) {
+        const auto is_awaited = [&](const CrossingSpan& span) {
+            return has_vehicle_waiting(step, roads, span);
+        };
+        return aspect == Aspect::Green &&
+               (waited > kWalkersPatience || std::ranges::none_of(spans, is_awaited));
+    }
+    const double phase =
+        Random(0, "crossing", crossing.junction != kNone ? crossing.junction : index).uniform(0, kCycle);
+    return std::fmod(std::abs(step.tick.time) + phase, kCycle) < (crossing.marked ? 16 : 6) ||
+           std::ranges::none_of(
+               spans, [&](const CrossingSpan& span) { return has_vehicle_near(step, roads, span); });
+}
+
+}  // namespace
+
+void share_crossings(const Step& step, const Roads& roads, const Signals& signals,
+                     std::span<const uint8_t> uses, Crossings& crossings, std::vector<Blockage>& blockages) {
+    crossings.open.assign(uses.size(), 0);
+    crossings.walkers_waited.resize(uses.size());
+    for (uint32_t index = 0; index < uses.size(); ++index) {
+        if (uses[index] == 0) continue;
+        const IndexRange range = step.network.crossings[index].spans;
+        const auto spans = std::span(step.network.crossing_spans).subspan(range.first, range.count);
+        float& waited = crossings.walkers_waited[index];
+        const Aspect aspect = aspect_for_walkers(step.network, step.layout, signals, index);
+        const bool their_turn = is_walkers_turn(step, roads, index, aspect, waited, spans);
+        const bool open = their_turn && std::ranges::none_of(spans, [&](const CrossingSpan& span) {
+                              return is_driven_over(step, roads, span);
+                          });
+        const bool in_use = open || (uses[index] & kCrossingOccupied) != 0;
+        crossings.open[index] = open ? 1 : 0;
+        waited = waited_after(waited, open, step.dt);
+        if (!their_turn && !in_use) continue;
+        for (const CrossingSpan& span : spans) {
+            blockages.push_back(
+                {.segment = span.lane != kNone ? span.lane : segment_of(step.layout, span.movement),
+                 .stretch = span.stretch,
+                 .hold = Hold::Walkers,
+                 .polite = !in_use});
+        }
+    }
+}
+
+}  // namespace throng::driving

@@ -1,0 +1,219 @@
+#include "traffic/control/signals.hpp"
+
+#include "core/parallel.hpp"
+#include "traffic/junction/junction.hpp"
+
+namespace throng::driving {
+namespace {
+
+constexpr size_t kSignalChunk = 256;
+/// s between two looks at the traffic, while a green may end.
+constexpr double kDetectorPeriod = 0.5;
+
+const SignalPlan* plan_of(const RoadNetwork& network, const Layout& layout, uint32_t junction) {
+    const auto rules = layout.switched.find(junction);
+    if (rules != layout.switched.end())
+        return rules->second.plan.phases.empty() ? nullptr : &rules->second.plan;
+    const uint32_t plan = network.junctions[junction].plan;
+    return plan == kNone || network.plans[plan].phases.empty() ? nullptr : &network.plans[plan];
+}
+
+void add_lights(const RoadNetwork& network, const Layout& layout, uint32_t junction, Signals& signals) {
+    const auto rules = layout.switched.find(junction);
+    const IndexRange movements = network.junctions[junction].movements;
+    signals.sets[signals.set_of[junction]].movements.push_back(movements);
+    for (const uint32_t movement : movements) {
+        if (layout.controls[movement] != Control::Light) continue;
+        signals.groups[movement] = rules == layout.switched.end()
+                                       ? network.movements[movement].signal_group
+                                       : rules->second.signal_groups[movement - movements.first];
+    }
+}
+
+/// The movements that have a light.
+auto lights_of(const Signal& signal, std::span<const uint16_t> groups) {
+    return signal.movements | std::views::join |
+           std::views::filter([groups](uint32_t movement) { return groups[movement] != kNoSignal; });
+}
+
+/// The shortest and the longest that a phase lasts, in s.
+std::pair<float, float> span_of(const SignalPlan& plan, const SignalPhase& phase, SignalMode mode) {
+    constexpr float kShortestGreen = 8;
+    if (mode == SignalMode::Fixed || (mode == SignalMode::Map && !plan.actuated))
+        return {phase.duration, phase.duration};
+    if (plan.actuated) return {std::max(phase.min_duration, 0.1F), phase.max_duration};
+    const bool is_green =
+        phase.duration > kShortestGreen && std::ranges::count(phase.aspects, Aspect::Amber) == 0 &&
+        std::ranges::any_of(phase.aspects, [](Aspect aspect) { return aspect > Aspect::Amber; });
+    return is_green ? std::pair(kShortestGreen, 1.6F * phase.duration)
+                    : std::pair(phase.duration, phase.duration);
+}
+
+/// Sets the clock to the phase that `time` lies in.
+void start_clock(const SignalPlan& plan, double time, SignalClock& clock) {
+    double cycle = 0;
+    for (const SignalPhase& phase : plan.phases) cycle += phase.duration;
+    clock.began = plan.offset + cycle * std::floor((time - plan.offset) / cycle);
+    clock.phase = 0;
+    while (clock.phase + 1 < plan.phases.size() && clock.began + plan.phases[clock.phase].duration <= time) {
+        clock.began += plan.phases[clock.phase++].duration;
+    }
+}
+
+class Controller {
+public:
+    Controller(const Step& step, Signals& signals, size_t index, Roads& roads)
+        : step_(step),
+
+          signal_(signals.sets[index]),
+          plan_(*signal_.plan),
+          clock_(signals.clocks[index]),
+          groups_(signals.groups),
+          aspects_(signals.aspects),
+          roads_(roads),
+          vehicles_(roads.vehicles) {}
+
+    void run(double now) {
+        if (clock_.began == -kFar) {
+            start_clock(plan_, now, clock_);
+            show_phase();
+        }
+        for (;;) {
+            const auto [least, most] = span_of(plan_, plan_.phases[clock_.phase], step_.params.signals);
+            const double earliest = clock_.review = clock_.began + least;
+            if (now < earliest) return;
+            if (now < clock_.began + most && is_in_use() && !is_wanted_elsewhere()) {
+                clock_.review = std::min(step_.tick.time + kDetectorPeriod, clock_.began + most);
+                return;
+            }
+            // A phase that ran over, since the mode was switched, must not eat into the amber that follows.
+            const bool on_time = least >= most && now - earliest <= step_.tick.dt;
+            clock_.began = on_time ? earliest : step_.tick.time;
+            clock_.phase = (clock_.phase + 1) % plan_.phases.size();
+            show_phase();
+        }
+    }
+
+private:
+    uint32_t lane_before(uint32_t movement) const { return step_.layout.connectors[movement].from; }
+
+    void show_phase() {
+        const std::vector<Aspect>& shown = plan_.phases[clock_.phase].aspects;
+        for (const uint32_t movement : lights_of(signal_, groups_)) {
+            if (std::exchange(aspects_[movement], shown[groups_[movement]]) == shown[groups_[movement]])
+                continue;
+            const LaneLayout& lane = step_.layout.lanes[lane_before(movement)];
+            roads_.to_arbitrate.add_cluster(step_.layout, lane.cluster);
+            if (shown[groups_[movement]] > Aspect::Amber) roads_.to_arbitrate.add(lane);
+        }
+    }
+
+    /// Whether a vehicle is about to use one of the greens.
+    bool is_in_use() const {
+        constexpr float kGap = 3;    // s
+        constexpr float kNear = 15;  // m
+        return std::ranges::any_of(lights_of(signal_, groups_), [&](uint32_t movement) {
+            if (aspects_[movement] <= Aspect::Amber) return false;
+            const uint32_t lane = lane_before(movement);
+            for (Slot slot = roads_.lanes[lane].first; slot != kNobody; slot = vehicles_[slot].follower) {
+                const Hold hold = vehicles_.hold(slot);
+                const bool will_go =
+                    hold == Hold::Leader || hold == Hold::CrossingTraffic || hold == Hold::Walkers;
+                const float distance = step_.layout.lanes[lane].length - vehicles_.position(slot);
+                if ((vehicles_.stands(slot) && !will_go) || distance > kNear + kGap * vehicles_.speeds[slot])
+                    break;
+                if (vehicles_[slot].movement == movement) return true;
+            }
+            return false;
+        });
+    }
+
+    /// Whether the queue at a red light reaches back so far that it holds up somebody who is overdue, and
+    /// could move off. Only Throng's own plans heed that; SUMO's know nothing but their detectors.
+    bool is_wanted_elsewhere() const {
+        constexpr float kOwnShare = 8;  // s of an inherited rank that may stem from the vehicle's own wait
+        float at_red = 0;
+        float at_green = 0;
+        for (const uint32_t movement : lights_of(signal_, groups_)) {
+            const Slot first = roads_.lanes[lane_before(movement)].first;
+            const float rank = vehicles_[first].inherited;
+            if (rank < std::max(step_.params.patience, vehicles_.stood[first] + kOwnShare)) continue;
+            const Reservation* request = request_of(step_.layout, roads_, first);
+            const bool could_go =
+                request == nullptr || request->waits_for == kNobody || vehicles_.is(first, Flag::MovesUp);
+            float& most = aspects_[movement] > Aspect::Amber ? at_green : at_red;
+            if (could_go && vehicles_[first].movement == movement) most = std::max(most, rank);
+        }
+        return at_red > at_green && plan_.id.empty();
+    }
+
+    const Step& step_;
+
+    const Signal& signal_;
+    const SignalPlan& plan_;
+    SignalClock& clock_;
+    std::span<const uint16_t> groups_;
+    std::vector<Aspect>& aspects_;
+    Roads& roads_;
+    const Vehicles& vehicles_;
+};
+
+}  // namespace
+
+void wire_signals(const RoadNetwork& network, const Layout& layout, Signals& signals) {
+    const std::vector<SignalClock> before = std::exchange(signals.clocks, {});
+    signals.sets.clear();
+    signals.set_of.assign(network.junctions.size(), kNone);
+    signals.groups.assign(network.movements.size(), kNoSignal);
+    signals.aspects.assign(network.movements.size(), Aspect::Green);
+    // Junctions that share a named plan are one installation. Others only run alike.
+    std::map<const SignalPlan*, uint32_t> named;
+    for (uint32_t junction = 0; junction < network.junctions.size(); ++junction) {
+        const SignalPlan* plan = plan_of(network, layout, junction);
+        if (plan == nullptr) continue;
+        auto index = static_cast<uint32_t>(signals.sets.size());
+        if (!plan->id.empty()) index = named.try_emplace(plan, index).first->second;
+        if (index == signals.sets.size()) {
+            const auto old = std::ranges::lower_bound(before, junction, {}, &SignalClock::junction);
+            const bool goes_on =
+                old != before.end() && old->junction == junction && old->phase < plan->phases.size();
+            signals.sets.push_back({plan});
+            signals.clocks.push_back(goes_on ? *old : SignalClock{.junction = junction});
+        }
+        signals.set_of[junction] = index;
+        add_lights(network, layout, junction, signals);
+    }
+    for (size_t i = 0; i < signals.sets.size(); ++i) {
+        const std::vector<Aspect>& shown = signals.sets[i].plan->phases[signals.clocks[i].phase].aspects;
+        for (const uint32_t movement : lights_of(signals.sets[i], signals.groups))
+            signals.aspects[movement] = shown[signals.groups[movement]];
+    }
+}
+
+void change_signals(const Step& step, Signals& signals, Roads& roads) {
+    const double now = step.tick.time + step.tick.dt * kClockTolerance;
+    const auto due =
+        std::ranges::count_if(signals.clocks, [&](const SignalClock& it) { return now >= it.review; });
+    if (due == 0) return;
+    const size_t chunk = static_cast<size_t>(due) < kSignalChunk ? signals.clocks.size() : kSignalChunk;
+    parallel_each(signals.clocks.size(), chunk, [&](size_t i) {
+        if (now >= signals.clocks[i].review) Controller(step, signals, i, roads).run(now);
+    });
+}
+
+Aspect aspect_for_walkers(const RoadNetwork& network, const Layout& layout, const Signals& signals,
+                          uint32_t crossing) {
+    const Crossing& it = network.crossings[crossing];
+    if (it.junction == kNone || signals.set_of[it.junction] == kNone) return Aspect::Permissive;
+    const auto rules = layout.switched.find(it.junction);
+    const uint16_t group =
+        rules == layout.switched.end()
+            ? it.signal_group
+            : rules->second.crossing_groups[crossing - network.junctions[it.junction].crossings.first];
+    if (group == kNoSignal) return Aspect::Permissive;
+    const uint32_t signal = signals.set_of[it.junction];
+    const Aspect aspect = signals.sets[signal].plan->phases[signals.clocks[signal].phase].aspects[group];
+    return aspect > Aspect::Amber ? Aspect::Green : Aspect::Red;
+}
+
+}  // namespace throng::driving

@@ -1,0 +1,226 @@
+// The work on the vehicles that the vector pass has flagged. It writes only their own columns, and leaves all
+// else to the agendas of later stages.
+#include "traffic/follow/follow.hpp"
+
+#include <cstring>
+
+#include "core/parallel.hpp"
+#include "core/random.hpp"
+#include "traffic/follow/marks.hpp"
+#include "traffic/follow/vector_pass.hpp"
+#include "traffic/lane_change/steering.hpp"
+#include "traffic/state/fetch.hpp"
+
+namespace throng::driving {
+namespace {
+
+/// s between two tries at a junction, two at a lane that the route needs, and two looks for a faster lane.
+constexpr float kRetryPeriod = 0.25F;
+constexpr float kShiftPeriod = 0.75F;
+constexpr float kOvertakePeriod = 2;
+/// s that a refused vehicle stands before a survey starts from it.
+constexpr float kShortWait = 4;
+
+uint32_t mask_for(float period, float dt) {
+    return std::bit_ceil(static_cast<uint32_t>(std::clamp(std::round(period / dt), 1.0F, 1e6F))) - 1;
+}
+
+FollowRules rules_for(const Step& step, bool surveys) {
+    const TrafficParams& params = step.params;
+    const float ever = std::min(params.horns ? params.horn_after : kNowhere,
+                                params.remove_after > 0 ? params.remove_after : kNowhere);
+    return {.dt = step.dt,
+            .gradual = params.accelerate,
+            .overtakes = params.overtake,
+            .step = step.index,
+            .retry_mask = mask_for(kRetryPeriod, step.dt),
+            .shift_mask = mask_for(kShiftPeriod, step.dt),
+            .overtake_mask = mask_for(kOvertakePeriod, step.dt),
+            .dawdle_key = static_cast<uint32_t>(Random(step.seed, "dawdle", 0, step.index).bits()),
+            .impatient_in_queue = std::min(ever, surveys ? 1.5F * params.patience : kNowhere),
+            .impatient_at_light = std::min(ever, surveys ? params.patience : kNowhere),
+            .impatient_at_head = std::min(ever, surveys ? kShortWait : kNowhere)};
+}
+
+class Attendant {
+public:
+    Attendant(const Step& step, bool surveys, Roads& roads, Scratch& scratch)
+        : step_(step), surveys_(surveys), roads_(roads), vehicles_(roads.vehicles), scratch_(scratch) {}
+
+    void attend_all(Chunk chunk, const Flagged& flagged) {
+        std::array<Slot, kFollowChunk> slots;
+        size_t count = 0;
+        for (size_t place = 0; place < chunk.end - chunk.begin; place += sizeof(uint64_t)) {
+            uint64_t eight = 0;
+            std::memcpy(&eight, &flagged[place], sizeof eight);
+            for (; eight != 0; eight &= ~(uint64_t{UINT8_MAX} << (std::countr_zero(eight) & ~7))) {
+                const Slot slot = slots[count++] = chunk.begin + place + std::countr_zero(eight) / 8;
+                fetch_at(slot, vehicles_.records);
+            }
+        }
+        for (const Slot slot : std::span(slots).first(count)) {
+            const Vehicle& vehicle = vehicles_[slot];
+            fetch_at(vehicle.lane, step_.layout.lanes);
+            if (vehicles_.is(slot, Flag::InJunction)) fetch_at(vehicle.via, step_.layout.connectors);
+            if ((flagged[slot - chunk.begin] & Due::Starts) != 0) fetch_at(vehicle.trip, vehicles_.trips);
+        }
+        for (const Slot slot : std::span(slots).first(count)) attend(slot, flagged[slot - chunk.begin]);
+    }
+
+private:
+    void attend(Slot slot, uint8_t due) {
+        if ((due & Due::Starts) != 0) {
+            vehicles_.trip(slot).waiting += std::exchange(vehicles_.stood[slot], 0);
+            vehicles_.set(slot, Flag::Gridlocked, false);
+        }
+        if ((due & Due::Trigger) != 0) pass_trigger(slot);
+        if ((due & Due::Asks) != 0) {
+            vehicles_.permits[slot] = (vehicles_.permits[slot] & ~Permit::Asks) | Permit::Calls;
+            roads_.to_arbitrate.add(lane_of(slot));
+        }
+        if ((due & Due::Looks) != 0) look_aside(slot);
+        if ((due & Due::Impatient) != 0) lose_patience(slot);
+    }
+
+    const LaneLayout& lane_of(Slot slot) const { return step_.layout.lanes[vehicles_[slot].lane]; }
+    void raise(Slot slot, Event::Kind kind) { scratch_.events.push_back({slot, kind}); }
+
+    void look_aside(Slot slot) {
+        vehicles_.set(slot, Flag::Looks, true);
+        roads_.to_change.add(lane_of(slot));
+    }
+
+    void pass_trigger(Slot slot) {
+        if (vehicles_.is(slot, Flag::InJunction)) clear_junction(slot);
+        if (vehicles_.is(slot, Flag::Changing)) go_on_changing(slot);
+        if (vehicles_.is(slot, Flag::Stops)) serve_stop(slot);
+        const float position = vehicles_.position(slot);
+        if (vehicles_.may(slot, Permit::Cleared) && position > lane_of(slot).length) {
+            roads_.to_cross.add(lane_of(slot));
+        } else if (vehicles_.is(slot, Flag::Leaves) && !vehicles_.is(slot, Flag::Stops) &&
+                   position >= end_position(step_, vehicles_, slot)) {
+            raise(slot, Event::Kind::Left);
+        } else {
+            renew_speeds(step_, roads_, slot);
+        }
+    }
+
+    void clear_junction(Slot slot) {
+        const Connector& via = step_.layout.connectors[vehicles_[slot].via];
+        const float rear = vehicles_.rear(slot) + via.length - kSurelyPast;
+        const bool was_parting = vehicles_.is(slot, Flag::Parting);
+        if (was_parting || rear >= via.length)
+            roads_.to_cross.add_cluster(step_.layout, lane_of(slot).upstream);
+        if (was_parting) vehicles_.unlink(slot, Beside);
+        vehicles_.set(slot, Flag::Parting, rear < via.parts_at);
+        vehicles_.set(slot, Flag::InJunction, rear < via.length);
+        if (rear >= via.length) close_up(slot);
+    }
+
+    void go_on_changing(Slot slot) {
+        roads_.to_change.add(lane_of(slot));
+        const LaneChange* change = change_of(step_.layout, roads_, slot);
+        if (change != nullptr && vehicles_.odometers[slot] < change->end) return;
+        vehicles_.set(slot, Flag::Changing, false);
+        vehicles_.unlink(slot, Beside);
+        close_up(slot);
+    }
+
+    /// Back in line, one who keeps less than kLeastGap is relinked.
+    void close_up(Slot slot) {
+        if (vehicles_.stop_distances[slot] < kLeastGap) look_aside(slot);
+    }
+
+    void serve_stop(Slot slot) {
+        const VehicleStop& stop = *next_stop_of(step_.setup, vehicles_, slot);
+        const bool is_there = stop_position(step_, vehicles_, slot) - vehicles_.position(slot) <= kAtStop &&
+                              vehicles_.stands(slot);
+        if (!is_there) return;
+        if (vehicles_.stood[slot] < stop.duration || step_.tick.end_time() < stop.until) {
+            vehicles_.stop_marks[slot] = vehicles_.odometers[slot];
+            vehicles_.permits[slot] =
+                (vehicles_.permits[slot] & Permit::Reserved) | static_cast<uint8_t>(Hold::Stop);
+            return;
+        }
+        ++vehicles_.own_timetable(slot).next_stop;
+        vehicles_.trip(slot).ideal_seconds += std::exchange(vehicles_.stood[slot], 0);
+        steer(step_, vehicles_, slot);
+        renew_marks(step_, roads_, slot);
+        roads_.to_arbitrate.add(lane_of(slot));
+    }
+
+    void lose_patience(Slot slot) {
+        const TrafficParams& params = step_.params;
+        const float stood = vehicles_.stood[slot];
+        if (params.horns && stood >= params.horn_after &&
+            std::floor(stood / params.horn_after) > std::floor((stood - step_.dt) / params.horn_after))
+            raise(slot, Event::Kind::Horn);
+        if (params.remove_after > 0 && stood >= params.remove_after) raise(slot, Event::Kind::Removed);
+        if (!surveys_) return;
+
+        const Hold hold = vehicles_.hold(slot);
+        const float rank = std::max<float>(stood, vehicles_[slot].inherited);
+        const bool is_weary = rank >= params.patience / 2;
+        // One at a red light sleeps, and holds nobody up for long.
+        if (hold == Hold::Light && rank < params.patience) return;
+        if (hold == Hold::Light || hold == Hold::None) roads_.to_arbitrate.add(lane_of(slot));
+        raise(slot, Event::Kind::Waits);
+        if (hold == Hold::LaneChange && (is_weary || vehicles_[slot].shift == 0))
+            raise(slot, Event::Kind::Missed);
+        const bool is_barred = hold == Hold::Closed || hold == Hold::Accident || hold == Hold::Obstacle;
+        if (is_barred && vehicles_[slot].leader == kNobody && !vehicles_.is(slot, Flag::Evades))
+            raise(slot, Event::Kind::Barred);
+        const bool is_jammed =
+            hold == Hold::NoRoom || (hold == Hold::CrossingTraffic && vehicles_.is(slot, Flag::Gridlocked));
+        if (is_jammed && params.reroute && is_weary && stood >= params.patience / 3)
+            raise(slot, Event::Kind::Jammed);
+    }
+
+    const Step& step_;
+    bool surveys_;
+    Roads& roads_;
+    Vehicles& vehicles_;
+    Scratch& scratch_;
+};
+
+/// Returns whether the chunk has any.
+bool spread_barriers(std::span<const Barrier> barriers, Chunk chunk, BarrierColumns& columns) {
+    const auto first = std::ranges::lower_bound(barriers, chunk.begin, {}, &Barrier::slot);
+    auto last = std::ranges::lower_bound(barriers, chunk.end, {}, &Barrier::slot);
+    if (first == last) return false;
+    columns.marks.fill(kNowhere);
+    columns.speeds.fill(0);
+    columns.holds.fill(0);
+    while (last-- != first) {
+        const size_t place = last->slot - chunk.begin;
+        columns.marks[place] = last->mark;
+        columns.speeds[place] = last->speed;
+        columns.holds[place] = static_cast<int32_t>(last->hold);
+    }
+    return true;
+}
+
+}  // namespace
+
+void follow_leaders(const Step& step, std::span<const Barrier> barriers, Roads& roads, Scratches& scratches) {
+    Vehicles& vehicles = roads.vehicles;
+    const size_t slots = chunk_count(vehicles.used, kSlotBlock) * kSlotBlock;
+    for (SlotColumn<float>* old : {&vehicles.old_odometers, &vehicles.old_speeds}) old->resize(slots);
+    std::swap(vehicles.odometers, vehicles.old_odometers);
+    std::swap(vehicles.speeds, vehicles.old_speeds);
+    roads.clock += step.tick.dt;
+
+    const bool surveys = step.every(kSurveyPeriod);
+    const FollowRules rules = rules_for(step, surveys);
+    parallel_chunks(slots, kFollowChunk, [&](Chunk chunk) {
+        Scratch& scratch = scratches[thread_index()];
+        BarrierColumns columns;
+        Flagged flagged;
+        const bool is_barred = spread_barriers(barriers, chunk, columns);
+        scratch.tally.add(
+            follow_chunk(rules, is_barred ? &columns : nullptr, chunk.begin, chunk.end, vehicles, flagged));
+        Attendant(step, surveys, roads, scratch).attend_all(chunk, flagged);
+    });
+}
+
+}  // namespace throng::driving

@@ -1,0 +1,189 @@
+#include "traffic/follow/lanes.hpp"
+
+#include "traffic/follow/marks.hpp"
+#include "traffic/lane_change/steering.hpp"
+
+namespace throng::driving {
+namespace {
+
+template <class Visit>
+void for_each_shadow(const Layout& layout, const Roads& roads, uint32_t lane, const Visit& visit) {
+    if (roads.lanes[lane].shadows == 0) return;
+    for (const LaneChange& change : roads.clusters[layout.lanes[lane].cluster].changes) {
+        if (change.from == lane && roads.vehicles.odometers[change.slot] < change.end)
+            visit(shadow_of(layout, roads.vehicles, change));
+    }
+}
+
+/// m along its lane that the front of a moving vehicle can be counted on to reach, whatever is ahead of it.
+float furthest_on_lane(const Step& step, const Vehicles& vehicles, Slot slot) {
+    const Vehicle& vehicle = vehicles[slot];
+    if (!vehicles.is(slot, Flag::Courteous | Flag::Stops | Flag::Shifts)) return kFar;
+    if (vehicles.is(slot, Flag::Courteous)) return vehicles.position(slot);
+    if (vehicles.is(slot, Flag::Stops)) return stop_position(step, vehicles, slot);
+    return vehicle.movement != kNone ? kFar
+                                     : last_change_place(step.layout, vehicles, slot, vehicle.lane,
+                                                         vehicles.position(slot), vehicle.shift);
+}
+
+bool will_leave_lane(const Vehicles& vehicles, Slot slot) {
+    return (vehicles.is(slot, Flag::Leaves) && vehicles[slot].leader == kNobody) ||
+           (vehicles.statuses[slot] & Status::HadRoom) != 0;
+}
+
+}  // namespace
+
+Neighbour shadow_of(const Layout& layout, const Vehicles& vehicles, const LaneChange& change) {
+    const float position = vehicles.odometers[change.slot] - change.origin;
+    const float length = vehicles[change.slot].length;
+    const float front = layout.abreast(change.into, position, change.from);
+    return {change.slot, front,
+            std::min(front - length, layout.abreast(change.into, position - length, change.from))};
+}
+
+Neighbour nearer_shadow(const Layout& layout, const Roads& roads, uint32_t lane, float position,
+                        Neighbour nearest) {
+    for_each_shadow(layout, roads, lane, [&](const Neighbour& shadow) {
+        if (shadow.front > position && shadow.front < nearest.front) nearest = shadow;
+    });
+    return nearest;
+}
+
+Surroundings surroundings_at(const Layout& layout, const Roads& roads, uint32_t lane, float position,
+                             Slot known) {
+    const Vehicles& vehicles = roads.vehicles;
+    Surroundings around{known, known != kNobody ? vehicles[known].follower : roads.lanes[lane].first};
+    const Slot last = roads.lanes[lane].last;
+    if (last != kNobody && vehicles.position(last) > position) around = {last, kNobody};
+    while (around.follower != kNobody && vehicles.position(around.follower) > position)
+        around.leader = std::exchange(around.follower, vehicles[around.follower].follower);
+    around.ahead = nearest_ahead(layout, roads, lane, around.leader, position);
+    if (around.follower != kNobody) around.behind = neighbour_of(vehicles, around.follower);
+    for_each_shadow(layout, roads, lane, [&](const Neighbour& shadow) {
+        if (shadow.front <= position && shadow.front > around.behind.front) around.behind = shadow;
+    });
+    return around;
+}
+
+Neighbour nearest_entering(const Layout& layout, const Roads& roads, uint32_t lane) {
+    Neighbour nearest = kNobodyBehind;
+    for (const Reservation& it : roads.clusters[layout.lanes[lane].upstream].reservations) {
+        if (it.stage != Reservation::Stage::Granted || layout.connectors[it.movement].to != lane) continue;
+        const float front =
+            roads.vehicles.odometers[it.slot] - it.line - layout.connectors[it.movement].length;
+        if (front > nearest.front) nearest = {it.slot, front, front - roads.vehicles[it.slot].length};
+    }
+    return nearest;
+}
+
+Slot room_taker(const Step& step, const Roads& roads, uint32_t lane, float metres, uint8_t curvature) {
+    const Vehicles& vehicles = roads.vehicles;
+    const LaneLayout& layout = step.layout.lanes[lane];
+    Slot next = roads.lanes[lane].last;
+    Neighbour seen = kNobodyBehind;
+    for (Slot counted = kNobody;; counted = seen.slot) {
+        seen = nearest_ahead(step.layout, roads, lane, next, seen.front);
+        const bool fits = metres <= layout.length;
+        if (seen.slot == kNobody) return fits ? kNobody : counted;
+        metres += vehicles.extra_behind(seen.slot, std::max(curvature, layout.curvature));
+        if (seen.rear >= metres && fits) return kNobody;
+        const bool is_own = seen.slot == next;
+        if (vehicles.speeds[seen.slot] < kQueueSpeed || !fits) return seen.slot;
+        if (is_own && furthest_on_lane(step, vehicles, next) - vehicles[next].length < metres) return next;
+        if (is_own ? will_leave_lane(vehicles, next) : seen.front > layout.length) return kNobody;
+        const uint32_t via = is_own ? vehicles[next].via : kNone;
+        curvature = via == kNone ? 0 : step.layout.connectors[via].curvature;
+        metres += vehicles[seen.slot].length +
+                  vehicles.gap_in_queue(seen.slot, std::max(curvature, layout.curvature));
+        if (is_own) next = vehicles[next].leader;
+    }
+}
+
+bool takes_promised_room(const Step& step, const Roads& roads, uint32_t lane, float space) {
+    float promised = 0;
+    for (const Reservation& it : roads.clusters[step.layout.lanes[lane].upstream].reservations) {
+        if (it.stage == Reservation::Stage::Entered || step.layout.connectors[it.movement].to != lane)
+            continue;
+        if (it.passes) return true;
+        promised += it.room;
+    }
+    if (promised == 0 && !roads.vehicles.is(roads.lanes[lane].last, Flag::InJunction)) return false;
+    return promised + space > step.layout.lanes[lane].length ||
+           room_taker(step, roads, lane, promised + space) != kNobody;
+}
+
+void link_ahead(const Layout& layout, Roads& roads, Slot slot) {
+    Vehicles& vehicles = roads.vehicles;
+    const Vehicle& vehicle = vehicles[slot];
+    const float position = vehicles.position(slot);
+    const Neighbour ahead = nearest_ahead(layout, roads, vehicle.lane, vehicle.leader, position);
+    if (ahead.slot == kNobody) {
+        vehicles.unlink(slot, Ahead);
+        return;
+    }
+    const uint8_t on_lane = layout.lanes[vehicle.lane].curvature;
+    uint8_t curvature = on_lane;
+    float least = 0;
+    for (const Slot each : {slot, ahead.slot}) {
+        if (vehicles.is(each, Flag::Changing)) least = vehicles.gap_while_changing(slot, ahead.slot, on_lane);
+        if (!vehicles.is(each, Flag::InJunction) || each == vehicle.leader) continue;
+        curvature = std::max(curvature, layout.connectors[vehicles[each].via].curvature);
+        least = std::max(least, kLeastGap);
+    }
+    least = std::max(least, vehicles.gap_on_curve(slot, ahead.slot, curvature));
+    vehicles.link(slot, Ahead, ahead.slot, ahead.rear - position, least);
+}
+
+void relink_behind(const Layout& layout, Roads& roads, uint32_t lane, Slot follower) {
+    if (follower != kNobody) {
+        link_ahead(layout, roads, follower);
+    } else if (nearest_entering(layout, roads, lane).slot != kNobody) {
+        roads.to_arbitrate.add_cluster(layout, layout.lanes[lane].upstream);
+    }
+}
+
+void join_lane(Roads& roads, Slot slot, uint32_t lane, Slot leader, Slot follower) {
+    Vehicles& vehicles = roads.vehicles;
+    LaneState& state = roads.lanes[lane];
+    Vehicle& vehicle = vehicles[slot];
+    vehicle.lane = lane;
+    vehicle.leader = leader;
+    vehicle.follower = follower;
+    (leader != kNobody ? vehicles[leader].follower : state.first) = slot;
+    (follower != kNobody ? vehicles[follower].leader : state.last) = slot;
+    ++state.count;
+    state.totals.vehicle_seconds -= roads.clock;
+    state.totals.vehicle_metres -= vehicles.position(slot);
+}
+
+void leave_lane(Roads& roads, Slot slot) {
+    Vehicles& vehicles = roads.vehicles;
+    const Vehicle& vehicle = vehicles[slot];
+    LaneState& state = roads.lanes[vehicle.lane];
+    (vehicle.leader != kNobody ? vehicles[vehicle.leader].follower : state.first) = vehicle.follower;
+    (vehicle.follower != kNobody ? vehicles[vehicle.follower].leader : state.last) = vehicle.leader;
+    --state.count;
+    state.totals.vehicle_seconds += roads.clock;
+    state.totals.vehicle_metres += vehicles.position(slot);
+}
+
+void cut_in(const Step& step, Roads& roads, Slot slot, uint32_t lane, const Surroundings& around) {
+    join_lane(roads, slot, lane, around.leader, around.follower);
+    link_ahead(step.layout, roads, slot);
+    relink_behind(step.layout, roads, lane, around.follower);
+    if (roads.vehicles.has_asked(around.follower)) roads.to_arbitrate.add(step.layout.lanes[lane]);
+}
+
+void pull_out(const Step& step, Roads& roads, Slot slot) {
+    const Vehicles& vehicles = roads.vehicles;
+    const Vehicle& vehicle = vehicles[slot];
+    leave_lane(roads, slot);
+    relink_behind(step.layout, roads, vehicle.lane, vehicle.follower);
+    if (vehicles.has_asked(slot) || vehicles.is(vehicle.follower, Flag::Leaves)) {
+        roads.to_arbitrate.add(step.layout.lanes[vehicle.lane]);
+    } else if (vehicle.follower != kNobody) {
+        ask_in_time(step, roads, vehicle.follower);
+    }
+}
+
+}  // namespace throng::driving

@@ -1,0 +1,87 @@
+// Who is where on a lane, and the links that follow from that.
+#pragma once
+
+#include "traffic/step.hpp"
+
+namespace throng::driving {
+
+/// m/s: a slower vehicle counts as the end of a queue.
+constexpr float kQueueSpeed = 1;
+
+/// A vehicle, a shadow or a tail, with its front and rear in metres along some lane.
+struct Neighbour {
+    Slot slot = kNobody;
+    float front = kFar;
+    float rear = kFar;
+};
+constexpr Neighbour kNobodyBehind{kNobody, -kFar, -kFar};
+
+inline Neighbour neighbour_of(const Vehicles& vehicles, Slot slot) {
+    const float front = vehicles.position(slot);
+    return {slot, front, front - vehicles[slot].length};
+}
+
+Neighbour shadow_of(const Layout& layout, const Vehicles& vehicles, const LaneChange& change);
+
+/// `nearest`, or a shadow on the lane that lies between `position` and that.
+Neighbour nearer_shadow(const Layout& layout, const Roads& roads, uint32_t lane, float position,
+                        Neighbour nearest);
+
+/// The nearest ahead of `position` on the lane. `leader` is the nearest of the lane's own vehicles there.
+[[gnu::always_inline]] inline Neighbour nearest_ahead(const Layout& layout, const Roads& roads, uint32_t lane,
+                                                      Slot leader, float position) {
+    const LaneState& state = roads.lanes[lane];
+    Neighbour nearest;
+    if (leader != kNobody) {
+        nearest = neighbour_of(roads.vehicles, leader);
+    } else if (state.tail != kNobody) {
+        const float front =
+            layout.lanes[lane].length + (roads.vehicles.odometers[state.tail] - state.tail_line);
+        nearest = {state.tail, front, front - roads.vehicles[state.tail].length};
+    }
+    return state.shadows == 0 ? nearest : nearer_shadow(layout, roads, lane, position, nearest);
+}
+/// The first that one who enters the lane would meet.
+inline Neighbour rearmost_on(const Layout& layout, const Roads& roads, uint32_t lane) {
+    return nearest_ahead(layout, roads, lane, roads.lanes[lane].last, -kFar);
+}
+
+/// What lies round a place on a lane.
+struct Surroundings {
+    Slot leader = kNobody;  ///< the lane's own vehicles between which one at that place belongs
+    Slot follower = kNobody;
+    Neighbour ahead;
+    Neighbour behind = kNobodyBehind;  ///< it may not yet have crossed the junction before the lane
+};
+/// `known` is a vehicle of the lane that is ahead of `position`, or kNobody.
+Surroundings surroundings_at(const Layout& layout, const Roads& roads, uint32_t lane, float position,
+                             Slot known = kNobody);
+/// The nearest of those that have been let toward the lane and are not yet in it.
+Neighbour nearest_entering(const Layout& layout, const Roads& roads, uint32_t lane);
+
+/// The vehicle that keeps `metres` at the start of the lane from being free, even once those who move have
+/// closed up. kNobody if there is room. `curvature` is that of the way in.
+Slot room_taker(const Step& step, const Roads& roads, uint32_t lane, float metres, uint8_t curvature = 0);
+/// Whether one who needs `space` would take room on the lane that the junction before it has promised.
+bool takes_promised_room(const Step& step, const Roads& roads, uint32_t lane, float space);
+
+/// Renews the vehicle's link to what is ahead on its lane.
+void link_ahead(const Layout& layout, Roads& roads, Slot slot);
+/// For a leader whose rear is `gap` ahead, past the junction.
+inline void link_beyond(Vehicles& vehicles, Slot slot, Slot leader, float gap, uint8_t curvature) {
+    const float least = vehicles.is(leader, Flag::Changing)
+                            ? vehicles.gap_while_changing(slot, leader, curvature)
+                            : vehicles.gap_on_curve(slot, leader, curvature);
+    vehicles.link(slot, Beyond, leader, gap, std::max(least, kLeastGap));
+}
+/// For when the lane has changed just ahead of `follower`; with kNobody, ahead of those about to enter it.
+void relink_behind(const Layout& layout, Roads& roads, uint32_t lane, Slot follower);
+/// Puts the vehicle, whose origin is set, into the lane between two that are next to each other.
+void join_lane(Roads& roads, Slot slot, uint32_t lane, Slot leader, Slot follower);
+void leave_lane(Roads& roads, Slot slot);
+
+/// The same in the middle of a lane: they also relink, and wake those whom it concerns.
+void cut_in(const Step& step, Roads& roads, Slot slot, uint32_t lane, const Surroundings& around);
+void pull_out(const Step& step, Roads& roads, Slot slot);
+
+}  // namespace throng::driving

@@ -1,0 +1,100 @@
+// Turning what lies on the roads into marks that single vehicles keep behind.
+#include "traffic/incidents/incidents.hpp"
+
+namespace throng::driving {
+namespace {
+
+class BarrierRaiser {
+public:
+    BarrierRaiser(const Step& step, Roads& roads, std::vector<Barrier>& barriers)
+        : step_(step), layout_(step.layout), roads_(roads), vehicles_(roads.vehicles), barriers_(barriers) {}
+
+    void hold_on_lane(const Blockage& blockage) {
+        const uint32_t lane = blockage.segment;
+        const LaneLayout& layout = layout_.lanes[lane];
+        const bool passable =
+            blockage.lasting && layout.has_neighbours() && !step_.conditions.roads[layout.road].blocked;
+        for (Slot slot = roads_.lanes[lane].first; slot != kNobody; slot = vehicles_[slot].follower) {
+            if (!hold(blockage, slot, vehicles_[slot].origin)) continue;
+            if (!passable) break;
+            evade(blockage, slot);
+        }
+        for (const LaneChange& change : roads_.clusters[layout.cluster].changes) {
+            if (change.from != lane || vehicles_.odometers[change.slot] >= change.end) continue;
+            const float begin = blockage.stretch.begin;
+            hold(blockage, change.slot, change.origin + layout_.abreast(lane, begin, change.into) - begin);
+        }
+        for (const Reservation& it : roads_.clusters[layout.upstream].reservations) {
+            const Connector& connector = layout_.connectors[it.movement];
+            if (it.stage == Reservation::Stage::Granted && connector.to == lane)
+                hold(blockage, it.slot, it.line + connector.length);
+        }
+    }
+
+    /// Those who may yet give way to walkers are refused at the line.
+    void hold_on_connector(const Blockage& blockage) {
+        const uint32_t movement = blockage.segment - layout_.lanes.size();
+        for (const Reservation& it :
+             roads_.clusters[layout_.lanes[layout_.connectors[movement].from].cluster].reservations) {
+            if (it.movement == movement && it.stage >= Reservation::Stage::Granted && !blockage.polite)
+                hold(blockage, it.slot, it.line);
+        }
+    }
+
+private:
+    /// `origin` is the vehicle's mark of the start of the blockage's segment. One that is half past the
+    /// blockage drives on. Returns whether it is held.
+    bool hold(const Blockage& blockage, Slot slot, float origin) {
+        const float front = vehicles_.odometers[slot] - origin;
+        const Stretch stretch = blockage.stretch;
+        const bool is_before =
+            front < (blockage.hold == Hold::Walkers ? stretch.begin : (stretch.begin + stretch.end) / 2);
+        if (slot == blockage.except || !is_before) return false;
+        if (blockage.polite &&
+            !vehicles_.can_stop_within(slot, stretch.begin - front, vehicles_.decelerations[slot]))
+            return false;
+        barriers_.push_back({slot, origin + stretch.begin, blockage.speed, blockage.hold});
+        return true;
+    }
+
+    /// It stops early enough to be able to pull out.
+    void evade(const Blockage& blockage, Slot slot) {
+        const float early = blockage.stretch.begin - kChangeRun - 1;
+        const float gap = vehicles_.curve_gap(slot);
+        if (vehicles_.position(slot) + gap > early + 0.1F || early - gap <= vehicles_[slot].length + 0.5F)
+            return;
+        barriers_.back().mark = vehicles_[slot].origin + early;
+        vehicles_.set(slot, Flag::Evades | Flag::Looks, true);
+        roads_.to_change.add(layout_.lanes[blockage.segment]);
+    }
+
+    const Step& step_;
+    const Layout& layout_;
+    Roads& roads_;
+    Vehicles& vehicles_;
+    std::vector<Barrier>& barriers_;
+};
+
+}  // namespace
+
+void raise_barriers(const Step& step, Roads& roads, Incidents& incidents) {
+    std::vector<Barrier>& barriers = incidents.barriers;
+    barriers.clear();
+    BarrierRaiser raiser(step, roads, barriers);
+    for (const Blockage& blockage : step.conditions.blockages) {
+        if (blockage.segment < step.layout.lanes.size()) {
+            raiser.hold_on_lane(blockage);
+        } else {
+            raiser.hold_on_connector(blockage);
+        }
+    }
+    for (const Knock& knock : incidents.knocks) {
+        const Slot slot = roads.vehicles.with_id(knock.id);
+        const bool slides = knock.slid < 1 || knock.age <= step.dt;
+        if (slot != kNobody && slides)
+            barriers.push_back({slot, roads.vehicles.odometers[slot], 0, Hold::Obstacle});
+    }
+    std::ranges::stable_sort(barriers, {}, [](const Barrier& it) { return std::pair(it.slot, it.mark); });
+}
+
+}  // namespace throng::driving

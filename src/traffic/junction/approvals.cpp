@@ -1,0 +1,368 @@
+#include "traffic/junction/approvals.hpp"
+
+#include "traffic/follow/lanes.hpp"
+#include "traffic/follow/marks.hpp"
+#include "traffic/lane_change/steering.hpp"
+
+namespace throng::driving {
+namespace {
+
+using Stage = Reservation::Stage;
+
+/// s for which a driver on green waits for a red light within its leg, before it drives up to that.
+constexpr float kWaitForInnerLight = 4;
+
+bool has_walkers(const Step& step, uint32_t movement) {
+    const auto blockages = step.conditions.blockages_on(segment_of(step.layout, movement));
+    return std::ranges::count(blockages, Hold::Walkers, &Blockage::hold) > 0;
+}
+
+}  // namespace
+
+Hold barring_of(const Step& step, const Vehicles& vehicles, Slot slot, uint32_t movement) {
+    const Connector& connector = step.layout.connectors[movement];
+    const Conditions& conditions = step.conditions;
+    if (connector.control == Control::AlwaysStop) return Hold::Closed;
+    if (!conditions.closed_roads.empty() && conditions.roads[connector.to_road].closed) return Hold::Closed;
+    if (conditions.blockages.empty()) return Hold::None;
+    for (const Blockage& blockage : conditions.blockages_on(segment_of(step.layout, movement))) {
+        if (blockage.hold != Hold::Walkers && blockage.except != slot && blockage.speed < 1)
+            return blockage.hold;
+    }
+    for (const Blockage& blockage : conditions.blockages_on(connector.to)) {
+        const bool can_pass = !conditions.roads[connector.to_road].blocked &&
+                              step.layout.lanes[connector.to].has_neighbours() &&
+                              blockage.stretch.begin > vehicles.space(slot) + 1.5F * kChangeRun;
+        if (blockage.lasting && !can_pass && vehicles.trip(slot).kind != TripKind::Rescue)
+            return blockage.hold;
+    }
+    return Hold::None;
+}
+
+Approvals::Approvals(const Step& step, const Roads& roads, std::vector<Reservation>& reservations, Slot slot,
+                     std::vector<Hop>& leg)
+    : step_(step),
+      roads_(roads),
+      vehicles_(roads.vehicles),
+      connectors_(step.layout.connectors),
+      reservations_(reservations),
+      slot_(slot),
+      rank_(rank_of(step.params, roads.vehicles, slot)),
+      leg_(leg) {}
+
+Reservation* Approvals::pending_on(uint32_t movement) const {
+    for (Reservation& it : reservations_) {
+        if (it.slot == slot_ && it.movement == movement && it.is_pending()) return &it;
+    }
+    return nullptr;
+}
+
+Hop Approvals::next_after(const Hop& hop, int* shift) const {
+    const Connector& connector = connectors_[hop.movement];
+    Hop next{kNone, hop.ahead + 1, hop.line + connector.length + step_.layout.lanes[connector.to].length};
+    for (const Reservation& it : reservations_) {
+        if (it.slot != slot_ || !it.is_pending() || connectors_[it.movement].from != connector.to) continue;
+        if (it.line > hop.line) next.movement = it.movement;
+    }
+    if (next.movement != kNone) return next;
+    const Steering steering = steering_for(step_.layout, vehicles_, slot_, connector.to,
+                                           vehicles_.route(slot_).index + next.ahead, 0);
+    if (shift != nullptr) *shift = steering.shift;
+    next.movement = steering.movement;
+    return next;
+}
+
+void Approvals::take_back(const Reservation& first) {
+    bool gives_up = false;
+    for (auto it = reservations_.begin() + (&first - reservations_.data()); it != reservations_.end();) {
+        if (it->slot != slot_ || !it->is_pending()) {
+            ++it;
+            continue;
+        }
+        gives_up = gives_up || it->opens_leg;
+        it->stage = Stage::Reserved;
+        it = gives_up ? reservations_.erase(it) : it + 1;
+    }
+}
+
+Hold Approvals::ask(const Hop& hop, Reservation* own) {
+    Refusal refusal{control_and_accidents(hop, own)};
+    if (!refusal && own != nullptr && own->stage == Stage::Granted) return Hold::None;
+    const bool opens_leg = own == nullptr || (refusal && own->opens_leg);
+    if (refusal && own != nullptr) take_back(*own);
+    if (!opens_leg) {
+        if (!refusal) refusal = crossing_traffic(hop, true);
+        if (!refusal) own->stage = Stage::Granted;
+        if (refusal.waits_for != kNobody)
+            reservations_.push_back({slot_, hop.movement, hop.line, 0, refusal.waits_for});
+        return refusal.hold;
+    }
+    // One who has waited long at red keeps its turn for the room, or the traffic across would take it all.
+    if (refusal && (refusal.hold != Hold::Light || !is_overdue())) return refusal.hold;
+    list_leg(hop);
+    if (refusal) {
+        refusal.waits_for = room_after_leg().waits_for;
+    } else if (!takes_longer_leg()) {
+        refusal = judge_leg();
+    }
+    if (refusal) {
+        file_request(refusal);
+    } else {
+        const bool has_room = needs_room() || !room_at_end();
+        add_leg({.room = room_needed(1), .stage = Stage::Reserved, .passes = true, .has_room = has_room});
+        (reservations_.end() - static_cast<ptrdiff_t>(leg_.size()))->stage = Stage::Granted;
+    }
+    return refusal.hold;
+}
+
+/// The last connector gets the room, and the others `passes`.
+void Approvals::add_leg(Reservation like) {
+    like.slot = slot_;
+    for (const Hop& hop : leg_) {
+        Reservation& it = reservations_.emplace_back(like);
+        it.movement = hop.movement;
+        it.line = hop.line;
+        it.opens_leg = &hop == leg_.data();
+        it.passes = like.passes && &hop != &leg_.back();
+        if (&hop != &leg_.back()) it.room = 0;
+    }
+}
+
+/// From `traffic.patience` on, a request keeps what it needs from those of lower rank. At an all-way stop it
+/// does so from the start, which is the order of arrival.
+void Approvals::file_request(const Refusal& refusal) {
+    const Connector& first = connectors_[leg_.front().movement];
+    const bool in_turn = first.control == Control::StopSign && !first.yields;
+    const bool insists = in_turn || is_overdue();
+    const bool lacks_only_way =
+        refusal.hold == Hold::CrossingTraffic || (refusal.hold == Hold::Courtesy && !room_after_leg());
+    add_leg({.room = insists ? room_needed(1) : 0,
+             .waits_for = refusal.waits_for,
+             .passes = insists,
+             .keeps_way = lacks_only_way && (in_turn || outranks_priority(leg_.front().movement) ||
+                                             (insists && !gives_way(step_, leg_.front().movement)))});
+}
+
+Hold Approvals::control_and_accidents(const Hop& hop, const Reservation* own) const {
+    constexpr float kAtLine = 1.5F;  // m
+    const Connector& connector = connectors_[hop.movement];
+    const float distance = distance_to(hop);
+    Hold hold = control_hold(step_, vehicles_, slot_, hop.movement, distance);
+    if (hold == Hold::StopSign) {
+        const float stood = vehicles_.stood[slot_];
+        const bool has_stood =
+            stood > 0 && stood >= step_.params.stop_sign_wait &&
+            distance <= line_gap(vehicles_, slot_, step_.layout.lanes[connector.from]) + kAtLine;
+        if (has_stood || (own != nullptr && own->stage == Stage::Granted)) hold = Hold::None;
+    }
+    if (hold == Hold::None) hold = barring_of(step_, vehicles_, slot_, hop.movement);
+    if (hold != Hold::None || !vehicles_.is(slot_, Flag::Yields)) return hold;
+    const bool hears = !connector.plain && (own == nullptr || own->opens_leg) &&
+                       std::ranges::binary_search(step_.conditions.siren_clusters,
+                                                  step_.layout.lanes[connector.from].cluster);
+    return hears && vehicles_.can_stop_within(slot_, distance, kAmberDeceleration) ? Hold::Siren : Hold::None;
+}
+
+/// The leg ends on the first lane that holds the vehicle. To stand across a connector that meets no other is
+/// in nobody's way, so that is a leg by itself.
+void Approvals::list_leg(const Hop& first) {
+    leg_.assign(1, first);
+    if (connectors_[first.movement].conflict_count != 0) extend_leg(vehicles_[slot_].length + 1);
+}
+
+/// Adds hops until the leg ends on a lane of at least that length, or leaves the cluster.
+void Approvals::extend_leg(float lane_length) {
+    while (leg_.size() < kMostHops) {
+        const LaneLayout& lane = step_.layout.lanes[connectors_[leg_.back().movement].to];
+        if (!lane.inside_cluster || lane.length >= lane_length) return;
+        const Hop next = next_after(leg_.back());
+        if (next.movement == kNone || std::ranges::count(leg_, next.movement, &Hop::movement) > 0) return;
+        leg_.push_back(next);
+    }
+}
+
+/// A lane that holds one vehicle would let a queue through one by one. So the leg goes on beyond such lanes,
+/// if all of it is free and no light or sign can hold the vehicle there.
+bool Approvals::takes_longer_leg() {
+    if (connectors_[leg_.front().movement].plain) return false;
+    const size_t shortest = leg_.size();
+    extend_leg(2 * vehicles_.space(slot_));
+    const auto may_be_held = [&](const Hop& hop) {
+        const Control control = connectors_[hop.movement].control;
+        return control == Control::StopSign || control == Control::Light;
+    };
+    if (leg_.size() > shortest && std::ranges::none_of(std::span(leg_).subspan(shortest), may_be_held) &&
+        !judge_leg())
+        return true;
+    leg_.resize(shortest);
+    return false;
+}
+
+Approvals::Refusal Approvals::judge_leg() const {
+    if (const Refusal refusal = lights_within_leg()) return refusal;
+    if (const Refusal refusal = room_after_leg()) return refusal;
+    for (const Hop& hop : leg_) {
+        if (const Refusal refusal = crossing_traffic(hop, false)) return refusal;
+    }
+    return {};
+}
+
+Approvals::Refusal Approvals::lights_within_leg() const {
+    // Two lights may never be green together, so in the end it drives up to the second.
+    const bool is_lit = connectors_[leg_.front().movement].control == Control::Light;
+    const bool drives_up = is_lit ? rank_ > kWaitForInnerLight : is_overdue();
+    for (const Hop& hop : std::span(leg_).subspan(1)) {
+        if (const Hold barred = barring_of(step_, vehicles_, slot_, hop.movement); barred != Hold::None)
+            return {barred};
+        if (step_.aspects[hop.movement] <= Aspect::Amber && !drives_up) return {Hold::Light};
+    }
+    return {};
+}
+
+/// One who stays on the lane until a later decision lets it on, or kNobody.
+Slot Approvals::waiting_on(uint32_t lane) const {
+    for (Slot slot = roads_.lanes[lane].first; slot != kNobody; slot = vehicles_[slot].follower) {
+        if (!vehicles_.may(slot, Permit::Reserved) && !vehicles_.is(slot, Flag::Leaves)) return slot;
+    }
+    for (const Reservation& it : reservations_) {
+        if (it.is_pending() && it.slot != slot_ && connectors_[it.movement].to == lane && !it.passes &&
+            !goes_on(it))
+            return it.slot;
+    }
+    return kNobody;
+}
+
+/// Whether its holder has a grant beyond the lane that it leads to, which no light can take back.
+bool Approvals::goes_on(const Reservation& reservation) const {
+    const uint32_t lane = connectors_[reservation.movement].to;
+    return step_.layout.lanes[lane].inside_cluster &&
+           std::ranges::any_of(reservations_, [&](const Reservation& it) {
+               const Connector& next = connectors_[it.movement];
+               return it.slot == reservation.slot && it.stage == Stage::Granted && it.has_room &&
+                      next.from == lane && next.control != Control::Light;
+           });
+}
+
+Approvals::Refusal Approvals::room_after_leg() const {
+    // One who waits on a lane of the leg might wait for the very room that the leg takes.
+    for (const Hop& hop : std::span(leg_).first(leg_.size() - 1)) {
+        if (const Slot other = waiting_on(connectors_[hop.movement].to)) return {Hold::NoRoom, other};
+    }
+    if (const Slot other = stranded_ahead()) return {Hold::NoRoom, other};
+    return needs_room() ? room_at_end() : Refusal{};
+}
+
+/// One from the same lane on another way, who has no room beyond and so may stay where the ways have not
+/// parted.
+Slot Approvals::stranded_ahead() const {
+    for (const Reservation& it : reservations_) {
+        if (it.has_room || it.slot == slot_ || !(it.parting || it.is_pending())) continue;
+        // It will get no less far than it is, and that may be past the end of the other way.
+        const float rear = vehicles_.odometers[it.slot] - it.line - vehicles_[it.slot].length;
+        const auto parts = [&](const Hop& hop) {
+            return hop.movement != it.movement &&
+                   rear < connectors_[hop.movement].length + 2 * vehicles_.space(slot_) &&
+                   connectors_[hop.movement].from == connectors_[it.movement].from;
+        };
+        if (std::ranges::any_of(leg_, parts)) return it.slot;
+    }
+    return kNobody;
+}
+
+bool Approvals::needs_room() const {
+    return !vehicles_.is(slot_, Flag::MovesUp) && !connectors_[leg_.front().movement].plain;
+}
+
+uint8_t Approvals::curvature_at_end() const {
+    const Connector& last = connectors_[leg_.back().movement];
+    return std::max(last.curvature, step_.layout.lanes[last.to].curvature);
+}
+
+float Approvals::room_needed(float share) const {
+    return share * vehicles_[slot_].length + vehicles_.gap_in_queue(slot_, curvature_at_end());
+}
+
+Approvals::Refusal Approvals::room_at_end() const {
+    const uint32_t lane = connectors_[leg_.back().movement].to;
+    const float length = step_.layout.lanes[lane].length;
+    const uint8_t curvature = curvature_at_end();
+    float wanted = std::min(room_needed(step_.params.room_share), length);
+    float kept = 0;
+    Slot holder = kNobody;
+    Slot senior = kNobody;
+    for (const Reservation& other : reservations_) {
+        if (other.slot == slot_ || other.stage == Stage::Entered || (other.room == 0 && !other.passes))
+            continue;
+        const uint32_t into = connectors_[other.movement].to;
+        if (other.is_pending()) {
+            if (into != lane || other.passes || goes_on(other)) continue;
+            wanted += other.room + vehicles_.extra_behind(other.slot, curvature);
+            holder = other.slot;
+        } else if (std::ranges::any_of(
+                       leg_, [&](const Hop& hop) { return connectors_[hop.movement].to == into; }) &&
+                   defers_to(other) && (into == lane || !other.passes)) {
+            kept += into == lane && !other.passes ? other.room : kNowhere;
+            senior = other.slot;
+        }
+    }
+    if (const Slot taker = room_taker(step_, roads_, lane, wanted, curvature)) return {Hold::NoRoom, taker};
+    if (wanted > length) return {Hold::NoRoom, holder};
+    if (kept > 0 &&
+        (wanted + kept > length || room_taker(step_, roads_, lane, wanted + kept, curvature) != kNobody))
+        return {Hold::Courtesy, senior};
+    return {};
+}
+
+bool Approvals::defers_to(const Reservation& request) const {
+    return rank_of(step_.params, vehicles_, request.slot) > rank_ &&
+           vehicles_.can_stop_within(slot_, distance_to(leg_.front()), 2 * kAmberDeceleration);
+}
+
+/// Whether `other` shuts the vehicle out of `movement`, for which it `is_reserved` or not.
+bool Approvals::is_in_way(const Reservation& other, uint32_t movement, bool is_reserved) const {
+    constexpr float kMergedRun =
+        4;  // m before the end of two merging connectors from which they are one lane
+    const Connector& own = connectors_[movement];
+    const Connector& theirs = connectors_[other.movement];
+    if (other.movement == movement) return false;
+    // A lane takes its vehicles in the order in which they cross their lines, so merges are always one by
+    // one.
+    const bool merges = own.to == theirs.to;
+    if (merges && other.stage != Stage::Entered) return !is_reserved || other.stage == Stage::Granted;
+    const Conflict* conflict = step_.layout.conflict_between(movement, other.movement);
+    if (conflict == nullptr || !shuts_out(*conflict)) return false;
+    if (conflict->large_only && !vehicles_.is(slot_, Flag::Large) && !vehicles_.is(other.slot, Flag::Large))
+        return false;
+    if (other.stage == Stage::Entered) {
+        const float rear = vehicles_.odometers[other.slot] - other.line - vehicles_[other.slot].length;
+        const float merged = own.gentle && theirs.gentle ? own.length : std::min(own.length, kMergedRun);
+        return rear <= conflict->there.end && (!merges || theirs.length - rear >= merged);
+    }
+    if (other.stage != Stage::Reserved) return true;
+    // A reservation that its control holds lets those by who are sure to leave again.
+    const bool is_held = theirs.control == Control::StopSign || step_.aspects[other.movement] == Aspect::Red;
+    return !is_reserved && (!is_held || leg_.size() > 1);
+}
+
+Approvals::Refusal Approvals::crossing_traffic(const Hop& hop, bool is_reserved) const {
+    if (has_walkers(step_, hop.movement)) return {Hold::Walkers};
+    Slot senior = kNobody;
+    for (const Reservation& other : reservations_) {
+        const bool is_request = other.stage == Stage::Requested;
+        if (other.slot == slot_ || (is_request && (!other.keeps_way || is_reserved))) continue;
+        if (!is_in_way(other, hop.movement, is_reserved)) continue;
+        if (!is_request)
+            return {vehicles_.is(other.slot, Flag::Wreck) ? Hold::Accident : Hold::CrossingTraffic,
+                    other.slot};
+        if (defers_to(other)) senior = other.slot;
+    }
+    if (senior != kNobody) return {Hold::Courtesy, senior};
+    // Right of way was weighed when the leg was reserved, unless the vehicle has had to stop since.
+    const Control control = connectors_[hop.movement].control;
+    const bool is_weighed = is_reserved && control != Control::StopSign && control != Control::Light;
+    if (is_weighed || outranks_priority(hop.movement) || !gives_way(step_, hop.movement)) return {};
+    const Slot foe = foe_with_priority(step_, roads_, slot_, hop, is_reserved);
+    return {foe == kNobody ? Hold::None : Hold::CrossingTraffic, foe};
+}
+
+}  // namespace throng::driving

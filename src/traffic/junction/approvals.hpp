@@ -1,0 +1,97 @@
+// The four approvals, as one cluster gives them to one vehicle.
+//
+// No two reservations conflict, and each ends where its holder can stand clear of the junction. So whoever is
+// inside a cluster waits only for lights and for vehicles that are sure to leave it.
+#pragma once
+
+#include "traffic/junction/junction.hpp"
+
+namespace throng::driving {
+
+/// Stop lines that one look ahead covers at most.
+constexpr size_t kMostHops = 32;
+
+/// What the sign or light of a movement says to one `distance` before it, who has not yet stopped there.
+inline Hold control_hold(const Step& step, const Vehicles& vehicles, Slot slot, uint32_t movement,
+                         float distance) {
+    const Control control = step.layout.connectors[movement].control;
+    if (control == Control::AlwaysStop) return Hold::Closed;
+    if (vehicles.is(slot, Flag::Siren | Flag::ClearsWay)) return Hold::None;
+    if (control == Control::StopSign) return Hold::StopSign;
+    const Aspect aspect = step.aspects[movement];
+    const bool stops =
+        aspect == Aspect::Red ||
+        (aspect == Aspect::Amber && vehicles.can_stop_within(slot, distance, kAmberDeceleration));
+    return stops ? Hold::Light : Hold::None;
+}
+
+/// Whether one who may go must still look out for others.
+inline bool gives_way(const Step& step, uint32_t movement) {
+    const Connector& connector = step.layout.connectors[movement];
+    return connector.control == Control::Light ? step.aspects[movement] == Aspect::Permissive
+                                               : connector.yields;
+}
+
+/// A vehicle with priority that would reach a conflict before `slot` has cleared it, or kNobody.
+Slot foe_with_priority(const Step& step, const Roads& roads, Slot slot, const Hop& hop, bool moving_only);
+
+class Approvals {
+public:
+    Approvals(const Step& step, const Roads& roads, std::vector<Reservation>& reservations, Slot slot,
+              std::vector<Hop>& leg);
+
+    /// Grants the movement, or says why not and takes back what was granted from there on. `own` is what
+    /// `pending_on` has found.
+    Hold ask(const Hop& hop, Reservation* own);
+    /// The vehicle's reservation of a connector that it has not yet entered; null if it has none.
+    Reservation* pending_on(uint32_t movement) const;
+    /// Withdraws the grants from `first` on. Legs that it has not entered are given up.
+    void take_back(const Reservation& first);
+    /// The stop line after `hop`. Its movement is kNone if the route ends before it or needs another lane.
+    Hop next_after(const Hop& hop, int* shift = nullptr) const;
+
+private:
+    struct Refusal {
+        Hold hold = Hold::None;
+        Slot waits_for = kNobody;
+
+        explicit operator bool() const { return hold != Hold::None; }
+    };
+
+    float distance_to(const Hop& hop) const { return hop.line - vehicles_.odometers[slot_]; }
+    bool is_overdue() const { return rank_ >= step_.params.patience; }
+    /// At a light, part of a long wait was spent at red, and so says nothing of the gaps.
+    bool outranks_priority(uint32_t movement) const {
+        return rank_ >= step_.params.patience * (connectors_[movement].control == Control::Light ? 1.5F : 1);
+    }
+    Hold control_and_accidents(const Hop& hop, const Reservation* own) const;
+    void list_leg(const Hop& first);
+    void extend_leg(float lane_length);
+    bool takes_longer_leg();
+    Refusal judge_leg() const;
+    Refusal lights_within_leg() const;
+    Refusal room_after_leg() const;
+    Slot stranded_ahead() const;
+    bool needs_room() const;
+    uint8_t curvature_at_end() const;
+    float room_needed(float share) const;
+    Refusal room_at_end() const;
+    Slot waiting_on(uint32_t lane) const;
+    bool goes_on(const Reservation& reservation) const;
+    Refusal crossing_traffic(const Hop& hop, bool is_reserved) const;
+    bool is_in_way(const Reservation& other, uint32_t movement, bool is_reserved) const;
+    bool defers_to(const Reservation& request) const;
+    void add_leg(Reservation like);
+    void file_request(const Refusal& refusal);
+
+    const Step& step_;
+    const Roads& roads_;
+    const Vehicles& vehicles_;
+    const SlotColumn<Connector>& connectors_;
+    std::vector<Reservation>& reservations_;
+    Slot slot_;
+    float rank_;
+    std::vector<Hop>& leg_;
+};
+
+}  // namespace throng::driving

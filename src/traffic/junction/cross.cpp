@@ -1,0 +1,280 @@
+// Crossing takes two passes, so that each lane has one writer in each: the cluster at its end takes vehicles
+// off it, and then the cluster at its start puts vehicles on.
+#include "core/parallel.hpp"
+#include "traffic/follow/lanes.hpp"
+#include "traffic/follow/marks.hpp"
+#include "traffic/junction/junction.hpp"
+#include "traffic/lane_change/steering.hpp"
+#include "traffic/state/fetch.hpp"
+
+namespace throng::driving {
+namespace {
+
+/// m along its connector.
+float rear_on(const Vehicles& vehicles, const Reservation& it) {
+    return vehicles.odometers[it.slot] - it.line - vehicles[it.slot].length;
+}
+
+/// m by which one on `other` must keep further behind one from the same lane on `movement`, since two ways
+/// that bend differently do not measure alike.
+float parting_margin(const Layout& layout, uint32_t movement, uint32_t other) {
+    constexpr float kCaution = 0.93F;
+    const Conflict* conflict = layout.conflict_between(movement, other);
+    return conflict == nullptr
+               ? 0
+               : conflict->here.end - kCaution * std::min(conflict->here.end, conflict->there.end);
+}
+
+/// Of the vehicles that have left the lane, the rearmost that has not parted from its other ways.
+void renew_tail(const Step& step, Roads& roads, std::span<const Reservation> reservations, uint32_t index) {
+    LaneState& lane = roads.lanes[index];
+    lane.tail = kNobody;
+    lane.tail_line = 0;
+    float rearmost = kFar;
+    for (const Reservation& it : reservations) {
+        if (!it.parting || step.layout.connectors[it.movement].from != index) continue;
+        const float rear = rear_on(roads.vehicles, it);
+        if (rear >= rearmost) continue;
+        rearmost = rear;
+        lane.tail = it.slot;
+        lane.tail_line = it.line;
+    }
+    if (lane.first != kNobody) {
+        link_ahead(step.layout, roads, lane.first);
+    }
+}
+
+/// Two that have left one lane for different ones still follow each other until their ways have parted.
+void link_parting(const Step& step, Roads& roads, uint32_t cluster) {
+    Vehicles& vehicles = roads.vehicles;
+    const std::vector<Reservation>& reservations = roads.clusters[cluster].reservations;
+    for (const Reservation& it : reservations) {
+        if (it.parting && vehicles.links[Beside].leaders[it.slot] != kNobody)
+            vehicles.unlink(it.slot, Beside);
+    }
+    for (const Reservation& behind : reservations) {
+        if (!behind.parting) continue;
+        const uint32_t from = step.layout.connectors[behind.movement].from;
+        const float front = vehicles.odometers[behind.slot] - behind.line;
+        for (const Reservation& ahead : reservations) {
+            if (!ahead.parting || ahead.movement == behind.movement || ahead.slot == behind.slot) continue;
+            if (step.layout.connectors[ahead.movement].from != from) continue;
+            if (vehicles.odometers[ahead.slot] - ahead.line <= front) continue;
+            const float gap = rear_on(vehicles, ahead) - front -
+                              parting_margin(step.layout, ahead.movement, behind.movement);
+            if (gap >= vehicles.gap(behind.slot, Beside)) continue;
+            const uint8_t curvature = std::max(step.layout.connectors[ahead.movement].curvature,
+                                               step.layout.connectors[behind.movement].curvature);
+            vehicles.link(behind.slot, Beside, ahead.slot, gap,
+                          std::max(kLeastGap, vehicles.gap_on_curve(behind.slot, ahead.slot, curvature)));
+        }
+    }
+}
+
+class Crosser {
+public:
+    Crosser(const Step& step, const Navigation& navigation, Roads& roads, uint32_t cluster, Scratch& scratch)
+        : step_(step),
+          layout_(step.layout),
+          navigation_(navigation),
+          roads_(roads),
+          vehicles_(roads.vehicles),
+          cluster_(cluster),
+          reservations_(roads.clusters[cluster].reservations),
+          scratch_(scratch) {}
+
+    void run(std::span<const uint32_t> lanes) {
+        scratch_.lanes.clear();
+        for (const uint32_t lane : lanes) {
+            const Slot first = roads_.lanes[lane].first;
+            if (first == kNobody || vehicles_.position(first) <= layout_.lanes[lane].length) continue;
+            if (Reservation* grant = grant_from(first, lane)) carry(first, grant);
+        }
+        release_cleared();
+        for (const uint32_t lane : scratch_.lanes) renew_tail(step_, roads_, reservations_, lane);
+        link_parting(step_, roads_, cluster_);
+        // Those who look across a short lane may now find other leaders.
+        const auto is_short = [&](uint32_t lane) { return layout_.lanes[lane].inside_cluster; };
+        if (std::ranges::any_of(scratch_.lanes, is_short)) roads_.to_arbitrate.add_cluster(layout_, cluster_);
+    }
+
+private:
+    Reservation* pending_from(Slot slot, uint32_t lane) const {
+        for (Reservation& it : reservations_) {
+            if (it.slot == slot && it.is_pending() && layout_.connectors[it.movement].from == lane)
+                return &it;
+        }
+        return nullptr;
+    }
+    Reservation* grant_from(Slot slot, uint32_t lane) const {
+        Reservation* pending = pending_from(slot, lane);
+        return pending != nullptr && pending->stage == Reservation::Stage::Granted ? pending : nullptr;
+    }
+    void touch(uint32_t lane) {
+        if (std::ranges::find(scratch_.lanes, lane) == scratch_.lanes.end()) scratch_.lanes.push_back(lane);
+    }
+
+    void carry(Slot slot, Reservation* grant) {
+        Vehicle& vehicle = vehicles_[slot];
+        leave_lane(roads_, slot);
+        do {
+            enter(slot, *grant);
+            grant = grant_from(slot, vehicle.lane);
+        } while (grant != nullptr && vehicles_.position(slot) > layout_.lanes[vehicle.lane].length);
+
+        const Reservation* next = pending_from(slot, vehicle.lane);
+        const Connector& via = layout_.connectors[vehicle.via];
+        const float rear = vehicles_.rear(slot) + via.length - kSurelyPast;
+        vehicles_.set(slot, Flag::Changing | Flag::Courteous | Flag::MovesUp | Flag::Evades | Flag::Looks,
+                      false);
+        vehicles_.set(slot, Flag::InJunction, true);
+        vehicles_.set(slot, Flag::Parting, rear < via.parts_at);
+        vehicles_.unlink(slot, Beside);
+        vehicles_.statuses[slot] &= ~Status::HadRoom;
+        vehicles_.permits[slot] &= ~(Permit::Reserved | Permit::Cleared | Permit::HasRoom);
+        vehicles_.permits[slot] |=
+            (next != nullptr ? Permit::Reserved : 0) | (grant != nullptr ? Permit::Cleared : 0);
+        vehicle.movement = next != nullptr ? next->movement : kNone;
+        choose_way_on(step_, navigation_, vehicles_, slot, scratch_);
+        renew_speeds(step_, roads_, slot);
+        if (next == nullptr) stop_before_line(step_, roads_, slot);
+        if (vehicles_.is(slot, Flag::Leaves) && !vehicles_.is(slot, Flag::Stops) &&
+            vehicles_.position(slot) >= end_position(step_, vehicles_, slot))
+            scratch_.events.push_back({slot, Event::Kind::Left});
+        scratch_.crossed.push_back(slot);
+    }
+
+    /// Takes the vehicle over one stop line.
+    void enter(Slot slot, Reservation& grant) {
+        constexpr uint32_t kByte = 8;
+        const Connector& connector = layout_.connectors[grant.movement];
+        const LaneLayout& from = layout_.lanes[connector.from];
+        Vehicle& vehicle = vehicles_[slot];
+        grant.stage = Reservation::Stage::Entered;
+        grant.parting = true;
+        grant.line = vehicle.origin + from.length;
+        touch(connector.from);
+
+        TripInfo& trip = vehicles_.trip(slot);
+        trip.distance += from.length + connector.length;
+        trip.ideal_seconds += from.length / vehicles_.wanted(slot, from.limit) +
+                              connector.length / vehicles_.wanted(slot, connector.limit);
+        trip.trail = trip.trail << kByte | (vehicle.via == kNone ? 0 : layout_.connectors[vehicle.via].entry);
+        ++vehicles_.route(slot).index;
+        vehicle.origin = grant.line + connector.length;
+        vehicle.lane = connector.to;
+        vehicle.via = grant.movement;
+        if (vehicle.unsettled > 0 && !layout_.lanes[connector.to].inside_cluster) --vehicle.unsettled;
+    }
+
+    void release_cleared() {
+        size_t kept = 0;
+        for (Reservation& it : reservations_) {
+            if (it.stage == Reservation::Stage::Entered) {
+                const Connector& connector = layout_.connectors[it.movement];
+                const float rear = rear_on(vehicles_, it);
+                if (it.parting && rear >= connector.parts_at) {
+                    it.parting = false;
+                    touch(connector.from);
+                }
+                if (rear >= connector.length) continue;
+            }
+            reservations_[kept++] = it;
+        }
+        reservations_.resize(kept);
+    }
+
+    const Step& step_;
+    const Layout& layout_;
+    const Navigation& navigation_;
+    Roads& roads_;
+    Vehicles& vehicles_;
+    uint32_t cluster_;
+    std::vector<Reservation>& reservations_;
+    Scratch& scratch_;
+};
+
+/// The vehicle becomes the last of its lane, and so the leader of all who have been let toward that.
+void arrive(const Step& step, Roads& roads, Slot slot) {
+    Vehicles& vehicles = roads.vehicles;
+    const uint32_t lane = vehicles[slot].lane;
+    const LaneLayout& layout = step.layout.lanes[lane];
+    join_lane(roads, slot, lane, roads.lanes[lane].last, kNobody);
+    link_ahead(step.layout, roads, slot);
+    ask_in_time(step, roads, slot);
+    if (layout.inside_cluster) {
+        roads.to_arbitrate.add_cluster(step.layout, layout.cluster);
+        return;
+    }
+    for (const Reservation& it : roads.clusters[layout.upstream].reservations) {
+        const Connector& connector = step.layout.connectors[it.movement];
+        if (it.stage != Reservation::Stage::Granted || connector.to != lane) continue;
+        if (step.layout.lanes[connector.from].inside_cluster) continue;  // it is reviewed
+        const float gap = it.line + connector.length + vehicles.rear(slot) - vehicles.odometers[it.slot];
+        link_beyond(vehicles, it.slot, slot, gap, std::max(connector.curvature, layout.curvature));
+    }
+}
+
+}  // namespace
+
+void cross_junctions(const Step& step, const Navigation& navigation, Roads& roads, Scratches& scratches) {
+    constexpr size_t kCrossingsWorthTasks = 100;
+    const Vehicles& vehicles = roads.vehicles;
+    const Layout& layout = step.layout;
+    const auto lane_beyond = [&](Slot slot) { return layout.connectors[vehicles[slot].movement].to; };
+    work_off(
+        roads.to_cross, layout, roads, scratches,
+        [&](const Agenda::Item& item, Scratch& scratch) {
+            Crosser(step, navigation, roads, item.cluster, scratch).run(item.lanes);
+        },
+        [&](uint32_t /*lane*/, Slot& slot) {
+            if (vehicles[slot].movement == kNone) slot = kNobody;
+            if (slot == kNobody) return;
+            fetch_at(vehicles[slot].trip, vehicles.routes, vehicles.trips);
+            fetch_at(vehicles[slot].movement, layout.connectors);
+            fetch_body(vehicles, vehicles[slot].follower);
+            fetch_driver(vehicles, slot);
+            for (const LinkKind kind : {Ahead, Beyond, Beside}) fetch_link(vehicles, slot, kind);
+        },
+        [&](uint32_t /*lane*/, Slot slot) {
+            if (slot == kNobody) return;
+            fetch_at(lane_beyond(slot), layout.lanes, roads.lanes);
+            fetch_at(vehicles.route(slot).index + 2, vehicles.route(slot).roads());
+        },
+        [&](uint32_t /*lane*/, Slot slot) {
+            if (slot == kNobody) return;
+            const IndexRange movements = layout.lanes[lane_beyond(slot)].movements;
+            fetch_all(std::span(layout.connectors).subspan(movements.first, movements.count));
+            fetch_body(vehicles, roads.lanes[lane_beyond(slot)].last);
+        });
+    size_t crossed = 0;
+    for (const Scratch& scratch : scratches) crossed += scratch.crossed.size();
+    roads.misplaced += crossed;
+    // All who enter one lane are in one list, in the order in which their cluster took them.
+    parallel_each(scratches.size(), crossed < kCrossingsWorthTasks ? scratches.size() : 1,
+                  [&](size_t thread) {
+                      for (const Slot slot : scratches[thread].crossed) {
+                          arrive(step, roads, slot);
+                      }
+                      scratches[thread].crossed.clear();
+                  });
+}
+
+void renew_tails(const Step& step, Roads& roads, uint32_t cluster) {
+    for (const Approach& approach : step.layout.approaches_of(cluster))
+        renew_tail(step, roads, roads.clusters[cluster].reservations, approach.lane);
+    link_parting(step, roads, cluster);
+}
+
+void vacate_junctions(const Step& step, Roads& roads, Slot slot) {
+    const LaneLayout& lane = step.layout.lanes[roads.vehicles[slot].lane];
+    for (const uint32_t cluster : {lane.upstream, lane.cluster}) {
+        if (std::erase_if(roads.clusters[cluster].reservations,
+                          [&](const Reservation& it) { return it.slot == slot; }) == 0)
+            continue;
+        renew_tails(step, roads, cluster);
+        roads.to_arbitrate.add_cluster(step.layout, cluster);
+    }
+}
+
+}  // namespace throng::driving

@@ -1,0 +1,119 @@
+#include "traffic/lane_change/steering.hpp"
+
+namespace throng::driving {
+namespace {
+
+constexpr uint32_t kRoadsAhead = 10;
+
+/// By lane of one road, from the kerb: the cost of following the route from there.
+using LaneCosts = std::array<float, kMostLanes>;
+
+/// The best movement from `lane` into `road`, whose lanes cost `onward`, or else all nothing.
+Steering best_exit(const Layout& layout, uint32_t lane, uint32_t road, ClassMask access,
+                   const LaneCosts* onward) {
+    constexpr float kCostPerMetre = 1e-3F;
+    Steering best{.cost = kFar};
+    for (const uint32_t movement : layout.lanes[lane].movements) {
+        const Connector& connector = layout.connectors[movement];
+        if (connector.to_road != road || (connector.allowed & access) == 0) continue;
+        const float cost = connector.length * kCostPerMetre +
+                           (onward != nullptr ? (*onward)[connector.to - layout.road_lanes[road].first] : 0);
+        if (cost < best.cost) best = {movement, 0, cost};
+    }
+    return best;
+}
+
+/// The costs of entering the road at `index` of the route, in `costs`; null if any lane will do.
+const LaneCosts* entry_costs(const Layout& layout, const Vehicles& vehicles, Slot slot, uint32_t index,
+                             LaneCosts& costs) {
+    const Route& route = vehicles.route(slot);
+    uint32_t last = index;
+    while (last + 1 < route.size() && last - index < kRoadsAhead && !layout.is_roomy(route[last])) ++last;
+    const LaneCosts* onward = nullptr;
+    for (; last > index; --last, onward = &costs) {
+        const IndexRange lanes = layout.road_lanes[route[last - 1]];
+        LaneCosts exits;
+        for (const uint32_t lane : lanes)
+            exits[lane - lanes.first] = best_exit(layout, lane, route[last], route.access(), onward).cost;
+        for (const uint32_t lane : lanes) {
+            // A change is dearer on a short road, and dearer later than now.
+            const float change = 1.1F + 60 / layout.lanes[lane].length;
+            float& least = costs[lane - lanes.first] = kUndrivable;
+            for (const uint32_t other : reachable_lanes(layout, vehicles, slot, lane, 0)) {
+                least = std::min(
+                    least, exits[other - lanes.first] + change * std::abs(static_cast<int>(other - lane)));
+            }
+        }
+    }
+    return onward;
+}
+
+}  // namespace
+
+IndexRange reachable_lanes(const Layout& layout, const Vehicles& vehicles, Slot slot, uint32_t lane,
+                           float position) {
+    const LaneLayout& own = layout.lanes[lane];
+    if (!own.has_neighbours()) return {lane, 1};
+    const ClassMask access = vehicles.route(slot).access();
+    const auto run_on = [&](uint32_t other) {
+        return layout.lanes[other].length -
+               std::max(layout.abreast(lane, position, other), vehicles[slot].length + 0.5F);
+    };
+    const int most = changes_within(std::min(run_on(lane), run_on(layout.shortest_beside(lane))));
+    const auto count = [&](int lanes, int side) {
+        int found = 0;
+        while (found < std::min(lanes, most) &&
+               (layout.lanes[lane + side * (found + 1)].allowed & access) != 0)
+            ++found;
+        return static_cast<uint32_t>(found);
+    };
+    const uint32_t outward = count(own.outward, -1);
+    return {lane - outward, outward + 1 + count(own.inward, 1)};
+}
+
+Steering steering_for(const Layout& layout, const Vehicles& vehicles, Slot slot, uint32_t lane,
+                      uint32_t index, float position) {
+    const Route& route = vehicles.route(slot);
+    if (index + 1 >= route.size()) return {};
+    const uint32_t next = route[index + 1];
+    Steering own = best_exit(layout, lane, next, route.access(), nullptr);
+    if (own.cost < 1 && layout.connectors[own.movement].roomy) return own;
+    LaneCosts costs;
+    const LaneCosts* onward = entry_costs(layout, vehicles, slot, index + 1, costs);
+    if (onward != nullptr) own = best_exit(layout, lane, next, route.access(), onward);
+    Steering best = own;
+    if (own.cost < 1) return best;
+    for (const uint32_t other : reachable_lanes(layout, vehicles, slot, lane, position)) {
+        if (other == lane) continue;
+        const auto shift = static_cast<int>(other - lane);
+        const float cost = best_exit(layout, other, next, route.access(), onward).cost + std::abs(shift);
+        if (cost < best.cost) best = {own.movement, shift, cost};
+    }
+    if (own.cost >= kUndrivable && best.cost < kUndrivable) best.movement = kNone;
+    return best;
+}
+
+bool steer(const Step& step, Vehicles& vehicles, Slot slot, bool keeps_lane) {
+    Vehicle& vehicle = vehicles[slot];
+    const Route& route = vehicles.route(slot);
+    const LaneLayout& lane = step.layout.lanes[vehicle.lane];
+    const VehicleStop* stop = next_stop_of(step.setup, vehicles, slot);
+    const bool stops = stop != nullptr && step.layout.lanes[stop->lane].road == lane.road;
+    vehicles.set(slot, Flag::Leaves, route.is_on_last_road() && vehicles.is(slot, Flag::Ends));
+    vehicles.set(slot, Flag::Stops, stops);
+    vehicles.set(slot, Flag::MayChange, lane.has_neighbours());
+    Steering steering{vehicle.movement};
+    if (!vehicles.may(slot, Permit::Reserved)) {
+        const float position = keeps_lane ? lane.length : vehicles.position(slot);
+        steering = steering_for(step.layout, vehicles, slot, vehicle.lane, route.index, position);
+        if (stops &&
+            reachable_lanes(step.layout, vehicles, slot, vehicle.lane, position).contains(stop->lane))
+            steering.shift = static_cast<int>(stop->lane - vehicle.lane);
+    }
+    vehicle.movement = steering.movement;
+    vehicle.shift = static_cast<int8_t>(steering.shift);
+    vehicles.set(slot, Flag::Shifts, steering.shift != 0);
+    return steering.cost < kUndrivable;
+}
+
+}  // namespace throng::driving

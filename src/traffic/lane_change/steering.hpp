@@ -1,0 +1,42 @@
+// Which lane and which movement a route asks for.
+#pragma once
+
+#include "traffic/step.hpp"
+
+namespace throng::driving {
+
+struct Steering {
+    uint32_t movement = kNone;  ///< kNone if the route ends here, or needs another lane
+    int shift = 0;
+    float cost = 0;  ///< of the changes still to make; kUndrivable or more if the route cannot be followed
+};
+constexpr float kUndrivable = 1000;
+
+/// The best way on for a vehicle at `position` on `lane`, which is on the road at `index` of its route.
+Steering steering_for(const Layout& layout, const Vehicles& vehicles, Slot slot, uint32_t lane,
+                      uint32_t index, float position);
+/// The lanes of its road that the vehicle can still reach from there.
+IndexRange reachable_lanes(const Layout& layout, const Vehicles& vehicles, Slot slot, uint32_t lane,
+                           float position);
+/// Sets where the vehicle goes from its lane. Returns false if it cannot follow its route.
+bool steer(const Step& step, Vehicles& vehicles, Slot slot, bool keeps_lane = false);
+
+/// m short of a stop at which a vehicle counts as there; more than the gap kept before a stop line.
+constexpr float kAtStop = 4;
+
+/// The vehicle's next stop; null if it has none.
+inline const VehicleStop* next_stop_of(const TrafficSetup& setup, const Vehicles& vehicles, Slot slot) {
+    if (!vehicles.is(slot, Flag::HasStops)) return nullptr;
+    const Timetable timetable = vehicles.timetable(slot);
+    if (timetable.next_stop == kNone) return nullptr;
+    const std::vector<VehicleStop>& stops = setup.departures[timetable.departure].stops;
+    return timetable.next_stop < stops.size() ? &stops[timetable.next_stop] : nullptr;
+}
+
+/// m along its lane, for one that has a stop to make on its road.
+inline float stop_position(const Step& step, const Vehicles& vehicles, Slot slot) {
+    return std::min(next_stop_of(step.setup, vehicles, slot)->position,
+                    step.layout.lanes[vehicles[slot].lane].length);
+}
+
+}  // namespace throng::driving

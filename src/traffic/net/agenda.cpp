@@ -1,0 +1,52 @@
+#include "traffic/net/agenda.hpp"
+
+#include <bit>
+
+#include "core/parallel.hpp"
+
+namespace throng::driving {
+
+void Agenda::reset(const Layout& layout) {
+    words_.assign(chunk_count(layout.approaches.size(), kBits), 0);
+}
+
+bool Agenda::suits(const Layout& layout) const {
+    return words_.size() == chunk_count(layout.approaches.size(), kBits);
+}
+
+void Agenda::work_off(const Layout& layout, Visit visit) {
+    constexpr size_t kItemsWorthTask = 32;
+    constexpr size_t kMostTasks = 256;
+    size_t busy = 0;
+    for (const uint64_t word : words_) busy += word == 0 ? 0 : std::popcount(word);
+    if (busy == 0) return;
+    taken_.assign(words_.size(), 0);
+    std::swap(taken_, words_);
+    const size_t tasks = std::clamp<size_t>(busy / kItemsWorthTask, 1, kMostTasks);
+    parallel_chunks(layout.cluster_count(), chunk_count(layout.cluster_count(), tasks), [&](Chunk chunk) {
+        visit_between(layout, layout.cluster_starts[chunk.begin], layout.cluster_starts[chunk.end], visit);
+    });
+}
+
+void Agenda::visit_between(const Layout& layout, uint32_t begin, uint32_t end, Visit visit) const {
+    thread_local std::vector<uint32_t> lanes;
+    thread_local std::vector<Item> items;
+    lanes.resize(std::max<size_t>(lanes.size(), end - begin));
+    items.clear();
+    uint32_t* next = lanes.data();
+    for (uint32_t word = begin / kBits; word * kBits < end; ++word) {
+        for (uint64_t bits = taken_[word]; bits != 0; bits &= bits - 1) {
+            const uint32_t index = word * kBits + std::countr_zero(bits);
+            if (index < begin || index >= end) continue;
+            const Approach approach = layout.approaches[index];
+            if (items.empty() || items.back().cluster != approach.cluster)
+                items.push_back({approach.cluster, approach.lane == kNone, {next, next}});
+            if (approach.lane == kNone) continue;
+            *next++ = approach.lane;
+            items.back().lanes = {items.back().lanes.data(), next};
+        }
+    }
+    visit(items, thread_index());
+}
+
+}  // namespace throng::driving

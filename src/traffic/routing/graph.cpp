@@ -1,0 +1,142 @@
+#include "traffic/routing/graph.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+namespace throng::driving {
+namespace {
+
+/// s that a driver expects to lose at a junction.
+float expected_wait(const Movement& movement) {
+    constexpr float kTurningBack = 15;
+    constexpr std::array<float, 5> kByControl{0, 0, 2, 4, 1.5F};
+    return kByControl[static_cast<size_t>(movement.control)] +
+           (movement.turn == Turn::Back ? kTurningBack : 0);
+}
+
+/// s across the junction and along the lane after it, on an empty map.
+float seconds_over(const RoadNetwork& network, const Movement& movement) {
+    constexpr float kLeastSpeed = 0.1F;
+    const Lane& lane = network.lanes[movement.to];
+    return movement.path.length / std::max(movement.speed_limit, kLeastSpeed) + expected_wait(movement) +
+           lane.path.length / std::max(lane.speed_limit, kLeastSpeed);
+}
+
+/// Visits what `start` reaches that is not yet `seen`, each node after all that it leads to.
+template <class Visit>
+void depth_first(const Lists<RouteEdge>& edges, ClassMask access, uint32_t start, std::vector<uint8_t>& seen,
+                 const Visit& visit) {
+    if (seen[start]) return;
+    seen[start] = 1;
+    std::vector<std::pair<uint32_t, uint32_t>> stack{{start, 0}};
+    while (!stack.empty()) {
+        auto& [node, tried] = stack.back();
+        if (tried == edges[node].size()) {
+            visit(node);
+            stack.pop_back();
+            continue;
+        }
+        const RouteEdge& edge = edges[node][tried++];
+        if ((edge.allowed & access) == 0 || seen[edge.node]) continue;
+        seen[edge.node] = 1;
+        stack.emplace_back(edge.node, 0);
+    }
+}
+
+}  // namespace
+
+RouteGraph::RouteGraph(const RoadNetwork& network, const Layout& layout) : node_of(network.lanes.size()) {
+    seconds_.reserve(network.movements.size());
+    for (const Movement& movement : network.movements) seconds_.push_back(seconds_over(network, movement));
+    std::vector<uint32_t> lane_of;
+    for (uint32_t road = 0; road < network.roads.size(); ++road) {
+        const IndexRange lanes = network.roads[road].lanes;
+        const bool whole = std::ranges::all_of(lanes, [&](uint32_t lane) {
+            return layout.lanes[lane].outward + layout.lanes[lane].inward + 1U == lanes.count;
+        });
+        for (const uint32_t lane : lanes) {
+            if (!whole || lane == lanes.first) {
+                road_of.push_back(road);
+                lane_of.push_back(lane);
+            }
+            node_of[lane] = road_of.size() - 1;
+        }
+    }
+    std::vector<std::pair<uint32_t, RouteEdge>> edges;
+    for (uint32_t node = 0; node < size(); ++node) {
+        const LaneLayout& own = layout.lanes[lane_of[node]];
+        const size_t first = edges.size();
+        for (uint32_t lane = lane_of[node] - own.outward; lane <= lane_of[node] + own.inward; ++lane) {
+            for (const uint32_t movement : layout.lanes[lane].movements) {
+                const RouteEdge edge = edge_of(layout, movement);
+                const auto same = std::find_if(edges.begin() + first, edges.end(), [&](const auto& known) {
+                    return known.second.node == edge.node;
+                });
+                if (same == edges.end()) {
+                    edges.emplace_back(node, edge);
+                } else {
+                    same->second.allowed |= edge.allowed;
+                }
+            }
+        }
+    }
+    out = {size(), edges};
+}
+
+Lists<RouteEdge> RouteGraph::reversed() const {
+    std::vector<std::pair<uint32_t, RouteEdge>> edges;
+    for (uint32_t node = 0; node < size(); ++node) {
+        for (RouteEdge edge : out[node]) {
+            const uint32_t to = std::exchange(edge.node, node);
+            edges.emplace_back(to, edge);
+        }
+    }
+    return {size(), edges};
+}
+
+RouteEdge RouteGraph::edge_of(const Layout& layout, uint32_t movement) const {
+    const Connector& connector = layout.connectors[movement];
+    return {node_of[connector.to], connector.to_road, connector.allowed, seconds_[movement]};
+}
+
+std::vector<uint8_t> RouteGraph::leading_to(std::span<const uint8_t> goals, ClassMask access) const {
+    const Lists<RouteEdge> in = reversed();
+    std::vector<uint8_t> seen(size());
+    for (uint32_t node = 0; node < size(); ++node) {
+        if (goals[node] != 0) depth_first(in, access, node, seen, [](uint32_t /*done*/) {});
+    }
+    return seen;
+}
+
+// Kosaraju's two passes.
+std::vector<uint8_t> RouteGraph::core(const RoadNetwork& network, ClassMask access) const {
+    std::vector<uint32_t> finished;
+    std::vector<uint8_t> seen(size());
+    for (uint32_t node = 0; node < size(); ++node) {
+        depth_first(out, access, node, seen, [&](uint32_t done) { finished.push_back(done); });
+    }
+    std::ranges::fill(seen, 0);
+    const Lists<RouteEdge> in = reversed();
+    std::vector<uint32_t> part;
+    std::vector<uint32_t> largest;
+    double longest = 0;
+    for (const uint32_t start : finished | std::views::reverse) {
+        part.clear();
+        double length = 0;
+        depth_first(in, access, start, seen, [&](uint32_t node) {
+            part.push_back(node);
+            length += network.lanes[network.roads[road_of[node]].lanes.first].path.length;
+        });
+        const bool loops = part.size() > 1 || std::ranges::any_of(out[start], [&](const RouteEdge& edge) {
+                               return edge.node == start && (edge.allowed & access) != 0;
+                           });
+        if (!loops || length <= longest) continue;
+        longest = length;
+        std::swap(largest, part);
+    }
+    std::vector<uint8_t> marks(size());
+    for (const uint32_t node : largest) marks[node] = 1;
+    return marks;
+}
+
+}  // namespace throng::driving

@@ -1,0 +1,89 @@
+#include "traffic/state/state.hpp"
+
+#include "core/parallel.hpp"
+#include "traffic/state/saved.hpp"
+
+namespace throng::driving {
+namespace {
+
+void lay_out(State& state) {
+    const RoadNetwork& network = state.network();
+    float longest = kLargeBody.length;
+    for (const VehicleType& type : state.setup.types) longest = std::max(longest, type.length);
+    state.layout = Layout(network, longest + 1.5F);
+    if (state.navigation.graph.node_of.empty()) state.navigation.graph = RouteGraph(network, state.layout);
+    state.lane_kilometres = network.lane_kilometres();
+}
+
+bool has_overrides(const State& state) {
+    return !state.layout.switched.empty() ||
+           std::ranges::any_of(state.conditions.roads,
+                               [](const RoadCondition& road) { return road.limit > 0; });
+}
+
+}  // namespace
+
+void State::set_up() {
+    if (is_set_up) return;
+    is_set_up = true;
+    lay_out(*this);
+    roads.lanes.resize(layout.lanes.size());
+    roads.clusters.resize(layout.cluster_count());
+    for (Agenda* agenda : {&roads.to_change, &roads.to_arbitrate, &roads.to_cross}) agenda->reset(layout);
+
+    roads.vehicles.set_up();
+    conditions.roads.resize(network().roads.size());
+    navigation.history.resize(network().roads.size());
+    navigation.delays.resize(network().roads.size());
+    wire_signals(network(), layout, signals);
+}
+
+void State::derive() {
+    if (layout.lanes.empty()) lay_out(*this);
+    for (const SetJunction& set : signals.switches)
+        layout.set_rules(set.junction, make_rules(network(), set.junction, set.control, set.timing));
+    wire_signals(network(), layout, signals);
+    for (uint32_t road = 0; road < conditions.roads.size(); ++road) {
+        if (conditions.roads[road].limit > 0) layout.set_limit(road, conditions.roads[road].limit);
+        if (conditions.roads[road].closed) conditions.closed_roads.push_back(road);
+        if (conditions.roads[road].blocked) conditions.blocked_roads.push_back(road);
+    }
+}
+
+Step State::step_for(const TrafficParams& params, const Tick& tick) {
+    scratches.resize(std::max<size_t>(scratches.size(), thread_count()));
+    return {params, network(), layout, setup, signals.aspects, conditions, tick, static_cast<float>(tick.dt),
+            seed,   steps};
+}
+
+void State::transfer(Archive& archive) {
+    if (archive.is_restoring()) {
+        if (has_overrides(*this)) layout = {};
+        conditions = {};
+        incidents.obstacle_revision.reset();
+        demand.trips.clear();
+        demand.trip_details.clear();
+    }
+    if (archive.has(kPlainTraffic)) {
+        SavedTraffic saved;
+        archive(kPlainTraffic, saved);
+        adopt(saved, *this);
+    } else {
+        archive("is_set_up", is_set_up, "is_stale", is_stale, "dt", dt, "steps", steps, "roads", roads,
+                "signals", signals, "crossings", crossings, "conditions", conditions.roads, "navigation",
+                navigation, "demand", demand, "incidents", incidents, "statistics", statistics);
+        if (!archive.is_restoring()) return;
+        validate_settings(*this);
+        if (is_set_up) derive();
+    }
+    if (!is_set_up) {
+        layout = {};
+        signals = {};
+    }
+    validate_roads(*this);
+    for (const Route& route : roads.vehicles.routes) {
+        if (!route.empty()) region_for(network(), navigation, route.access());
+    }
+}
+
+}  // namespace throng::driving
