@@ -33,14 +33,13 @@ inline float line_gap(const Vehicles& vehicles, Slot slot, const LaneLayout& lan
 
 /// Where the front of a vehicle at `position` waits that must still change lanes. Those bound for the kerb
 /// wait further back, so that two who want each other's lane do not stand side by side.
-inline float last_change_place(const Layout& layout, const Vehicles& vehicles, Slot slot, uint32_t lane,
+inline float last_change_place(const Layout& layout, const Vehicles& vehicles, Slot slot, uint32_t own,
                                float position, int shift) {
     constexpr float kStagger = 15;
     const float needed = kChangeMargin + kChangeRun * std::abs(shift);
-    const uint32_t shortest_lane = layout.shortest_beside(lane);
-    const float last =
-        std::min(layout.lanes[lane].length - needed,
-                 layout.abreast(shortest_lane, layout.lanes[shortest_lane].length - needed, lane));
+    const uint32_t shortest = layout.shortest_beside(own);
+    const float last = std::min(layout.lanes[own].length - needed,
+                                layout.abreast(shortest, layout.lanes[shortest].length - needed, own));
     const float least =
         std::max(position - 5 * kSurelyPast, vehicles[slot].length + 2 * vehicles.space(slot));
     return shift < 0 && last - kStagger >= least ? last - kStagger : last;
