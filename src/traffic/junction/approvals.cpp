@@ -253,15 +253,14 @@ Approvals::Refusal Approvals::room_after_leg() const {
 }
 
 /// One from the same lane on another way, who has no room beyond and so may stay where the ways have not
-/// parted.
+/// parted. In a cycle, as on a small roundabout, it may well wait for this very lane to empty.
 Slot Approvals::stranded_ahead() const {
+    const bool is_in_cycle = vehicles_.is(slot_, Flag::Gridlocked);
     for (const Reservation& it : reservations_) {
-        if (it.has_room || it.slot == slot_ || !(it.parting || it.is_pending())) continue;
-        // It will get no less far than it is, and that may be past the end of the other way.
-        const float rear = vehicles_.odometers[it.slot] - it.line - vehicles_[it.slot].length;
+        const bool may_stay = it.is_pending() || (it.parting && !is_in_cycle);
+        if (it.has_room || it.slot == slot_ || !may_stay) continue;
         const auto parts = [&](const Hop& hop) {
             return hop.movement != it.movement &&
-                   rear < connectors_[hop.movement].length + 2 * vehicles_.space(slot_) &&
                    connectors_[hop.movement].from == connectors_[it.movement].from;
         };
         if (std::ranges::any_of(leg_, parts)) return it.slot;
