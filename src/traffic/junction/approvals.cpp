@@ -338,9 +338,10 @@ bool Approvals::is_in_way(const Reservation& other, uint32_t movement, bool is_r
         return rear <= conflict->there.end && (!merges || theirs.length - rear >= merged);
     }
     if (other.stage != Stage::Reserved) return true;
-    // A reservation that its control holds lets those by who are sure to leave again.
+    // A reservation that its control holds lets those by who are sure to leave again, which one who
+    // would queue behind its holder is not.
     const bool is_held = theirs.control == Control::StopSign || step_.aspects[other.movement] == Aspect::Red;
-    return !is_reserved && (!is_held || leg_.size() > 1);
+    return !is_reserved && (!is_held || leg_.size() > 1 || own.to == theirs.from);
 }
 
 Approvals::Refusal Approvals::crossing_traffic(const Hop& hop, bool is_reserved) const {
