@@ -7,9 +7,14 @@
 
 namespace throng::driving {
 
+inline void fetch_line(const void* address) {
+    __builtin_prefetch(address);
+    asm volatile("");  // GCC drops calls of a function that does nothing but prefetch
+}
+
 template <class... Columns>
 void fetch_at(size_t index, const Columns&... columns) {
-    (__builtin_prefetch(columns.data() + index), ...);
+    (fetch_line(columns.data() + index), ...);
 }
 
 /// What others read of a vehicle.
@@ -33,7 +38,7 @@ void fetch_all(std::span<const Item> items) {
     constexpr size_t kLine = 64;
     const auto* const bytes = reinterpret_cast<const char*>(items.data());
     for (size_t offset = 0; offset < items.size_bytes() + kLine - 1; offset += kLine)
-        __builtin_prefetch(bytes + offset);
+        fetch_line(bytes + offset);
 }
 
 /// Calls `visit(item, scratch)` for each item of the agenda. Before that it fetches each lane and its first
