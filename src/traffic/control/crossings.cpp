@@ -24,7 +24,7 @@ bool is_driven_over(const Step& step, const Roads& roads, const CrossingSpan& sp
         const uint32_t cluster = step.layout.lanes[step.layout.connectors[span.movement].from].cluster;
         return std::ranges::any_of(roads.clusters[cluster].reservations, [&](const Reservation& it) {
             return it.movement == span.movement && it.stage >= Reservation::Stage::Granted &&
-                   vehicles.odometers[it.slot] - it.line - vehicles[it.slot].length < span.stretch.end;
+                   it.rear(vehicles) < span.stretch.end;
         });
     }
     const auto is_too_near = [&](const Neighbour& it) {

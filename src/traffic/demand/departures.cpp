@@ -17,9 +17,10 @@ enum class Start : uint8_t { NoRoom, Started, NotHere, NoWay };
 
 /// A waiting vehicle, by its turn among them.
 struct Starter {
+    Slot slot = kNobody;
+    uint32_t trip = 0;
     uint32_t road = 0;
     uint32_t turn = 0;
-    Start start = Start::NoRoom;
 };
 
 uint32_t draw_from(std::span<const Weighted> choices, Random& random) {
@@ -109,13 +110,13 @@ void call_up(const Step& step, Demand& demand, Navigation& navigation, Vehicles&
     parallel_chunks(calls.size(), kDepartureChunk, [&](Chunk chunk) {
         const std::span some = std::span(calls).subspan(chunk.begin, chunk.end - chunk.begin);
         for (const Call& call : some) {
-            if (call.route != kNone) fetch_all<uint32_t>(step.setup.routes[call.route]);
+            if (call.route != kNone) fetch_at(0, step.setup.routes[call.route]);
         }
         for (const Call& call : some) {
             draw_driver(step, {}, vehicles, call.slot);
             Route& route = vehicles.route(call.slot);
             if (call.route != kNone) {
-                route.assign(step.setup.routes[call.route]);
+                route.borrow(step.setup.routes[call.route]);
             } else {
                 route_through(step, navigation, route, step.setup.departures[call.due.departure].via,
                               scratches[thread_index()]);
@@ -187,39 +188,68 @@ Start try_departure(const Step& step, Roads& roads, Slot slot, uint32_t road, Sc
     return Start::Started;
 }
 
-void fetch_roads(const Layout& layout, const Roads& roads, std::span<const Starter> starters) {
-    const auto for_each_lane = [&](const auto& fetch) {
-        for (const Starter& starter : starters) {
-            for (const uint32_t lane : starter.road == kNone ? IndexRange{} : layout.road_lanes[starter.road])
-                fetch(lane);
-        }
+void fetch_starts(const Step& step, const Roads& roads, std::span<const Starter> starters) {
+    const Layout& layout = step.layout;
+    const Vehicles& vehicles = roads.vehicles;
+    const auto lanes_of = [&](const Starter& it) {
+        return it.road == kNone ? IndexRange{} : layout.road_lanes[it.road];
     };
-    for_each_lane([&](uint32_t lane) { fetch_at(lane, layout.lanes, roads.lanes); });
-    for_each_lane([&](uint32_t lane) {
-        const IndexRange movements = layout.lanes[lane].movements;
-        fetch_all(std::span(layout.connectors).subspan(movements.first, movements.count));
-        fetch_at(layout.lanes[lane].upstream, roads.clusters);
-        fetch_body(roads.vehicles, roads.lanes[lane].last);
-    });
+    for (const Starter& it : starters) {
+        fetch_body(vehicles, it.slot);
+        fetch_driver(vehicles, it.slot);
+        fetch_at(it.trip, vehicles.routes, vehicles.trips, vehicles.timetables, vehicles.departs);
+        fetch_at(it.road, layout.road_lanes, step.conditions.roads);
+    }
+    for (const Starter& it : starters) {
+        const uint32_t departure = vehicles.timetable(it.slot).departure;
+        if (departure != kNone) fetch_item(&step.setup.departures[departure].lane_choice, 0);
+        fetch_at(0, vehicles.routes[it.trip].roads());
+        for (const uint32_t lane : lanes_of(it)) fetch_at(lane, layout.lanes, roads.lanes);
+    }
+    for (const Starter& it : starters) {
+        for (const uint32_t lane : lanes_of(it)) {
+            const IndexRange movements = layout.lanes[lane].movements;
+            fetch_all(std::span(layout.connectors).subspan(movements.first, movements.count));
+            fetch_at(layout.lanes[lane].upstream, roads.clusters);
+            fetch_body(vehicles, roads.lanes[lane].last);
+        }
+    }
 }
 
-/// Vehicles keep their order on each road: once one finds no room, those after it do not try.
-void start_road_by_road(const Step& step, std::span<const Slot> waiting, std::span<Starter> starters,
-                        Roads& roads, Scratches& scratches) {
-    std::ranges::sort(starters, {}, [](const Starter& it) { return uint64_t{it.road} << 32U | it.turn; });
-    parallel_chunks(starters.size(), kStartChunk, [&](Chunk chunk) {
+/// The waiting vehicles in groups of neighbouring roads, each in the order of their turns.
+Lists<Starter> group_starters(const Step& step, std::span<const Slot> waiting, const Vehicles& vehicles) {
+    const uint64_t groups = chunk_count(waiting.size(), kStartChunk);
+    const uint64_t roads = step.layout.road_lanes.size();
+    std::vector<std::pair<uint32_t, Starter>> starters(waiting.size());
+    parallel_each(waiting.size(), 4 * kStartChunk, [&](size_t turn) {
+        const Slot slot = waiting[turn];
+        const Route& route = vehicles.route(slot);
+        const uint32_t road = route.empty() ? kNone : route[route.index];
+        starters[turn] = {road == kNone ? 0 : static_cast<uint32_t>(road * groups / roads),
+                          {slot, vehicles[slot].trip, road, static_cast<uint32_t>(turn)}};
+    });
+    return {groups, starters};
+}
+
+/// Vehicles keep their order on each road: once one finds no room, those after it do not try. Returns what
+/// came of each.
+std::vector<Start> start_road_by_road(const Step& step, std::span<const Slot> waiting, Roads& roads,
+                                      Scratches& scratches) {
+    const Lists<Starter> groups = group_starters(step, waiting, roads.vehicles);
+    std::vector<Start> starts(waiting.size(), Start::NoRoom);
+    parallel_each(groups.size(), 1, [&](size_t group) {
         Scratch& scratch = scratches[thread_index()];
-        fetch_roads(step.layout, roads, starters.subspan(chunk.begin, chunk.end - chunk.begin));
-        for (size_t first = chunk.begin; first < chunk.end; ++first) {
-            const uint32_t road = starters[first].road;
-            if (first > 0 && starters[first - 1].road == road) continue;
-            for (Starter& starter : starters.subspan(first)) {
-                if (starter.road != road) break;
-                starter.start = try_departure(step, roads, waiting[starter.turn], road, scratch);
-                if (starter.start == Start::NoRoom) break;
-            }
+        std::vector<uint32_t>& full = scratch.lanes;
+        full.clear();
+        fetch_starts(step, roads, groups[group].first(std::min(groups[group].size(), 4 * kStartChunk)));
+        for (const Starter& it : groups[group]) {
+            const auto place = std::ranges::lower_bound(full, it.road);
+            if (place != full.end() && *place == it.road) continue;
+            starts[it.turn] = try_departure(step, roads, it.slot, it.road, scratch);
+            if (starts[it.turn] == Start::NoRoom) full.insert(place, it.road);
         }
     });
+    return starts;
 }
 
 void give_up_departure(const Step& step, Demand& demand, Vehicles& vehicles, Slot slot) {
@@ -253,22 +283,16 @@ void start_departures(const Step& step, Demand& demand, Navigation& navigation, 
                       Scratches& scratches) {
     Vehicles& vehicles = roads.vehicles;
     call_up(step, demand, navigation, vehicles, scratches);
-    std::vector<Starter> starters;
-    starters.reserve(demand.waiting.size());
-    for (const Slot slot : demand.waiting) {
-        const Route& route = vehicles.route(slot);
-        starters.push_back(
-            {route.empty() ? kNone : route[route.index], static_cast<uint32_t>(starters.size())});
-    }
-    start_road_by_road(step, demand.waiting, starters, roads, scratches);
-    for (Starter& starter : starters) {
-        Slot& slot = demand.waiting[starter.turn];
-        if (starter.start == Start::NotHere) {
+    const std::vector<Start> starts = start_road_by_road(step, demand.waiting, roads, scratches);
+    for (size_t turn = 0; turn < starts.size(); ++turn) {
+        Slot& slot = demand.waiting[turn];
+        Start start = starts[turn];
+        if (start == Start::NotHere) {
             const uint32_t road = first_road_for(step, vehicles.route(slot), vehicles[slot].length);
-            starter.start = try_departure(step, roads, slot, road, scratches.front());
+            start = try_departure(step, roads, slot, road, scratches.front());
         }
-        if (starter.start == Start::NoRoom) continue;
-        if (starter.start != Start::Started) give_up_departure(step, demand, vehicles, slot);
+        if (start == Start::NoRoom) continue;
+        if (start != Start::Started) give_up_departure(step, demand, vehicles, slot);
         slot = kNobody;
     }
     std::erase(demand.waiting, kNobody);

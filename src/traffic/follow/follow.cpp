@@ -2,8 +2,6 @@
 // else to the agendas of later stages.
 #include "traffic/follow/follow.hpp"
 
-#include <cstring>
-
 #include "core/parallel.hpp"
 #include "core/random.hpp"
 #include "traffic/follow/marks.hpp"
@@ -47,39 +45,56 @@ public:
     Attendant(const Step& step, bool surveys, Roads& roads, Scratch& scratch)
         : step_(step), surveys_(surveys), roads_(roads), vehicles_(roads.vehicles), scratch_(scratch) {}
 
-    void attend_all(Chunk chunk, const Flagged& flagged) {
-        std::array<Slot, kFollowChunk> slots;
-        size_t count = 0;
-        for (size_t place = 0; place < chunk.end - chunk.begin; place += sizeof(uint64_t)) {
-            uint64_t eight = 0;
-            std::memcpy(&eight, &flagged[place], sizeof eight);
-            for (; eight != 0; eight &= ~(uint64_t{UINT8_MAX} << (std::countr_zero(eight) & ~7))) {
-                const Slot slot = slots[count++] = chunk.begin + place + std::countr_zero(eight) / 8;
-                fetch_at(slot, vehicles_.records);
-            }
+    /// One reason at a time, so that few branches are left to guess.
+    void attend_all(Slot first, const Flagged& flagged) {
+        Slots starting;
+        Slots triggered;
+        Slots asking;
+        Slots looking;
+        list(first, flagged.starting, starting);
+        list(first, flagged.triggered, triggered);
+        list(first, flagged.asking, asking);
+        list(first, flagged.looking, looking);
+        for (const Slot slot : starting) fetch_at(vehicles_[slot].trip, vehicles_.trips);
+        for (const Slot slot : triggered) {
+            fetch_at(vehicles_[slot].via, step_.layout.connectors);
+            fetch_at(slot, vehicles_.max_velocities);
         }
-        for (const Slot slot : std::span(slots).first(count)) {
-            const Vehicle& vehicle = vehicles_[slot];
-            fetch_at(vehicle.lane, step_.layout.lanes);
-            if (vehicles_.is(slot, Flag::InJunction)) fetch_at(vehicle.via, step_.layout.connectors);
-            if ((flagged[slot - chunk.begin] & Due::Starts) != 0) fetch_at(vehicle.trip, vehicles_.trips);
+        for (const Slots* slots : {&triggered, &asking, &looking}) {
+            for (const Slot slot : *slots) fetch_at(vehicles_[slot].lane, step_.layout.lanes);
         }
-        for (const Slot slot : std::span(slots).first(count)) attend(slot, flagged[slot - chunk.begin]);
+
+        for (const Slot slot : starting) start(slot);
+        for (const Slot slot : triggered) pass_trigger(slot);
+        for (const Slot slot : asking) ask(slot);
+        for (const Slot slot : looking) look_aside(slot);
+        flagged.impatient.for_each(first, [&](Slot slot) { lose_patience(slot); });
     }
 
 private:
-    void attend(Slot slot, uint8_t due) {
-        if ((due & Due::Starts) != 0) {
-            vehicles_.trip(slot).waiting += std::exchange(vehicles_.stood[slot], 0);
-            vehicles_.set(slot, Flag::Gridlocked, false);
-        }
-        if ((due & Due::Trigger) != 0) pass_trigger(slot);
-        if ((due & Due::Asks) != 0) {
-            vehicles_.permits[slot] = (vehicles_.permits[slot] & ~Permit::Asks) | Permit::Calls;
-            roads_.to_arbitrate.add(lane_of(slot));
-        }
-        if ((due & Due::Looks) != 0) look_aside(slot);
-        if ((due & Due::Impatient) != 0) lose_patience(slot);
+    struct Slots {
+        const Slot* begin() const { return slots.data(); }
+        const Slot* end() const { return slots.data() + count; }
+
+        std::array<Slot, kFollowChunk> slots;
+        size_t count = 0;
+    };
+
+    void list(Slot first, const SlotBits<kFollowChunk>& bits, Slots& listed) const {
+        bits.for_each(first, [&](Slot slot) {
+            listed.slots[listed.count++] = slot;
+            fetch_at(slot, vehicles_.records);
+        });
+    }
+
+    void start(Slot slot) {
+        vehicles_.trip(slot).waiting += std::exchange(vehicles_.stood[slot], 0);
+        vehicles_.set(slot, Flag::Gridlocked, false);
+    }
+
+    void ask(Slot slot) {
+        vehicles_.permits[slot] = (vehicles_.permits[slot] & ~Permit::Asks) | Permit::Calls;
+        roads_.to_arbitrate.add(lane_of(slot));
     }
 
     const LaneLayout& lane_of(Slot slot) const { return step_.layout.lanes[vehicles_[slot].lane]; }
@@ -202,6 +217,12 @@ bool spread_barriers(std::span<const Barrier> barriers, Chunk chunk, BarrierColu
 
 }  // namespace
 
+uint16_t skips_for(float seconds, float dt) {
+    constexpr float kLongestSkip = 3;  // s, since whoever is waited for may stop short of the junction
+    const float turns = std::min(seconds, kLongestSkip) / (dt * (mask_for(kRetryPeriod, dt) + 1));
+    return static_cast<uint16_t>(std::max(turns, 0.0F)) * Permit::OneSkip;
+}
+
 void follow_leaders(const Step& step, std::span<const Barrier> barriers, Roads& roads, Scratches& scratches) {
     Vehicles& vehicles = roads.vehicles;
     const size_t slots = chunk_count(vehicles.used, kSlotBlock) * kSlotBlock;
@@ -219,7 +240,7 @@ void follow_leaders(const Step& step, std::span<const Barrier> barriers, Roads& 
         const bool is_barred = spread_barriers(barriers, chunk, columns);
         scratch.tally.add(
             follow_chunk(rules, is_barred ? &columns : nullptr, chunk.begin, chunk.end, vehicles, flagged));
-        Attendant(step, surveys, roads, scratch).attend_all(chunk, flagged);
+        Attendant(step, surveys, roads, scratch).attend_all(chunk.begin, flagged);
     });
 }
 

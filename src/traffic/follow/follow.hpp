@@ -18,6 +18,9 @@ constexpr double kSurveyPeriod = 2;
 /// s of standing after which a vehicle gives back what it has reserved and not entered, and asks anew.
 constexpr float kStallSeconds = 2;
 
+/// The Permit::SkipBits of one who has no reason to ask again for that many seconds.
+uint16_t skips_for(float seconds, float dt);
+
 /// Each vehicle sees its leaders where they were before the step, and none ever goes backward, so the gaps
 /// that it finds are certain. `barriers` are in order of their slots, and then of their marks.
 void follow_leaders(const Step& step, std::span<const Barrier> barriers, Roads& roads, Scratches& scratches);

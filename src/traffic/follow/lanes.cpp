@@ -68,7 +68,7 @@ Surroundings surroundings_at(const Layout& layout, const Roads& roads, uint32_t 
 Neighbour nearest_entering(const Layout& layout, const Roads& roads, uint32_t lane) {
     Neighbour nearest = kNobodyBehind;
     for (const Reservation& it : roads.clusters[layout.lanes[lane].upstream].reservations) {
-        if (it.stage != Reservation::Stage::Granted || layout.connectors[it.movement].to != lane) continue;
+        if (it.stage != Reservation::Stage::Granted || it.to != lane) continue;
         const float front =
             roads.vehicles.odometers[it.slot] - it.line - layout.connectors[it.movement].length;
         if (front > nearest.front) nearest = {it.slot, front, front - roads.vehicles[it.slot].length};
@@ -102,8 +102,7 @@ Slot room_taker(const Step& step, const Roads& roads, uint32_t lane, float metre
 bool takes_promised_room(const Step& step, const Roads& roads, uint32_t lane, float space) {
     float promised = 0;
     for (const Reservation& it : roads.clusters[step.layout.lanes[lane].upstream].reservations) {
-        if (it.stage == Reservation::Stage::Entered || step.layout.connectors[it.movement].to != lane)
-            continue;
+        if (it.stage == Reservation::Stage::Entered || it.to != lane) continue;
         if (it.passes) return true;
         promised += it.room;
     }

@@ -8,15 +8,30 @@ namespace throng::driving {
 
 constexpr uint32_t kFollowChunk = 1024;
 
-/// Why the pass has flagged a vehicle.
-struct Due {
-    enum : uint8_t {
-        Trigger = 1U << 0U,
-        Asks = 1U << 1U,
-        Looks = 1U << 2U,     ///< it has a reason to look at the next lane
-        Starts = 1U << 3U,    ///< it has stood, and moves again
-        Impatient = 1U << 4U  ///< it has stood for long
-    };
+/// A bit for each of `Size` slots.
+template <size_t Size>
+struct SlotBits {
+    static constexpr size_t kBits = 64;
+
+    /// Calls `visit(first + i)` for each bit i that is set.
+    template <class Visit>
+    [[gnu::always_inline]] void for_each(Slot first, const Visit& visit) const {
+        for (const uint64_t word : words) {
+            for (uint64_t bits = word; bits != 0; bits &= bits - 1) visit(first + std::countr_zero(bits));
+            first += kBits;
+        }
+    }
+
+    std::array<uint64_t, Size / kBits> words{};
+};
+
+/// The vehicles of one chunk that the pass has flagged, by why.
+struct Flagged {
+    SlotBits<kFollowChunk> starting;  ///< it has stood, and moves again
+    SlotBits<kFollowChunk> triggered;
+    SlotBits<kFollowChunk> asking;
+    SlotBits<kFollowChunk> looking;    ///< it has a reason to look at the next lane
+    SlotBits<kFollowChunk> impatient;  ///< it has stood for long
 };
 
 struct FollowRules {
@@ -40,9 +55,6 @@ struct BarrierColumns {
     std::array<float, kFollowChunk> speeds;
     std::array<int32_t, kFollowChunk> holds;
 };
-
-/// What is Due for each of the chunk.
-using Flagged = std::array<uint8_t, kFollowChunk>;
 
 /// Moves the slots from `begin` to `end`, at most kFollowChunk and a multiple of kSlotBlock, from their old
 /// odometers and speeds. `barriers` may be null.

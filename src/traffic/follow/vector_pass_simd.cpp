@@ -62,6 +62,51 @@ constexpr uint32_t kTurnGroup = 128;  // slots
 constexpr uint32_t kLinear = 1;
 constexpr uint32_t kAllModels = kLinear | Flag::Krauss | Flag::Idm;
 
+/// For the block at `place`, whose bits are still clear.
+template <size_t Size>
+HWY_INLINE void set_bits(SlotBits<Size>& bits, size_t place, Mask mask) {
+    static_assert(std::endian::native == std::endian::little);
+    uint64_t word = 0;
+    hn::StoreMaskBits(kFloats, mask, reinterpret_cast<uint8_t*>(&word));
+    bits.words[place / bits.kBits] |= word << (place % bits.kBits);
+}
+
+/// Where one kind of leader was before the step, for each slot of a group.
+struct Leaders {
+    alignas(64) std::array<float, kTurnGroup> odometers;
+    alignas(64) std::array<float, kTurnGroup> speeds;
+};
+
+/// Most leaders are nobody, or lie in the slot before. Fetching only the others, one by one, is quicker than
+/// a gather instruction.
+template <LinkKind kind>
+HWY_INLINE void gather(const Vehicles& vehicles, Slot group, size_t size, Leaders& found) {
+    const Slot* const leaders = &vehicles.links[kind].leaders[group];
+    const float* const odometers = vehicles.old_odometers.data();
+    const float* const speeds = vehicles.old_speeds.data();
+    SlotBits<kTurnGroup> others;
+    for (size_t place = 0; place < size; place += kLanes) {
+        const Ints slots = load(leaders + place);
+        Mask is_known = equals(slots, kNobody);
+        Floats odometer = all(kNowhere);
+        Floats speed = all(0);
+        if (kind == Ahead) {
+            const Slot before = std::max<Slot>(group + place, 1) - 1;
+            const Mask is_next = hn::RebindMask(kFloats, slots == hn::Iota(kInts, 0) + ints(before));
+            odometer = hn::IfThenElse(is_next, load(odometers + before), odometer);
+            speed = hn::IfThenElseZero(is_next, load(speeds + before));
+            is_known = hn::Or(is_known, is_next);
+        }
+        hn::Store(odometer, kFloats, &found.odometers[place]);
+        hn::Store(speed, kFloats, &found.speeds[place]);
+        set_bits(others, place, hn::Not(is_known));
+    }
+    others.for_each(0, [&](size_t place) {
+        found.odometers[place] = odometers[leaders[place]];
+        found.speeds[place] = speeds[leaders[place]];
+    });
+}
+
 /// The least of some values so far, and the Status that goes with it.
 struct Least {
     Floats value;
@@ -96,6 +141,13 @@ struct Seen {
     Least safe;      ///< for Krauss: the reach of what is a body
     Least crowding;  ///< for IDM: minus the wanted gap over the true one
     Floats leader_speed;
+};
+
+struct Sums {
+    size_t vehicles;
+    size_t standing;
+    Ints speed;  ///< mm/s
+    Floats longest_stop;
 };
 
 HWY_INLINE Seen nothing_seen() {
@@ -137,19 +189,17 @@ public:
         if (kHasIdm) seen.crowding = seen_.crowding;
     }
 
-    HWY_INLINE void heed_links() {
-        heed_link<Ahead>();
-        heed_link<Beyond>();
-        heed_link<Beside>();
+    HWY_INLINE void heed_links(const std::array<Leaders, LinkKinds>& leaders, size_t place) {
+        heed_link<Ahead>(leaders[Ahead], place);
+        heed_link<Beyond>(leaders[Beyond], place);
+        heed_link<Beside>(leaders[Beside], place);
     }
 
     template <LinkKind kind>
-    HWY_INLINE void heed_link() {
-        const Ints leaders = load(&vehicles_.links[kind].leaders[first_]);
-        if (kind != Ahead && hn::AllTrue(kFloats, equals(leaders, kNobody))) return;
-        const Floats gap = hn::GatherIndex(kFloats, vehicles_.old_odometers.data(), leaders) +
-                           load(&vehicles_.links[kind].offsets[first_]) - odometer_;
-        const Floats speed = hn::GatherIndex(kFloats, vehicles_.old_speeds.data(), leaders);
+    HWY_INLINE void heed_link(const Leaders& leaders, size_t place) {
+        const Floats gap =
+            load(&leaders.odometers[place]) + load(&vehicles_.links[kind].offsets[first_]) - odometer_;
+        const Floats speed = load(&leaders.speeds[place]);
         Ints why = ints(Status::by_link(kind) | static_cast<uint8_t>(Hold::Leader));
         if (kind == Ahead) seen_.leader_speed = speed;
         if (kind == Beside) {
@@ -196,8 +246,8 @@ public:
         return limit;
     }
 
-    /// Moves the vehicles, and returns for each what is Due.
-    HWY_INLINE Ints move(const Least& limit, Ints& speed_sum, Floats& longest_stop, Tally& tally) const {
+    /// Moves the vehicles, which lie at `place` in their chunk.
+    HWY_INLINE void move(const Least& limit, Sums& sums, Flagged& flagged, size_t place) const {
         const Floats speed = limit.value;
         const Floats odometer = odometer_ + speed * dt_;
         const Mask drives = lacks(flags_, Flag::Absent | Flag::Wreck);
@@ -213,23 +263,23 @@ public:
 
         const Ints hold = limit.cause & ints(kHoldBits);
         const Mask waits = hn::AndNot(equals(hold, static_cast<uint8_t>(Hold::Stop)), stands);
-        tally.vehicles += hn::CountTrue(kFloats, lacks(flags_, Flag::Absent));
-        tally.standing += hn::CountTrue(kFloats, stands);
-        speed_sum = speed_sum + hn::NearestInt(speed * all(1000));
-        longest_stop = hn::Max(longest_stop, hn::IfThenElseZero(waits, stood));
+        sums.vehicles += hn::CountTrue(kFloats, lacks(flags_, Flag::Absent));
+        sums.standing += hn::CountTrue(kFloats, stands);
+        sums.speed = sums.speed + hn::NearestInt(speed * all(1000));
+        sums.longest_stop = hn::Max(sums.longest_stop, hn::IfThenElseZero(waits, stood));
 
         const Mask follows = equals(hold, static_cast<uint8_t>(Hold::Leader));
         const Floats patience =
             hn::IfThenElse(follows, all(rules_.impatient_in_queue),
                            hn::IfThenElse(equals(hold, static_cast<uint8_t>(Hold::Light)),
                                           all(rules_.impatient_at_light), all(rules_.impatient_at_head)));
-        Ints due = bit_if(odometer >= load(&vehicles_.triggers[first_]), Due::Trigger) |
-                   bit_if(asks(limit, odometer, stands, stood), Due::Asks) |
-
-                   bit_if(hn::AndNot(stands, stood > all(0)), Due::Starts) |
-                   bit_if(hn::And(waits, stood >= patience), Due::Impatient);
-        if (is_turn(rules_.shift_mask)) due = due | bit_if(looks(hn::AndNot(stands, follows)), Due::Looks);
-        return choose(drives, due, ints(0));
+        const auto flag = [&](SlotBits<kFollowChunk>& bits, Mask mask)
+                              HWY_ATTR { set_bits(bits, place, hn::And(drives, mask)); };
+        flag(flagged.starting, hn::AndNot(stands, stood > all(0)));
+        flag(flagged.triggered, odometer >= load(&vehicles_.triggers[first_]));
+        flag(flagged.asking, asks(limit, odometer, stands, stood));
+        if (is_turn(rules_.shift_mask)) flag(flagged.looking, looks(hn::AndNot(stands, follows)));
+        flag(flagged.impatient, hn::And(waits, stood >= patience));
     }
 
 private:
@@ -345,13 +395,23 @@ private:
     /// Neighbours take their turns together, so that the work on them shares its cache lines.
     HWY_INLINE bool is_turn(uint32_t mask) const { return ((first_ / kTurnGroup + rules_.step) & mask) == 0; }
 
+    /// Counts a turn to ask again off those that are to be skipped, and returns who had none.
+    HWY_INLINE Mask take_turn() const {
+        constexpr hn::Rebind<uint16_t, decltype(kFloats)> kShorts;
+        const Mask is_awake = lacks(permits_, Permit::SkipBits);
+        hn::StoreU(hn::DemoteTo(kShorts, choose(is_awake, permits_, permits_ - ints(Permit::OneSkip))),
+                   kShorts, &vehicles_.permits[first_]);
+        return is_awake;
+    }
+
     HWY_INLINE Mask asks(const Least& limit, Floats odometer, Mask stands, Floats stood) const {
         const Ints refusal = permits_ & ints(kHoldBits);
         // One who stands behind another, on its lane or beside it, has no use for the junction yet.
         const Mask queues = hn::And(stands, has(limit.cause, Status::by_link(Ahead)));
         const Mask at_sign = equals(refusal, static_cast<uint8_t>(Hold::StopSign));
         Mask is_due = hn::Or(hn::AndNot(queues, equals(refusal, 0)), hn::And(at_sign, stands));
-        if (is_turn(rules_.retry_mask)) is_due = hn::Or(is_due, hn::Not(hn::Or(at_sign, equals(refusal, 0))));
+        if (is_turn(rules_.retry_mask))
+            is_due = hn::Or(is_due, hn::AndNot(hn::Or(at_sign, equals(refusal, 0)), take_turn()));
         const Mask is_near = is_in_sight(load(&vehicles_.stop_marks[first_]) - odometer, limit.value);
         const Mask asks = hn::And(hn::And(has(permits_, Permit::Asks), is_near), is_due);
         if (!is_turn(rules_.retry_mask)) return asks;
@@ -370,8 +430,12 @@ private:
         if (rules_.overtakes && is_turn(rules_.overtake_mask)) {
             // Nobody pulls out from behind one who draws away, or just before a line.
             constexpr float kLeastRun = 20;  // m
-            const Mask has_room = to_stop > all(kLeastRun);
-            const Mask is_slow = seen_.leader_speed <= hn::Min(all(0.9F) * wanted_, speed_ + all(0.5F));
+            const Mask has_room = hn::And(to_stop > all(kLeastRun), has(flags_, Flag::MayOvertake));
+            // The less there is to gain, the longer a driver puts up with it.
+            const float share = is_turn(4 * rules_.overtake_mask + 3)   ? 0.9F
+                                : is_turn(2 * rules_.overtake_mask + 1) ? 0.7F
+                                                                        : 0.4F;
+            const Mask is_slow = seen_.leader_speed <= hn::Min(all(share) * wanted_, speed_ + all(0.5F));
             wants = hn::Or(wants, hn::And(hn::And(is_held_up, has_room), is_slow));
         }
         return hn::Or(hn::And(hn::And(wants, is_free), has(flags_, Flag::MayChange)),
@@ -401,29 +465,32 @@ private:
 HWY_INLINE void fetch_ahead(const Vehicles& vehicles, Slot first) {
     const Slot slot = first + kTurnGroup;
     fetch_at(slot, vehicles.odometers, vehicles.speeds, vehicles.old_odometers, vehicles.old_speeds,
-             vehicles.flags, vehicles.permits, vehicles.stop_marks, vehicles.slow_marks, vehicles.slow_speeds,
+             vehicles.permits, vehicles.stop_marks, vehicles.slow_marks, vehicles.slow_speeds,
              vehicles.triggers, vehicles.stood, vehicles.statuses, vehicles.wanted_speeds, vehicles.time_gaps,
              vehicles.stop_distances, vehicles.accelerations, vehicles.decelerations);
     for (const LinkKind kind : {Ahead, Beyond, Beside}) fetch_link(vehicles, slot, kind);
+    fetch_at(first + kFollowChunk, vehicles.flags);  // the next chunk begins by reading them all
 }
 
 template <uint32_t Models>
 HWY_NOINLINE HWY_FLATTEN Tally follow_under(const FollowRules& given, const BarrierColumns* barriers,
                                             Slot begin, Slot end, Vehicles& vehicles, Flagged& flagged) {
     const FollowRules rules = given;
-    Tally tally;
-    Ints speed_sum = ints(0);
-    Floats longest_stop = all(0);
+    Sums sums{0, 0, ints(0), all(0)};
 
     // Three short loops, each of whose turns the processor can overlap, are quicker than one long one.
     for (Slot group = begin; group < end; group += kTurnGroup) {
         std::array<Seen, kTurnGroup / kLanes> seen;
         std::array<Least, kTurnGroup / kLanes> limits;
         const size_t blocks = std::min(kTurnGroup, end - group) / kLanes;
+        std::array<Leaders, LinkKinds> leaders;
+        gather<Ahead>(vehicles, group, blocks * kLanes, leaders[Ahead]);
+        gather<Beyond>(vehicles, group, blocks * kLanes, leaders[Beyond]);
+        gather<Beside>(vehicles, group, blocks * kLanes, leaders[Beside]);
         for (size_t i = 0; i < blocks; ++i) {
             const Slot first = group + i * kLanes;
             Block<Models> block(rules, vehicles, first);
-            block.heed_links();
+            block.heed_links(leaders, i * kLanes);
             if (barriers != nullptr) block.heed_barriers(*barriers, first - begin);
             block.keep(seen[i]);
         }
@@ -434,14 +501,13 @@ HWY_NOINLINE HWY_FLATTEN Tally follow_under(const FollowRules& given, const Barr
         }
         for (size_t i = 0; i < blocks; ++i) {
             const Slot first = group + i * kLanes;
-            const Ints due = Block<Models>(rules, vehicles, first, seen[i])
-                                 .move(limits[i], speed_sum, longest_stop, tally);
-            hn::StoreU(hn::DemoteTo(kBytes, due), kBytes, &flagged[first - begin]);
+            Block<Models>(rules, vehicles, first, seen[i]).move(limits[i], sums, flagged, first - begin);
         }
     }
-    tally.speed = hn::GetLane(hn::SumOfLanes(kInts, speed_sum));
-    tally.longest_stop = hn::GetLane(hn::MaxOfLanes(kFloats, longest_stop));
-    return tally;
+    return {.vehicles = sums.vehicles,
+            .standing = sums.standing,
+            .speed = static_cast<uint64_t>(hn::GetLane(hn::SumOfLanes(kInts, sums.speed))),
+            .longest_stop = hn::GetLane(hn::MaxOfLanes(kFloats, sums.longest_stop))};
 }
 
 /// A chunk whose drivers all have one model spares the sums of the others.

@@ -61,7 +61,7 @@ Hop Approvals::next_after(const Hop& hop, int* shift) const {
     const Connector& connector = connectors_[hop.movement];
     Hop next{kNone, hop.ahead + 1, hop.line + connector.length + step_.layout.lanes[connector.to].length};
     for (const Reservation& it : reservations_) {
-        if (it.slot != slot_ || !it.is_pending() || connectors_[it.movement].from != connector.to) continue;
+        if (it.slot != slot_ || !it.is_pending() || it.from != connector.to) continue;
         if (it.line > hop.line) next.movement = it.movement;
     }
     if (next.movement != kNone) return next;
@@ -85,20 +85,19 @@ void Approvals::take_back(const Reservation& first) {
     }
 }
 
-Hold Approvals::ask(const Hop& hop, Reservation* own) {
+Refusal Approvals::ask(const Hop& hop, Reservation* own) {
     Refusal refusal{control_and_accidents(hop, own)};
-    if (!refusal && own != nullptr && own->stage == Stage::Granted) return Hold::None;
+    if (!refusal && own != nullptr && own->stage == Stage::Granted) return {};
     const bool opens_leg = own == nullptr || (refusal && own->opens_leg);
     if (refusal && own != nullptr) take_back(*own);
     if (!opens_leg) {
         if (!refusal) refusal = crossing_traffic(hop, true);
         if (!refusal) own->stage = Stage::Granted;
-        if (refusal.waits_for != kNobody)
-            reservations_.push_back({slot_, hop.movement, hop.line, 0, refusal.waits_for});
-        return refusal.hold;
+        if (refusal.waits_for != kNobody) add(hop, {.waits_for = refusal.waits_for});
+        return refusal;
     }
     // One who has waited long at red keeps its turn for the room, or the traffic across would take it all.
-    if (refusal && (refusal.hold != Hold::Light || !is_overdue())) return refusal.hold;
+    if (refusal && (refusal.hold != Hold::Light || !is_overdue())) return refusal;
     list_leg(hop);
     if (refusal) {
         refusal.waits_for = room_after_leg().waits_for;
@@ -112,16 +111,23 @@ Hold Approvals::ask(const Hop& hop, Reservation* own) {
         add_leg({.room = room_needed(1), .stage = Stage::Reserved, .passes = true, .has_room = has_room});
         (reservations_.end() - static_cast<ptrdiff_t>(leg_.size()))->stage = Stage::Granted;
     }
-    return refusal.hold;
+    return refusal;
+}
+
+Reservation& Approvals::add(const Hop& hop, const Reservation& like) {
+    Reservation& it = reservations_.emplace_back(like);
+    it.slot = slot_;
+    it.movement = hop.movement;
+    it.from = connectors_[hop.movement].from;
+    it.to = connectors_[hop.movement].to;
+    it.line = hop.line;
+    return it;
 }
 
 /// The last connector gets the room, and the others `passes`.
-void Approvals::add_leg(Reservation like) {
-    like.slot = slot_;
+void Approvals::add_leg(const Reservation& like) {
     for (const Hop& hop : leg_) {
-        Reservation& it = reservations_.emplace_back(like);
-        it.movement = hop.movement;
-        it.line = hop.line;
+        Reservation& it = add(hop, like);
         it.opens_leg = &hop == leg_.data();
         it.passes = like.passes && &hop != &leg_.back();
         if (&hop != &leg_.back()) it.room = 0;
@@ -198,7 +204,7 @@ bool Approvals::takes_longer_leg() {
     return false;
 }
 
-Approvals::Refusal Approvals::judge_leg() const {
+Refusal Approvals::judge_leg() const {
     if (const Refusal refusal = lights_within_leg()) return refusal;
     if (const Refusal refusal = room_after_leg()) return refusal;
     for (const Hop& hop : leg_) {
@@ -207,7 +213,7 @@ Approvals::Refusal Approvals::judge_leg() const {
     return {};
 }
 
-Approvals::Refusal Approvals::lights_within_leg() const {
+Refusal Approvals::lights_within_leg() const {
     // Two lights may never be green together, so in the end it drives up to the second.
     const bool is_lit = connectors_[leg_.front().movement].control == Control::Light;
     const bool drives_up = is_lit ? rank_ > kWaitForInnerLight : is_overdue();
@@ -225,8 +231,7 @@ Slot Approvals::waiting_on(uint32_t lane) const {
         if (!vehicles_.may(slot, Permit::Reserved) && !vehicles_.is(slot, Flag::Leaves)) return slot;
     }
     for (const Reservation& it : reservations_) {
-        if (it.is_pending() && it.slot != slot_ && connectors_[it.movement].to == lane && !it.passes &&
-            !goes_on(it))
+        if (it.is_pending() && it.slot != slot_ && it.to == lane && !it.passes && !goes_on(it))
             return it.slot;
     }
     return kNobody;
@@ -234,16 +239,15 @@ Slot Approvals::waiting_on(uint32_t lane) const {
 
 /// Whether its holder has a grant beyond the lane that it leads to, which no light can take back.
 bool Approvals::goes_on(const Reservation& reservation) const {
-    const uint32_t lane = connectors_[reservation.movement].to;
+    const uint32_t lane = reservation.to;
     return step_.layout.lanes[lane].inside_cluster &&
            std::ranges::any_of(reservations_, [&](const Reservation& it) {
-               const Connector& next = connectors_[it.movement];
                return it.slot == reservation.slot && it.stage == Stage::Granted && it.has_room &&
-                      next.from == lane && next.control != Control::Light;
+                      it.from == lane && connectors_[it.movement].control != Control::Light;
            });
 }
 
-Approvals::Refusal Approvals::room_after_leg() const {
+Refusal Approvals::room_after_leg() const {
     // One who waits on a lane of the leg might wait for the very room that the leg takes.
     for (const Hop& hop : std::span(leg_).first(leg_.size() - 1)) {
         if (const Slot other = waiting_on(connectors_[hop.movement].to)) return {Hold::NoRoom, other};
@@ -260,8 +264,7 @@ Slot Approvals::stranded_ahead() const {
         const bool may_stay = it.is_pending() || (it.parting && !is_in_cycle);
         if (it.has_room || it.slot == slot_ || !may_stay) continue;
         const auto parts = [&](const Hop& hop) {
-            return hop.movement != it.movement &&
-                   connectors_[hop.movement].from == connectors_[it.movement].from;
+            return hop.movement != it.movement && connectors_[hop.movement].from == it.from;
         };
         if (std::ranges::any_of(leg_, parts)) return it.slot;
     }
@@ -281,7 +284,7 @@ float Approvals::room_needed(float share) const {
     return share * vehicles_[slot_].length + vehicles_.gap_in_queue(slot_, curvature_at_end());
 }
 
-Approvals::Refusal Approvals::room_at_end() const {
+Refusal Approvals::room_at_end() const {
     const uint32_t lane = connectors_[leg_.back().movement].to;
     const float length = step_.layout.lanes[lane].length;
     const uint8_t curvature = curvature_at_end();
@@ -292,7 +295,7 @@ Approvals::Refusal Approvals::room_at_end() const {
     for (const Reservation& other : reservations_) {
         if (other.slot == slot_ || other.stage == Stage::Entered || (other.room == 0 && !other.passes))
             continue;
-        const uint32_t into = connectors_[other.movement].to;
+        const uint32_t into = other.to;
         if (other.is_pending()) {
             if (into != lane || other.passes || goes_on(other)) continue;
             wanted += other.room + vehicles_.extra_behind(other.slot, curvature);
@@ -322,18 +325,19 @@ bool Approvals::is_in_way(const Reservation& other, uint32_t movement, bool is_r
     constexpr float kMergedRun =
         4;  // m before the end of two merging connectors from which they are one lane
     const Connector& own = connectors_[movement];
-    const Connector& theirs = connectors_[other.movement];
     if (other.movement == movement) return false;
     // A lane takes its vehicles in the order in which they cross their lines, so merges are always one by
     // one.
-    const bool merges = own.to == theirs.to;
+    const bool merges = own.to == other.to;
     if (merges && other.stage != Stage::Entered) return !is_reserved || other.stage == Stage::Granted;
+    if (!step_.layout.may_shut_out(movement, other.movement)) return false;
     const Conflict* conflict = step_.layout.conflict_between(movement, other.movement);
     if (conflict == nullptr || !shuts_out(*conflict)) return false;
+    const Connector& theirs = connectors_[other.movement];
     if (conflict->large_only && !vehicles_.is(slot_, Flag::Large) && !vehicles_.is(other.slot, Flag::Large))
         return false;
     if (other.stage == Stage::Entered) {
-        const float rear = vehicles_.odometers[other.slot] - other.line - vehicles_[other.slot].length;
+        const float rear = other.rear(vehicles_);
         const float merged = own.gentle && theirs.gentle ? own.length : std::min(own.length, kMergedRun);
         return rear <= conflict->there.end && (!merges || theirs.length - rear >= merged);
     }
@@ -341,19 +345,19 @@ bool Approvals::is_in_way(const Reservation& other, uint32_t movement, bool is_r
     // A reservation that its control holds lets those by who are sure to leave again, which one who
     // would queue behind its holder is not.
     const bool is_held = theirs.control == Control::StopSign || step_.aspects[other.movement] == Aspect::Red;
-    return !is_reserved && (!is_held || leg_.size() > 1 || own.to == theirs.from);
+    return !is_reserved && (!is_held || leg_.size() > 1 || own.to == other.from);
 }
 
-Approvals::Refusal Approvals::crossing_traffic(const Hop& hop, bool is_reserved) const {
+Refusal Approvals::crossing_traffic(const Hop& hop, bool is_reserved) const {
     if (has_walkers(step_, hop.movement)) return {Hold::Walkers};
     Slot senior = kNobody;
     for (const Reservation& other : reservations_) {
         const bool is_request = other.stage == Stage::Requested;
         if (other.slot == slot_ || (is_request && (!other.keeps_way || is_reserved))) continue;
         if (!is_in_way(other, hop.movement, is_reserved)) continue;
+        if (vehicles_.is(other.slot, Flag::Wreck) && !is_request) return {Hold::Accident, other.slot};
         if (!is_request)
-            return {vehicles_.is(other.slot, Flag::Wreck) ? Hold::Accident : Hold::CrossingTraffic,
-                    other.slot};
+            return until_passed(vehicles_, other.slot, other.line - vehicles_.odometers[other.slot]);
         if (defers_to(other)) senior = other.slot;
     }
     if (senior != kNobody) return {Hold::Courtesy, senior};
@@ -361,8 +365,7 @@ Approvals::Refusal Approvals::crossing_traffic(const Hop& hop, bool is_reserved)
     const Control control = connectors_[hop.movement].control;
     const bool is_weighed = is_reserved && control != Control::StopSign && control != Control::Light;
     if (is_weighed || outranks_priority(hop.movement) || !gives_way(step_, hop.movement)) return {};
-    const Slot foe = foe_with_priority(step_, roads_, slot_, hop, is_reserved);
-    return {foe == kNobody ? Hold::None : Hold::CrossingTraffic, foe};
+    return yield_to_priority(step_, roads_, slot_, hop, is_reserved);
 }
 
 }  // namespace throng::driving

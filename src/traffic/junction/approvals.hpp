@@ -32,8 +32,22 @@ inline bool gives_way(const Step& step, uint32_t movement) {
                                                : connector.yields;
 }
 
-/// A vehicle with priority that would reach a conflict before `slot` has cleared it, or kNobody.
-Slot foe_with_priority(const Step& step, const Roads& roads, Slot slot, const Hop& hop, bool moving_only);
+struct Refusal {
+    Hold hold = Hold::None;
+    Slot waits_for = kNobody;
+    float seconds = 0;  ///< for which it is expected to last at least
+
+    explicit operator bool() const { return hold != Hold::None; }
+};
+
+/// For one who must let `foe` pass, whose front is `distance` before its own line.
+inline Refusal until_passed(const Vehicles& vehicles, Slot foe, float distance) {
+    const float speed = std::max(vehicles.speeds[foe], vehicles.wanted_speeds[foe]);
+    return {Hold::CrossingTraffic, foe, (distance + vehicles[foe].length) / speed};
+}
+
+/// If a vehicle with priority would reach a conflict before `slot` has cleared it.
+Refusal yield_to_priority(const Step& step, const Roads& roads, Slot slot, const Hop& hop, bool moving_only);
 
 class Approvals {
 public:
@@ -42,7 +56,7 @@ public:
 
     /// Grants the movement, or says why not and takes back what was granted from there on. `own` is what
     /// `pending_on` has found.
-    Hold ask(const Hop& hop, Reservation* own);
+    Refusal ask(const Hop& hop, Reservation* own);
     /// The vehicle's reservation of a connector that it has not yet entered; null if it has none.
     Reservation* pending_on(uint32_t movement) const;
     /// Withdraws the grants from `first` on. Legs that it has not entered are given up.
@@ -51,13 +65,6 @@ public:
     Hop next_after(const Hop& hop, int* shift = nullptr) const;
 
 private:
-    struct Refusal {
-        Hold hold = Hold::None;
-        Slot waits_for = kNobody;
-
-        explicit operator bool() const { return hold != Hold::None; }
-    };
-
     float distance_to(const Hop& hop) const { return hop.line - vehicles_.odometers[slot_]; }
     bool is_overdue() const { return rank_ >= step_.params.patience; }
     /// At a light, part of a long wait was spent at red, and so says nothing of the gaps.
@@ -81,7 +88,8 @@ private:
     Refusal crossing_traffic(const Hop& hop, bool is_reserved) const;
     bool is_in_way(const Reservation& other, uint32_t movement, bool is_reserved) const;
     bool defers_to(const Reservation& request) const;
-    void add_leg(Reservation like);
+    Reservation& add(const Hop& hop, const Reservation& like);
+    void add_leg(const Reservation& like);
     void file_request(const Refusal& refusal);
 
     const Step& step_;

@@ -121,11 +121,11 @@ private:
             foresee(hop, mark);
             return false;
         }
-        if (const Hold hold = approvals_.ask(hop, own); hold != Hold::None) {
+        if (const Refusal refusal = approvals_.ask(hop, own)) {
             // A change of the light wakes those who wait for it. On amber one may yet prove too fast to stop.
             const Aspect last_stop = vehicles_.stands(slot_) ? Aspect::Amber : Aspect::Red;
-            const bool sleeps = hold == Hold::Light && step_.aspects[hop.movement] <= last_stop;
-            stop_at(mark, hold, sleeps ? 0 : Permit::Asks);
+            const bool sleeps = refusal.hold == Hold::Light && step_.aspects[hop.movement] <= last_stop;
+            stop_at(mark, refusal.hold, sleeps ? 0 : Permit::Asks | skips_for(refusal.seconds, step_.dt));
             return false;
         }
         slow_down(hop);
@@ -190,13 +190,12 @@ private:
             return false;
         Slot before = kNobody;
         for (const Reservation& it : reservations_) {
-            const Connector& connector = layout_.connectors[it.movement];
-            if (it.is_pending() && connector.to == lane && it.slot == slot_) break;
-            if (it.is_pending() && connector.to == lane) before = it.slot;
+            if (!it.is_pending() || it.to != lane) continue;
+            if (it.slot == slot_) break;
+            before = it.slot;
         }
         return before == kNobody || std::ranges::any_of(reservations_, [&](const Reservation& it) {
-                   return it.slot == before && it.stage == Reservation::Stage::Granted &&
-                          layout_.connectors[it.movement].from == lane;
+                   return it.slot == before && it.stage == Reservation::Stage::Granted && it.from == lane;
                });
     }
 
@@ -279,8 +278,7 @@ private:
     void withdraw_behind(uint32_t lane, Slot waiting) {
         for (size_t i = 0; i < reservations_.size(); ++i) {
             const Reservation it = reservations_[i];
-            if (it.stage == Reservation::Stage::Entered || step_.layout.connectors[it.movement].from != lane)
-                continue;
+            if (it.stage == Reservation::Stage::Entered || it.from != lane) continue;
             const Vehicle& holder = vehicles_[it.slot];
             const bool is_behind = holder.lane == lane && waiting != kNobody &&
                                    vehicles_.position(it.slot) < vehicles_.position(waiting);
@@ -325,7 +323,14 @@ void arbitrate(const Step& step, Roads& roads, Scratches& scratches) {
             if (slot != kNobody) fetch_at(lane_beyond(slot), layout.lanes, roads.lanes);
         },
         [&](uint32_t /*lane*/, Slot slot) {
-            if (slot != kNobody) fetch_body(vehicles, roads.lanes[lane_beyond(slot)].last);
+            if (slot == kNobody) return;
+            const uint32_t beyond = lane_beyond(slot);
+            fetch_body(vehicles, roads.lanes[beyond].last);
+            if (roads.lanes[beyond].shadows != 0) fetch_at(layout.lanes[beyond].cluster, roads.clusters);
+        },
+        [&](uint32_t /*lane*/, Slot slot) {
+            if (slot == kNobody || roads.lanes[lane_beyond(slot)].shadows == 0) return;
+            fetch_all<LaneChange>(roads.clusters[layout.lanes[lane_beyond(slot)].cluster].changes);
         });
 }
 

@@ -10,11 +10,6 @@
 namespace throng::driving {
 namespace {
 
-/// m along its connector.
-float rear_on(const Vehicles& vehicles, const Reservation& it) {
-    return vehicles.odometers[it.slot] - it.line - vehicles[it.slot].length;
-}
-
 /// m by which one on `other` must keep further behind one from the same lane on `movement`, since two ways
 /// that bend differently do not measure alike.
 float parting_margin(const Layout& layout, uint32_t movement, uint32_t other) {
@@ -32,8 +27,8 @@ void renew_tail(const Step& step, Roads& roads, std::span<const Reservation> res
     lane.tail_line = 0;
     float rearmost = kFar;
     for (const Reservation& it : reservations) {
-        if (!it.parting || step.layout.connectors[it.movement].from != index) continue;
-        const float rear = rear_on(roads.vehicles, it);
+        if (!it.parting || it.from != index) continue;
+        const float rear = it.rear(roads.vehicles);
         if (rear >= rearmost) continue;
         rearmost = rear;
         lane.tail = it.slot;
@@ -54,14 +49,14 @@ void link_parting(const Step& step, Roads& roads, uint32_t cluster) {
     }
     for (const Reservation& behind : reservations) {
         if (!behind.parting) continue;
-        const uint32_t from = step.layout.connectors[behind.movement].from;
+        const uint32_t from = behind.from;
         const float front = vehicles.odometers[behind.slot] - behind.line;
         for (const Reservation& ahead : reservations) {
             if (!ahead.parting || ahead.movement == behind.movement || ahead.slot == behind.slot) continue;
-            if (step.layout.connectors[ahead.movement].from != from) continue;
+            if (ahead.from != from) continue;
             if (vehicles.odometers[ahead.slot] - ahead.line <= front) continue;
-            const float gap = rear_on(vehicles, ahead) - front -
-                              parting_margin(step.layout, ahead.movement, behind.movement);
+            const float gap =
+                ahead.rear(vehicles) - front - parting_margin(step.layout, ahead.movement, behind.movement);
             if (gap >= vehicles.gap(behind.slot, Beside)) continue;
             const uint8_t curvature = std::max(step.layout.connectors[ahead.movement].curvature,
                                                step.layout.connectors[behind.movement].curvature);
@@ -101,8 +96,7 @@ public:
 private:
     Reservation* pending_from(Slot slot, uint32_t lane) const {
         for (Reservation& it : reservations_) {
-            if (it.slot == slot && it.is_pending() && layout_.connectors[it.movement].from == lane)
-                return &it;
+            if (it.slot == slot && it.is_pending() && it.from == lane) return &it;
         }
         return nullptr;
     }
@@ -172,7 +166,7 @@ private:
         for (Reservation& it : reservations_) {
             if (it.stage == Reservation::Stage::Entered) {
                 const Connector& connector = layout_.connectors[it.movement];
-                const float rear = rear_on(vehicles_, it);
+                const float rear = it.rear(vehicles_);
                 if (it.parting && rear >= connector.parts_at) {
                     it.parting = false;
                     touch(connector.from);
@@ -207,8 +201,8 @@ void arrive(const Step& step, Roads& roads, Slot slot) {
         return;
     }
     for (const Reservation& it : roads.clusters[layout.upstream].reservations) {
+        if (it.to != lane || it.stage != Reservation::Stage::Granted) continue;
         const Connector& connector = step.layout.connectors[it.movement];
-        if (it.stage != Reservation::Stage::Granted || connector.to != lane) continue;
         if (step.layout.lanes[connector.from].inside_cluster) continue;  // it is reviewed
         const float gap = it.line + connector.length + vehicles.rear(slot) - vehicles.odometers[it.slot];
         link_beyond(vehicles, it.slot, slot, gap, std::max(connector.curvature, layout.curvature));

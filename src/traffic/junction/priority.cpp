@@ -49,7 +49,7 @@ Slot approaching(const Step& step, const Roads& roads, Slot asker, uint32_t move
 
 }  // namespace
 
-Slot foe_with_priority(const Step& step, const Roads& roads, Slot slot, const Hop& hop, bool moving_only) {
+Refusal yield_to_priority(const Step& step, const Roads& roads, Slot slot, const Hop& hop, bool moving_only) {
     constexpr float kSharedRun = 4;  // m at the end of a merge on which the foe simply follows
     const Vehicles& vehicles = roads.vehicles;
     const Connector& connector = step.layout.connectors[hop.movement];
@@ -71,9 +71,11 @@ Slot foe_with_priority(const Step& step, const Roads& roads, Slot slot, const Ho
                                                                     vehicles.accelerations[slot], top_speed);
         const Slot foe =
             approaching(step, roads, slot, other, conflict, crossing + step.params.critical_gap, moving_only);
-        if (foe != kNobody) return foe;
+        if (foe == kNobody) continue;
+        return until_passed(vehicles, foe,
+                            step.layout.lanes[vehicles[foe].lane].length - vehicles.position(foe));
     }
-    return kNobody;
+    return {};
 }
 
 }  // namespace throng::driving

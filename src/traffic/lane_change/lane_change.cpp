@@ -15,6 +15,8 @@ constexpr float kForesight = 3;
 /// m that one who lets another in leaves beyond its own gap.
 constexpr float kCourtesySlack = 0.5F;
 
+enum class Need : uint8_t { None, InTime, Pressing };
+
 bool can_follow(float gap, float stop_distance, float speed, float leader_speed, Boldness bold) {
     const float closing =
         std::max(0.0F, speed * speed - leader_speed * leader_speed) / (2 * bold.deceleration);
@@ -56,13 +58,16 @@ public:
 
     /// Returns whether it has changed.
     bool run() {
-        if (vehicles_.is(slot_, Flag::Evades)) return try_side(1, true) || try_side(-1, true);
-        if (vehicles_.is(slot_, Flag::ClearsWay) && (try_side(-1, false) || try_side(1, false))) return true;
+        if (vehicles_.is(slot_, Flag::Evades))
+            return try_side(1, Need::Pressing) || try_side(-1, Need::Pressing);
+        if (vehicles_.is(slot_, Flag::ClearsWay) && (try_side(-1, Need::InTime) || try_side(1, Need::InTime)))
+            return true;
         if (vehicle_.shift != 0)
-            return try_side(vehicle_.shift > 0 ? 1 : -1, is_pressed(layout_, vehicles_, slot_));
+            return try_side(vehicle_.shift > 0 ? 1 : -1,
+                            is_pressed(layout_, vehicles_, slot_) ? Need::Pressing : Need::InTime);
         if (vehicles_.is(slot_, Flag::Stops | Flag::ClearsWay | Flag::Courteous) || !step_.params.overtake)
             return false;
-        return (is_better(1) && try_side(1, false)) || (is_better(-1) && try_side(-1, false));
+        return (is_better(1) && try_side(1, Need::None)) || (is_better(-1) && try_side(-1, Need::None));
     }
 
 private:
@@ -93,10 +98,11 @@ private:
             return std::min({ahead.rear + std::min(vehicles_.speeds[ahead.slot], wanted) * kForesight,
                              position_ + 2 * wanted * kForesight, own_.length + wanted * kForesight});
         };
-        const uint32_t other = lane_ + side;
-        if (prospect(look(side, layout_.abreast(lane_, position_, other)).ahead) <
-            prospect(leader_) + kWorthwhile)
-            return false;
+        return prospect(look(side, layout_.abreast(lane_, position_, lane_ + side)).ahead) >=
+               prospect(leader_) + kWorthwhile;
+    }
+
+    bool suits_route(uint32_t other) const {
         const uint32_t index = vehicles_.route(slot_).index;
         const Steering there = steering_for(layout_, vehicles_, slot_, other, index, position_);
         return there.shift == 0 &&
@@ -168,7 +174,8 @@ private:
         return takes_promised_room(step_, roads_, lane, vehicles_.space(slot_));
     }
 
-    bool try_side(int side, bool pressed) {
+    bool try_side(int side, Need need) {
+        const bool pressed = need == Need::Pressing;
         if (!is_open(side)) return false;
         const float run = run_for(side);
         // One who is too close behind its leader to pull out still asks, or the gap fills before it can.
@@ -187,7 +194,8 @@ private:
                                      vehicles_.speeds[around.ahead.slot], bold) &&
                           leaves_room_behind(layout_, roads_, slot_, other, around, rear, bold) &&
                           !would_stand_astride(around, front, run) &&
-                          !takes_room_of_others(other, around, pressed);
+                          !takes_room_of_others(other, around, pressed) &&
+                          (need != Need::None || suits_route(other));
         if (fits) {
             move_over(other, front, run, around);
         } else if (pressed && !takes_promised_room(step_, roads_, other, vehicles_.space(slot_))) {
@@ -359,6 +367,7 @@ void change_lanes(const Step& step, Roads& roads, Scratches& scratches) {
         [&](uint32_t lane, Slot slot) {
             fetch_all<LaneChange>(roads.clusters[layout.lanes[lane].cluster].changes);
             fetch_at(layout.lanes[lane].upstream, roads.clusters);
+            fetch_at(layout.lanes[lane].road, layout.road_lanes);
             fetch_at(lane + (layout.lanes[lane].inward != 0 ? 1 : -1), layout.lanes, roads.lanes);
             // Since the last sort, most of a lane's vehicles lie side by side.
             fetch_all(

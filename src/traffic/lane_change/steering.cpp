@@ -112,6 +112,8 @@ bool steer(const Step& step, Vehicles& vehicles, Slot slot, bool keeps_lane) {
     }
     vehicle.movement = steering.movement;
     vehicle.shift = static_cast<int8_t>(steering.shift);
+    vehicles.set(slot, Flag::MayOvertake,
+                 steering.movement == kNone || !step.layout.connectors[steering.movement].sole);
     vehicles.set(slot, Flag::Shifts, steering.shift != 0);
     return steering.cost < kUndrivable;
 }

@@ -15,7 +15,7 @@ bool Agenda::suits(const Layout& layout) const {
 }
 
 void Agenda::work_off(const Layout& layout, Visit visit) {
-    constexpr size_t kItemsWorthTask = 32;
+    constexpr size_t kItemsWorthTask = 48;
     constexpr size_t kMostTasks = 256;
     size_t busy = 0;
     for (const uint64_t word : words_) busy += word == 0 ? 0 : std::popcount(word);
@@ -31,20 +31,26 @@ void Agenda::work_off(const Layout& layout, Visit visit) {
 void Agenda::visit_between(const Layout& layout, uint32_t begin, uint32_t end, Visit visit) const {
     thread_local std::vector<uint32_t> lanes;
     thread_local std::vector<Item> items;
+    thread_local std::vector<Approach> listed;
+    listed.resize(std::max<size_t>(listed.size(), end - begin));
     lanes.resize(std::max<size_t>(lanes.size(), end - begin));
     items.clear();
-    uint32_t* next = lanes.data();
+    // No branch of this loop waits for an approach, so their cache misses overlap.
+    Approach* last = listed.data();
     for (uint32_t word = begin / kBits; word * kBits < end; ++word) {
-        for (uint64_t bits = taken_[word]; bits != 0; bits &= bits - 1) {
-            const uint32_t index = word * kBits + std::countr_zero(bits);
-            if (index < begin || index >= end) continue;
-            const Approach approach = layout.approaches[index];
-            if (items.empty() || items.back().cluster != approach.cluster)
-                items.push_back({approach.cluster, approach.lane == kNone, {next, next}});
-            if (approach.lane == kNone) continue;
-            *next++ = approach.lane;
-            items.back().lanes = {items.back().lanes.data(), next};
-        }
+        uint64_t bits = taken_[word];
+        if (word == begin / kBits) bits &= ~uint64_t{0} << (begin % kBits);
+        if (word == end / kBits) bits &= ~(~uint64_t{0} << (end % kBits));
+        for (; bits != 0; bits &= bits - 1)
+            *last++ = layout.approaches[word * kBits + std::countr_zero(bits)];
+    }
+    uint32_t* next = lanes.data();
+    for (const Approach& approach : std::span(listed.data(), last)) {
+        if (items.empty() || items.back().cluster != approach.cluster)
+            items.push_back({approach.cluster, approach.lane == kNone, {next, next}});
+        *next = approach.lane;
+        next += approach.lane != kNone ? 1 : 0;
+        items.back().lanes = {items.back().lanes.data(), next};
     }
     visit(items, thread_index());
 }

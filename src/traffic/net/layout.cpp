@@ -158,6 +158,11 @@ void Layout::add_connector(const Movement& movement) {
         const uint32_t to = network.movements[other].to;
         return to != movement.to && network.lanes[to].road == to_road;
     };
+    const auto leads_there = [&](uint32_t lane) {
+        return lane != kNone && std::ranges::any_of(network.lanes[lane].movements, [&](uint32_t other) {
+                   return network.lanes[network.movements[other].to].road == to_road;
+               });
+    };
     const auto incoming = network.movements_into(network.lanes[movement.to]);
     const auto entry = std::ranges::find(incoming, connectors.size()) - incoming.begin() + 1;
     Connector connector{
@@ -175,11 +180,13 @@ void Layout::add_connector(const Movement& movement) {
         .entry = static_cast<uint8_t>(entry <= UINT8_MAX ? entry : 0),
         .curvature = curvature_round(network, movement),
         .fans_out = std::ranges::any_of(network.lanes[movement.from].movements, is_other_way_in),
+        .sole = !leads_there(network.lanes[movement.from].inner) &&
+                !leads_there(network.lanes[movement.from].outer),
         .gentle =
             path.length - glm::distance(path.origin, network.point_at(path, path.length)) < kGentleSlack};
     set_control(connector, movement.control);
     for (const Conflict& conflict : conflicts_of(connector)) {
-        connector.foes |= 1U << (conflict.other % 32);
+        if (shuts_out(conflict)) connector.foes |= 1U << (conflict.other % 32);
         if (conflict.kind == ConflictKind::Diverging)
             connector.parts_at = std::clamp(conflict.here.end, connector.parts_at, path.length);
     }

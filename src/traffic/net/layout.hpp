@@ -43,7 +43,7 @@ struct Connector {
     float length = 0;
     float limit = 0;
     float parts_at = 0;  ///< a rear beyond this is clear of those that leave the same lane another way
-    uint32_t foes = 0;   ///< bit (place % 32) of each movement that it has a conflict with
+    uint32_t foes = 0;   ///< bit (place % 32) of each movement that can shut it out
     uint32_t first_conflict = 0;
     uint16_t conflict_count = 0;
     uint16_t place = 0;     ///< among the movements of its junction
@@ -54,6 +54,7 @@ struct Connector {
     bool plain : 1 = false;     ///< the lane just goes on, so that to stand here is in nobody's way
     bool fans_out : 1 = false;  ///< another connector leads from its lane into the same road
     bool roomy : 1 = false;     ///< any lane of the road that it leads into will do to enter that by
+    bool sole : 1 = false;      ///< no lane beside its own leads into that road
     bool gentle : 1 = false;    ///< hardly longer than its chord
     bool switched : 1 = false;  ///< the user has changed the rules of its junction
 };
@@ -114,10 +115,14 @@ public:
     uint32_t other_of(uint32_t movement, const Conflict& conflict) const {
         return movement - connectors[movement].place + conflict.other;
     }
+    /// False only if the two have no conflict that shuts one out. It reads no conflict.
+    bool may_shut_out(uint32_t movement, uint32_t other) const {
+        const uint32_t place = other - (movement - connectors[movement].place);
+        return (connectors[movement].foes >> (place % 32) & 1U) != 0;
+    }
     /// Null unless bodies on the two can touch.
     const Conflict* conflict_between(uint32_t movement, uint32_t other) const {
         const uint32_t place = other - (movement - connectors[movement].place);
-        if ((connectors[movement].foes >> (place % 32) & 1U) == 0) return nullptr;
         for (const Conflict& conflict : conflicts_of(connectors[movement])) {
             if (conflict.other == place) return &conflict;
         }

@@ -1,6 +1,7 @@
 // What each road has carried lately, and the delay that routes therefore expect on it.
 #include "core/parallel.hpp"
 #include "traffic/routing/navigation.hpp"
+#include "traffic/state/fetch.hpp"
 
 namespace throng::driving {
 namespace {
@@ -9,7 +10,7 @@ constexpr double kDelayPeriod = 10;  // s
 /// The share of its history that a road keeps from one period to the next.
 constexpr float kFade = 0.75F;
 constexpr float kLongestDelay = 900;  // s
-constexpr size_t kRoadChunk = 1024;
+constexpr size_t kRoadChunk = 128;
 
 /// What is not yet in the history, added to what is. Sums that are kept as differences may be off by
 /// rounding.
@@ -19,6 +20,15 @@ RoadHistory brought_up_to(const RoadHistory& history, const RoadTotals& totals, 
     };
     return {totals, history.seconds * fade + since(totals.vehicle_seconds, history.counted.vehicle_seconds),
             history.metres * fade + since(totals.vehicle_metres, history.counted.vehicle_metres)};
+}
+
+void update_history(const Step& step, const Roads& roads, Navigation& navigation, uint32_t road) {
+    constexpr float kForgotten = 1e-3F;  // vehicle-seconds
+    RoadHistory& history = navigation.history[road];
+    const RoadHistory now = brought_up_to(history, totals_on(roads, step.layout.road_lanes[road]), kFade);
+    if (now.seconds == 0 && history.seconds == 0) return;
+    history = now.seconds < kForgotten ? RoadHistory{now.counted} : now;
+    update_delay(step, navigation, road);
 }
 
 }  // namespace
@@ -40,13 +50,15 @@ void update_delay(const Step& step, Navigation& navigation, uint32_t road) {
 
 void update_delays(const Step& step, const Roads& roads, Navigation& navigation) {
     if (!step.every(kDelayPeriod)) return;
-    parallel_each(navigation.history.size(), kRoadChunk, [&](size_t road) {
-        constexpr float kForgotten = 1e-3F;  // vehicle-seconds
-        RoadHistory& history = navigation.history[road];
-        const RoadHistory now = brought_up_to(history, totals_on(roads, step.layout.road_lanes[road]), kFade);
-        if (now.seconds == 0 && history.seconds == 0) return;
-        history = now.seconds < kForgotten ? RoadHistory{now.counted} : now;
-        update_delay(step, navigation, road);
+    parallel_chunks(navigation.history.size(), kRoadChunk, [&](Chunk chunk) {
+        for (size_t road = chunk.begin; road < chunk.end; ++road) {
+            for (const uint32_t lane : step.layout.road_lanes[road]) {
+                for (const Slot end : {roads.lanes[lane].first, roads.lanes[lane].last})
+                    fetch_at(end, roads.vehicles.records, roads.vehicles.odometers);
+            }
+        }
+        for (size_t road = chunk.begin; road < chunk.end; ++road)
+            update_history(step, roads, navigation, road);
     });
     double sum = 0;
     for (const float delay : navigation.delays) sum += delay < kBarredDelay ? delay : 0;

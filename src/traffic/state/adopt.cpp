@@ -149,6 +149,8 @@ void adopt_way_behind(const Layout& layout, const SavedVehicle& it, Slot slot, R
         if (rear < connector.length && cluster == layout.lanes[it.lane].upstream) {
             roads.clusters[cluster].reservations.push_back({.slot = slot,
                                                             .movement = movement,
+                                                            .from = connector.from,
+                                                            .to = connector.to,
                                                             .line = line,
                                                             .stage = Reservation::Stage::Entered,
                                                             .has_room = true,

@@ -7,14 +7,23 @@
 
 namespace throng::driving {
 
-inline void fetch_line(const void* address) {
-    __builtin_prefetch(address);
+inline void fetch_line(uintptr_t address) {
+    __builtin_prefetch(std::bit_cast<const void*>(address));
     asm volatile("");  // GCC drops calls of a function that does nothing but prefetch
+}
+
+/// The index may lie beyond the items, as kNone does.
+template <class Item>
+void fetch_item(const Item* items, size_t index) {
+    const uintptr_t address = reinterpret_cast<uintptr_t>(items) + index * sizeof(Item);
+    fetch_line(address);
+    // A record may end in the next line.
+    if (sizeof(Item) > alignof(Item)) fetch_line(address + sizeof(Item) - 1);
 }
 
 template <class... Columns>
 void fetch_at(size_t index, const Columns&... columns) {
-    (fetch_line(columns.data() + index), ...);
+    (fetch_item(columns.data(), index), ...);
 }
 
 /// What others read of a vehicle.
@@ -36,9 +45,9 @@ inline void fetch_link(const Vehicles& vehicles, Slot slot, LinkKind kind) {
 template <class Item>
 void fetch_all(std::span<const Item> items) {
     constexpr size_t kLine = 64;
-    const auto* const bytes = reinterpret_cast<const char*>(items.data());
-    for (size_t offset = 0; offset < items.size_bytes() + kLine - 1; offset += kLine)
-        fetch_line(bytes + offset);
+    const auto first = reinterpret_cast<uintptr_t>(items.data());
+    for (uintptr_t line = first / kLine * kLine; line < first + items.size_bytes(); line += kLine)
+        fetch_line(line);
 }
 
 /// Calls `visit(item, scratch)` for each item of the agenda. Before that it fetches each lane and its first
@@ -46,7 +55,7 @@ void fetch_all(std::span<const Item> items) {
 template <class Visit, class... Fetches>
 void work_off(Agenda& agenda, const Layout& layout, const Roads& roads, Scratches& scratches,
               const Visit& visit, const Fetches&... fetches) {
-    constexpr size_t kBatch = 16;
+    constexpr size_t kBatch = 32;
     agenda.work_off(layout, [&](std::span<const Agenda::Item> items, int thread) {
         std::vector<Slot>& slots = scratches[thread].fetched;
         for (size_t first = 0; first < items.size(); first += kBatch) {

@@ -8,9 +8,9 @@ void LaneState::transfer(Archive& archive) {
 }
 
 void Reservation::transfer(Archive& archive) {
-    archive("slot", slot, "movement", movement, "line", line, "room", room, "waits_for", waits_for, "stage",
-            stage, "opens_leg", opens_leg, "passes", passes, "has_room", has_room, "keeps_way", keeps_way,
-            "parting", parting);
+    archive("slot", slot, "movement", movement, "from", from, "to", to, "line", line, "room", room,
+            "waits_for", waits_for, "stage", stage, "opens_leg", opens_leg, "passes", passes, "has_room",
+            has_room, "keeps_way", keeps_way, "parting", parting);
 }
 
 void LaneChange::transfer(Archive& archive) {

@@ -35,6 +35,8 @@ struct Reservation {
 
     Slot slot = kNobody;
     uint32_t movement = 0;
+    uint32_t from = 0;  ///< the movement's lanes, so that a search of the list reads no connector
+    uint32_t to = 0;
     float line = 0;            ///< the vehicle's mark of the stop line
     float room = 0;            ///< m of the lane beyond that are kept for it, until it has entered
     Slot waits_for = kNobody;  ///< if refused
@@ -46,6 +48,10 @@ struct Reservation {
     bool parting = false;    ///< once entered: it is a tail of the lane that it has left
 
     bool is_pending() const { return stage == Stage::Reserved || stage == Stage::Granted; }
+    /// m along the connector.
+    float rear(const Vehicles& vehicles) const {
+        return vehicles.odometers[slot] - line - vehicles[slot].length;
+    }
     void transfer(Archive& archive);
 };
 

@@ -27,6 +27,9 @@ public:
     Route& operator=(Route&& other) noexcept {
         index = other.index;
         class_ = other.class_;
+        const bool was_borrowed = is_borrowed_;
+        is_borrowed_ = other.is_borrowed_;
+        other.is_borrowed_ = was_borrowed;
         std::swap(size_, other.size_);
         std::swap(held_, other.held_);
         return *this;
@@ -52,6 +55,16 @@ public:
         std::ranges::copy(roads, place);
         size_ = roads.size();
         index = 0;
+    }
+
+    /// The same without a copy, for roads that outlive it.
+    void borrow(std::span<const uint32_t> roads) {
+        assign(roads.first(roads.size() <= kHeld ? roads.size() : 0));
+        if (roads.size() <= kHeld) return;
+        const uint32_t* const place = roads.data();
+        std::memcpy(held_.data(), static_cast<const void*>(&place), sizeof place);
+        size_ = roads.size();
+        is_borrowed_ = true;
     }
 
     void transfer(Archive& archive) {
@@ -86,10 +99,12 @@ private:
         return block;
     }
     void release() {
-        if (std::exchange(size_, 0) > kHeld) delete[] block();
+        if (std::exchange(size_, 0) > kHeld && !is_borrowed_) delete[] block();
+        is_borrowed_ = false;
     }
 
-    uint32_t class_ : 8 = 0;
+    uint32_t class_ : 7 = 0;
+    bool is_borrowed_ : 1 = false;
     uint32_t size_ = 0;
     std::array<uint32_t, kHeld> held_{};  ///< the roads, or the address of more than kHeld
 };

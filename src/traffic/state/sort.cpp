@@ -8,27 +8,52 @@
 namespace throng::driving {
 namespace {
 
-constexpr size_t kSortChunk = 4096;
+constexpr size_t kSortChunk = 1024;
 constexpr size_t kClusterChunk = 128;
+
+template <size_t Stride, size_t Width>
+void collect(const std::byte* bytes, const Slot* old_slots, Chunk chunk, uint32_t* words) {
+    for (size_t slot = chunk.begin; slot < chunk.end; ++slot)
+        std::memcpy(words + slot, bytes + old_slots[slot] * Stride, Width);
+}
+
+template <size_t Stride, size_t Width>
+void put_back(const uint32_t* words, Chunk chunk, std::byte* bytes) {
+    for (size_t slot = chunk.begin; slot < chunk.end; ++slot)
+        std::memcpy(bytes + slot * Stride, words + slot, Width);
+}
+
+/// At most four bytes of each value of a column.
+struct Strip {
+    std::byte* bytes = nullptr;
+    void (*collect)(const std::byte* bytes, const Slot* old_slots, Chunk chunk, uint32_t* words) = nullptr;
+    void (*put_back)(const uint32_t* words, Chunk chunk, std::byte* bytes) = nullptr;
+};
 
 class SlotSorter {
 public:
     SlotSorter(const Layout& layout, Roads& roads)
-        : layout_(layout), roads_(roads), vehicles_(roads.vehicles), new_slots_(vehicles_.used, kNobody) {}
+        : layout_(layout), roads_(roads), vehicles_(roads.vehicles) {
+        constexpr size_t kLeastSpare = 200'000;  // words
+        new_slots_.reserve(std::max<size_t>(vehicles_.used, kLeastSpare));
+        new_slots_.resize(vehicles_.used, kNobody);
+    }
 
     void run(std::vector<Slot>& waiting) {
         number_slots(waiting);
         parallel_each(roads_.clusters.size(), kClusterChunk, [&](size_t index) { restate_cluster(index); });
-        parallel_each(old_slots_.size(), kSortChunk, [&](size_t slot) { restate_vehicle(old_slots_[slot]); });
+        parallel_each(vehicles_.used, kSortChunk, [&](size_t slot) { restate_vehicle(slot); });
+        std::vector<Slot>& slot_of = vehicles_.slot_of;
+        parallel_each(slot_of.size(), 8 * kSortChunk,
+                      [&](size_t id) { slot_of[id] = new_slots_[slot_of[id]]; });
         for (Slot& slot : roads_.heirs) slot = new_slots_[slot];
         std::erase(roads_.heirs, kNobody);
         for (Slot& slot : waiting) slot = new_slots_[slot];
 
         vehicles_.used = old_slots_.size();
         vehicles_.gone = 0;
-
+        permute_columns();
         vehicles_.for_each_column([&](const char* /*name*/, auto& column, auto empty) {
-            permute(column);
             column.resize(vehicles_.used);
             column.resize(chunk_count(vehicles_.used, kSlotBlock) * kSlotBlock, empty);
         });
@@ -83,8 +108,6 @@ private:
     }
 
     void restate_vehicle(Slot slot) {
-        if (slot == kNobody) return;
-        vehicles_.slot_of[vehicles_.trip(slot).id] = new_slots_[slot];
         if (vehicles_.is(slot, Flag::Absent)) return;
         const float driven = vehicles_.odometers[slot];
         Vehicle& vehicle = vehicles_[slot];
@@ -103,20 +126,29 @@ private:
         }
     }
 
-    /// Four bytes of each value at a time, through `new_slots_`, which is done with: a second copy of the
-    /// records would be a fifth of all the memory that a vehicle takes.
-    template <class T>
-    void permute(SlotColumn<T>& column) {
-        constexpr size_t kStrip = std::min(sizeof(T), sizeof(float));
-        auto* const spare = reinterpret_cast<std::byte*>(new_slots_.data());
-        const Slot* const old_slots = old_slots_.data();
-        for (size_t offset = 0; offset < sizeof(T); offset += kStrip) {
-            std::byte* const strip = reinterpret_cast<std::byte*>(column.data()) + offset;
-            parallel_each(old_slots_.size(), 4 * kSortChunk, [=](size_t slot) {
-                std::memcpy(spare + slot * kStrip, strip + old_slots[slot] * sizeof(T), kStrip);
+    /// The values pass through `new_slots_`, which is done with, as many strips at a time as fit. A second
+    /// copy of a million records would be a fifth of all the memory that they take.
+    void permute_columns() {
+        std::vector<Strip> strips;
+        vehicles_.for_each_column([&](const char* /*name*/, auto& column, auto empty) {
+            constexpr size_t kWidth = std::min(sizeof empty, sizeof(Slot));
+            for (size_t offset = 0; offset < sizeof empty; offset += kWidth) {
+                strips.push_back({reinterpret_cast<std::byte*>(column.data()) + offset,
+                                  collect<sizeof empty, kWidth>, put_back<sizeof empty, kWidth>});
+            }
+        });
+        const size_t slots = old_slots_.size();
+        const size_t at_once = std::min(strips.size(), new_slots_.capacity() / slots);
+        new_slots_.resize(at_once * slots);
+        for (size_t first = 0; first < strips.size(); first += at_once) {
+            const std::span some = std::span(strips).subspan(first, std::min(at_once, strips.size() - first));
+            parallel_chunks(slots, kSortChunk, [&](Chunk chunk) {
+                for (size_t i = 0; i < some.size(); ++i)
+                    some[i].collect(some[i].bytes, old_slots_.data(), chunk, &new_slots_[i * slots]);
             });
-            parallel_each(old_slots_.size(), 4 * kSortChunk, [=](size_t slot) {
-                std::memcpy(strip + slot * sizeof(T), spare + slot * kStrip, kStrip);
+            parallel_chunks(slots, kSortChunk, [&](Chunk chunk) {
+                for (size_t i = 0; i < some.size(); ++i)
+                    some[i].put_back(&new_slots_[i * slots], chunk, some[i].bytes);
             });
         }
     }
@@ -132,10 +164,10 @@ private:
 
 bool is_time_to_sort(const Roads& roads) {
     constexpr double kLongestUnsorted = 60;  // s, so that the odometers keep their digits
+    constexpr size_t kFew = 4096;
     const Vehicles& vehicles = roads.vehicles;
     return roads.clock >= roads.sorted_at + kLongestUnsorted ||
-           roads.misplaced > kSortChunk + vehicles.used * 3 / 2 ||
-           vehicles.gone > kSortChunk + vehicles.used / 4;
+           roads.misplaced > kFew + vehicles.used * 3 / 2 || vehicles.gone > kFew + vehicles.used / 4;
 }
 
 void sort_slots(const Layout& layout, Roads& roads, std::vector<Slot>& waiting) {

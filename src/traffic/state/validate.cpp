@@ -205,11 +205,13 @@ private:
         for (const Reservation& it : cluster.reservations) {
             kVehicle.that(drives(it.slot) && it.movement < layout_.connectors.size() &&
                           it.waits_for < vehicles_.used);
+            const Connector& connector = layout_.connectors[it.movement];
+            kVehicle.that(it.from == connector.from && it.to == connector.to);
             kVehicle.kind(it.stage, Reservation::Stage::Entered);
             kVehicle.flag(it.opens_leg, it.passes, it.has_room, it.keeps_way, it.parting);
             kVehicle.up_to(kFurthestMark, it.line, it.room);
             const LaneLayout& lane = layout_.lanes[vehicles_[it.slot].lane];
-            kVehicle.that(layout_.lanes[layout_.connectors[it.movement].from].cluster == index &&
+            kVehicle.that(layout_.lanes[it.from].cluster == index &&
                           (it.stage == Reservation::Stage::Entered ? lane.upstream : lane.cluster) == index);
             // Each leads onto one more road of its route.
             const auto is_pending = [&](const Reservation& other) {

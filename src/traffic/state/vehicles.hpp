@@ -53,6 +53,7 @@ struct Flag {
         Krauss = 1U << 20U,     ///< its following model; with neither bit, the linear law
         Idm = 1U << 21U,
         HasStops = 1U << 22U,     ///< its departure has, so that its timetable is worth a look
+        MayOvertake = 1U << 23U,  ///< a lane beside its own leads where it is going
         DawdleBits = 255U << 24U  ///< Krauss's sigma, in 255ths
     };
 };
@@ -68,8 +69,10 @@ struct Permit {
         Asks = 1U << 6U,  ///< it calls the arbiter when the stop mark is in sight; if refused, now and then
         Expects =
             1U << 7U,  ///< it expects to be let on, so it only keeps short of the mark and does not brake
-        HasRoom = 1U << 8U,  ///< it is cleared, and sure to get out of its lane
-        Calls = 1U << 9U     ///< it has called the arbiter, which is yet to answer
+        HasRoom = 1U << 8U,     ///< it is cleared, and sure to get out of its lane
+        Calls = 1U << 9U,       ///< it has called the arbiter, which is yet to answer
+        SkipBits = 63U << 10U,  ///< how many of its turns to ask again it lets pass
+        OneSkip = 1U << 10U
     };
 };
 
