@@ -171,6 +171,26 @@ TEST_CASE("lorries keep off a roundabout that they could never leave") {
     CHECK(drive.trips.size() > 100);
 }
 
+TEST_CASE("a driver whose way is barred does not turn into a circuit with no way out") {
+    StreetPlan plan;
+    const uint32_t fork = plan.add_node({0, 0});
+    const uint32_t mouth = plan.add_node({0, 60});
+    plan.add_way({add_edge_node(plan, {-600, 0}), fork, add_edge_node(plan, {600, 0})},
+                 Street::one_way(1, kTownLimit));
+    plan.add_way({fork, mouth}, Street::one_way(1, kTownLimit));
+    plan.add_way({mouth, plan.add_node({40, 100}), plan.add_node({0, 140}), plan.add_node({-40, 100}), mouth},
+                 Street::one_way(1, kTownLimit));
+    TrafficParams params = plain_params();
+    params.vehicles = 10;
+    Drive drive(world_of(build_network(plan)), params, {}, 0.5);
+    drive.apply(CloseRoad{road_between(drive.network(), {0, 0}, {600, 0}), true});
+    const auto has_turned = [&] {
+        return std::ranges::any_of(drive.bodies(), [](const Body& body) { return body.centre.y > 30; });
+    };
+    CHECK_FALSE(drive.run_until(has_turned, 300));
+    CHECK(drive.figure("longest_stop_seconds") > 200);
+}
+
 TEST_CASE("among close signals that are overloaded, nobody is starved") {
     const uint64_t seed = GENERATE(1, 2, 3);
     TrafficParams params = plain_params();

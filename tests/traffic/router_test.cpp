@@ -179,6 +179,23 @@ TEST_CASE("a route can be driven, and takes no longer than its greed allows") {
     }
 }
 
+TEST_CASE("a route asks a lorry for no change of lanes that only a car has room for") {
+    // Only the kerb lane leads on.
+    const auto [length, classes] =
+        GENERATE(table<float, ClassMask>({{15, 0}, {20, kAllClasses & ~kLargeClasses}, {25, kAllClasses}}));
+    const RoadNetwork network = crossroads(Sign::None, 2);
+    driving::Layout layout(network, 13);
+    const uint32_t kerb = network.roads[road_between(network, kWest, {0, 0})].lanes.first;
+    for (const uint32_t lane : {kerb, kerb + 1}) layout.lanes[lane].length = length;
+    layout.lanes[kerb + 1].movements = {};
+    for (const uint32_t movement : layout.lanes[kerb].movements)
+        layout.connectors[movement].allowed = kAllClasses;
+    const driving::RouteGraph graph(network, layout);
+    ClassMask able = 0;
+    for (const RouteEdge& edge : graph.out[graph.node_of[kerb + 1]]) able |= edge.allowed;
+    CHECK(able == classes);
+}
+
 TEST_CASE("routes agree with Dijkstra's on awkward graphs") {
     Random random(2, "router test");
     driving::RouteSearch search;

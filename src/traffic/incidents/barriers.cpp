@@ -1,5 +1,6 @@
 // Turning what lies on the roads into marks that single vehicles keep behind.
 #include "traffic/incidents/incidents.hpp"
+#include "traffic/junction/junction.hpp"
 
 namespace throng::driving {
 namespace {
@@ -94,6 +95,7 @@ void raise_barriers(const Step& step, Roads& roads, Incidents& incidents) {
         if (slot != kNobody && slides)
             barriers.push_back({slot, roads.vehicles.odometers[slot], 0, Hold::Obstacle});
     }
+    hold_for_passers(step.layout, roads, barriers);
     std::ranges::stable_sort(barriers, {}, [](const Barrier& it) { return std::pair(it.slot, it.mark); });
 }
 

@@ -257,12 +257,10 @@ Refusal Approvals::room_after_leg() const {
 }
 
 /// One from the same lane on another way, who has no room beyond and so may stay where the ways have not
-/// parted. In a cycle, as on a small roundabout, it may well wait for this very lane to empty.
+/// parted.
 Slot Approvals::stranded_ahead() const {
-    const bool is_in_cycle = vehicles_.is(slot_, Flag::Gridlocked);
     for (const Reservation& it : reservations_) {
-        const bool may_stay = it.is_pending() || (it.parting && !is_in_cycle);
-        if (it.has_room || it.slot == slot_ || !may_stay) continue;
+        if (it.has_room || it.slot == slot_ || !(it.is_pending() || it.parting) || lets_pass(it)) continue;
         const auto parts = [&](const Hop& hop) {
             return hop.movement != it.movement && connectors_[hop.movement].from == it.from;
         };
@@ -272,7 +270,19 @@ Slot Approvals::stranded_ahead() const {
 }
 
 bool Approvals::needs_room() const {
-    return !vehicles_.is(slot_, Flag::MovesUp) && !connectors_[leg_.front().movement].plain;
+    if (connectors_[leg_.front().movement].plain) return false;
+    return !vehicles_.is(slot_, Flag::MovesUp) || crosses_way_out();
+}
+
+/// Whether one who stood on the leg could keep the lane after it from emptying, as where that is a loop.
+bool Approvals::crosses_way_out() const {
+    const IndexRange exits = step_.layout.lanes[connectors_[leg_.back().movement].to].movements;
+    return std::ranges::any_of(leg_, [&](const Hop& hop) {
+        return std::ranges::any_of(
+            step_.layout.conflicts_of(connectors_[hop.movement]), [&](const Conflict& it) {
+                return shuts_out(it) && exits.contains(step_.layout.other_of(hop.movement, it));
+            });
+    });
 }
 
 uint8_t Approvals::curvature_at_end() const {
@@ -297,7 +307,7 @@ Refusal Approvals::room_at_end() const {
             continue;
         const uint32_t into = other.to;
         if (other.is_pending()) {
-            if (into != lane || other.passes || goes_on(other)) continue;
+            if (into != lane || other.passes || goes_on(other) || lets_pass(other)) continue;
             wanted += other.room + vehicles_.extra_behind(other.slot, curvature);
             holder = other.slot;
         } else if (std::ranges::any_of(
@@ -325,7 +335,7 @@ bool Approvals::is_in_way(const Reservation& other, uint32_t movement, bool is_r
     constexpr float kMergedRun =
         4;  // m before the end of two merging connectors from which they are one lane
     const Connector& own = connectors_[movement];
-    if (other.movement == movement) return false;
+    if (other.movement == movement || (other.stage == Stage::Reserved && lets_pass(other))) return false;
     // A lane takes its vehicles in the order in which they cross their lines, so merges are always one by
     // one.
     const bool merges = own.to == other.to;
@@ -337,6 +347,10 @@ bool Approvals::is_in_way(const Reservation& other, uint32_t movement, bool is_r
     if (conflict->large_only && !vehicles_.is(slot_, Flag::Large) && !vehicles_.is(other.slot, Flag::Large))
         return false;
     if (other.stage == Stage::Entered) {
+        // Without room beyond, it would come to stand in the other's way.
+        if (lets_pass(other) && !merges && other.front(vehicles_) <= conflict->there.begin &&
+            (is_reserved || !room_at_end()))
+            return false;
         const float rear = other.rear(vehicles_);
         const float merged = own.gentle && theirs.gentle ? own.length : std::min(own.length, kMergedRun);
         return rear <= conflict->there.end && (!merges || theirs.length - rear >= merged);
@@ -356,8 +370,7 @@ Refusal Approvals::crossing_traffic(const Hop& hop, bool is_reserved) const {
         if (other.slot == slot_ || (is_request && (!other.keeps_way || is_reserved))) continue;
         if (!is_in_way(other, hop.movement, is_reserved)) continue;
         if (vehicles_.is(other.slot, Flag::Wreck) && !is_request) return {Hold::Accident, other.slot};
-        if (!is_request)
-            return until_passed(vehicles_, other.slot, other.line - vehicles_.odometers[other.slot]);
+        if (!is_request) return until_passed(vehicles_, other.slot, -other.front(vehicles_));
         if (defers_to(other)) senior = other.slot;
     }
     if (senior != kNobody) return {Hold::Courtesy, senior};

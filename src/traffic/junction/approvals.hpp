@@ -71,6 +71,9 @@ private:
     bool outranks_priority(uint32_t movement) const {
         return rank_ >= step_.params.patience * (connectors_[movement].control == Control::Light ? 1.5F : 1);
     }
+    bool lets_pass(const Reservation& other) const {
+        return other.waits_for == slot_ && vehicles_.stands(other.slot);
+    }
     Hold control_and_accidents(const Hop& hop, const Reservation* own) const;
     void list_leg(const Hop& first);
     void extend_leg(float lane_length);
@@ -80,6 +83,7 @@ private:
     Refusal room_after_leg() const;
     Slot stranded_ahead() const;
     bool needs_room() const;
+    bool crosses_way_out() const;
     uint8_t curvature_at_end() const;
     float room_needed(float share) const;
     Refusal room_at_end() const;

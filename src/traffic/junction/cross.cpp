@@ -50,11 +50,11 @@ void link_parting(const Step& step, Roads& roads, uint32_t cluster) {
     for (const Reservation& behind : reservations) {
         if (!behind.parting) continue;
         const uint32_t from = behind.from;
-        const float front = vehicles.odometers[behind.slot] - behind.line;
+        const float front = behind.front(vehicles);
         for (const Reservation& ahead : reservations) {
             if (!ahead.parting || ahead.movement == behind.movement || ahead.slot == behind.slot) continue;
             if (ahead.from != from) continue;
-            if (vehicles.odometers[ahead.slot] - ahead.line <= front) continue;
+            if (ahead.front(vehicles) <= front) continue;
             const float gap =
                 ahead.rear(vehicles) - front - parting_margin(step.layout, ahead.movement, behind.movement);
             if (gap >= vehicles.gap(behind.slot, Beside)) continue;

@@ -2,9 +2,10 @@
 //
 // 1. A reservation takes the conflicts of a whole leg and the room beyond it, or nothing (approvals.cpp).
 // 2. A request's rank grows as it waits, and passes to whoever holds it up (wait_graph.cpp).
-// 3. The vehicles of a cycle move up together (wait_graph.cpp).
+// 3. The vehicles of a cycle move up together (wait_graph.cpp), and pass each other's claims (passing.cpp).
 #pragma once
 
+#include "traffic/follow/follow.hpp"
 #include "traffic/routing/navigation.hpp"
 #include "traffic/step.hpp"
 
@@ -45,5 +46,9 @@ Slot awaited_by(const Layout& layout, const Roads& roads, Slot slot);
 /// Follows the wait-for graph from each of `waiting`, passes its rank on, and makes cycles move up. Returns
 /// how many of those are new.
 uint32_t survey_waits(const Step& step, std::vector<Slot>& waiting, Roads& roads);
+/// Lets one who is refused go ahead of `holder`, wherever that has only claimed the way or the room.
+void let_pass(const Layout& layout, Roads& roads, Slot passer, Slot holder);
+/// Keeps those inside a junction out of the way of whom they have let pass.
+void hold_for_passers(const Layout& layout, Roads& roads, std::vector<Barrier>& barriers);
 
 }  // namespace throng::driving

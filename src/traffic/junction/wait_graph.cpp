@@ -46,6 +46,7 @@ bool move_up(const Step& step, Roads& roads, std::span<const Slot> cycle) {
     for (const Slot slot : members) {
         const auto is_shut_out = [&](Slot other) { return would_shut_out(step.layout, roads, slot, other); };
         vehicles.set(slot, Flag::Gridlocked, true);
+        let_pass(step.layout, roads, slot, awaited_by(step.layout, roads, slot));
         if (lacks_room(vehicles, slot) && std::ranges::none_of(members, is_shut_out))
             vehicles.set(slot, Flag::MovesUp, true);
     }
@@ -102,7 +103,10 @@ Slot awaited_by(const Layout& layout, const Roads& roads, Slot slot) {
 
 uint32_t survey_waits(const Step& step, std::vector<Slot>& waiting, Roads& roads) {
     Vehicles& vehicles = roads.vehicles;
-    for (const Slot slot : roads.heirs) vehicles[slot].inherited = 0;
+    for (const Slot slot : roads.heirs) {
+        vehicles[slot].inherited = 0;
+        vehicles.set(slot, Flag::MovesUp, false);
+    }
     roads.heirs.clear();
     std::vector<std::pair<float, Slot>> ranked;
     ranked.reserve(waiting.size());

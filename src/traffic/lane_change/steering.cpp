@@ -55,11 +55,7 @@ IndexRange reachable_lanes(const Layout& layout, const Vehicles& vehicles, Slot 
     const LaneLayout& own = layout.lanes[lane];
     if (!own.has_neighbours()) return {lane, 1};
     const ClassMask access = vehicles.route(slot).access();
-    const auto run_on = [&](uint32_t other) {
-        return layout.lanes[other].length -
-               std::max(layout.abreast(lane, position, other), vehicles[slot].length + 0.5F);
-    };
-    const int most = changes_within(std::min(run_on(lane), run_on(layout.shortest_beside(lane))));
+    const int most = layout.changes_from(lane, position, vehicles[slot].length);
     const auto count = [&](int lanes, int side) {
         int found = 0;
         while (found < std::min(lanes, most) &&

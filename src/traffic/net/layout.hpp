@@ -27,6 +27,11 @@ constexpr float kLeastGap = 1.2F;
 /// Curvatures are kept in a byte, rounded up to this many radians a metre.
 constexpr float kCurvatureUnit = 1.0F / 512;
 
+/// How many times a car can change lanes within `run` metres of where it first can.
+inline int changes_within(float run) {
+    return static_cast<int>(std::clamp((run - kChangeMargin) / kChangeRun, 0.0F, float{kMostLanes}));
+}
+
 /// Whether a vehicle waits at the line for one on the other connector. Those from one lane simply follow each
 /// other, unless one way turns round and meets the other again.
 inline bool shuts_out(const Conflict& conflict) {
@@ -135,6 +140,14 @@ public:
         const uint32_t inner = all.first + all.count - 1;
         return lanes[inner].length < lanes[all.first].length ? inner : all.first;
     }
+    /// How many times a vehicle of that length can still change lanes. It starts once it is wholly on the
+    /// lane.
+    int changes_from(uint32_t lane, float position, float length) const {
+        const auto run_on = [&](uint32_t other) {
+            return lanes[other].length - std::max(abreast(lane, position, other), length + 0.5F);
+        };
+        return changes_within(std::min(run_on(lane), run_on(shortest_beside(lane))));
+    }
     /// Whether any lane of the road will do to enter it by.
     bool is_roomy(uint32_t road) const;
     /// The place on `other` that lies beside `position` on `lane`, of the same road.
@@ -165,10 +178,5 @@ private:
     const RoadNetwork* network_ = nullptr;
     std::vector<Conflict> switched_conflicts_;
 };
-
-/// How many times a car can change lanes within `run` metres of where it first can.
-inline int changes_within(float run) {
-    return static_cast<int>(std::clamp((run - kChangeMargin) / kChangeRun, 0.0F, float{kMostLanes}));
-}
 
 }  // namespace throng::driving

@@ -22,6 +22,14 @@ float seconds_over(const RoadNetwork& network, const Movement& movement) {
            lane.path.length / std::max(lane.speed_limit, kLeastSpeed);
 }
 
+/// The classes whose longest bodies have room for that many changes, from the start of the lane.
+ClassMask classes_for_changes(const Layout& layout, uint32_t lane, int changes) {
+    const auto fits = [&](const DesignBody& body) {
+        return layout.changes_from(lane, 0, body.length) >= changes;
+    };
+    return fits(kLargeBody) ? kAllClasses : fits(kSmallBody) ? kAllClasses & ~kLargeClasses : 0;
+}
+
 /// Visits what `start` reaches that is not yet `seen`, each node after all that it leads to.
 template <class Visit>
 void depth_first(const Lists<RouteEdge>& edges, ClassMask access, uint32_t start, std::vector<uint8_t>& seen,
@@ -52,7 +60,8 @@ RouteGraph::RouteGraph(const RoadNetwork& network, const Layout& layout) : node_
     for (uint32_t road = 0; road < network.roads.size(); ++road) {
         const IndexRange lanes = network.roads[road].lanes;
         const bool whole = std::ranges::all_of(lanes, [&](uint32_t lane) {
-            return layout.lanes[lane].outward + layout.lanes[lane].inward + 1U == lanes.count;
+            return layout.lanes[lane].outward + layout.lanes[lane].inward + 1U == lanes.count &&
+                   classes_for_changes(layout, lane, static_cast<int>(lanes.count) - 1) == kAllClasses;
         });
         for (const uint32_t lane : lanes) {
             if (!whole || lane == lanes.first) {
@@ -67,8 +76,11 @@ RouteGraph::RouteGraph(const RoadNetwork& network, const Layout& layout) : node_
         const LaneLayout& own = layout.lanes[lane_of[node]];
         const size_t first = edges.size();
         for (uint32_t lane = lane_of[node] - own.outward; lane <= lane_of[node] + own.inward; ++lane) {
-            for (const uint32_t movement : layout.lanes[lane].movements) {
-                const RouteEdge edge = edge_of(layout, movement);
+            const ClassMask able =
+                classes_for_changes(layout, lane_of[node], std::abs(static_cast<int>(lane - lane_of[node])));
+            for (const uint32_t movement : able == 0 ? IndexRange{} : layout.lanes[lane].movements) {
+                RouteEdge edge = edge_of(layout, movement);
+                edge.allowed &= able;
                 const auto same = std::find_if(edges.begin() + first, edges.end(), [&](const auto& known) {
                     return known.second.node == edge.node;
                 });

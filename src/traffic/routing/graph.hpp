@@ -1,5 +1,6 @@
 // The network as a graph for routing. A node is a road whose lanes can all be reached from each other, or
-// else one lane as it is entered. So every path through the graph can be driven, lane changes included.
+// else one lane as it is entered. So every path through the graph can be driven, lane changes included, by
+// the classes that its edges allow.
 #pragma once
 
 #include <cstdint>

@@ -74,20 +74,33 @@ private:
 
     /// The ways that it could take from its road. `roads` is needed only by one who is held up.
     void list_starts(const Roads* roads, Event::Kind reason) {
-        const bool held = reason == Event::Kind::Barred || reason == Event::Kind::Jammed;
+        const bool is_held = reason == Event::Kind::Barred || reason == Event::Kind::Jammed;
         const bool stays = is_held_in_lane(vehicles_, {slot_, reason});
-        const IndexRange lanes =
-            stays ? IndexRange{vehicle_.lane, 1}
-                  : reachable_lanes(layout_, vehicles_, slot_, vehicle_.lane, vehicles_.position(slot_));
         scratch_.starts.clear();
-        for (const uint32_t lane : lanes) {
-            for (const uint32_t movement : layout_.lanes[lane].movements) {
-                if ((layout_.connectors[movement].allowed & route_.access()) == 0) continue;
-                if (!held || is_way_out(*roads, movement))
-                    scratch_.starts.push_back(navigation_.graph.edge_of(layout_, movement));
-            }
+        if (stays) add_starts(is_held ? roads : nullptr, vehicle_.lane);
+        // One whose own lane leads only into a trap goes on waiting for a change.
+        if (stays && (is_held || !scratch_.starts.empty() || !is_kept(trip_.kind) || has_waited_too_long()))
+            return;
+        for (const uint32_t lane :
+             reachable_lanes(layout_, vehicles_, slot_, vehicle_.lane, vehicles_.position(slot_)))
+            add_starts(nullptr, lane);
+    }
+
+    /// With `roads`, only the other ways than its own that are free now.
+    void add_starts(const Roads* roads, uint32_t lane) {
+        const Region* region = is_kept(trip_.kind) ? &navigation_.regions.at(route_.access()) : nullptr;
+        for (const uint32_t movement : layout_.lanes[lane].movements) {
+            const RouteEdge edge = navigation_.graph.edge_of(layout_, movement);
+            if (may_take(edge, region) && (roads == nullptr || is_way_out(*roads, movement)))
+                scratch_.starts.push_back(edge);
         }
     }
+
+    bool may_take(const RouteEdge& edge, const Region* region) const {
+        return (edge.allowed & route_.access()) != 0 && (region == nullptr || !region->is_trap(edge.node));
+    }
+
+    bool has_waited_too_long() const { return vehicles_.stood[slot_] > 3 * step_.params.patience; }
 
     bool is_way_out(const Roads& roads, uint32_t movement) const {
         const Connector& connector = layout_.connectors[movement];
@@ -101,7 +114,7 @@ private:
     bool gives_up(Event::Kind reason) const {
         const bool lost = reason == Event::Kind::Missed && vehicle_.shift == 0 && vehicle_.movement == kNone;
         const bool for_good = reason == Event::Kind::Missed || vehicles_.hold(slot_) == Hold::Closed;
-        return lost || (for_good && vehicles_.stood[slot_] > 3 * step_.params.patience);
+        return lost || (for_good && has_waited_too_long());
     }
 
     /// Leaves the new route in `scratch_.route`.
@@ -157,11 +170,10 @@ private:
         const RouteEdge* picked = nullptr;
         double total = 0;
         for (const RouteEdge& edge : edges) {
-            if ((edge.allowed & route_.access()) == 0) continue;
+            if (!may_take(edge, region)) continue;
             double weight = 1;
             if (edge.road == step_.network.roads[from_road].opposite) weight *= 1e-3;
             if (region != nullptr && is_kept(trip_.kind) && !region->keeps(edge.node)) weight *= 1e-9;
-            if (region != nullptr && region->is_trap(edge.node)) weight *= 1e-12;
             if (navigation_.delays[edge.road] >= kBarredDelay) weight *= 1e-6;
             total += weight;
             if (random_.uniform() * total < weight) picked = &edge;
@@ -223,8 +235,9 @@ void follow_new_route(const Step& step, Roads& roads, const Event& request, bool
     vehicles.set(slot, Flag::Ends, ends);
     if (vehicles.trip(slot).kind == TripKind::Strays) vehicles.set(slot, Flag::HasStops, false);
     // One who has waited in vain for a change takes whatever way its own lane has.
-    if (is_held_in_lane(vehicles, request)) steer(step, vehicles, slot, true);
-    if (!is_held_in_lane(vehicles, request) || vehicles[slot].movement == kNone) steer(step, vehicles, slot);
+    if (!is_held_in_lane(vehicles, request) || !steer(step, vehicles, slot, true) ||
+        vehicles[slot].movement == kNone)
+        steer(step, vehicles, slot);
     uint32_t& movement = vehicles[slot].movement;
     // One who is jammed keeps its request, and so its turn, unless the new route leaves by another road.
     const auto& connectors = step.layout.connectors;

@@ -18,9 +18,9 @@ void LaneChange::transfer(Archive& archive) {
 }
 
 void Roads::transfer(Archive& archive) {
-    archive("vehicles", vehicles, "lanes", lanes, "clusters", clusters, "heirs", heirs, "clock", clock,
-            "sorted_at", sorted_at, "misplaced", misplaced, "to_change", to_change, "to_arbitrate",
-            to_arbitrate, "to_cross", to_cross);
+    archive("vehicles", vehicles, "lanes", lanes, "clusters", clusters, "heirs", heirs, "passings", passings,
+            "clock", clock, "sorted_at", sorted_at, "misplaced", misplaced, "to_change", to_change,
+            "to_arbitrate", to_arbitrate, "to_cross", to_cross);
 }
 
 RoadTotals totals_on(const Roads& roads, IndexRange lanes) {

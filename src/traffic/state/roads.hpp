@@ -39,7 +39,7 @@ struct Reservation {
     uint32_t to = 0;
     float line = 0;            ///< the vehicle's mark of the stop line
     float room = 0;            ///< m of the lane beyond that are kept for it, until it has entered
-    Slot waits_for = kNobody;  ///< if refused
+    Slot waits_for = kNobody;  ///< if refused; otherwise one that it lets pass
     Stage stage = Stage::Requested;
     bool opens_leg = true;
     bool passes = false;     ///< its leg goes on beyond that lane, so nobody may wait there
@@ -49,9 +49,8 @@ struct Reservation {
 
     bool is_pending() const { return stage == Stage::Reserved || stage == Stage::Granted; }
     /// m along the connector.
-    float rear(const Vehicles& vehicles) const {
-        return vehicles.odometers[slot] - line - vehicles[slot].length;
-    }
+    float front(const Vehicles& vehicles) const { return vehicles.odometers[slot] - line; }
+    float rear(const Vehicles& vehicles) const { return front(vehicles) - vehicles[slot].length; }
     void transfer(Archive& archive);
 };
 
@@ -78,10 +77,11 @@ struct Roads {
     Vehicles vehicles;
     SlotColumn<LaneState> lanes;
     std::vector<ClusterState> clusters;
-    std::vector<Slot> heirs;  ///< those with an inherited rank
-    double clock = 0;         ///< s that have been driven
-    double sorted_at = 0;     ///< on that clock
-    uint64_t misplaced = 0;   ///< crossings since then, and insertions, which count twice
+    std::vector<Slot> heirs;         ///< those with an inherited rank
+    std::vector<uint32_t> passings;  ///< the clusters in which one lets another pass
+    double clock = 0;                ///< s that have been driven
+    double sorted_at = 0;            ///< on that clock
+    uint64_t misplaced = 0;          ///< crossings since then, and insertions, which count twice
 
     Agenda to_change;     ///< lanes with a vehicle that looks aside, or a shadow to relink
     Agenda to_arbitrate;  ///< lanes with a vehicle that asks; clusters whose reservations need a review

@@ -73,6 +73,7 @@ public:
                       vehicles_.routes.size() == vehicles_.trips.size() &&
                       vehicles_.departs.size() == vehicles_.trips.size());
         kTraffic.each_below(vehicles_.used, roads_.heirs);
+        kTraffic.each_below(layout_.cluster_count(), roads_.passings);
         for (Slot slot = 0; slot < vehicles_.records.size(); ++slot) check_slot(slot);
         check_trips();
         size_t listed = 0;
