@@ -6,6 +6,7 @@
 #include "core/random.hpp"
 #include "traffic/follow/marks.hpp"
 #include "traffic/follow/vector_pass.hpp"
+#include "traffic/lane_change/overtaking.hpp"
 #include "traffic/lane_change/steering.hpp"
 #include "traffic/state/fetch.hpp"
 
@@ -51,10 +52,12 @@ public:
         Slots triggered;
         Slots asking;
         Slots looking;
-        list(first, flagged.starting, starting);
-        list(first, flagged.triggered, triggered);
-        list(first, flagged.asking, asking);
-        list(first, flagged.looking, looking);
+        Slots held_up;
+        list(first, flagged.starting & flagged.driving, starting);
+        list(first, flagged.triggered & flagged.driving, triggered);
+        list(first, flagged.asking & flagged.driving, asking);
+        list(first, flagged.looking & flagged.driving, looking);
+        list(first, flagged.held_up & flagged.driving, held_up);
         for (const Slot slot : starting) fetch_at(vehicles_[slot].trip, vehicles_.trips);
         for (const Slot slot : triggered) {
             fetch_at(vehicles_[slot].via, step_.layout.connectors);
@@ -64,11 +67,20 @@ public:
             for (const Slot slot : *slots) fetch_at(vehicles_[slot].lane, step_.layout.lanes);
         }
 
+        for (const Slot slot : held_up) {
+            const uint32_t lane = vehicles_[slot].lane;
+            fetch_at(lane, step_.layout.lanes);
+            fetch_at(slot, vehicles_.max_velocities);
+            for (const uint32_t beside : {lane - 1, lane + 1})
+                fetch_at(beside, step_.layout.lanes, roads_.lanes);
+        }
+
         for (const Slot slot : starting) start(slot);
         for (const Slot slot : triggered) pass_trigger(slot);
         for (const Slot slot : asking) ask(slot);
         for (const Slot slot : looking) look_aside(slot);
-        flagged.impatient.for_each(first, [&](Slot slot) { lose_patience(slot); });
+        weigh_overtaking(held_up);
+        (flagged.impatient & flagged.driving).for_each(first, [&](Slot slot) { lose_patience(slot); });
     }
 
 private:
@@ -103,6 +115,14 @@ private:
     void look_aside(Slot slot) {
         vehicles_.set(slot, Flag::Looks, true);
         roads_.to_change.add(lane_of(slot));
+    }
+
+    /// Other threads are moving the neighbours, so it judges by where they were before the step.
+    void weigh_overtaking(const Slots& held_up) {
+        LaneJudge judge(step_.layout, roads_, vehicles_.old_odometers, vehicles_.old_speeds);
+        for (const Slot slot : held_up) {
+            if (judge.has_faster_lane(slot)) look_aside(slot);
+        }
     }
 
     void pass_trigger(Slot slot) {

@@ -22,15 +22,26 @@ struct SlotBits {
         }
     }
 
+    uint8_t* bytes_from(size_t bit) {
+        static_assert(std::endian::native == std::endian::little);
+        return reinterpret_cast<uint8_t*>(words.data()) + bit / 8;
+    }
+    SlotBits operator&(SlotBits other) const {
+        for (size_t i = 0; i < words.size(); ++i) other.words[i] &= words[i];
+        return other;
+    }
+
     std::array<uint64_t, Size / kBits> words{};
 };
 
 /// The vehicles of one chunk that the pass has flagged, by why.
 struct Flagged {
+    SlotBits<kFollowChunk> driving;   ///< it is on the road and no wreck; the others count only if so
     SlotBits<kFollowChunk> starting;  ///< it has stood, and moves again
     SlotBits<kFollowChunk> triggered;
     SlotBits<kFollowChunk> asking;
     SlotBits<kFollowChunk> looking;    ///< it has a reason to look at the next lane
+    SlotBits<kFollowChunk> held_up;    ///< by a leader that it might pass
     SlotBits<kFollowChunk> impatient;  ///< it has stood for long
 };
 

@@ -2,6 +2,7 @@
 
 #include "traffic/follow/marks.hpp"
 #include "traffic/junction/junction.hpp"
+#include "traffic/lane_change/overtaking.hpp"
 #include "traffic/lane_change/steering.hpp"
 #include "traffic/state/fetch.hpp"
 
@@ -10,8 +11,6 @@ namespace {
 
 constexpr Boldness kAtEase{1.0F, 2};
 constexpr Boldness kPressed{0.6F, 4};
-/// s: a vehicle is judged by where it will be after this long.
-constexpr float kForesight = 3;
 /// m that one who lets another in leaves beyond its own gap.
 constexpr float kCourtesySlack = 0.5F;
 
@@ -57,7 +56,7 @@ public:
           known_(known) {}
 
     /// Returns whether it has changed.
-    bool run() {
+    bool run(LaneJudge& judge) {
         if (vehicles_.is(slot_, Flag::Evades))
             return try_side(1, Need::Pressing) || try_side(-1, Need::Pressing);
         if (vehicles_.is(slot_, Flag::ClearsWay) && (try_side(-1, Need::InTime) || try_side(1, Need::InTime)))
@@ -67,7 +66,8 @@ public:
                             is_pressed(layout_, vehicles_, slot_) ? Need::Pressing : Need::InTime);
         if (vehicles_.is(slot_, Flag::Stops | Flag::ClearsWay | Flag::Courteous) || !step_.params.overtake)
             return false;
-        return (is_better(1) && try_side(1, Need::None)) || (is_better(-1) && try_side(-1, Need::None));
+        return (judge.is_faster(slot_, 1) && try_side(1, Need::None)) ||
+               (judge.is_faster(slot_, -1) && try_side(-1, Need::None));
     }
 
 private:
@@ -76,30 +76,11 @@ private:
                         vehicles_.gap_while_changing(behind, ahead, own_.curvature));
     }
 
-    bool is_open(int side) const {
-        if ((side > 0 ? own_.inward : own_.outward) == 0) return false;
-        const ClassMask allowed = layout_.lanes[lane_ + side].allowed;
-        return allowed == own_.allowed || (allowed & vehicles_.route(slot_).access()) != 0;
-    }
-
     Surroundings look(int side, float position) const {
         Slot& known = known_[side > 0 ? 1 : 0];
         const Surroundings around = surroundings_at(layout_, roads_, lane_ + side, position, known);
         known = around.leader;
         return around;
-    }
-
-    bool is_better(int side) const {
-        constexpr float kWorthwhile = 12;  // m
-        const float wanted = vehicles_.wanted(slot_, own_.limit);
-        if (!is_open(side) || leader_.slot == kNobody || vehicles_.speeds[leader_.slot] > 0.9F * wanted)
-            return false;
-        const auto prospect = [&](const Neighbour& ahead) {
-            return std::min({ahead.rear + std::min(vehicles_.speeds[ahead.slot], wanted) * kForesight,
-                             position_ + 2 * wanted * kForesight, own_.length + wanted * kForesight});
-        };
-        return prospect(look(side, layout_.abreast(lane_, position_, lane_ + side)).ahead) >=
-               prospect(leader_) + kWorthwhile;
     }
 
     bool suits_route(uint32_t other) const {
@@ -176,7 +157,7 @@ private:
 
     bool try_side(int side, Need need) {
         const bool pressed = need == Need::Pressing;
-        if (!is_open(side)) return false;
+        if (!is_open_beside(layout_, vehicles_, slot_, side)) return false;
         const float run = run_for(side);
         // One who is too close behind its leader to pull out still asks, or the gap fills before it can.
         const bool has_run = run >= kLeastChangeRun;
@@ -278,6 +259,7 @@ void review_courtesy(const Step& step, Vehicles& vehicles, Slot giver) {
 uint32_t attend_lane(const Step& step, Roads& roads, uint32_t lane) {
     Vehicles& vehicles = roads.vehicles;
     std::array<Slot, 2> known{kNobody, kNobody};
+    LaneJudge judge(step.layout, roads, vehicles.odometers, vehicles.speeds);
     uint32_t changed = 0;
     for (Slot next = roads.lanes[lane].first; next != kNobody;) {
         const Slot slot = std::exchange(next, vehicles[next].follower);
@@ -286,7 +268,7 @@ uint32_t attend_lane(const Step& step, Roads& roads, uint32_t lane) {
         if (vehicles.stop_distances[slot] < kLeastGap) link_ahead(step.layout, roads, slot);
         const bool is_free = !vehicles.is(slot, Flag::InJunction | Flag::Changing | Flag::Wreck) &&
                              !vehicles.may(slot, Permit::Reserved);
-        if (is_free && LaneChanger(step, roads, slot, known).run()) ++changed;
+        if (is_free && LaneChanger(step, roads, slot, known).run(judge)) ++changed;
         vehicles.set(slot, Flag::Looks | Flag::Evades, false);
     }
     return changed;

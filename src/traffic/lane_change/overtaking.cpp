@@ -1,0 +1,40 @@
+#include "traffic/lane_change/overtaking.hpp"
+
+namespace throng::driving {
+
+Slot LaneJudge::leader_at(uint32_t lane, float position) {
+    Slot& leader = found_[lane % found_.size()];
+    if (vehicles_[leader].lane != lane) leader = kNobody;
+    while (leader != kNobody && position_of(leader) <= position) leader = vehicles_[leader].leader;
+    Slot next = leader != kNobody ? vehicles_[leader].follower : roads_.lanes[lane].first;
+    while (next != kNobody && position_of(next) > position)
+        leader = std::exchange(next, vehicles_[next].follower);
+    return leader;
+}
+
+bool LaneJudge::is_faster(Slot slot, int side) {
+    constexpr float kForesight = 3;    // s: a leader is judged by where it will be after this long
+    constexpr float kWorthwhile = 12;  // m
+    if (!is_open_beside(layout_, vehicles_, slot, side)) return false;
+    const uint32_t lane = vehicles_[slot].lane;
+    const LaneLayout& own = layout_.lanes[lane];
+    const float wanted = vehicles_.wanted(slot, own.limit);
+    const float position = position_of(slot);
+    const Slot leader = vehicles_.links[Ahead].leaders[slot];
+    const float gap = odometers_[leader] + vehicles_.links[Ahead].offsets[slot] - odometers_[slot];
+    const float needed = position + gap + speeds_[leader] * kForesight + kWorthwhile;
+    const float furthest = std::min(position + wanted * kForesight, own.length) + wanted * kForesight;
+    if (speeds_[leader] > 0.9F * wanted || needed > furthest) return false;
+    const Slot other = leader_at(lane + side, layout_.abreast(lane, position, lane + side));
+    return position_of(other) - vehicles_[other].length + std::min(speeds_[other], wanted) * kForesight >=
+           needed;
+}
+
+bool LaneJudge::has_faster_lane(Slot slot) {
+    const LaneLayout& own = layout_.lanes[vehicles_[slot].lane];
+    // Most have one neighbour, and which it is would be a branch that cannot be guessed.
+    const int side = own.inward != 0 ? 1 : -1;
+    return is_faster(slot, side) || (own.inward * own.outward != 0 && is_faster(slot, -side));
+}
+
+}  // namespace throng::driving
