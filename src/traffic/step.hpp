@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "traffic/incidents/conditions.hpp"
+#include "traffic/net/branchless.hpp"
 #include "traffic/routing/router.hpp"
 #include "traffic/state/roads.hpp"
 
@@ -91,6 +92,8 @@ struct alignas(64) Scratch {
     std::vector<Slot> crossed;
     std::vector<Slot> fetched;
     std::vector<std::pair<float, uint32_t>> ranked_lanes;
+    std::vector<const Reservation*> partings;
+    std::vector<uint8_t> full_roads;  ///< all 0 between uses
     std::vector<Hop> leg;
     std::vector<uint32_t> lanes;
     std::vector<RouteEdge> starts;

@@ -95,7 +95,9 @@ ClassMask access_of(const TrafficParams& params, VehicleKind kind);
 
 /// A new vehicle that is not yet on the road, and has no attributes yet.
 Slot create_vehicle(const Step& step, Demand& demand, Vehicles& vehicles, TripKind trip_kind,
-                    VehicleKind kind, uint32_t type = kNone);
+                    VehicleKind kind);
+/// Says what a blank vehicle is. A type in its timetable overrides `kind`. Safe in parallel.
+void describe_vehicle(const Step& step, Vehicles& vehicles, Slot slot, TripKind trip_kind, VehicleKind kind);
 /// Takes back the last `create_vehicle`, and the id that it gave.
 void uncreate_vehicle(Demand& demand, Vehicles& vehicles);
 /// For one that is not on the road.

@@ -9,7 +9,7 @@
 namespace throng::driving {
 namespace {
 
-constexpr size_t kDepartureChunk = 16;
+constexpr size_t kDepartureChunk = 32;
 constexpr size_t kStartChunk = 64;
 const Departure kAnyhow;
 
@@ -53,75 +53,74 @@ void schedule_repeat(const Step& step, Demand& demand, const DueDeparture& last)
     if (time < departure.end) push_due(demand, {time, last.departure, repeat});
 }
 
-/// What is drawn for a vehicle that is due.
-struct Call {
-    DueDeparture due;
-    uint32_t type = kNone;
-    uint32_t route = kNone;
-    VehicleKind kind = VehicleKind::Car;
-    bool is_pinned = false;
-    bool has_stops = false;
-    Slot slot = kNobody;
-};
-
-void draw_call(const Step& step, Call& call) {
-    const Departure& departure = step.setup.departures[call.due.departure];
-    Random random(step.seed, "departure", call.due.departure, call.due.repeat);
-    call.type = draw_from(departure.types, random);
-    call.route = draw_from(departure.routes, random);
-    call.kind = random_kind(step.params, random);
-    call.has_stops = !departure.stops.empty();
-    call.is_pinned = call.route != kNone || departure.via.size() > 2 || call.has_stops;
-    if (call.route != kNone) fetch_at(call.route, step.setup.routes);
-}
-
-std::vector<Call> take_due(const Step& step, Demand& demand) {
+/// Those that are due, in order.
+std::vector<DueDeparture> take_due(const Step& step, Demand& demand) {
     const double now = step.tick.time + step.tick.dt * kClockTolerance;
-    std::vector<Call> calls;
-    for (; demand.next_single < demand.singles.size() && demand.singles[demand.next_single].time <= now;
-         ++demand.next_single)
-        calls.push_back({demand.singles[demand.next_single]});
-    const auto singles = std::ssize(calls);
+    std::vector<DueDeparture> repeats;
     while (!demand.due.empty() && demand.due.front().time <= now) {
         std::ranges::pop_heap(demand.due, std::greater{});
-        calls.push_back({demand.due.back()});
+        repeats.push_back(demand.due.back());
         demand.due.pop_back();
-        schedule_repeat(step, demand, calls.back().due);
+        schedule_repeat(step, demand, repeats.back());
     }
-    std::ranges::inplace_merge(calls, calls.begin() + singles, {}, &Call::due);
-    return calls;
+    const auto first = demand.singles.begin() + demand.next_single;
+    const auto last =
+        std::find_if(first, demand.singles.end(), [&](const DueDeparture& it) { return it.time > now; });
+    demand.next_single += last - first;
+    std::vector<DueDeparture> due(repeats.size() + (last - first));
+    std::merge(first, last, repeats.begin(), repeats.end(), due.begin());
+    return due;
+}
+
+/// Makes the blank vehicle the one that is due. Returns its place in TrafficSetup::routes, or kNone.
+uint32_t draw_vehicle(const Step& step, const DueDeparture& due, Vehicles& vehicles, Slot slot) {
+    const Departure& departure = step.setup.departures[due.departure];
+    Random random(step.seed, "departure", due.departure, due.repeat);
+    const uint32_t type = draw_from(departure.types, random);
+    const uint32_t route = draw_from(departure.routes, random);
+    fetch_at(route, step.setup.routes);
+    const bool has_stops = !departure.stops.empty();
+    const bool is_pinned = route != kNone || departure.via.size() > 2 || has_stops;
+    vehicles.own_timetable(slot) = {due.departure, due.repeat, type, has_stops ? 0 : kNone};
+    describe_vehicle(step, vehicles, slot, is_pinned ? TripKind::Pinned : TripKind::Trip,
+                     random_kind(step.params, random));
+    vehicles.depart(slot) = due.time;
+    vehicles.set(slot, Flag::HasStops, has_stops);
+    draw_driver(step, {}, vehicles, slot);
+    return route;
+}
+
+/// For at most kDepartureChunk, whose blank vehicles begin at `first`.
+void draw_vehicles(const Step& step, const Navigation& navigation, std::span<const DueDeparture> due,
+                   Vehicles& vehicles, Slot first, Scratch& scratch) {
+    for (const DueDeparture& it : due) fetch_lines<4>(&step.setup.departures[it.departure]);
+    for (const DueDeparture& it : due)
+        fetch_at(0, step.setup.departures[it.departure].types, step.setup.departures[it.departure].routes);
+    std::array<uint32_t, kDepartureChunk> given{};
+    for (size_t i = 0; i < due.size(); ++i) given[i] = draw_vehicle(step, due[i], vehicles, first + i);
+    for (size_t i = 0; i < due.size(); ++i) {
+        Route& route = vehicles.route(first + i);
+        if (given[i] != kNone) {
+            route.borrow(step.setup.routes[given[i]]);
+            fetch_at(0, route.roads());
+        } else {
+            route_through(step, navigation, route, step.setup.departures[due[i].departure].via, scratch);
+        }
+    }
 }
 
 /// Adds those that are due to the waiting vehicles, with their drivers and routes.
 void call_up(const Step& step, Demand& demand, Navigation& navigation, Vehicles& vehicles,
              Scratches& scratches) {
-    std::vector<Call> calls = take_due(step, demand);
-    parallel_each(calls.size(), kStartChunk, [&](size_t i) { draw_call(step, calls[i]); });
-    for (Call& call : calls) {
-        const Slot slot = call.slot = demand.waiting.emplace_back(
-            create_vehicle(step, demand, vehicles, call.is_pinned ? TripKind::Pinned : TripKind::Trip,
-                           call.kind, call.type));
-        vehicles.depart(slot) = call.due.time;
-        vehicles.own_timetable(slot) = {call.due.departure, call.due.repeat, call.type,
-                                        call.has_stops ? 0 : kNone};
-        vehicles.set(slot, Flag::HasStops, call.has_stops);
-        if (call.route == kNone) prepare_router(step.network, navigation);
-    }
-    parallel_chunks(calls.size(), kDepartureChunk, [&](Chunk chunk) {
-        const std::span some = std::span(calls).subspan(chunk.begin, chunk.end - chunk.begin);
-        for (const Call& call : some) {
-            if (call.route != kNone) fetch_at(0, step.setup.routes[call.route]);
-        }
-        for (const Call& call : some) {
-            draw_driver(step, {}, vehicles, call.slot);
-            Route& route = vehicles.route(call.slot);
-            if (call.route != kNone) {
-                route.borrow(step.setup.routes[call.route]);
-            } else {
-                route_through(step, navigation, route, step.setup.departures[call.due.departure].via,
-                              scratches[thread_index()]);
-            }
-        }
+    const std::vector<DueDeparture> due = take_due(step, demand);
+    if (due.empty()) return;
+    prepare_router(step.network, navigation);
+    const Slot first = vehicles.add_blanks(due.size());
+    vehicles.timetables.resize(vehicles.trips.size());
+    for (Slot slot = first; slot < vehicles.used; ++slot) demand.waiting.push_back(slot);
+    parallel_chunks(due.size(), kDepartureChunk, [&](Chunk chunk) {
+        draw_vehicles(step, navigation, std::span(due).subspan(chunk.begin, chunk.end - chunk.begin),
+                      vehicles, first + chunk.begin, scratches[thread_index()]);
     });
 }
 
@@ -208,8 +207,7 @@ void fetch_starts(const Step& step, const Roads& roads, std::span<const Starter>
     }
     for (const Starter& it : starters) {
         for (const uint32_t lane : lanes_of(it)) {
-            const IndexRange movements = layout.lanes[lane].movements;
-            fetch_all(std::span(layout.connectors).subspan(movements.first, movements.count));
+            fetch_lines<2>(layout.connectors.data() + layout.lanes[lane].movements.first);
             fetch_at(layout.lanes[lane].upstream, roads.clusters);
             fetch_body(vehicles, roads.lanes[lane].last);
         }
@@ -239,14 +237,19 @@ std::vector<Start> start_road_by_road(const Step& step, std::span<const Slot> wa
     std::vector<Start> starts(waiting.size(), Start::NoRoom);
     parallel_each(groups.size(), 1, [&](size_t group) {
         Scratch& scratch = scratches[thread_index()];
-        std::vector<uint32_t>& full = scratch.lanes;
-        full.clear();
+        std::vector<uint8_t>& is_full = scratch.full_roads;
+        is_full.resize(step.layout.road_lanes.size());
         fetch_starts(step, roads, groups[group].first(std::min(groups[group].size(), 4 * kStartChunk)));
         for (const Starter& it : groups[group]) {
-            const auto place = std::ranges::lower_bound(full, it.road);
-            if (place != full.end() && *place == it.road) continue;
-            starts[it.turn] = try_departure(step, roads, it.slot, it.road, scratch);
-            if (starts[it.turn] == Start::NoRoom) full.insert(place, it.road);
+            if (it.road == kNone) {
+                starts[it.turn] = Start::NotHere;
+            } else if (is_full[it.road] == 0) {
+                starts[it.turn] = try_departure(step, roads, it.slot, it.road, scratch);
+                is_full[it.road] = one_if(starts[it.turn] == Start::NoRoom);
+            }
+        }
+        for (const Starter& it : groups[group]) {
+            if (it.road != kNone) is_full[it.road] = 0;
         }
     });
     return starts;
@@ -284,18 +287,19 @@ void start_departures(const Step& step, Demand& demand, Navigation& navigation, 
     Vehicles& vehicles = roads.vehicles;
     call_up(step, demand, navigation, vehicles, scratches);
     const std::vector<Start> starts = start_road_by_road(step, demand.waiting, roads, scratches);
+    size_t left = 0;
     for (size_t turn = 0; turn < starts.size(); ++turn) {
-        Slot& slot = demand.waiting[turn];
+        const Slot slot = demand.waiting[turn];
         Start start = starts[turn];
         if (start == Start::NotHere) {
             const uint32_t road = first_road_for(step, vehicles.route(slot), vehicles[slot].length);
             start = try_departure(step, roads, slot, road, scratches.front());
         }
-        if (start == Start::NoRoom) continue;
-        if (start != Start::Started) give_up_departure(step, demand, vehicles, slot);
-        slot = kNobody;
+        if (start > Start::Started) give_up_departure(step, demand, vehicles, slot);
+        demand.waiting[left] = slot;
+        left += one_if(start == Start::NoRoom);
     }
-    std::erase(demand.waiting, kNobody);
+    demand.waiting.resize(left);
 }
 
 }  // namespace throng::driving

@@ -39,15 +39,22 @@ void insert_between(const Step& step, Roads& roads, Slot slot, uint32_t lane, fl
 
 }  // namespace
 
-Slot create_vehicle(const Step& step, Demand& demand, Vehicles& vehicles, TripKind trip_kind,
-                    VehicleKind kind, uint32_t type) {
+void describe_vehicle(const Step& step, Vehicles& vehicles, Slot slot, TripKind trip_kind, VehicleKind kind) {
+    const uint32_t type = vehicles.timetable(slot).type;
     const VehicleType* given = type == kNone ? nullptr : &step.setup.types[type];
     const ClassMask access = given != nullptr ? mask_of(given->vehicle_class) : access_of(step.params, kind);
-    const Slot slot = vehicles.add({.kind = trip_kind, .vehicle_kind = given != nullptr ? given->kind : kind},
-                                   access, step.tick.time);
-    if (given != nullptr) vehicles.own_timetable(slot).type = type;
+    vehicles.trip(slot).kind = trip_kind;
+    vehicles.trip(slot).vehicle_kind = given != nullptr ? given->kind : kind;
+    vehicles.route(slot).set_access(access);
     vehicles.set(slot, Flag::Ends, !is_kept(trip_kind));
     vehicles.set(slot, Flag::RoutedLarge, given != nullptr || (access & kLargeClasses) != 0);
+}
+
+Slot create_vehicle(const Step& step, Demand& demand, Vehicles& vehicles, TripKind trip_kind,
+                    VehicleKind kind) {
+    const Slot slot = vehicles.add_blanks(1);
+    describe_vehicle(step, vehicles, slot, trip_kind, kind);
+    vehicles.depart(slot) = step.tick.time;
     demand.counts.kept += is_kept(trip_kind) ? 1 : 0;
     return slot;
 }

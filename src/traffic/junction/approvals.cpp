@@ -47,11 +47,11 @@ Approvals::Approvals(const Step& step, const Roads& roads, std::vector<Reservati
       connectors_(step.layout.connectors),
       reservations_(reservations),
       slot_(slot),
-      rank_(rank_of(step.params, roads.vehicles, slot)),
+      first_own_(roads.vehicles.may(slot, Permit::Reserved) ? 0 : reservations.size()),
       leg_(leg) {}
 
 Reservation* Approvals::pending_on(uint32_t movement) const {
-    for (Reservation& it : reservations_) {
+    for (Reservation& it : std::span(reservations_).subspan(first_own_)) {
         if (it.slot == slot_ && it.movement == movement && it.is_pending()) return &it;
     }
     return nullptr;
@@ -216,7 +216,7 @@ Refusal Approvals::judge_leg() const {
 Refusal Approvals::lights_within_leg() const {
     // Two lights may never be green together, so in the end it drives up to the second.
     const bool is_lit = connectors_[leg_.front().movement].control == Control::Light;
-    const bool drives_up = is_lit ? rank_ > kWaitForInnerLight : is_overdue();
+    const bool drives_up = is_lit ? rank() > kWaitForInnerLight : is_overdue();
     for (const Hop& hop : std::span(leg_).subspan(1)) {
         if (const Hold barred = barring_of(step_, vehicles_, slot_, hop.movement); barred != Hold::None)
             return {barred};
@@ -260,7 +260,8 @@ Refusal Approvals::room_after_leg() const {
 /// parted.
 Slot Approvals::stranded_ahead() const {
     for (const Reservation& it : reservations_) {
-        if (it.has_room || it.slot == slot_ || !(it.is_pending() || it.parting) || lets_pass(it)) continue;
+        if (either(it.has_room, it.stage == Stage::Requested)) continue;
+        if (it.slot == slot_ || !(it.is_pending() || it.parting) || lets_pass(it)) continue;
         const auto parts = [&](const Hop& hop) {
             return hop.movement != it.movement && connectors_[hop.movement].from == it.from;
         };
@@ -303,11 +304,12 @@ Refusal Approvals::room_at_end() const {
     Slot holder = kNobody;
     Slot senior = kNobody;
     for (const Reservation& other : reservations_) {
-        if (other.slot == slot_ || other.stage == Stage::Entered || (other.room == 0 && !other.passes))
-            continue;
         const uint32_t into = other.to;
+        const bool claims = both(other.stage != Stage::Entered, either(other.room > 0, other.passes));
+        if (!both(claims, either(into == lane, other.stage == Stage::Requested), other.slot != slot_))
+            continue;
         if (other.is_pending()) {
-            if (into != lane || other.passes || goes_on(other) || lets_pass(other)) continue;
+            if (other.passes || goes_on(other) || lets_pass(other)) continue;
             wanted += other.room + vehicles_.extra_behind(other.slot, curvature);
             holder = other.slot;
         } else if (std::ranges::any_of(
@@ -326,21 +328,21 @@ Refusal Approvals::room_at_end() const {
 }
 
 bool Approvals::defers_to(const Reservation& request) const {
-    return rank_of(step_.params, vehicles_, request.slot) > rank_ &&
+    return rank_of(step_.params, vehicles_, request.slot) > rank() &&
            vehicles_.can_stop_within(slot_, distance_to(leg_.front()), 2 * kAmberDeceleration);
 }
 
-/// Whether `other` shuts the vehicle out of `movement`, for which it `is_reserved` or not.
+/// Whether `other`, which is of another movement, shuts the vehicle out of `movement`, for which it
+/// `is_reserved` or not.
 bool Approvals::is_in_way(const Reservation& other, uint32_t movement, bool is_reserved) const {
     constexpr float kMergedRun =
         4;  // m before the end of two merging connectors from which they are one lane
     const Connector& own = connectors_[movement];
-    if (other.movement == movement || (other.stage == Stage::Reserved && lets_pass(other))) return false;
+    if (lets_pass(other) && other.stage == Stage::Reserved) return false;
     // A lane takes its vehicles in the order in which they cross their lines, so merges are always one by
     // one.
     const bool merges = own.to == other.to;
     if (merges && other.stage != Stage::Entered) return !is_reserved || other.stage == Stage::Granted;
-    if (!step_.layout.may_shut_out(movement, other.movement)) return false;
     const Conflict* conflict = step_.layout.conflict_between(movement, other.movement);
     if (conflict == nullptr || !shuts_out(*conflict)) return false;
     const Connector& theirs = connectors_[other.movement];
@@ -364,20 +366,24 @@ bool Approvals::is_in_way(const Reservation& other, uint32_t movement, bool is_r
 
 Refusal Approvals::crossing_traffic(const Hop& hop, bool is_reserved) const {
     if (has_walkers(step_, hop.movement)) return {Hold::Walkers};
+    const Connector& own = connectors_[hop.movement];
     Slot senior = kNobody;
     for (const Reservation& other : reservations_) {
         const bool is_request = other.stage == Stage::Requested;
-        if (other.slot == slot_ || (is_request && (!other.keeps_way || is_reserved))) continue;
-        if (!is_in_way(other, hop.movement, is_reserved)) continue;
+        const bool counts =
+            both(other.slot != slot_, either(!is_request, both(other.keeps_way, !is_reserved)));
+        const bool meets =
+            both(other.movement != hop.movement,
+                 either(other.to == own.to, step_.layout.may_shut_out(hop.movement, other.movement)));
+        if (!both(counts, meets) || !is_in_way(other, hop.movement, is_reserved)) continue;
         if (vehicles_.is(other.slot, Flag::Wreck) && !is_request) return {Hold::Accident, other.slot};
         if (!is_request) return until_passed(vehicles_, other.slot, -other.front(vehicles_));
         if (defers_to(other)) senior = other.slot;
     }
     if (senior != kNobody) return {Hold::Courtesy, senior};
     // Right of way was weighed when the leg was reserved, unless the vehicle has had to stop since.
-    const Control control = connectors_[hop.movement].control;
-    const bool is_weighed = is_reserved && control != Control::StopSign && control != Control::Light;
-    if (is_weighed || outranks_priority(hop.movement) || !gives_way(step_, hop.movement)) return {};
+    const bool is_weighed = is_reserved && own.control != Control::StopSign && own.control != Control::Light;
+    if (is_weighed || !gives_way(step_, hop.movement) || outranks_priority(hop.movement)) return {};
     return yield_to_priority(step_, roads_, slot_, hop, is_reserved);
 }
 

@@ -66,10 +66,11 @@ public:
 
 private:
     float distance_to(const Hop& hop) const { return hop.line - vehicles_.odometers[slot_]; }
-    bool is_overdue() const { return rank_ >= step_.params.patience; }
+    float rank() const { return rank_of(step_.params, vehicles_, slot_); }
+    bool is_overdue() const { return rank() >= step_.params.patience; }
     /// At a light, part of a long wait was spent at red, and so says nothing of the gaps.
     bool outranks_priority(uint32_t movement) const {
-        return rank_ >= step_.params.patience * (connectors_[movement].control == Control::Light ? 1.5F : 1);
+        return rank() >= step_.params.patience * (connectors_[movement].control == Control::Light ? 1.5F : 1);
     }
     bool lets_pass(const Reservation& other) const {
         return other.waits_for == slot_ && vehicles_.stands(other.slot);
@@ -102,7 +103,7 @@ private:
     const SlotColumn<Connector>& connectors_;
     std::vector<Reservation>& reservations_;
     Slot slot_;
-    float rank_;
+    size_t first_own_;  ///< it has no reservation before this place in the list
     std::vector<Hop>& leg_;
 };
 

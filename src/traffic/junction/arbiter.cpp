@@ -67,7 +67,7 @@ public:
 
 private:
     bool is_held_short_of_line() const {
-        return vehicles_.stands(slot_) && (vehicles_.statuses[slot_] & Status::by_link(Ahead)) != 0;
+        return both(vehicles_.stands(slot_), (vehicles_.statuses[slot_] & Status::by_link(Ahead)) != 0);
     }
     /// One who cannot get to the line must not keep the junction from others.
     bool is_stalled() const {
@@ -77,8 +77,9 @@ private:
     }
     bool is_due() const {
         const bool follows_on =
-            vehicles_.may(vehicle_.leader, Permit::Cleared) && vehicles_.stood[slot_] < kStallSeconds;
-        return vehicles_.stop_marks[slot_] - odometer_ <= sight_ && (follows_on || !is_held_short_of_line());
+            both(vehicles_.may(vehicle_.leader, Permit::Cleared), vehicles_.stood[slot_] < kStallSeconds);
+        return both(vehicles_.stop_marks[slot_] - odometer_ <= sight_,
+                    either(follows_on, !is_held_short_of_line()));
     }
 
     /// Where the lane fans out into several of the next road, the emptiest of those that suit the route.
@@ -227,49 +228,62 @@ public:
 
     /// A review asks again for all who have a reservation or a request, and not only for those who call.
     void run(std::span<const uint32_t> called, bool reviews) {
-        // What a vehicle is let do on a short lane decides what those before that lane may ask for.
-        reviews = reviews || std::ranges::any_of(called, [&](uint32_t lane) {
-                      return step_.layout.lanes[lane].inside_cluster;
-                  });
-        if (!reviews && called.size() == 1) {
-            serve(called.front(), false);
-            return;
-        }
-        scratch_.ranked_lanes.clear();
-        for (const uint32_t lane : called) list_lane(lane);
         for (const Reservation& it : reservations_) {
-            if (reviews && it.stage != Reservation::Stage::Entered) list_lane(vehicles_[it.slot].lane);
+            requesters_ |= bit_for(it.slot, it.stage == Reservation::Stage::Requested);
+            asked_lanes_ |= bit_for(it.from, it.stage != Reservation::Stage::Entered);
         }
-        std::ranges::sort(scratch_.ranked_lanes);
-        for (const auto& [minus_rank, lane] : scratch_.ranked_lanes) serve(lane, reviews);
+        auto& ranked = scratch_.ranked_lanes;
+        ranked.clear();
+        for (const uint32_t lane : called) {
+            // What a vehicle is let do on a short lane decides what those before that lane may ask for.
+            reviews = either(reviews, step_.layout.lanes[lane].inside_cluster);
+            list_lane(lane);
+        }
+        if (both(reviews, asked_lanes_ != 0)) list_holders();
+        for (const auto& [minus_rank, lane] : ranked) serve(lane, reviews);
     }
 
 private:
+    static uint64_t bit_for(uint32_t number, bool is_set = true) {
+        return uint64_t{one_if(is_set)} << (number % 64);
+    }
+
+    /// In order of rank.
     void list_lane(uint32_t lane) {
-        auto& listed = scratch_.ranked_lanes;
-        if (std::ranges::any_of(listed, [&](const auto& entry) { return entry.second == lane; })) return;
-        listed.emplace_back(-rank_of(step_.params, vehicles_, roads_.lanes[lane].first), lane);
+        auto& ranked = scratch_.ranked_lanes;
+        ranked.emplace_back(-rank_of(step_.params, vehicles_, roads_.lanes[lane].first), lane);
+        for (auto it = ranked.end() - 1; it != ranked.begin() && *it < it[-1]; --it) std::swap(*it, it[-1]);
+    }
+
+    void list_holders() {
+        for (const Reservation& it : reservations_) {
+            const uint32_t lane = vehicles_[it.slot].lane;
+            const auto is_listed = [&](const auto& entry) { return entry.second == lane; };
+            if (it.stage != Reservation::Stage::Entered &&
+                std::ranges::none_of(scratch_.ranked_lanes, is_listed))
+                list_lane(lane);
+        }
     }
 
     void serve(uint32_t lane, bool reviews) {
         Slot slot = roads_.lanes[lane].first;
         for (; slot != kNobody; slot = vehicles_[slot].follower) {
             const bool is_settled =
-                vehicles_.may(slot, Permit::Cleared) && !vehicles_.may(slot, Permit::Calls) && !reviews;
+                both(vehicles_.may(slot, Permit::Cleared), !vehicles_.may(slot, Permit::Calls), !reviews);
             if (is_settled) continue;
-            drop_request(slot);
+            if ((requesters_ & bit_for(slot)) != 0) drop_request(slot);
             if (vehicles_.is(slot, Flag::Leaves)) continue;
             LookAhead look(step_, roads_, reservations_, slot, scratch_);
             const bool is_cleared = look.run();
             if (look.is_contested()) roads_.to_arbitrate.add_cluster(step_.layout, cluster_);
             if (!is_cleared) break;
         }
-        withdraw_behind(lane, slot);
+        if ((asked_lanes_ & bit_for(lane)) != 0) withdraw_behind(lane, slot);
     }
 
     void drop_request(Slot slot) {
         std::erase_if(reservations_, [&](const Reservation& it) {
-            return it.slot == slot && it.stage == Reservation::Stage::Requested;
+            return both(it.slot == slot, it.stage == Reservation::Stage::Requested);
         });
     }
 
@@ -278,7 +292,8 @@ private:
     void withdraw_behind(uint32_t lane, Slot waiting) {
         for (size_t i = 0; i < reservations_.size(); ++i) {
             const Reservation it = reservations_[i];
-            if (it.stage == Reservation::Stage::Entered || it.from != lane) continue;
+            if (either(it.stage == Reservation::Stage::Entered, it.from != lane, it.slot == waiting))
+                continue;
             const Vehicle& holder = vehicles_[it.slot];
             const bool is_behind = holder.lane == lane && waiting != kNobody &&
                                    vehicles_.position(it.slot) < vehicles_.position(waiting);
@@ -298,6 +313,10 @@ private:
     uint32_t cluster_;
     std::vector<Reservation>& reservations_;
     Scratch& scratch_;
+    // A bit, modulo 64, for each slot with a request and each lane with one or a reservation. They spare
+    // searches.
+    uint64_t requesters_ = 0;
+    uint64_t asked_lanes_ = 0;
 };
 
 }  // namespace
@@ -330,7 +349,7 @@ void arbitrate(const Step& step, Roads& roads, Scratches& scratches) {
         },
         [&](uint32_t /*lane*/, Slot slot) {
             if (slot == kNobody || roads.lanes[lane_beyond(slot)].shadows == 0) return;
-            fetch_all<LaneChange>(roads.clusters[layout.lanes[lane_beyond(slot)].cluster].changes);
+            fetch_lines<2>(roads.clusters[layout.lanes[lane_beyond(slot)].cluster].changes.data());
         });
 }
 

@@ -20,48 +20,48 @@ float parting_margin(const Layout& layout, uint32_t movement, uint32_t other) {
                : conflict->here.end - kCaution * std::min(conflict->here.end, conflict->there.end);
 }
 
-/// Of the vehicles that have left the lane, the rearmost that has not parted from its other ways.
-void renew_tail(const Step& step, Roads& roads, std::span<const Reservation> reservations, uint32_t index) {
+/// The reservations of those who have not parted from the other ways out of their lanes.
+using Partings = std::span<const Reservation* const>;
+
+/// Of those that have left the lane, the rearmost.
+void renew_tail(const Step& step, Roads& roads, Partings partings, uint32_t index) {
     LaneState& lane = roads.lanes[index];
-    lane.tail = kNobody;
-    lane.tail_line = 0;
-    float rearmost = kFar;
-    for (const Reservation& it : reservations) {
-        if (!it.parting || it.from != index) continue;
-        const float rear = it.rear(roads.vehicles);
-        if (rear >= rearmost) continue;
-        rearmost = rear;
-        lane.tail = it.slot;
-        lane.tail_line = it.line;
+    static constexpr Reservation kNoTail;
+    const Reservation* tail = &kNoTail;
+    float rearmost = kNowhere;
+    for (const Reservation* it : partings) {
+        const float rear = it->rear(roads.vehicles) + 2 * kNowhere * one_if(it->from != index);
+        tail = rear < rearmost ? it : tail;
+        rearmost = std::min(rear, rearmost);
     }
+    lane.tail = tail->slot;
+    lane.tail_line = tail->line;
     if (lane.first != kNobody) {
         link_ahead(step.layout, roads, lane.first);
     }
 }
 
 /// Two that have left one lane for different ones still follow each other until their ways have parted.
-void link_parting(const Step& step, Roads& roads, uint32_t cluster) {
-    Vehicles& vehicles = roads.vehicles;
-    const std::vector<Reservation>& reservations = roads.clusters[cluster].reservations;
-    for (const Reservation& it : reservations) {
-        if (it.parting && vehicles.links[Beside].leaders[it.slot] != kNobody)
-            vehicles.unlink(it.slot, Beside);
+void link_parting(const Layout& layout, Vehicles& vehicles, const Reservation& behind,
+                  const Reservation& ahead) {
+    const float front = behind.front(vehicles);
+    if (ahead.slot == behind.slot || ahead.front(vehicles) <= front) return;
+    const float gap = ahead.rear(vehicles) - front - parting_margin(layout, ahead.movement, behind.movement);
+    if (gap >= vehicles.gap(behind.slot, Beside)) return;
+    const uint8_t curvature =
+        std::max(layout.connectors[ahead.movement].curvature, layout.connectors[behind.movement].curvature);
+    vehicles.link(behind.slot, Beside, ahead.slot, gap,
+                  std::max(kLeastGap, vehicles.gap_on_curve(behind.slot, ahead.slot, curvature)));
+}
+
+void link_partings(const Layout& layout, Vehicles& vehicles, Partings partings) {
+    for (const Reservation* it : partings) {
+        if (vehicles.links[Beside].leaders[it->slot] != kNobody) vehicles.unlink(it->slot, Beside);
     }
-    for (const Reservation& behind : reservations) {
-        if (!behind.parting) continue;
-        const uint32_t from = behind.from;
-        const float front = behind.front(vehicles);
-        for (const Reservation& ahead : reservations) {
-            if (!ahead.parting || ahead.movement == behind.movement || ahead.slot == behind.slot) continue;
-            if (ahead.from != from) continue;
-            if (ahead.front(vehicles) <= front) continue;
-            const float gap =
-                ahead.rear(vehicles) - front - parting_margin(step.layout, ahead.movement, behind.movement);
-            if (gap >= vehicles.gap(behind.slot, Beside)) continue;
-            const uint8_t curvature = std::max(step.layout.connectors[ahead.movement].curvature,
-                                               step.layout.connectors[behind.movement].curvature);
-            vehicles.link(behind.slot, Beside, ahead.slot, gap,
-                          std::max(kLeastGap, vehicles.gap_on_curve(behind.slot, ahead.slot, curvature)));
+    for (const Reservation* behind : partings) {
+        for (const Reservation* ahead : partings) {
+            if (both(ahead->from == behind->from, ahead->movement != behind->movement))
+                link_parting(layout, vehicles, *behind, *ahead);
         }
     }
 }
@@ -79,18 +79,22 @@ public:
           scratch_(scratch) {}
 
     void run(std::span<const uint32_t> lanes) {
-        scratch_.lanes.clear();
+        // Each reservation touches its lane at most twice.
+        if (scratch_.lanes.size() < 2 * reservations_.size()) scratch_.lanes.resize(2 * reservations_.size());
+        if (scratch_.partings.size() < reservations_.size()) scratch_.partings.resize(reservations_.size());
         for (const uint32_t lane : lanes) {
             const Slot first = roads_.lanes[lane].first;
             if (first == kNobody || vehicles_.position(first) <= layout_.lanes[lane].length) continue;
-            if (Reservation* grant = grant_from(first, lane)) carry(first, grant);
+            Reservation* const pending = pending_from(first, lane);
+            if (is_grant(pending)) carry(first, pending);
         }
-        release_cleared();
-        for (const uint32_t lane : scratch_.lanes) renew_tail(step_, roads_, reservations_, lane);
-        link_parting(step_, roads_, cluster_);
-        // Those who look across a short lane may now find other leaders.
-        const auto is_short = [&](uint32_t lane) { return layout_.lanes[lane].inside_cluster; };
-        if (std::ranges::any_of(scratch_.lanes, is_short)) roads_.to_arbitrate.add_cluster(layout_, cluster_);
+        const Partings partings = release_cleared();
+        link_partings(layout_, vehicles_, partings);
+        for (const uint32_t lane : std::span(scratch_.lanes).first(touched_)) {
+            renew_tail(step_, roads_, partings, lane);
+            // Those who look across a short lane may now find other leaders.
+            if (layout_.lanes[lane].inside_cluster) roads_.to_arbitrate.add_cluster(layout_, cluster_);
+        }
     }
 
 private:
@@ -100,23 +104,18 @@ private:
         }
         return nullptr;
     }
-    Reservation* grant_from(Slot slot, uint32_t lane) const {
-        Reservation* pending = pending_from(slot, lane);
-        return pending != nullptr && pending->stage == Reservation::Stage::Granted ? pending : nullptr;
-    }
-    void touch(uint32_t lane) {
-        if (std::ranges::find(scratch_.lanes, lane) == scratch_.lanes.end()) scratch_.lanes.push_back(lane);
+    static bool is_grant(const Reservation* it) {
+        return it != nullptr && it->stage == Reservation::Stage::Granted;
     }
 
-    void carry(Slot slot, Reservation* grant) {
+    void carry(Slot slot, Reservation* next) {
         Vehicle& vehicle = vehicles_[slot];
         leave_lane(roads_, slot);
         do {
-            enter(slot, *grant);
-            grant = grant_from(slot, vehicle.lane);
-        } while (grant != nullptr && vehicles_.position(slot) > layout_.lanes[vehicle.lane].length);
+            enter(slot, *next);
+            next = layout_.lanes[vehicle.lane].inside_cluster ? pending_from(slot, vehicle.lane) : nullptr;
+        } while (is_grant(next) && vehicles_.position(slot) > layout_.lanes[vehicle.lane].length);
 
-        const Reservation* next = pending_from(slot, vehicle.lane);
         const Connector& via = layout_.connectors[vehicle.via];
         const float rear = vehicles_.rear(slot) + via.length - kSurelyPast;
         vehicles_.set(slot, Flag::Changing | Flag::Courteous | Flag::MovesUp | Flag::Evades | Flag::Looks,
@@ -127,7 +126,7 @@ private:
         vehicles_.statuses[slot] &= ~Status::HadRoom;
         vehicles_.permits[slot] &= ~(Permit::Reserved | Permit::Cleared | Permit::HasRoom);
         vehicles_.permits[slot] |=
-            (next != nullptr ? Permit::Reserved : 0) | (grant != nullptr ? Permit::Cleared : 0);
+            (next != nullptr ? Permit::Reserved : 0) | (is_grant(next) ? Permit::Cleared : 0);
         vehicle.movement = next != nullptr ? next->movement : kNone;
         choose_way_on(step_, navigation_, vehicles_, slot, scratch_);
         renew_speeds(step_, roads_, slot);
@@ -147,7 +146,7 @@ private:
         grant.stage = Reservation::Stage::Entered;
         grant.parting = true;
         grant.line = vehicle.origin + from.length;
-        touch(connector.from);
+        scratch_.lanes[touched_++] = connector.from;
 
         TripInfo& trip = vehicles_.trip(slot);
         trip.distance += from.length + connector.length;
@@ -161,21 +160,26 @@ private:
         if (vehicle.unsettled > 0 && !layout_.lanes[connector.to].inside_cluster) --vehicle.unsettled;
     }
 
-    void release_cleared() {
-        size_t kept = 0;
-        for (Reservation& it : reservations_) {
-            if (it.stage == Reservation::Stage::Entered) {
-                const Connector& connector = layout_.connectors[it.movement];
-                const float rear = it.rear(vehicles_);
-                if (it.parting && rear >= connector.parts_at) {
-                    it.parting = false;
-                    touch(connector.from);
-                }
-                if (rear >= connector.length) continue;
-            }
-            reservations_[kept++] = it;
+    /// Returns those that are left and parting. What each reservation is cannot be guessed, so it takes no
+    /// branch.
+    Partings release_cleared() {
+        Reservation* kept = reservations_.data();
+        size_t partings = 0;
+        for (const Reservation& it : reservations_) {
+            const Connector& connector = layout_.connectors[it.movement];
+            const float rear = it.rear(vehicles_);
+            const bool stays = either(it.stage != Reservation::Stage::Entered, rear < connector.length);
+            const bool parting = both(it.parting, rear < connector.parts_at);
+            scratch_.lanes[touched_] = it.from;
+            touched_ += one_if(it.parting != parting);
+            *kept = it;
+            kept->parting = parting;
+            scratch_.partings[partings] = kept;
+            partings += one_if(parting) & one_if(stays);
+            kept += one_if(stays);
         }
-        reservations_.resize(kept);
+        reservations_.erase(reservations_.begin() + (kept - reservations_.data()), reservations_.end());
+        return {scratch_.partings.data(), partings};
     }
 
     const Step& step_;
@@ -186,6 +190,7 @@ private:
     uint32_t cluster_;
     std::vector<Reservation>& reservations_;
     Scratch& scratch_;
+    size_t touched_ = 0;  ///< of Scratch::lanes: those whose tails have changed
 };
 
 /// The vehicle becomes the last of its lane, and so the leader of all who have been let toward that.
@@ -201,7 +206,7 @@ void arrive(const Step& step, Roads& roads, Slot slot) {
         return;
     }
     for (const Reservation& it : roads.clusters[layout.upstream].reservations) {
-        if (it.to != lane || it.stage != Reservation::Stage::Granted) continue;
+        if (either(it.to != lane, it.stage != Reservation::Stage::Granted)) continue;
         const Connector& connector = step.layout.connectors[it.movement];
         if (step.layout.lanes[connector.from].inside_cluster) continue;  // it is reviewed
         const float gap = it.line + connector.length + vehicles.rear(slot) - vehicles.odometers[it.slot];
@@ -238,7 +243,7 @@ void cross_junctions(const Step& step, const Navigation& navigation, Roads& road
         [&](uint32_t /*lane*/, Slot slot) {
             if (slot == kNobody) return;
             const IndexRange movements = layout.lanes[lane_beyond(slot)].movements;
-            fetch_all(std::span(layout.connectors).subspan(movements.first, movements.count));
+            fetch_lines<2>(layout.connectors.data() + movements.first);
             fetch_body(vehicles, roads.lanes[lane_beyond(slot)].last);
         });
     size_t crossed = 0;
@@ -255,9 +260,13 @@ void cross_junctions(const Step& step, const Navigation& navigation, Roads& road
 }
 
 void renew_tails(const Step& step, Roads& roads, uint32_t cluster) {
+    std::vector<const Reservation*> partings;
+    for (const Reservation& it : roads.clusters[cluster].reservations) {
+        if (it.parting) partings.push_back(&it);
+    }
     for (const Approach& approach : step.layout.approaches_of(cluster))
-        renew_tail(step, roads, roads.clusters[cluster].reservations, approach.lane);
-    link_parting(step, roads, cluster);
+        renew_tail(step, roads, partings, approach.lane);
+    link_partings(step.layout, roads.vehicles, partings);
 }
 
 void vacate_junctions(const Step& step, Roads& roads, Slot slot) {

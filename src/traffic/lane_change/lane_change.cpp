@@ -347,13 +347,12 @@ void change_lanes(const Step& step, Roads& roads, Scratches& scratches) {
         roads.to_change, layout, roads, scratches,
         [&](const Agenda::Item& item, Scratch& scratch) { attend_cluster(step, roads, item, scratch); },
         [&](uint32_t lane, Slot slot) {
-            fetch_all<LaneChange>(roads.clusters[layout.lanes[lane].cluster].changes);
+            fetch_lines<2>(roads.clusters[layout.lanes[lane].cluster].changes.data());
             fetch_at(layout.lanes[lane].upstream, roads.clusters);
             fetch_at(layout.lanes[lane].road, layout.road_lanes);
             fetch_at(lane + (layout.lanes[lane].inward != 0 ? 1 : -1), layout.lanes, roads.lanes);
             // Since the last sort, most of a lane's vehicles lie side by side.
-            fetch_all(
-                std::span(&vehicles[slot], std::min({roads.lanes[lane].count, 8U, vehicles.used - slot})));
+            fetch_lines<5>(&vehicles[slot]);
             fetch_body(vehicles, roads.lanes[lane].last);
         },
         [&](uint32_t lane, Slot& slot) {
@@ -362,7 +361,7 @@ void change_lanes(const Step& step, Roads& roads, Scratches& scratches) {
                 for (const Slot end : {roads.lanes[each].first, roads.lanes[each].last})
                     fetch_body(vehicles, end);
             }
-            fetch_all<Reservation>(roads.clusters[layout.lanes[lane].upstream].reservations);
+            fetch_lines<2>(roads.clusters[layout.lanes[lane].upstream].reservations.data());
             if (slot == kNobody) return;
             fetch_driver(vehicles, slot);
             fetch_at(vehicles[slot].trip, vehicles.routes);

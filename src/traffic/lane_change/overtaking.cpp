@@ -33,7 +33,7 @@ bool LaneJudge::is_faster(Slot slot, int side) {
 bool LaneJudge::has_faster_lane(Slot slot) {
     const LaneLayout& own = layout_.lanes[vehicles_[slot].lane];
     // Most have one neighbour, and which it is would be a branch that cannot be guessed.
-    const int side = own.inward != 0 ? 1 : -1;
+    const int side = 2 * static_cast<int>(one_if(own.inward != 0)) - 1;
     return is_faster(slot, side) || (own.inward * own.outward != 0 && is_faster(slot, -side));
 }
 

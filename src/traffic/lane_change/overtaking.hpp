@@ -9,7 +9,7 @@ namespace throng::driving {
 inline bool is_open_beside(const Layout& layout, const Vehicles& vehicles, Slot slot, int side) {
     const uint32_t lane = vehicles[slot].lane;
     const LaneLayout& own = layout.lanes[lane];
-    if ((side > 0 ? own.inward : own.outward) == 0) return false;
+    if (std::array{own.outward, own.inward}[one_if(side > 0)] == 0) return false;
     const ClassMask allowed = layout.lanes[lane + side].allowed;
     return allowed == own.allowed || (allowed & vehicles.route(slot).access()) != 0;
 }

@@ -12,15 +12,18 @@ using LaneCosts = std::array<float, kMostLanes>;
 Steering best_exit(const Layout& layout, uint32_t lane, uint32_t road, ClassMask access,
                    const LaneCosts* onward) {
     constexpr float kCostPerMetre = 1e-3F;
-    Steering best{.cost = kFar};
+    uint32_t best = kNone;
+    float least = kFar;
     for (const uint32_t movement : layout.lanes[lane].movements) {
         const Connector& connector = layout.connectors[movement];
-        if (connector.to_road != road || (connector.allowed & access) == 0) continue;
-        const float cost = connector.length * kCostPerMetre +
-                           (onward != nullptr ? (*onward)[connector.to - layout.road_lanes[road].first] : 0);
-        if (cost < best.cost) best = {movement, 0, cost};
+        const bool leads_on = both(connector.to_road == road, (connector.allowed & access) != 0);
+        float cost = connector.length * kCostPerMetre + std::array{kFar, 0.0F}[one_if(leads_on)];
+        if (both(onward != nullptr, leads_on))
+            cost += (*onward)[connector.to - layout.road_lanes[road].first];
+        best = cost < least ? movement : best;
+        least = std::min(least, cost);
     }
-    return best;
+    return {best, 0, least};
 }
 
 /// The costs of entering the road at `index` of the route, in `costs`; null if any lane will do.

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "core/parallel.hpp"
+#include "traffic/net/branchless.hpp"
 
 namespace throng::driving {
 
@@ -34,7 +35,7 @@ void Agenda::visit_between(const Layout& layout, uint32_t begin, uint32_t end, V
     thread_local std::vector<Approach> listed;
     listed.resize(std::max<size_t>(listed.size(), end - begin));
     lanes.resize(std::max<size_t>(lanes.size(), end - begin));
-    items.clear();
+    items.resize(std::max<size_t>(items.size(), end - begin));
     // No branch of this loop waits for an approach, so their cache misses overlap.
     Approach* last = listed.data();
     for (uint32_t word = begin / kBits; word * kBits < end; ++word) {
@@ -45,14 +46,17 @@ void Agenda::visit_between(const Layout& layout, uint32_t begin, uint32_t end, V
             *last++ = layout.approaches[word * kBits + std::countr_zero(bits)];
     }
     uint32_t* next = lanes.data();
+    size_t count = 0;
+    uint32_t before = kNone;
     for (const Approach& approach : std::span(listed.data(), last)) {
-        if (items.empty() || items.back().cluster != approach.cluster)
-            items.push_back({approach.cluster, approach.lane == kNone, {next, next}});
+        // It overwrites the item after the last, which counts only if the cluster is a new one.
+        items[count] = {approach.cluster, approach.lane == kNone, {next, next}};
+        count += one_if(approach.cluster != std::exchange(before, approach.cluster));
         *next = approach.lane;
-        next += approach.lane != kNone ? 1 : 0;
-        items.back().lanes = {items.back().lanes.data(), next};
+        next += one_if(approach.lane != kNone);
+        items[count - 1].lanes = {items[count - 1].lanes.data(), next};
     }
-    visit(items, thread_index());
+    visit(std::span(items).first(count), thread_index());
 }
 
 }  // namespace throng::driving

@@ -40,7 +40,7 @@ private:
     void set(uint32_t approach) {
         const std::atomic_ref word(words_[approach / kBits]);
         const uint64_t bit = uint64_t{1} << (approach % kBits);
-        if ((word.load(std::memory_order_relaxed) & bit) == 0) word.fetch_or(bit, std::memory_order_relaxed);
+        word.fetch_or(bit, std::memory_order_relaxed);
     }
     void visit_between(const Layout& layout, uint32_t begin, uint32_t end, Visit visit) const;
 

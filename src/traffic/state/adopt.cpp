@@ -104,18 +104,19 @@ void adopt_settings(const SavedTraffic& saved, State& state) {
 }
 
 Slot adopt_trip(const SavedVehicle& it, Vehicles& vehicles) {
-    const Slot slot =
-        vehicles.add({.depart_lane = it.depart_lane,
-                      .distance = it.distance,
-                      .ideal_seconds = it.ideal_seconds,
-                      .waiting = it.waiting,
-
-                      .reroutes = static_cast<uint8_t>(std::min<uint32_t>(it.reroutes, UINT8_MAX)),
-                      .kind = it.trip_kind,
-                      .vehicle_kind = it.kind},
-                     it.access, it.depart);
+    const Slot slot = vehicles.add_blanks(1);
     vehicles.slot_of.pop_back();
-    vehicles.slot_of[vehicles.trip(slot).id = it.id] = slot;
+    vehicles.slot_of[it.id] = slot;
+    vehicles.trip(slot) = {.id = it.id,
+                           .depart_lane = it.depart_lane,
+                           .distance = it.distance,
+                           .ideal_seconds = it.ideal_seconds,
+                           .waiting = it.waiting,
+                           .reroutes = static_cast<uint8_t>(std::min<uint32_t>(it.reroutes, UINT8_MAX)),
+                           .kind = it.trip_kind,
+                           .vehicle_kind = it.kind};
+    vehicles.depart(slot) = it.depart;
+    vehicles.route(slot).set_access(it.access);
     vehicles.route(slot).assign(it.route);
     vehicles.route(slot).index = it.index;
     if (!is_kept(it.trip_kind))

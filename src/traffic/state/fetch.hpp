@@ -42,12 +42,11 @@ inline void fetch_link(const Vehicles& vehicles, Slot slot, LinkKind kind) {
     fetch_at(slot, vehicles.links[kind].leaders, vehicles.links[kind].offsets);
 }
 
-template <class Item>
-void fetch_all(std::span<const Item> items) {
+/// The start of a list. To fetch just as much as there is would take a branch that cannot be guessed.
+template <size_t Lines>
+void fetch_lines(const void* first) {
     constexpr size_t kLine = 64;
-    const auto first = reinterpret_cast<uintptr_t>(items.data());
-    for (uintptr_t line = first / kLine * kLine; line < first + items.size_bytes(); line += kLine)
-        fetch_line(line);
+    for (size_t line = 0; line < Lines; ++line) fetch_line(reinterpret_cast<uintptr_t>(first) + line * kLine);
 }
 
 /// Calls `visit(item, scratch)` for each item of the agenda. Before that it fetches each lane and its first
@@ -68,7 +67,7 @@ void work_off(Agenda& agenda, const Layout& layout, const Roads& roads, Scratche
             for (const uint32_t lane : lanes)
                 fetch_body(roads.vehicles, slots.emplace_back(roads.lanes[lane].first));
             for (const Agenda::Item& item : batch)
-                fetch_all<Reservation>(roads.clusters[item.cluster].reservations);
+                fetch_lines<3>(roads.clusters[item.cluster].reservations.data());
             const auto fetch_each = [&](const auto& fetch) {
                 for (size_t i = 0; i < lanes.size(); ++i) fetch(lanes[i], slots[i]);
             };

@@ -49,23 +49,21 @@ void Vehicles::reserve(size_t more, bool with_timetables) {
     if (with_timetables) prepare(timetables, slots);
 }
 
-Slot Vehicles::add(const TripInfo& trip, ClassMask access, double depart) {
-    const Slot slot = used++;
+Slot Vehicles::add_blanks(size_t count) {
+    const Slot first = std::exchange(used, used + count);
     fit_columns();
-    if (free_trips.empty()) {
-        free_trips.push_back(trips.size());
-        trips.emplace_back();
-        routes.emplace_back();
-        departs.emplace_back();
+    size_t fresh = trips.size();
+    const size_t records_needed = fresh + count - std::min(count, free_trips.size());
+    trips.resize(records_needed);
+    routes.resize(records_needed);
+    departs.resize(records_needed);
+    for (Slot slot = first; slot < used; ++slot) {
+        const uint32_t index = records[slot].trip = free_trips.empty() ? fresh++ : free_trips.back();
+        if (!free_trips.empty()) free_trips.pop_back();
+        trips[index].id = slot_of.size();
+        slot_of.push_back(slot);
     }
-    const uint32_t index = records[slot].trip = free_trips.back();
-    free_trips.pop_back();
-    trips[index] = trip;
-    departs[index] = depart;
-    trips[index].id = slot_of.size();
-    routes[index].set_access(access);
-    slot_of.push_back(slot);
-    return slot;
+    return first;
 }
 
 void Vehicles::drop_last() {

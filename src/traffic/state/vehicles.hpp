@@ -233,9 +233,9 @@ struct Vehicles {
     void set_up();
     /// Makes room for that many more vehicles.
     void reserve(size_t more, bool with_timetables);
-    /// A new vehicle that is not yet on the road, with the next id.
-    Slot add(const TripInfo& trip, ClassMask access, double depart);
-    /// Takes back the last `add`, and the id that it gave.
+    /// New vehicles that have nothing but the next ids. Returns the first slot.
+    Slot add_blanks(size_t count);
+    /// Takes back the last that was added, and its id.
     void drop_last();
     /// Gives each column the used slots, and the padding.
     void fit_columns();
