@@ -4,7 +4,7 @@ namespace throng::driving {
 
 Slot LaneJudge::leader_at(uint32_t lane, float position) {
     Slot& leader = found_[lane % found_.size()];
-    if (vehicles_[leader].lane != lane) leader = kNobody;
+    if (vehicles_[leader].lane != lane) leader = roads_.lanes[lane].last;
     while (leader != kNobody && position_of(leader) <= position) leader = vehicles_[leader].leader;
     Slot next = leader != kNobody ? vehicles_[leader].follower : roads_.lanes[lane].first;
     while (next != kNobody && position_of(next) > position)
