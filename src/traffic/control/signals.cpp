@@ -104,7 +104,10 @@ private:
                 continue;
             const LaneLayout& lane = step_.layout.lanes[lane_before(movement)];
             roads_.to_arbitrate.add_cluster(step_.layout, lane.cluster);
-            if (shown[groups_[movement]] > Aspect::Amber) roads_.to_arbitrate.add(lane);
+            // One who has not yet been refused will call by itself.
+            const Slot first = roads_.lanes[lane_before(movement)].first;
+            if (aspects_[movement] > Aspect::Amber && vehicles_.may(first, kHoldBits))
+                roads_.to_arbitrate.add(lane);
         }
     }
 

@@ -62,13 +62,14 @@ HWY_INLINE Mask may_change(Ints flags, Ints permits) {
 }
 
 /// Who must look at the next lane. Those whose route asks for it do so within `reach` of their stop marks.
-HWY_INLINE Mask looks(const Group& group, size_t place, float reach) {
+/// Those with the flag `reviewed` do so in any case.
+HWY_INLINE Mask looks(const Group& group, size_t place, float reach, uint32_t reviewed) {
     const Ints flags = load(group.flags + place);
     const Floats to_stop = load(group.stop_marks + place) - load(group.odometers + place);
     const Mask wants =
         hn::Or(hn::And(has(flags, Flag::Shifts), to_stop < all(reach)), has(flags, Flag::ClearsWay));
     return hn::Or(hn::And(wants, may_change(flags, load(group.permits + place))),
-                  has(flags, Flag::Courteous));
+                  hn::Not(lacks(flags, reviewed)));
 }
 
 /// Nobody pulls out from behind one who draws away, or just before a line.

@@ -132,6 +132,7 @@ private:
         const float position = vehicles_.position(slot);
         if (vehicles_.may(slot, Permit::Cleared) && position > lane_of(slot).length) {
             roads_.to_cross.add(lane_of(slot));
+            fetch_at(vehicles_[slot].trip, vehicles_.routes, vehicles_.trips);
         } else if (vehicles_.is(slot, Flag::Leaves) && !vehicles_.is(slot, Flag::Stops) &&
                    position >= end_position(step_, vehicles_, slot)) {
             raise(slot, Event::Kind::Left);

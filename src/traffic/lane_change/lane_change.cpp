@@ -38,6 +38,11 @@ void let_in(const Layout& layout, Vehicles& vehicles, Slot giver, Slot asker) {
                   vehicles.gap_while_changing(giver, asker, layout.lanes[vehicles[giver].lane].curvature));
 }
 
+void end_courtesy(Vehicles& vehicles, Slot giver) {
+    vehicles.set(giver, Flag::Courteous, false);
+    vehicles.unlink(giver, Beside);
+}
+
 class LaneChanger {
 public:
     /// `known` holds, for each side, a vehicle of that lane that is ahead, or kNobody.
@@ -215,6 +220,9 @@ private:
         vehicle_.origin = odometer - front;
         vehicle_.via = kNone;
         vehicles_.set(slot_, Flag::Courteous | Flag::MovesUp, false);
+        if (vehicles_.is(around.follower, Flag::Courteous) &&
+            vehicles_.links[Beside].leaders[around.follower] == slot_)
+            end_courtesy(vehicles_, around.follower);
         cut_in(step_, roads_, slot_, lane, around);
         steer(step_, vehicles_, slot_);
         renew_marks(step_, roads_, slot_);
@@ -238,8 +246,7 @@ private:
 /// It goes on for as long as the other wants its lane.
 void review_courtesy(const Step& step, Vehicles& vehicles, Slot giver) {
     const Slot asker = vehicles.links[Beside].leaders[giver];
-    vehicles.set(giver, Flag::Courteous, false);
-    vehicles.unlink(giver, Beside);
+    end_courtesy(vehicles, giver);
     const uint32_t lane = vehicles[giver].lane;
     if (asker == kNobody ||
         !step.layout.road_lanes[step.layout.lanes[lane].road].contains(vehicles[asker].lane))
@@ -347,7 +354,7 @@ void change_lanes(const Step& step, Roads& roads, Scratches& scratches) {
         roads.to_change, layout, roads, scratches,
         [&](const Agenda::Item& item, Scratch& scratch) { attend_cluster(step, roads, item, scratch); },
         [&](uint32_t lane, Slot slot) {
-            fetch_lines<2>(roads.clusters[layout.lanes[lane].cluster].changes.data());
+            fetch_lines<3>(roads.clusters[layout.lanes[lane].cluster].changes.data());
             fetch_at(layout.lanes[lane].upstream, roads.clusters);
             fetch_at(layout.lanes[lane].road, layout.road_lanes);
             fetch_at(lane + (layout.lanes[lane].inward != 0 ? 1 : -1), layout.lanes, roads.lanes);

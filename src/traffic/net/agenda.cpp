@@ -18,24 +18,33 @@ bool Agenda::suits(const Layout& layout) const {
 void Agenda::work_off(const Layout& layout, Visit visit) {
     constexpr size_t kItemsWorthTask = 48;
     constexpr size_t kMostTasks = 256;
+    sums_.resize(words_.size());
     size_t busy = 0;
-    for (const uint64_t word : words_) busy += word == 0 ? 0 : std::popcount(word);
+    for (size_t i = 0; i < words_.size(); ++i)
+        sums_[i] = busy += words_[i] == 0 ? 0 : std::popcount(words_[i]);
     if (busy == 0) return;
     taken_.assign(words_.size(), 0);
     std::swap(taken_, words_);
-    const size_t tasks = std::clamp<size_t>(busy / kItemsWorthTask, 1, kMostTasks);
-    parallel_chunks(layout.cluster_count(), chunk_count(layout.cluster_count(), tasks), [&](Chunk chunk) {
-        visit_between(layout, layout.cluster_starts[chunk.begin], layout.cluster_starts[chunk.end], visit);
-    });
+    // Tasks of equal work also lie roughly where the same thread has just moved the vehicles.
+    const size_t tasks = std::clamp<size_t>(busy / kItemsWorthTask / 2 * 2, 1, kMostTasks);
+    const auto start_of = [&](size_t task) -> uint32_t {
+        const size_t approach =
+            (std::ranges::upper_bound(sums_, busy * task / tasks) - sums_.begin()) * kBits;
+        return approach < layout.approaches.size()
+                   ? layout.cluster_starts[layout.approaches[approach].cluster]
+                   : layout.approaches.size();
+    };
+    parallel_each(tasks, 1,
+                  [&](size_t task) { visit_between(layout, start_of(task), start_of(task + 1), visit); });
 }
 
 void Agenda::visit_between(const Layout& layout, uint32_t begin, uint32_t end, Visit visit) const {
     thread_local std::vector<uint32_t> lanes;
     thread_local std::vector<Item> items;
     thread_local std::vector<Approach> listed;
-    listed.resize(std::max<size_t>(listed.size(), end - begin));
-    lanes.resize(std::max<size_t>(lanes.size(), end - begin));
-    items.resize(std::max<size_t>(items.size(), end - begin));
+    size_t most = 0;
+    for (uint32_t word = begin / kBits; word * kBits < end; ++word) most += taken_[word] == 0 ? 0 : kBits;
+    listed.resize(std::max(listed.size(), most));
     // No branch of this loop waits for an approach, so their cache misses overlap.
     Approach* last = listed.data();
     for (uint32_t word = begin / kBits; word * kBits < end; ++word) {
@@ -45,6 +54,8 @@ void Agenda::visit_between(const Layout& layout, uint32_t begin, uint32_t end, V
         for (; bits != 0; bits &= bits - 1)
             *last++ = layout.approaches[word * kBits + std::countr_zero(bits)];
     }
+    lanes.resize(std::max<size_t>(lanes.size(), last - listed.data()));
+    items.resize(std::max(items.size(), lanes.size()));
     uint32_t* next = lanes.data();
     size_t count = 0;
     uint32_t before = kNone;

@@ -46,6 +46,7 @@ private:
 
     std::vector<uint64_t> words_;  ///< a bit for each of Layout::approaches
     std::vector<uint64_t> taken_;
+    std::vector<size_t> sums_;  ///< of the bits that are set, up to each word
 };
 
 }  // namespace throng::driving
