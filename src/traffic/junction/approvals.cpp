@@ -100,7 +100,9 @@ Refusal Approvals::ask(const Hop& hop, Reservation* own) {
     if (refusal && (refusal.hold != Hold::Light || !is_overdue())) return refusal;
     list_leg(hop);
     if (refusal) {
-        refusal.waits_for = room_after_leg().waits_for;
+        // To name a senior would pass on a rank that then keeps the driver deferring to it.
+        const Refusal room = room_after_leg();
+        refusal.waits_for = room.hold == Hold::Courtesy ? kNobody : room.waits_for;
     } else if (!takes_longer_leg()) {
         refusal = judge_leg();
     }
