@@ -27,7 +27,8 @@ ClassMask classes_for_changes(const Layout& layout, uint32_t lane, int changes) 
     const auto fits = [&](const DesignBody& body) {
         return layout.changes_from(lane, 0, body.length) >= changes;
     };
-    return fits(kLargeBody) ? kAllClasses : fits(kSmallBody) ? kAllClasses & ~kLargeClasses : 0;
+    if (fits(kLargeBody)) return kAllClasses;
+    return fits(kSmallBody) ? kAllClasses & ~kLargeClasses : 0;
 }
 
 /// Visits what `start` reaches that is not yet `seen`, each node after all that it leads to.
