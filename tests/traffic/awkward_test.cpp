@@ -6,6 +6,7 @@
 
 #include "traffic/awkward_maps.hpp"
 #include "traffic/drive.hpp"
+#include "world/build/conflicts.hpp"
 
 namespace throng::test {
 namespace {
@@ -128,6 +129,14 @@ TEST_CASE("traffic keeps moving on awkward maps") {
 
 TEST_CASE("traffic keeps moving on many awkward maps for two hours", "[.long]") {
     drive_awkward_cases(252, 12);
+}
+
+TEST_CASE("vehicles take turns on a movement that crosses its own path") {
+    constexpr uint64_t kSeed = 138;
+    const RoadNetwork network = awkward_case(kSeed).network;
+    REQUIRE(std::ranges::any_of(network.movements,
+                                [&](const Movement& it) { return meets_itself(network, it); }));
+    drive_awkward_case(kSeed, 1);
 }
 
 TEST_CASE("vehicles keep clear of each other on packed winding roads") {

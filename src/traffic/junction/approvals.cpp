@@ -334,8 +334,8 @@ bool Approvals::defers_to(const Reservation& request) const {
            vehicles_.can_stop_within(slot_, distance_to(leg_.front()), 2 * kAmberDeceleration);
 }
 
-/// Whether `other`, which is of another movement, shuts the vehicle out of `movement`, for which it
-/// `is_reserved` or not.
+/// Whether `other`, which is of another movement or of one that loops, shuts the vehicle out of `movement`,
+/// for which it `is_reserved` or not.
 bool Approvals::is_in_way(const Reservation& other, uint32_t movement, bool is_reserved) const {
     constexpr float kMergedRun =
         4;  // m before the end of two merging connectors from which they are one lane
@@ -345,6 +345,7 @@ bool Approvals::is_in_way(const Reservation& other, uint32_t movement, bool is_r
     // one.
     const bool merges = own.to == other.to;
     if (merges && other.stage != Stage::Entered) return !is_reserved || other.stage == Stage::Granted;
+    if (other.movement == movement) return true;
     const Conflict* conflict = step_.layout.conflict_between(movement, other.movement);
     if (conflict == nullptr || !shuts_out(*conflict)) return false;
     const Connector& theirs = connectors_[other.movement];
@@ -375,7 +376,7 @@ Refusal Approvals::crossing_traffic(const Hop& hop, bool is_reserved) const {
         const bool counts =
             both(other.slot != slot_, either(!is_request, both(other.keeps_way, !is_reserved)));
         const bool meets =
-            both(other.movement != hop.movement,
+            both(either(other.movement != hop.movement, own.loops),
                  either(other.to == own.to, step_.layout.may_shut_out(hop.movement, other.movement)));
         if (!both(counts, meets) || !is_in_way(other, hop.movement, is_reserved)) continue;
         if (vehicles_.is(other.slot, Flag::Wreck) && !is_request) return {Hold::Accident, other.slot};

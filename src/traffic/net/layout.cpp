@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "core/error.hpp"
+#include "world/build/conflicts.hpp"
 
 namespace throng::driving {
 namespace {
@@ -145,7 +146,7 @@ bool Layout::is_roomy(uint32_t road) const {
 void Layout::set_control(Connector& connector, Control control) const {
     connector.control = control;
     connector.yields = std::ranges::any_of(conflicts_of(connector), &Conflict::yields);
-    connector.plain = control == Control::NoStop && connector.conflict_count == 0;
+    connector.plain = control == Control::NoStop && connector.conflict_count == 0 && !connector.loops;
 }
 
 void Layout::add_connector(const Movement& movement) {
@@ -183,7 +184,8 @@ void Layout::add_connector(const Movement& movement) {
         .sole = !leads_there(network.lanes[movement.from].inner) &&
                 !leads_there(network.lanes[movement.from].outer),
         .gentle =
-            path.length - glm::distance(path.origin, network.point_at(path, path.length)) < kGentleSlack};
+            path.length - glm::distance(path.origin, network.point_at(path, path.length)) < kGentleSlack,
+        .loops = meets_itself(network, movement)};
     set_control(connector, movement.control);
     for (const Conflict& conflict : conflicts_of(connector)) {
         if (shuts_out(conflict)) connector.foes |= 1U << (conflict.other % 32);

@@ -61,6 +61,7 @@ struct Connector {
     bool roomy : 1 = false;     ///< any lane of the road that it leads into will do to enter that by
     bool sole : 1 = false;      ///< no lane beside its own leads into that road
     bool gentle : 1 = false;    ///< hardly longer than its chord
+    bool loops : 1 = false;     ///< it comes back across its own way, so it takes one vehicle at a time
     bool switched : 1 = false;  ///< the user has changed the rules of its junction
 };
 

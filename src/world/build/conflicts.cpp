@@ -58,19 +58,21 @@ struct Found {
     std::vector<CrossingSpan> spans;
 };
 
-std::vector<Band> bands_of(const RoadNetwork& network, const Junction& junction) {
+Band band_of(const RoadNetwork& network, const Movement& movement) {
     const auto track = [&](const Path& path) { return Track{path.origin, network.vertices_of(path)}; };
+    const Lane& from = network.lanes[movement.from];
+    const Lane& to = network.lanes[movement.to];
+    const int8_t layer = network.junctions[movement.junction].layer;
+    const bool changes_layer =
+        network.roads[from.road].layer != layer || network.roads[to.road].layer != layer;
+    return sweep_movement(track(from.path), track(movement.path), track(to.path), changes_layer);
+}
+
+std::vector<Band> bands_of(const RoadNetwork& network, const Junction& junction) {
     std::vector<Band> bands;
     bands.reserve(junction.movements.count);
-    for (const uint32_t index : junction.movements) {
-        const Movement& movement = network.movements[index];
-        const Lane& from = network.lanes[movement.from];
-        const Lane& to = network.lanes[movement.to];
-        const bool changes_layer = network.roads[from.road].layer != junction.layer ||
-                                   network.roads[to.road].layer != junction.layer;
-        bands.push_back(
-            sweep_movement(track(from.path), track(movement.path), track(to.path), changes_layer));
-    }
+    for (const uint32_t index : junction.movements)
+        bands.push_back(band_of(network, network.movements[index]));
     return bands;
 }
 
@@ -161,6 +163,18 @@ void add_conflicts(RoadNetwork& network) {
         network.crossing_spans.insert(network.crossing_spans.end(), found.spans.begin(), found.spans.end());
         found = {};
     }
+}
+
+bool meets_itself(const RoadNetwork& network, const Movement& movement) {
+    const auto [low, high] =
+        std::ranges::minmax(network.vertices_of(movement.path), {}, &PathVertex::heading);
+    if (movement.path.length <= kLargeBody.length || high.heading - low.heading <= radians(150)) return false;
+    const size_t size = size_on(movement);
+    bool meets = false;
+    for_each_self_contact(band_of(network, movement), [&](const Contact& contact) {
+        meets = meets || contact.clearance(size, size) < 0;
+    });
+    return meets;
 }
 
 void close_traps(RoadNetwork& network) {
