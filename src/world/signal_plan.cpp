@@ -130,8 +130,18 @@ private:
         const auto class_of = [&](uint32_t index) {
             return network_.roads[stages_[index].front().road].road_class;
         };
-        return (class_of(stage) <= class_of(0) ? kMainGreen : kMinorGreen) *
-               (stages_.size() > 2 ? 0.7F : 1.0F);
+        const float usual =
+            (class_of(stage) <= class_of(0) ? kMainGreen : kMinorGreen) * (stages_.size() > 2 ? 0.7F : 1.0F);
+        return std::max(usual, std::ceil(longest_clearing()));
+    }
+
+    /// In a vast junction, a green must outlast those who entered at the end of the one before it.
+    float longest_clearing() const {
+        constexpr float kQueueSpeed = 3;  // m/s
+        float longest = 0;
+        for (uint32_t i = 0; i < junction_.movements.count; ++i)
+            longest = std::max(longest, movement(i).path.length);
+        return longest / kQueueSpeed;
     }
 
     float amber_of(uint32_t stage) const {

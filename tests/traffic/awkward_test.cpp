@@ -131,6 +131,18 @@ TEST_CASE("traffic keeps moving on many awkward maps for two hours", "[.long]") 
     drive_awkward_cases(252, 12);
 }
 
+TEST_CASE("nobody is held short of a merge for one who then queues behind it") {
+    drive_awkward_case(99, 9);
+}
+
+TEST_CASE("the room on a short lane allows for the bend that its last vehicle leaves by") {
+    drive_awkward_case(213, 3);
+}
+
+TEST_CASE("a green is not spent keeping room for one who came later and stands at red") {
+    drive_awkward_case(136, 2);
+}
+
 TEST_CASE("vehicles take turns on a movement that crosses its own path") {
     constexpr uint64_t kSeed = 138;
     const RoadNetwork network = awkward_case(kSeed).network;

@@ -330,7 +330,10 @@ Refusal Approvals::room_at_end() const {
 }
 
 bool Approvals::defers_to(const Reservation& request) const {
-    return rank_of(step_.params, vehicles_, request.slot) > rank() &&
+    // To keep room for one at red wastes a green, so a rank that it has only inherited is not enough.
+    const bool came_later = vehicles_.stop_reason(request.slot) == Hold::Light &&
+                            vehicles_.stood[request.slot] < vehicles_.stood[slot_];
+    return !came_later && rank_of(step_.params, vehicles_, request.slot) > rank() &&
            vehicles_.can_stop_within(slot_, distance_to(leg_.front()), 2 * kAmberDeceleration);
 }
 

@@ -10,6 +10,8 @@ using Stage = Reservation::Stage;
 void hold_short(const Layout& layout, const Vehicles& vehicles, const Reservation& held,
                 const Reservation& passer, std::vector<Barrier>& barriers) {
     if (held.stage != Stage::Entered || passer.stage == Stage::Requested) return;
+    // One who merges later queues behind the holder, and so cannot pass it.
+    if (held.to == passer.to) return;
     const Conflict* conflict = layout.conflict_between(held.movement, passer.movement);
     if (conflict == nullptr || !shuts_out(*conflict) || held.front(vehicles) > conflict->here.begin) return;
     if (passer.stage != Stage::Entered || passer.rear(vehicles) <= conflict->there.end)
