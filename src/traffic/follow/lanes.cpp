@@ -31,13 +31,15 @@ bool will_leave_lane(const Vehicles& vehicles, Slot slot) {
            (vehicles.statuses[slot] & Status::HadRoom) != 0;
 }
 
-/// m more than on a lane of that curvature that one keeps behind its tail, whose way out may bend more
-/// sharply.
-float extra_behind_tail(const Layout& layout, const Vehicles& vehicles, Slot tail, uint8_t curvature) {
-    const uint32_t via = vehicles[tail].via;
-    if (via == kNone) return 0;
-    return std::max(0.0F, vehicles.gap_on_curve(tail, tail, layout.connectors[via].curvature) -
-                              std::max(kLeastGap, vehicles.gap_on_curve(tail, tail, curvature)));
+/// m more than usual that others keep behind it on that curve. The way out of a tail may bend more sharply.
+float extra_behind_on(const Layout& layout, const Roads& roads, uint32_t lane, Slot slot, uint8_t curvature) {
+    const Vehicles& vehicles = roads.vehicles;
+    const float extra = vehicles.extra_behind(slot, curvature);
+    if (slot != roads.lanes[lane].tail || vehicles[slot].via == kNone) return extra;
+    const float on_way_out =
+        vehicles.gap_on_curve(slot, slot, layout.connectors[vehicles[slot].via].curvature);
+    return extra +
+           std::max(0.0F, on_way_out - std::max(kLeastGap, vehicles.gap_on_curve(slot, slot, curvature)));
 }
 
 }  // namespace
@@ -94,10 +96,7 @@ Slot room_taker(const Step& step, const Roads& roads, uint32_t lane, float metre
         seen = nearest_ahead(step.layout, roads, lane, next, seen.front);
         const bool fits = metres <= layout.length;
         if (seen.slot == kNobody) return fits ? kNobody : counted;
-        curvature = std::max(curvature, layout.curvature);
-        metres += vehicles.extra_behind(seen.slot, curvature);
-        if (seen.slot == roads.lanes[lane].tail)
-            metres += extra_behind_tail(step.layout, vehicles, seen.slot, curvature);
+        metres += extra_behind_on(step.layout, roads, lane, seen.slot, std::max(curvature, layout.curvature));
         if (seen.rear >= metres && fits) return kNobody;
         const bool is_own = seen.slot == next;
         if (vehicles.speeds[seen.slot] < kQueueSpeed || !fits) return seen.slot;
