@@ -137,11 +137,14 @@ private:
 
     /// In a vast junction, a green must outlast those who entered at the end of the one before it.
     float longest_clearing() const {
-        constexpr float kQueueSpeed = 3;  // m/s
+        constexpr float kQueuePace = 0.75F;  // of the speed limit
+        constexpr float kLeastSpeed = 3;     // m/s
         float longest = 0;
-        for (uint32_t i = 0; i < junction_.movements.count; ++i)
-            longest = std::max(longest, movement(i).path.length);
-        return longest / kQueueSpeed;
+        for (uint32_t i = 0; i < junction_.movements.count; ++i) {
+            const float speed = std::max(kQueuePace * movement(i).speed_limit, kLeastSpeed);
+            longest = std::max(longest, movement(i).path.length / speed);
+        }
+        return longest;
     }
 
     float amber_of(uint32_t stage) const {
