@@ -98,6 +98,19 @@ RoadNetwork two_crossings() {
     return build_network(plan);
 }
 
+/// Two lanes from west to east, whose limit changes at (`change`, 0), cross a side street at (0, 0).
+RoadNetwork crossing_after_new_limit(double change) {
+    StreetPlan plan;
+    const uint32_t sign = plan.add_node({change, 0});
+    const uint32_t crossing = plan.add_node({0, 0});
+    plan.add_way({add_edge_node(plan, kWest), sign}, Street::one_way(2, 20)).road_class = RoadClass::Primary;
+    plan.add_way({sign, crossing, add_edge_node(plan, kEast)}, Street::one_way(2, 19)).road_class =
+        RoadClass::Primary;
+    plan.add_way({add_edge_node(plan, kNorth), crossing, add_edge_node(plan, kSouth)},
+                 Street::one_way(1, kTownLimit));
+    return build_network(plan);
+}
+
 void require_drains(Drive& drive, double seconds) {
     const auto is_over = [&] {
         return drive.traffic.finished(drive.params) || drive.figure("longest_stop_seconds") > 300;
@@ -129,6 +142,35 @@ TEST_CASE("a roundabout that all arms overload drains") {
     CHECK(drive.run_until([&] { return drive.traffic.finished(drive.params); }, 2500));
     CHECK(drive.trips.size() == 400);
     CHECK(drive.figure("longest_stop_seconds") < 300);
+}
+
+TEST_CASE("a driver who stops to let another in gives up a crossing that lies beyond its own line") {
+    const Point sign{-22, 0};
+    const RoadNetwork network = crossing_after_new_limit(sign.x);
+    const uint32_t road = road_between(network, kWest, sign);
+    const uint32_t inner = network.roads[road].lanes.first + 1;
+    const float end = network.lanes[inner].path.length;
+    const Departure parked{.via = {road, road_between(network, {0, 0}, kEast)},
+                           .stops = {{.lane = inner, .position = end - 10, .duration = 1000}},
+                           .lane_choice = DepartLane::Given,
+                           .lane = 1,
+                           .place = DepartPlace::Given,
+                           .position = end - 11};
+    // It brakes gently, and so reserves the crossing from afar.
+    const Departure giver{.types = {{0}}, .via = parked.via, .lane_choice = DepartLane::Kerb, .speed = 20};
+    // It appears as the giver comes up, and is too close behind the parked one to pull out.
+    const Departure turner{.time = 4,
+                           .via = {road, road_between(network, {0, 0}, kSouth)},
+                           .lane_choice = DepartLane::Given,
+                           .lane = 1,
+                           .place = DepartPlace::Given,
+                           .position = end - 18};
+    Drive drive(world_of(network), plain_params(),
+                {.types = {{.deceleration = 1.5F}},
+                 .departures = {parked, giver, turner, across(network, kNorth, kSouth, 20)}});
+    drive.run(70);
+    REQUIRE(drive.stands_for(1, Hold::Courtesy));
+    CHECK(drive.figure("arrived") == 1);
 }
 
 TEST_CASE("every lane of a roundabout has a way out, even with no room to change lanes") {

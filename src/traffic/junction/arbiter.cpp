@@ -69,11 +69,13 @@ private:
     bool is_held_short_of_line() const {
         return both(vehicles_.stands(slot_), (vehicles_.statuses[slot_] & Status::by_link(Ahead)) != 0);
     }
-    /// One who cannot get to the line must not keep the junction from others.
+    /// One who cannot get to the line must not keep a junction from others, be it the next or a later one.
     bool is_stalled() const {
         return vehicles_.stood[slot_] > kStallSeconds &&
                (vehicles_.statuses[slot_] & Status::LinkBits) != 0 &&
-               !layout_.connectors[vehicle_.movement].plain;
+               std::ranges::any_of(reservations_, [&](const Reservation& it) {
+                   return it.slot == slot_ && it.is_pending() && !layout_.connectors[it.movement].plain;
+               });
     }
     bool is_due() const {
         const bool follows_on =
