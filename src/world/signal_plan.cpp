@@ -138,11 +138,12 @@ private:
     /// In a vast junction, a green must outlast those who entered at the end of the one before it.
     float longest_clearing() const {
         constexpr float kQueuePace = 0.75F;  // of the speed limit
-        constexpr float kLeastSpeed = 3;     // m/s
+        constexpr float kLeastSpeed = 2;     // m/s
+        constexpr float kCarLength = 5;      // m
         float longest = 0;
         for (uint32_t i = 0; i < junction_.movements.count; ++i) {
             const float speed = std::max(kQueuePace * movement(i).speed_limit, kLeastSpeed);
-            longest = std::max(longest, movement(i).path.length / speed);
+            longest = std::max(longest, (movement(i).path.length + kCarLength) / speed);
         }
         return longest;
     }

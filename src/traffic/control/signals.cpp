@@ -64,7 +64,6 @@ class Controller {
 public:
     Controller(const Step& step, Signals& signals, size_t index, Roads& roads)
         : step_(step),
-
           signal_(signals.sets[index]),
           plan_(*signal_.plan),
           clock_(signals.clocks[index]),
@@ -151,7 +150,6 @@ private:
     }
 
     const Step& step_;
-
     const Signal& signal_;
     const SignalPlan& plan_;
     SignalClock& clock_;
