@@ -143,6 +143,14 @@ TEST_CASE("a green is not spent keeping room for one who came later and stands a
     drive_awkward_case(136, 2);
 }
 
+TEST_CASE("no lane that holds a single car is left between two lights of a cluster") {
+    drive_awkward_case(39, 4);
+}
+
+TEST_CASE("a green outlasts those who dawdle round a long, tight turn") {
+    drive_awkward_case(466, 2);
+}
+
 TEST_CASE("vehicles take turns on a movement that crosses its own path") {
     constexpr uint64_t kSeed = 138;
     const RoadNetwork network = awkward_case(kSeed).network;

@@ -18,7 +18,7 @@ constexpr float kMinorMargin = 4.5F;
 constexpr float kLoopMargin = 11;
 constexpr float kLongestOverlap = 26;  ///< streets that part more slowly are pushed apart instead
 constexpr float kMedianRoom = 20;      ///< a shorter road across a dual carriageway is part of the junction
-constexpr float kSignalRoom = 28;      ///< so is a shorter one between two signals
+constexpr float kSignalLane = 17;      ///< so is one that leaves a shorter lane between two lights
 constexpr float kViaRoom = 50;         ///< and a shorter one that a turn restriction goes by
 constexpr double kLargeJunction = 60;
 constexpr double kLargeSignalledJunction = 100;
@@ -168,12 +168,12 @@ float room_wanted(const Draft& draft, uint32_t index) {
     const Link& link = draft.links[index];
     const uint32_t a = draft.junction_at({index, 0});
     const uint32_t b = draft.junction_at({index, 1});
-    if (a == b) return kMedianRoom;
-    if (link.street.roundabout) return kShortestLane + kLeastMargin;
-    if (is_restricted_via(draft, link)) return kViaRoom;
-    if (draft.sites[a].sign == Sign::Signal && draft.sites[b].sign == Sign::Signal) return kSignalRoom;
-
-    if (is_on_carriageway(draft, a, index) && is_on_carriageway(draft, b, index)) return kMedianRoom;
+    if (a != b && link.street.roundabout) return kShortestLane + kLeastMargin;
+    if (a != b && is_restricted_via(draft, link)) return kViaRoom;
+    if (draft.sites[a].sign == Sign::Signal && draft.sites[b].sign == Sign::Signal)
+        return kSignalLane + std::max(link.margin[0] + link.margin[1], 2 * kMajorMargin);
+    if (a == b || (is_on_carriageway(draft, a, index) && is_on_carriageway(draft, b, index)))
+        return kMedianRoom;
     return kShortestLane + 2 * kLeastMargin;
 }
 
