@@ -59,6 +59,10 @@ TEST_CASE("Any tangle of streets is mended into a sound network") {
     check_tangles(std::array<uint64_t, 12>{0, 1, 2, 3, 4, 5, 101, 150, 178, 252, 284, 286});
 }
 
+TEST_CASE("No movement reverses at a cusp") {
+    check_tangles(std::array<uint64_t, 3>{29, 86, 220});
+}
+
 TEST_CASE("No way runs backwards where three sides of a one-way block merge into a junction") {
     for (int side = 20; side <= 40; ++side) {
         CAPTURE(side);

@@ -62,7 +62,9 @@ void audit_bends(Part part, const OwnedPath& line, std::vector<Clash>& clashes) 
     const float radius = least_radius_of(table);
     const auto backwards = std::ranges::adjacent_find(table, [](const PathVertex& a, const PathVertex& b) {
         const float slack = std::abs(b.heading - a.heading) > 0.02F ? 0 : kRounding;
-        return glm::dot(b.at - a.at, direction((a.heading + b.heading) / 2)) < -slack;
+        // Both ends count, since across a cusp the mean heading is square to the line.
+        return std::min(glm::dot(b.at - a.at, direction(a.heading)),
+                        glm::dot(b.at - a.at, direction(b.heading))) < -slack;
     });
     if (radius >= kTightestBend[kLarge] && backwards == table.end()) return;
     const size_t sharpest = std::ranges::max(std::views::iota(size_t{1}, table.size()), {}, [&](size_t i) {
