@@ -2,12 +2,15 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "core/archive.hpp"
 #include "core/ids.hpp"
 #include "traffic/commands.hpp"
+#include "traffic/detector.hpp"
+#include "traffic/params.hpp"
 #include "traffic/vehicle.hpp"
 #include "world/vehicle_class.hpp"
 
@@ -28,24 +31,26 @@ struct VehicleType {
     float dawdle = 0.5F;     ///< Krauss's sigma
     float speed_factor = 1;  ///< the mean of the multiple of the limit that its drivers want
     float speed_deviation = 0.1F;
+    std::optional<FollowingModel> model{};  ///< without one, traffic.model
 
     void transfer(Archive& archive) {
         archive("id", id, "vehicle_class", vehicle_class, "kind", kind, "length", length, "width", width,
                 "min_gap", min_gap, "max_speed", max_speed, "acceleration", acceleration, "deceleration",
                 deceleration, "time_gap", time_gap, "dawdle", dawdle, "speed_factor", speed_factor,
-                "speed_deviation", speed_deviation);
+                "speed_deviation", speed_deviation, "model", model);
     }
 };
 
 /// It lasts until both `duration` has passed and the time is `until`.
 struct VehicleStop {
     uint32_t lane = 0;
-    float position = 0;  ///< m along the lane, of the vehicle's front
-    float duration = 0;  ///< s
-    float until = 0;     ///< s
+    float position = 0;    ///< m along the lane, of the vehicle's front
+    float duration = 0;    ///< s
+    float until = 0;       ///< s
+    bool parking = false;  ///< the vehicle leaves its lane meanwhile
 
     void transfer(Archive& archive) {
-        archive("lane", lane, "position", position, "duration", duration, "until", until);
+        archive("lane", lane, "position", position, "duration", duration, "until", until, "parking", parking);
     }
 };
 
@@ -94,9 +99,11 @@ struct TrafficSetup {
     std::vector<std::vector<uint32_t>> routes;  ///< roads, each leading into the next; none is empty
     std::vector<Departure> departures;          ///< in any order
     std::vector<TrafficCommand> overrides;      ///< of roads and junctions, applied before the first step
+    Measurements measurements;
 
     void transfer(Archive& archive) {
-        archive("types", types, "routes", routes, "departures", departures, "overrides", overrides);
+        archive("types", types, "routes", routes, "departures", departures, "overrides", overrides,
+                "measurements", measurements);
     }
 };
 

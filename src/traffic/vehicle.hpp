@@ -8,9 +8,10 @@
 namespace throng {
 
 /// Body::type.
-enum class VehicleKind : uint8_t { Car, Van, Bus, Lorry, Emergency };
+enum class VehicleKind : uint8_t { Car, Van, Bus, Lorry, Emergency, Bicycle };
 
-constexpr std::array<std::string_view, 5> kVehicleKindNames{"car", "van", "bus", "lorry", "emergency"};
+constexpr std::array<std::string_view, 6> kVehicleKindNames{"car",   "van",       "bus",
+                                                            "lorry", "emergency", "bicycle"};
 
 /// Body::state.
 enum class VehicleState : uint8_t { Driving, Braking, Standing, Wrecked, Gridlocked };

@@ -102,11 +102,14 @@ struct Movement {
     uint16_t signal_group = 0;        ///< under a Light: its place in each phase's `aspects`
     Turn turn = Turn::Straight;
     Control control = Control::NoStop;
+    bool keep_clear = true;    ///< nobody enters it without room beyond
+    bool waits_inside = true;  ///< a driver who gives way to oncoming traffic may pull forward to wait
+    bool zipper = false;       ///< it takes turns with those that it merges with
 
     void transfer(Archive& archive) {
         archive("path", path, "conflicts", conflicts, "from", from, "to", to, "junction", junction, "allowed",
                 allowed, "speed_limit", speed_limit, "signal_group", signal_group, "turn", turn, "control",
-                control);
+                control, "keep_clear", keep_clear, "waits_inside", waits_inside, "zipper", zipper);
     }
 };
 
@@ -149,10 +152,11 @@ struct SignalPhase {
     float duration = 0;           ///< s, above 0
     float min_duration = 0;       ///< s; an actuated plan ends the phase between these two, as traffic thins
     float max_duration = 0;
+    std::vector<uint32_t> next{};  ///< the phases that may follow; if empty, the next in the plan
 
     void transfer(Archive& archive) {
         archive("aspects", aspects, "duration", duration, "min_duration", min_duration, "max_duration",
-                max_duration);
+                max_duration, "next", next);
     }
 };
 

@@ -11,12 +11,13 @@ constexpr float kOffsetRange = 14;
 /// From this spread on, accelerations cover their whole range.
 constexpr float kFullSpread = 0.1F;
 constexpr KindParams kEmergencyKind{0, 6, 45, 0.8F};
+constexpr KindParams kBicycleKind{0, 1.6F, 5.5F, 0.2F};
 /// Times the limit.
 constexpr float kEmergencyHaste = 1.3F;
 
 /// m, by VehicleKind.
-constexpr std::array<float, 5> kKindWidths{1.8F, kSmallBody.width, kLargeBody.width, kLargeBody.width,
-                                           kSmallBody.width};
+constexpr std::array<float, 6> kKindWidths{
+    1.8F, kSmallBody.width, kLargeBody.width, kLargeBody.width, kSmallBody.width, 0.65F};
 
 struct Driver {
     float length = 0;
@@ -36,6 +37,7 @@ KindParams kind_params(const TrafficParams& params, VehicleKind kind) {
         case VehicleKind::Bus: return params.bus;
         case VehicleKind::Lorry: return params.lorry;
         case VehicleKind::Emergency: return kEmergencyKind;
+        case VehicleKind::Bicycle: return kBicycleKind;
         case VehicleKind::Car: break;
     }
     return {0, params.length, kFar, 1};
@@ -200,6 +202,7 @@ ClassMask access_of(const TrafficParams& params, VehicleKind kind) {
         case VehicleKind::Bus: return mask_of(VehicleClass::Bus);
         case VehicleKind::Lorry: return mask_of(VehicleClass::Truck);
         case VehicleKind::Emergency: return kRescueClasses;
+        case VehicleKind::Bicycle: return mask_of(VehicleClass::Bicycle);
         case VehicleKind::Car: break;
     }
     return mask_of(params.length > kSmallBody.length ? VehicleClass::Truck : VehicleClass::Passenger);

@@ -46,6 +46,7 @@ Colour vehicle_paint(const Body& body) {
     switch (static_cast<VehicleKind>(body.type)) {
         case VehicleKind::Bus: return rgb(0x2f8fe0);
         case VehicleKind::Emergency: return rgb(0xf6f04a);
+        case VehicleKind::Bicycle: return rgb(0x7fd88f);
         default: return kPaints.at(scramble(body.id + 1) % kPaints.size());
     }
 }
