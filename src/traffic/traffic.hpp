@@ -82,6 +82,12 @@ struct TripDetail {
     float arrival_speed = 0;
     uint32_t reroutes = 0;
     VehicleKind kind = VehicleKind::Car;
+    float depart_position = -1;  ///< m along the lane; negative unless it had a departure
+    float depart_speed = 0;
+    float arrival_position = 0;
+    float stop_seconds = 0;  ///< at the stops of its departure
+    float speed_factor = 1;
+    uint32_t halts = 0;  ///< how often it came to stand, those stops aside
 };
 
 struct TrafficState;
