@@ -43,6 +43,7 @@ enum class Arrow : uint8_t { SharpRight, Right, SlightRight, Through, SlightLeft
 struct PlanLane {
     ClassMask allowed = kAllClasses;
     uint8_t arrows = 0;  ///< a bit for each Arrow; with none the lane's place decides
+    bool ends = false;   ///< where the street narrows it has no way on, so that drivers must leave it
 };
 
 /// One direction of a street.

@@ -232,16 +232,18 @@ TEST_CASE("No way through a small roundabout crosses itself, whichever way round
     CHECK(ways_after(world, 2).size() >= 2);
 }
 
-TEST_CASE("A slip road gives way where it joins, and a dropped lane leads on") {
+TEST_CASE("A slip road joins by a lane of its own, and a dropped lane leads on") {
     OsmScene scene;
     scene.way({{-400, 0}, {0, 0}}, "highway=motorway,lanes=3");
     scene.way({{0, 0}, {400, 0}}, "highway=motorway,lanes=3");
     scene.way({{400, 0}, {800, 0}}, "highway=motorway,lanes=2");
     scene.way({{-300, -80}, {-100, -20}, {0, 0}}, "highway=motorway_link");
     const World world = scene.read();
-    CHECK(controls_after(world, 4) == Controls{Control::GiveWay});
+    CHECK(noted(world, "acceleration lane") == Ids{scene.node({0, 0})});
+    CHECK(controls_after(world, 4) == Controls{Control::NoStop});
     CHECK(controls_after(world, 1) == Controls{Control::NoStop});
-    CHECK(std::ranges::count_if(world.map->network.lanes, &Lane::is_exit) == 2);
+    const auto has_no_way_on = [](const Lane& lane) { return lane.movements.count == 0; };
+    CHECK(std::ranges::count_if(world.map->network.lanes, has_no_way_on) == 1 + 2);
 }
 
 TEST_CASE("Bridges and tunnels cross without meeting") {

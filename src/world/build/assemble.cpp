@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "core/parallel.hpp"
+#include "world/build/merges.hpp"
 #include "world/build/surface.hpp"
 
 namespace throng {
@@ -39,9 +40,13 @@ public:
 
 private:
     void add_ways() {
-        for (uint32_t link = 0; link < draft_.links.size(); ++link) {
-            if (draft_.links[link].has_lanes()) add_roads(link);
-            draft_.links[link].lanes = {};
+        // A road's id holds its index and scenarios store such ids, so added roads come after the map's own.
+        for (const bool added : {false, true}) {
+            for (uint32_t link = 0; link < draft_.links.size(); ++link) {
+                if (draft_.links[link].added != added) continue;
+                if (draft_.links[link].has_lanes()) add_roads(link);
+                draft_.links[link].lanes = {};
+            }
         }
         return_freed_memory();
         for (const Site& site : draft_.sites) {
@@ -151,6 +156,7 @@ private:
         if (site.sign == Sign::AllWayStop || (stops > 1 && stops == approaches))
             return JunctionControl::AllWayStop;
         if (site.sign == Sign::Stop || stops > 0) return JunctionControl::StopSign;
+        if (runs_side_by_side(draft_, site)) return JunctionControl::NoStop;
         return site.arms.size() > 2 && approaches > 1 ? JunctionControl::GiveWay : JunctionControl::NoStop;
     }
 

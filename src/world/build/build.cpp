@@ -5,6 +5,7 @@
 #include "core/parallel.hpp"
 #include "world/build/audit.hpp"
 #include "world/build/conflicts.hpp"
+#include "world/build/merges.hpp"
 #include "world/junction_rules.hpp"
 
 namespace throng {
@@ -44,6 +45,7 @@ void report_junctions(const Draft& draft, const StreetPlan& plan, ImportReport& 
 RoadNetwork lay_out(StreetPlan& plan, ImportReport& report, const LoadProgress& tell) {
     tell("joining streets", 0);
     Draft draft = draft_from(plan, report);
+    add_acceleration_lanes(draft, report);
     plan.nodes = std::vector<PlanNode>();
     plan.ways = std::vector<PlanWay>();
     return_freed_memory();

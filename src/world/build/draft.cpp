@@ -45,6 +45,14 @@ void Draft::remove_link(uint32_t link) {
     links[link].alive = false;
 }
 
+void Draft::move_link(uint32_t link, uint32_t to) {
+    links[to] = links[link];
+    links[link].alive = false;
+    for (const uint32_t end : {0U, 1U})
+        std::ranges::replace(sites[site_at({to, end})].ends, LinkEnd{link, end}, LinkEnd{to, end});
+    touch_link(to);
+}
+
 uint32_t Draft::split_link(uint32_t link, const PlanNode& node) {
     const auto nearest_segment = [](const std::vector<Point>& points, Point p) {
         return std::ranges::min(std::views::iota(size_t{1}, points.size()), {},
@@ -54,6 +62,7 @@ uint32_t Draft::split_link(uint32_t link, const PlanNode& node) {
     const Link whole = links[link];
     const size_t cut = nearest_segment(whole.points, node.at);
     const uint32_t site = add_site(node);
+    sites[site].is_cut = true;
     const Point at = sites[site].node.at =
         nearest_on_segment(node.at, whole.points[cut - 1], whole.points[cut]);
     const auto progress = [&](Point p) {
@@ -63,6 +72,7 @@ uint32_t Draft::split_link(uint32_t link, const PlanNode& node) {
     for (const uint32_t end : {0U, 1U}) {
         Link half{.street = whole.street, .ways = whole.ways, .sites = {site, site}, .mends = whole.mends};
         half.sites[end] = whole.sites[end];
+        half.added = whole.added;
         half.signs[end] = whole.signs[end];
         half.extra[end] = whole.extra[end];
         const auto middle = whole.points.begin() + static_cast<std::ptrdiff_t>(cut);

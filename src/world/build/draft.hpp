@@ -39,6 +39,7 @@ struct Link {
     std::array<Sign, 2> signs{};  ///< for the traffic that arrives at each end
     bool alive = true;
     bool inner = false;  ///< swallowed by a junction
+    bool added = false;  ///< cut from another to hold an acceleration lane
     uint8_t mends = 0;
 
     OwnedPath centre;
@@ -76,6 +77,7 @@ struct Site {
     PlanNode node;
     std::vector<LinkEnd> ends;
     uint32_t head = kNone;
+    bool is_cut = false;  ///< it parts the two halves of a link, each of which lists the ways of the whole
 
     // The rest speaks for the whole junction, and only in its head.
     std::vector<uint32_t> members;
@@ -125,6 +127,8 @@ struct Draft {
     uint32_t add_site(const PlanNode& node);
     uint32_t add_link(Link link);
     void remove_link(uint32_t link);
+    /// Gives a link the index of one that has been removed.
+    void move_link(uint32_t link, uint32_t to);
     /// Cuts a link at the point of it that is nearest to `node`, and returns the new site there.
     uint32_t split_link(uint32_t link, const PlanNode& node);
     void merge_junctions(uint32_t junction, uint32_t other);

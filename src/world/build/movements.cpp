@@ -4,6 +4,7 @@
 #include "core/parallel.hpp"
 #include "world/build/draft.hpp"
 #include "world/build/lane_use.hpp"
+#include "world/build/merges.hpp"
 #include "world/build/routes.hpp"
 
 namespace throng {
@@ -16,6 +17,7 @@ constexpr double kLoopRadius = 4.6;  // m
 constexpr double kLoopReach = 9;     // m from the mouth to the loop's centre
 /// m of a roundabout that a path takes to join it or to leave it.
 constexpr float kRingBlend = 5;
+constexpr float kRoomToChange = 30;  // m of lane
 
 struct Exit {
     JunctionRoute route;
@@ -120,7 +122,6 @@ int lane_shift(const Draft& draft, LinkEnd approach, const Exit& exit, std::span
 
 /// Where a roundabout's lanes are too short to change on, the inner ones would have no way out.
 bool spirals_out(const Draft& draft, LinkEnd approach, LinkEnd next) {
-    constexpr float kRoomToChange = 30;  // m
     const Link& onward = draft.links[next.link];
     return draft.links[approach.link].street.roundabout && onward.street.roundabout &&
            onward.lanes[next.end].front().line.length() < kRoomToChange;
@@ -138,7 +139,7 @@ bool swings_wide(const Draft& draft, const Exit& exit, size_t turning_lanes) {
 void connect(const Draft& draft, Site& junction, LinkEnd approach, const Exit& exit,
              std::span<const uint32_t> from) {
     const IndexRange own = general_lanes(draft.arriving(approach).lanes);
-    const IndexRange to = general_lanes(draft.leaving(exit.route.to).lanes);
+    const IndexRange to = lanes_open_to(draft, junction, approach, exit.route.to);
     std::vector<uint32_t> general;
     std::ranges::copy_if(from, std::back_inserter(general),
                          [&](uint32_t lane) { return own.contains(lane); });
@@ -154,6 +155,17 @@ void connect(const Draft& draft, Site& junction, LinkEnd approach, const Exit& e
         if (target > static_cast<int>(open.first) && fans_out)
             add_movement(draft, junction, approach, exit, lane, static_cast<uint32_t>(target - 1));
     }
+}
+
+/// Takes the lanes that end here out of `lanes`. One that is too short to be left in time merges instead.
+void drop_ending_lanes(const Draft& draft, LinkEnd approach, LinkEnd next, std::vector<uint32_t>& lanes) {
+    const std::vector<PlanLane>& planned = draft.arriving(approach).lanes;
+    const auto ending = static_cast<size_t>(std::ranges::count(planned, true, &PlanLane::ends));
+    const float length = draft.links[approach.link].lanes[1 - approach.end].front().line.length();
+    if (ending + draft.leaving(next).lanes.size() > planned.size() ||
+        length < kRoomToChange * static_cast<float>(ending))
+        return;
+    std::erase_if(lanes, [&](uint32_t lane) { return planned[lane].ends; });
 }
 
 /// Where a road widens, its new lanes are fed from the nearest lane that goes straight on.
@@ -208,7 +220,8 @@ void lay_movements(const Draft& draft, Site& junction) {
         turns.reserve(exits.size());
         for (const Exit& exit : exits)
             turns.push_back({exit.angle, general_lanes(draft.leaving(exit.route.to).lanes).count});
-        const auto use = lanes_for_turns(draft.arriving(approach).lanes, turns, draft.side);
+        auto use = lanes_for_turns(draft.arriving(approach).lanes, turns, draft.side);
+        if (junction.arms.size() == 2) drop_ending_lanes(draft, approach, exits[0].route.to, use[0]);
         for (size_t i = 0; i < exits.size(); ++i) connect(draft, junction, approach, exits[i], use[i]);
     }
     for (const LinkEnd arm : junction.arms) feed_new_lanes(draft, junction, arm);

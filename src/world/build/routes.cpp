@@ -8,6 +8,7 @@ namespace {
 /// The ways of the link in the order in which they are driven from `start`, less a repeat of the last in
 /// `ways`.
 void append_ways(const Draft& draft, LinkEnd start, std::vector<int64_t>& ways) {
+    if (!ways.empty() && draft.sites[draft.site_at(start)].is_cut) return;
     const std::vector<int64_t>& own = draft.links[start.link].ways;
     for (size_t i = 0; i < own.size(); ++i) {
         const int64_t way = own[start.end == 0 ? i : own.size() - 1 - i];
@@ -18,6 +19,7 @@ void append_ways(const Draft& draft, LinkEnd start, std::vector<int64_t>& ways) 
 /// The classes that may go on to `next` after driving `ways`.
 ClassMask unrestricted_classes(const Draft& draft, std::span<const int64_t> ways, LinkEnd next,
                                std::vector<int64_t>& met) {
+    if (draft.sites[draft.site_at(next)].is_cut) return kAllClasses;
     const std::vector<int64_t>& onward = draft.links[next.link].ways;
     const int64_t next_way = next.end == 0 ? onward.front() : onward.back();
     ClassMask allowed = kAllClasses;
