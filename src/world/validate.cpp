@@ -23,6 +23,7 @@ void validate_plan(const SignalPlan& plan) {
     for (const SignalPhase& phase : plan.phases) {
         kPlan.that(phase.aspects.size() == plan.phases.front().aspects.size());
         kPlan.within(1e-4, 1e9, phase.duration, phase.min_duration, phase.max_duration);
+        kPlan.each_below(plan.phases.size(), phase.next);
         for (const Aspect aspect : phase.aspects) kPlan.kind(aspect, Aspect::Green);
     }
 }
@@ -129,6 +130,7 @@ private:
                        std::ranges::count(network_.movements_into(to), index) == 1);
         kMovement.that((movement.allowed & ~(from.allowed & to.allowed)) == 0);
         kMovement.within(0.01, kHighestLimit, movement.speed_limit);
+        kMovement.flag(movement.keep_clear, movement.waits_inside, movement.zipper);
         kMovement.kind(movement.turn, Turn::Back);
         kMovement.kind(movement.control, Control::GiveWay);
         if (movement.control == Control::Light) kMovement.below(groups_of(junction), movement.signal_group);

@@ -1,7 +1,6 @@
 #include "io/sumo/attributes.hpp"
 
 #include <algorithm>
-#include <filesystem>
 #include <ranges>
 
 #include "core/text.hpp"
@@ -34,6 +33,11 @@ double seconds(const XmlElement& element, std::string_view name, Range range,
     for (size_t i = 0; i < parts.size(); ++i)
         sum += kUnits[i] * within(element, name, parse_number(parts[parts.size() - 1 - i]), kNotNegative);
     return within(element, name, sum, range);
+}
+
+bool flag(const XmlElement& element, std::string_view name, bool fallback) {
+    constexpr std::array<std::string_view, 6> kTrue{"true", "1", "yes", "on", "x", "t"};
+    return element.has(name) ? std::ranges::count(kTrue, lower_case(trimmed(element[name]))) > 0 : fallback;
 }
 
 std::string_view required(const XmlElement& element, std::string_view name) {
@@ -81,37 +85,6 @@ std::optional<VehicleClass> vehicle_class_named(std::string_view name) {
         return static_cast<VehicleClass>(found - kVehicleClassNames.begin());
     const auto* older = std::ranges::find(kOlderNames, name, [](const auto& entry) { return entry.first; });
     return older != kOlderNames.end() ? std::optional(older->second) : std::nullopt;
-}
-
-void Unsupported::add(const XmlElement& element, std::string_view what) {
-    if (known_.contains(what)) return;
-    known_.emplace(what);
-    std::string& list = lists_[std::string(element.file)];
-    list += fmt::format("{}{} (line {})", list.empty() ? "" : ", ", what, element.line);
-}
-
-void Unsupported::add_element(const XmlElement& element) {
-    add(element, fmt::format("<{}>", element.name));
-}
-
-void Unsupported::add_unread_attributes(const XmlElement& element) {
-    constexpr std::array<std::string_view, 15> kHarmless{
-        "color",  "guiShape",      "imgFile",        "osgFile",           "height",      "name", "line",
-        "lines",  "emissionClass", "personCapacity", "containerCapacity", "friendlyPos", "cost", "exitTimes",
-        "actType"};
-    for (const XmlAttribute& attribute : element.attributes) {
-        if (attribute.asked_for || std::ranges::count(kHarmless, attribute.name) > 0) continue;
-        add(element, fmt::format("{} of <{}>", attribute.name, element.name));
-    }
-}
-
-std::vector<std::string> Unsupported::warnings() const {
-    std::vector<std::string> sentences;
-    sentences.reserve(lists_.size());
-    for (const auto& [file, list] : lists_)
-        sentences.push_back(fmt::format("{}: not supported, and ignored: {}.",
-                                        std::filesystem::path(file).filename().string(), list));
-    return sentences;
 }
 
 }  // namespace throng::sumo

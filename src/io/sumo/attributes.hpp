@@ -1,9 +1,7 @@
 // The values of SUMO's attributes. Each function throws InputError, with the line, if one is malformed.
 #pragma once
 
-#include <map>
 #include <optional>
-#include <set>
 #include <unordered_map>
 
 #include "core/vec.hpp"
@@ -27,6 +25,8 @@ double number(const XmlElement& element, std::string_view name, Range range,
 /// Also as hours:minutes:seconds, with or without days before them.
 double seconds(const XmlElement& element, std::string_view name, Range range,
                std::optional<double> fallback = {});
+/// As SUMO spells a truth value.
+bool flag(const XmlElement& element, std::string_view name, bool fallback = false);
 std::string_view required(const XmlElement& element, std::string_view name);
 std::vector<std::string_view> words(std::string_view text, std::string_view separators = " \t\r\n");
 /// A list of "x,y" or "x,y,z", without heights and repeats.
@@ -58,21 +58,6 @@ public:
 private:
     std::string_view kind_;
     std::unordered_map<std::string, Value> values_;
-};
-
-/// Gathers what the files ask for and Throng does not do, to name each thing once.
-class Unsupported {
-public:
-    void add(const XmlElement& element, std::string_view what);
-    void add_element(const XmlElement& element);
-    /// Those that nothing has asked for, unless they only concern looks or outputs.
-    void add_unread_attributes(const XmlElement& element);
-    /// A sentence for each file.
-    std::vector<std::string> warnings() const;
-
-private:
-    std::set<std::string, std::less<>> known_;
-    std::map<std::string, std::string> lists_;  ///< by file
 };
 
 }  // namespace throng::sumo

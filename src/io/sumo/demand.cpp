@@ -85,8 +85,12 @@ float probability_of(const XmlElement& element) {
 
 class DemandReader {
 public:
-    DemandReader(Period period, Net& net, Unsupported& unsupported)
-        : period_(period), net_(net), network_(net.map.network), unsupported_(unsupported) {}
+    DemandReader(Period period, Net& net, OutputNames& outputs, Unsupported& unsupported)
+        : period_(period),
+          net_(net),
+          network_(net.map.network),
+          outputs_(outputs),
+          unsupported_(unsupported) {}
 
     void read(const std::string& path) {
         const auto take_root = [](const XmlElement& root) {
@@ -108,9 +112,13 @@ private:
             return;
         }
         if (name == "location") return;
+        if (is_detector(name)) {
+            read_detector(element, net_, period_.begin, outputs_, setup.measurements.detectors, unsupported_);
+            return;
+        }
         if (std::ranges::count(kStoppingPlaces, name) > 0) {
             const uint32_t lane = net_.lanes.at(element, required(element, "lane"));
-            places_of(name).add(element, {lane, place_on(lane, element, "endPos")});
+            places_of(name).add(element, {lane, net_.place_on(lane, element, "endPos")});
             return;
         }
         if (name == "vehicle" || name == "trip" || name == "flow") {
@@ -188,14 +196,6 @@ private:
         return types;
     }
 
-    /// Along the lane's path. A place below 0 counts from the end, and none is the end itself.
-    float place_on(uint32_t lane, const XmlElement& element, std::string_view attribute) const {
-        const double stated = net_.stated_lengths[lane];
-        const double place = number(element, attribute, kAnySign, stated);
-        return static_cast<float>(std::clamp((place < 0 ? stated + place : place) / stated, 0.0, 1.0)) *
-               network_.lanes[lane].path.length;
-    }
-
     /// The lane nearest the kerb that is no pavement or cycle lane.
     uint32_t driving_lane(uint32_t road) const {
         const IndexRange lanes = network_.roads[road].lanes;
@@ -214,13 +214,12 @@ private:
         if (stop.lane == kNone) {
             stop.lane = element.has("edge") ? driving_lane(net_.roads.at(element, element["edge"]))
                                             : net_.lanes.at(element, required(element, "lane"));
-            stop.position = place_on(stop.lane, element, "endPos");
+            stop.position = net_.place_on(stop.lane, element, "endPos");
             number(element, "startPos", kAnySign, 0);  // vehicles pull up to the end
         }
         stop.duration = static_cast<float>(std::max(seconds(element, "duration", kAnySign, 0), 0.0));
         stop.until = static_cast<float>(std::max(seconds(element, "until", kAnySign, 0), 0.0));
-        if (element.has("parkingArea") || element["parking"] == "true" || element["parking"] == "1")
-            unsupported_.add(element, "parking off the road (vehicles stop in the lane)");
+        stop.parking = flag(element, "parking", element.has("parkingArea"));
         unsupported_.add_unread_attributes(element);
         return stop;
     }
@@ -357,7 +356,7 @@ private:
         if (is_one_of("departPos", {"free", "random", "random_free"})) departure.place = DepartPlace::Free;
         if (is_number("departPos")) {
             departure.place = DepartPlace::Given;
-            departure.position = place_on(lanes.first, element, "departPos");
+            departure.position = net_.place_on(lanes.first, element, "departPos");
         }
         expect("departSpeed", {"max", "desired", "speedLimit", "avg", "last"});
         if (is_one_of("departSpeed", {"max", "desired", "speedLimit", "avg", "last"}))
@@ -367,7 +366,7 @@ private:
         expect("arrivalPos", {"max"});
         if (is_number("arrivalPos"))
             departure.arrival_position =
-                place_on(network_.roads[roads.back()].lanes.first, element, "arrivalPos");
+                net_.place_on(network_.roads[roads.back()].lanes.first, element, "arrivalPos");
     }
 
     /// Sets the period or the rate, and the end. Returns false for a flow of no vehicles.
@@ -475,6 +474,7 @@ private:
     Period period_;
     Net& net_;
     const RoadNetwork& network_;
+    OutputNames& outputs_;
     Unsupported& unsupported_;
     MemoryBudget budget_;
     Names<std::vector<Weighted>> types_{"vehicle type"};
@@ -485,9 +485,9 @@ private:
 
 }  // namespace
 
-TrafficSetup read_demand(std::span<const std::string> paths, Period period, Net& net,
+TrafficSetup read_demand(std::span<const std::string> paths, Period period, Net& net, OutputNames& outputs,
                          Unsupported& unsupported) {
-    DemandReader reader(period, net, unsupported);
+    DemandReader reader(period, net, outputs, unsupported);
     for (const std::string& path : paths) reader.read(path);
     net.map.report.add_count(Outcome::LeftOut, "vehicles and trips that depart before the begin",
                              reader.early);

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "io/sumo/net.hpp"
+#include "io/sumo/detectors.hpp"
 #include "traffic/setup.hpp"
 
 namespace throng::sumo {
@@ -15,7 +15,7 @@ struct Period {
 };
 
 /// Reads the files in order. Signal programs in them replace the network's.
-TrafficSetup read_demand(std::span<const std::string> paths, Period period, Net& net,
+TrafficSetup read_demand(std::span<const std::string> paths, Period period, Net& net, OutputNames& outputs,
                          Unsupported& unsupported);
 
 }  // namespace throng::sumo

@@ -112,7 +112,7 @@ private:
     void take_root(const XmlElement& root) {
         if (root.name != "net")
             root.fail("is no SUMO network: it starts with <{}> instead of <net>", root.name);
-        if (root["lefthand"] == "true" || root["lefthand"] == "1") network().side = DrivingSide::Left;
+        if (flag(root, "lefthand")) network().side = DrivingSide::Left;
     }
 
     void take(const XmlElement& element) {
@@ -129,7 +129,8 @@ private:
         } else if (element.name == "roundabout") {
             for (const std::string_view id : words(element["edges"]))
                 network().roads[net_.roads.at(element, id)].roundabout = true;
-        } else if (element.name != "type") {
+        } else if (element.name != "type" && element.name != "prohibition") {
+            // netconvert has already worked both into the lanes and the junctions' tables.
             unsupported_.add_element(element);
         }
     }
@@ -295,7 +296,9 @@ private:
                           .allowed = permissions_of(element),
                           .signal_group = plan != kNone ? group_of(element) : uint16_t{0},
                           .turn = turn_named(element["dir"]),
-                          .control = plan != kNone ? Control::Light : control_named(element["state"])};
+                          .control = plan != kNone ? Control::Light : control_named(element["state"]),
+                          .keep_clear = flag(element, "keepClear", true),
+                          .zipper = element["state"] == "Z"};
         movement.junction = network().roads[network().lanes[movement.from].road].to;
         if (movement.junction != network().roads[network().lanes[movement.to].road].from) {
             element.fail("the edges '{}' and '{}' do not meet", element["from"], element["to"]);
@@ -334,6 +337,8 @@ private:
         const Pose start = network().pose_at(from.path, from.path.length);
         const Pose end = network().pose_at(to.path, 0);
         movement.allowed &= from.allowed & to.allowed;
+        // An internal junction, at which drivers wait, parts the way into two lanes.
+        movement.waits_inside = via != kNone && inner_[via].next != kNone;
         movement.speed_limit = via == kNone ? std::min(from.speed_limit, to.speed_limit) : inner_[via].speed;
         std::vector<Point> shape{start.at};
         for (int i = 0; i < kMostInnerLanes && via != kNone; ++i, via = inner_[via].next) {
@@ -421,6 +426,16 @@ private:
 };
 
 }  // namespace
+
+float Net::place_on(uint32_t lane, const XmlElement& element, std::string_view attribute) const {
+    const double place = number(element, attribute, kAnySign, stated_lengths[lane]);
+    return place_on(lane, place < 0 ? stated_lengths[lane] + place : place);
+}
+
+float Net::place_on(uint32_t lane, double stated) const {
+    return static_cast<float>(std::clamp(stated / stated_lengths[lane], 0.0, 1.0)) *
+           map.network.lanes[lane].path.length;
+}
 
 Net read_net(const std::string& path, Unsupported& unsupported) {
     return NetReader(unsupported).read(path);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "io/sumo/attributes.hpp"
+#include "io/sumo/unsupported.hpp"
 #include "world/map.hpp"
 
 namespace throng::sumo {
@@ -27,6 +28,12 @@ struct Net {
     std::vector<float> stated_lengths;           ///< by lane: SUMO measures places along it by this
     std::vector<Link> links;                     ///< by movement
     std::vector<std::vector<Request>> requests;  ///< by junction
+
+    /// A place that an attribute gives, along the lane's path. One below 0 counts from the end, and none is
+    /// the end itself.
+    float place_on(uint32_t lane, const XmlElement& element, std::string_view attribute) const;
+    /// The same for metres as SUMO measures them.
+    float place_on(uint32_t lane, double stated) const;
 };
 
 /// With roads, junctions and movements, but as yet no conflicts.

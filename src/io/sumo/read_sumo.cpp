@@ -14,6 +14,8 @@ struct NamedFiles {
     std::vector<std::string> nets;
     std::vector<std::string> additions;
     std::vector<std::string> routes;
+    OutputNames outputs;
+    std::string tripinfo;
 };
 
 void take_files(const XmlElement& option, std::string_view attribute, std::vector<std::string>& files) {
@@ -48,6 +50,8 @@ void take_option(const XmlElement& option, NamedFiles& files, SumoScenario& scen
         take_files(option, value, files.routes);
     } else if (is({"additional-files", "additional", "a"})) {
         take_files(option, value, files.additions);
+    } else if (is({"tripinfo-output", "tripinfo"})) {
+        files.tripinfo = files.outputs.name_in(option, value);
     } else if (is({"begin", "b"})) {
         scenario.begin = seconds(option, value, {0, 1e7});
     } else if (is({"end", "e"})) {
@@ -56,7 +60,7 @@ void take_option(const XmlElement& option, NamedFiles& files, SumoScenario& scen
         scenario.step_length = seconds(option, value, {1e-3, 2});
     } else if (is({"seed"})) {
         scenario.seed = static_cast<int>(number(option, value, {0, INT32_MAX}));
-    } else if (!is({"time-to-teleport"}) || number(option, value, kAnySign) > 0) {
+    } else if (!is({"time-to-teleport"}) || seconds(option, value, kAnySign) > 0) {
         unsupported.add_element(option);
     }
 }
@@ -84,6 +88,7 @@ void report_contents(const TrafficSetup& traffic, Map& map) {
     map.report.add_count(Outcome::Read, "vehicle types", traffic.types.size());
     map.report.add_count(Outcome::Read, "vehicles and trips", traffic.departures.size() - flows);
     map.report.add_count(Outcome::Read, "flows", flows);
+    map.report.add_count(Outcome::Read, "detectors", traffic.measurements.detectors.size());
     map.report.add_count(
         Outcome::Guessed, "edges that pass over another, taken for bridges",
         std::ranges::count_if(map.network.roads, [](const Road& road) { return road.layer > 0; }));
@@ -105,7 +110,9 @@ SumoScenario read_sumo(const std::string& path, const LoadProgress& progress) {
     if (progress) progress("reading the routes", 0.4);
     scenario.files = std::move(files.additions);
     scenario.files.insert(scenario.files.end(), files.routes.begin(), files.routes.end());
-    scenario.traffic = sumo::read_demand(scenario.files, {scenario.begin, scenario.end}, net, unsupported);
+    scenario.traffic =
+        sumo::read_demand(scenario.files, {scenario.begin, scenario.end}, net, files.outputs, unsupported);
+    scenario.traffic.measurements.tripinfo_file = files.tripinfo;
     if (progress) progress("finding conflicts", 0.7);
     sumo::settle_right_of_way(net, path);
     scenario.files.insert(scenario.files.end(), {files.nets.front(), path});

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "io/sumo/attributes.hpp"
+#include "io/sumo/unsupported.hpp"
 #include "traffic/setup.hpp"
 
 namespace throng::sumo {

@@ -1,0 +1,87 @@
+// Signal programs.
+#include <algorithm>
+
+#include "core/text.hpp"
+#include "io/sumo/net.hpp"
+
+namespace throng::sumo {
+namespace {
+
+Aspect aspect_named(const XmlElement& phase, char letter) {
+    switch (letter) {
+        case 'G':
+        case 'O': return Aspect::Green;
+        case 'g':
+        case 'o':
+        case 's': return Aspect::Permissive;
+        case 'y':
+        case 'Y': return Aspect::Amber;
+        case 'r':
+        case 'u': return Aspect::Red;
+        default: phase.fail("'{}' is no state of a signal", letter);
+    }
+}
+
+SignalPhase phase_in(const XmlElement& element, bool actuated) {
+    SignalPhase phase{.duration = static_cast<float>(seconds(element, "duration", kPositive))};
+    for (const char letter : required(element, "state"))
+        phase.aspects.push_back(aspect_named(element, letter));
+    const auto least = static_cast<float>(seconds(element, "minDur", kNotNegative, phase.duration));
+    // With only a shortest time, the phase lasts while traffic comes.
+    constexpr double kEndless = 1e6;  // s
+    const auto most = static_cast<float>(
+        seconds(element, "maxDur", kNotNegative, element.has("minDur") ? kEndless : phase.duration));
+    phase.min_duration = actuated ? std::max(least, 0.1F) : phase.duration;
+    phase.max_duration = actuated ? std::max(most, phase.min_duration) : phase.duration;
+    return phase;
+}
+
+std::vector<uint32_t> successors_in(const XmlElement& phase, size_t phases) {
+    std::vector<uint32_t> next;
+    for (const std::string_view word : words(phase["next"])) {
+        const double index = parse_number(word).value_or(-1);
+        if (index < 0 || index >= static_cast<double>(phases) || index != std::floor(index))
+            phase.fail("'{}' in next of <phase> is no phase from 0 to {}", word, phases - 1);
+        next.push_back(static_cast<uint32_t>(index));
+    }
+    return next;
+}
+
+}  // namespace
+
+void read_program(const XmlElement& element, Net& net, Unsupported& unsupported) {
+    const std::string_view type = element["type"];
+    SignalPlan plan{.id = std::string(required(element, "id")),
+                    .offset = static_cast<float>(seconds(element, "offset", kAnySign, 0)),
+                    .actuated = type == "actuated" || type == "delay_based"};
+    if (!plan.actuated && !type.empty() && type != "static")
+        unsupported.add(element, fmt::format("the logic of {} signals", type));
+    const auto phases = static_cast<size_t>(std::ranges::count(element.children, "phase", &XmlElement::name));
+    for (const XmlElement& child : element.children) {
+        if (child.name != "phase") {
+            unsupported.add(child, fmt::format("<{}> of <tlLogic>", child.name));
+            continue;
+        }
+        plan.phases.push_back(phase_in(child, plan.actuated));
+        unsupported.tolerate("the phases follow in their order",
+                             [&] { plan.phases.back().next = successors_in(child, phases); });
+        unsupported.add_unread_attributes(child);
+        if (plan.phases.back().aspects.size() != plan.phases.front().aspects.size())
+            child.fail("the states of a program must be equally long");
+    }
+    std::vector<SignalPlan>& plans = net.map.network.plans;
+    const auto [entry, added] = net.plans.try_emplace(plan.id, plans.size());
+    if (added && plan.phases.empty()) element.fail("the program of signal '{}' has no phases", plan.id);
+    if (added) plans.emplace_back();
+    SignalPlan& running = plans[entry->second];
+    if (!plan.phases.empty()) {
+        running = std::move(plan);
+    } else if (element["programID"] == "off") {
+        running.phases = {
+            {std::vector(running.phases.front().aspects.size(), Aspect::Permissive), 60, 60, 60}};
+    } else {
+        running.offset = plan.offset;
+    }
+}
+
+}  // namespace throng::sumo
