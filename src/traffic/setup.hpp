@@ -87,6 +87,10 @@ struct Departure {
     float speed = 0;              ///< m/s; lowered to what is allowed and safe, so infinity asks for the most
     float arrival_position = -1;  ///< m along the last road; negative for its end
 
+    /// Where it was read, for messages. A snapshot keeps neither.
+    uint32_t source = kNone;  ///< in TrafficSetup::sources
+    uint32_t line = 0;
+
     void transfer(Archive& archive) {
         archive("id", id, "time", time, "end", end, "period", period, "rate", rate, "types", types, "routes",
                 routes, "via", via, "stops", stops, "lane_choice", lane_choice, "lane", lane, "place", place,
@@ -100,6 +104,14 @@ struct TrafficSetup {
     std::vector<Departure> departures;          ///< in any order
     std::vector<TrafficCommand> overrides;      ///< of roads and junctions, applied before the first step
     Measurements measurements;
+    std::vector<std::string> sources{};  ///< the files that the departures were read from
+
+    /// Notes where the last departure was read.
+    void locate_last(std::string_view file, uint64_t line) {
+        if (sources.empty() || sources.back() != file) sources.emplace_back(file);
+        departures.back().source = sources.size() - 1;
+        departures.back().line = line;
+    }
 
     void transfer(Archive& archive) {
         archive("types", types, "routes", routes, "departures", departures, "overrides", overrides,

@@ -422,6 +422,7 @@ private:
         }
         require_room_for(element, departure, 1);
         setup.departures.push_back(std::move(departure));
+        setup.locate_last(element.file, element.line);
     }
 
     /// SUMO drops what departs before the scenario begins. A flow with a timetable becomes single vehicles,
@@ -445,6 +446,7 @@ private:
             one.end = one.period = 0;
             delay(one.stops, i * flow.period);
             setup.departures.push_back(std::move(one));
+            setup.locate_last(element.file, element.line);
         }
     }
 
