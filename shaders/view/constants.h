@@ -26,6 +26,7 @@ const uint kCar = 0;
 const uint kVan = 1;
 const uint kBus = 2;
 const uint kLorry = 3;
+const uint kBicycle = 4;
 const uint kMarkerLight = 0;  // plus 0, 1 or 2 for the lamp that is lit: red, amber or green
 const uint kMarkerStop = 3;
 const uint kMarkerGiveWay = 4;

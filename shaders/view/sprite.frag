@@ -20,8 +20,19 @@ vec4 outlined(vec3 inside, vec3 edge, float width, float distance) {
     return vec4(over(edge, inside, distance + width), cover(distance) * colour.a);
 }
 
+// The wheels in line, and on them the rider's shoulders and head. From afar it is a dash.
+vec4 bicycle() {
+    const float w = half_size.y;
+    const float detail = clamp(w - 1.8, 0.0, 1.0);
+    const float wheels = box(place, vec2(half_size.x, 0.2 * w), 0.2 * w);
+    const float rider = box(place, vec2(mix(half_size.x, 0.8 * w, detail), w), 0.7 * w);
+    const vec3 paint = over(over(kDark, colour.rgb, rider), kWhite, length(place - vec2(0.3 * w, 0)) - 0.4 * w);
+    return vec4(mix(colour.rgb, paint, detail), cover(min(wheels, rider)) * colour.a);
+}
+
 vec4 vehicle() {
     const uint type = style & 0xff;
+    if (type == kBicycle) return bicycle();
     const vec2 p = vec2(place.x, abs(place.y));
     const float l = half_size.x;
     const float w = half_size.y;

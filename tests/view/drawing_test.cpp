@@ -78,6 +78,25 @@ TEST_CASE("the map's features are drawn where they lie") {
     CHECK(photo.shows({38, -20}, paint::kOutside));
 }
 
+TEST_CASE("every kind of vehicle shows, from above and at street level") {
+    Camera street = above();
+    street.eye = Eye{.at = {-26, -3}, .heading = 0.4};
+    for (const Camera& camera : {above({-20, 0}), street}) {
+        const Picture empty = test::photograph(village(), camera);
+        for (size_t kind = 0; kind < kVehicleKindNames.size(); ++kind) {
+            CAPTURE(kVehicleKindNames[kind], camera.eye.has_value());
+            Frame frame = village();
+            frame.of(AgentKind::Vehicle) = {
+                {{.centre = {-20, 0}, .length = 1.6F, .width = 0.65F, .type = static_cast<uint8_t>(kind)}}};
+            const Picture picture = test::photograph(frame, camera);
+            int changed = 0;
+            for (size_t i = 0; i < empty.pixels.size(); ++i)
+                changed += colour_gap(picture.pixels[i], empty.pixels[i]) > 30;
+            CHECK(changed > 15);
+        }
+    }
+}
+
 TEST_CASE("a road shows at every detail") {
     const Frame frame = village();
     for (const double scale : {0.02, 0.8, 2.0, 7.0}) {

@@ -53,7 +53,9 @@ bool is_car(AgentKind kind, const Body& body) {
 
 uint32_t vehicle_style(AgentKind kind, const Body& body, double time) {
     if (kind != AgentKind::Vehicle) return shader::kCar;
-    constexpr std::array kStyles{shader::kCar, shader::kVan, shader::kBus, shader::kLorry, shader::kVan};
+    constexpr std::array kStyles{shader::kCar,   shader::kVan, shader::kBus,
+                                 shader::kLorry, shader::kVan, shader::kBicycle};
+    static_assert(kStyles.size() == kVehicleKindNames.size());
     uint32_t style = kStyles.at(body.type);
     if (std::fmod(time, 0.5) < 0.25) style |= shader::kStyleBlink;
     if (body.flags & kBrakeLights) style |= shader::kStyleBraking;

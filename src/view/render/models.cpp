@@ -18,6 +18,8 @@ constexpr Colour part(uint32_t hex, unsigned role = shader::kPartFixed) {
 
 constexpr Colour kBodywork = part(0xffffff, shader::kPartTinted);
 constexpr Colour kGlass = part(0x33445a);
+constexpr Colour kSkin = part(0xc99a78);
+constexpr Colour kTrousers = part(0x333b4d);
 constexpr Colour kRubber = part(0x1d1f24);
 
 /// A level rectangle, alike on the left and the right.
@@ -154,10 +156,23 @@ void shape_lorry(ModelBuilder& b) {
     add_running_gear(b, 0.19F, {0.1F, 0.145F}, {-0.68F, -0.44F, 0.74F});
 }
 
+/// With its rider, who leans forward.
+void shape_bicycle(ModelBuilder& b) {
+    for (const float x : {-0.6F, 0.6F})
+        b.prism({x, -0.08F, 0.19F}, {x, 0.08F, 0.19F}, {0, 0, 0.19F}, {0.4F, 0, 0}, 12, kRubber, kRubber);
+    for (const float y : {-0.35F, 0.35F})
+        b.block({-0.1F, 0.05F, 0.15F, 0.14F}, {-0.35F, -0.1F, 0.25F, 0.55F}, kTrousers, kTrousers, y);
+    b.block({-0.38F, -0.08F, 0.55F, 0.55F}, {-0.1F, 0.2F, 0.7F, 0.85F}, kBodywork, kBodywork);
+    b.block({0, 0.22F, 0.25F, 0.86F}, {-0.02F, 0.24F, 0.3F, 1}, kSkin, kBodywork);
+    b.begin_details();
+    b.block({-0.5F, 0.5F, 0.06F, 0.38F}, 0.42F, kBodywork);
+    for (const float y : {-0.8F, 0.8F})
+        b.block({0.42F, 0.52F, 0.12F, 0.56F}, {0.02F, 0.16F, 0.14F, 0.83F}, kBodywork, kBodywork, y);
+}
+
 void shape_walker(ModelBuilder& b) {
-    constexpr Colour kSkin = part(0xc99a78);
     for (const float y : {-0.4F, 0.4F})
-        b.block({-0.3F, 0.3F, 0.24F, 0}, {-0.45F, 0.45F, 0.38F, 0.48F}, part(0x333b4d), kRubber, y);
+        b.block({-0.3F, 0.3F, 0.24F, 0}, {-0.45F, 0.45F, 0.38F, 0.48F}, kTrousers, kRubber, y);
     b.block({-0.5F, 0.5F, 0.8F, 0.48F}, {-0.55F, 0.55F, 1.1F, 0.83F}, kBodywork, kBodywork);
     b.block({-0.35F, 0.4F, 0.33F, 0.85F}, {-0.48F, 0.48F, 0.44F, 0.96F}, kSkin, kSkin);
     b.begin_details();
@@ -216,6 +231,7 @@ ModelSet make_models() {
     builder.add(Model::Van, shape_van);
     builder.add(Model::Bus, shape_bus);
     builder.add(Model::Lorry, shape_lorry);
+    builder.add(Model::Bicycle, shape_bicycle);
     builder.add(Model::Walker, shape_walker);
     builder.add(Model::Boid, shape_boid);
     builder.add(Model::Lizard, shape_lizard);

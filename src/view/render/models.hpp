@@ -10,12 +10,13 @@
 
 namespace throng {
 
-/// The first four are in the order of the shaders' vehicle styles.
+/// The first five are in the order of the shaders' vehicle styles.
 enum class Model : uint8_t {
     Car,
     Van,
     Bus,
     Lorry,
+    Bicycle,
     Walker,
     Boid,
     Lizard,
@@ -25,7 +26,7 @@ enum class Model : uint8_t {
     Octagon,
     Triangle
 };
-constexpr size_t kModels = 12;
+constexpr size_t kModels = 13;
 
 /// The first inputs of model.vert. A model faces +x, and spans −1 to 1 in x and y, and 0 to 1 in z.
 struct ModelVertex {

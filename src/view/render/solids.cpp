@@ -96,7 +96,7 @@ private:
     }
 
     void add_vehicle(AgentKind kind, const Body& body, const Pose& pose, Colour colour) {
-        constexpr std::array kHeights{1.45F, 2.3F, 3.1F, 3.5F};  // m, by style
+        constexpr std::array kHeights{1.45F, 2.3F, 3.1F, 3.5F, 1.75F};  // m, by style
         const uint32_t style = vehicle_style(kind, body, shot_.frame.time - shot_.lag);
         const uint32_t type = style & 0xffU;
         const float height = kHeights.at(type);
