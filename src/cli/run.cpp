@@ -2,6 +2,7 @@
 #include "cli/console.hpp"
 #include "cli/input_options.hpp"
 #include "cli/pictures.hpp"
+#include "cli/result_options.hpp"
 #include "cli/run_length.hpp"
 #include "cli/sound_track.hpp"
 #include "core/error.hpp"
@@ -27,15 +28,7 @@ struct RunOptions {
 };
 
 void validate_run_options(const RunOptions& options) {
-    const ResultOptions& results = options.results;
-    if (results.folder.empty() &&
-        (results.sample_seconds > 0 || results.lat_lon || results.pedpy || results.sumo)) {
-        throw InputError(
-            "--sample, --lat-lon, --pedpy and --sumo-xml shape the result files: name their folder with "
-            "--out");
-    }
-    if (results.pedpy && results.sample_seconds == 0)
-        throw InputError("--pedpy needs --sample, such as --sample 0.04 for 25 frames a second");
+    validate_result_options(options.results, !options.results.folder.empty(), "name their folder with --out");
     if (options.checkpoint_seconds > 0 && options.save.empty())
         throw InputError("--checkpoint-every needs --save FILE");
     if (options.sound.wav.empty() && !options.sound.listener.empty())
@@ -83,7 +76,6 @@ private:
             ResultOptions results = options_.results;
             results.other_outputs = {options_.save, options_.pictures.png, options_.sound.wav};
             results_.emplace(*simulation_, std::move(results));
-            summary_path_ = results_->path_of("summary.json");
         }
         if (options_.save.empty()) return;
         require_writable(options_.save);
@@ -129,10 +121,7 @@ private:
         if (!options_.save.empty()) simulator_->save(options_.save);
         const Summary summary = summarise(*simulation_, record_);
         fmt::print("{}", options_.json ? summary_json(summary) : summary_text(summary));
-        if (results_) {
-            results_->finish(*simulation_);
-            replace_file(summary_path_, summary_json(summary));
-        }
+        if (results_) results_->finish(*simulation_, summary);
         if (sound_) sound_->finish(*simulation_);
         pictures_->finish(*simulation_);
     }
@@ -142,7 +131,6 @@ private:
     std::optional<Simulator> simulator_;
     Simulation* simulation_ = nullptr;  ///< the simulator's
     std::optional<Results> results_;
-    std::string summary_path_;
     std::optional<Pictures> pictures_;
     std::optional<SoundTrack> sound_;
 };
@@ -163,16 +151,10 @@ Subcommand run_command() {
     command.flag("--check", options->check, "Verify the invariants after every step; exit 1 on a violation");
     command.flag("--json", options->json, "Print the summary as JSON");
 
-    ResultOptions& results = options->results;
-    command.text("--out", "DIR", results.folder, "Write the result files into this folder");
-    command.number(
-        "--sample", "S", &results.sample_seconds,
-        {.unit = "s", .min = 0.001, .max = 1e7, .help = "With --out: trajectories, every S seconds"});
-    command.flag("--lat-lon", results.lat_lon, "With --out, on a real map: add latitude and longitude");
-    command.flag("--pedpy", results.pedpy,
-                 "With --sample: also the walkers' trajectories in PedPy's text form");
-    command.flag("--sumo-xml", results.sumo,
-                 "With --out: also SUMO's tripinfo XML and, with --sample, its FCD");
+    command.text(
+        "--out", "DIR", options->results.folder,
+        "Write the result files into this folder: trips, roads, detectors, and what a SUMO scenario names");
+    declare_result_options(command, options->results, "--out");
     declare_picture_options(command, options->pictures);
     declare_sound_options(command, options->sound);
     command.text("--save", "FILE", options->save, "Write a snapshot after the last step");

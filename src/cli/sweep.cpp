@@ -1,11 +1,13 @@
 // throng sweep: many runs of one input, over a grid or a sample of its keys, on one machine or many.
 #include <algorithm>
+#include <filesystem>
 #include <future>
 #include <mutex>
 
 #include "cli/console.hpp"
 #include "cli/input_options.hpp"
 #include "cli/ranks.hpp"
+#include "cli/result_options.hpp"
 #include "cli/run_length.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
@@ -28,6 +30,8 @@ struct SweepOptions {
     bool check = false;
     std::string out = "sweep";
     std::vector<std::string> plots;
+    bool keeps_results = false;
+    ResultOptions results;  ///< without the folder, since each run has its own
 };
 
 /// Makes the rows. Any thread may call it.
@@ -41,6 +45,7 @@ public:
           device_holder_({}, options.machine.hardware),
           hardware_(device_holder_.settle_hardware()) {
         const RunLength valid(options.length, base());
+        require_projection(options.results, base());
         say_warnings(device_holder_.take_warnings());
     }
 
@@ -62,12 +67,25 @@ public:
     std::string signature() const {
         std::string runs;
         for (size_t run = 0; run < plan_.runs(); ++run) runs += columns_.row(run, {});
-        return fmt::format("runs {} {}\nstart {}\nseconds {}\nsteps {}\ncheck {}\n\n{}", plan_.runs(),
+        return fmt::format("runs {} {}\nstart {}\nseconds {}\nsteps {}\ncheck {}\n{}\n{}", plan_.runs(),
                            hash_text(hash_of(runs)), hash_text(base().hash()), options_.length.seconds,
-                           options_.length.steps, options_.check, scenario_text(base().origin(), "/"));
+                           options_.length.steps, options_.check, kept_files(),
+                           scenario_text(base().origin(), "/"));
     }
 
 private:
+    std::string kept_files() const {
+        const ResultOptions& it = options_.results;
+        if (!options_.keeps_results) return {};
+        return fmt::format("results {} {} {} {}\n", it.sample_seconds, it.lat_lon, it.pedpy, it.sumo);
+    }
+
+    ResultOptions results_of(size_t run) const {
+        ResultOptions results = options_.results;
+        results.folder = (std::filesystem::path(options_.out) / "runs" / std::to_string(run)).string();
+        return results;
+    }
+
     Scenario load(const std::vector<Override>& varied) const {
         LoadOptions load{.overrides = options_.input.overrides, .maps = &maps_};
         load.overrides.insert(load.overrides.end(), varied.begin(), varied.end());
@@ -80,17 +98,28 @@ private:
         record.load_seconds =
             seconds_of([&] { simulation.emplace(load(plan_.overrides_of(run)), hardware_); });
         const Tick start = simulation->tick();
+        std::optional<Results> results;
+        if (options_.keeps_results) {
+            simulation->take_warnings();  // those of the input have been said
+            results.emplace(*simulation, results_of(run));
+            if (run == 0) say_warnings(simulation->take_warnings());
+        }
         Messages violations;
         for (const RunLength length(options_.length, *simulation);
-             !length.over(*simulation) && !interrupted(); ++record.steps) {
+             !length.over(*simulation) && !interrupted() && violations.empty(); ++record.steps) {
             record.step_seconds += seconds_of([&] { simulation->step(); });
             if (options_.check) simulation->check(violations);
-            if (!violations.empty())
-                throw std::runtime_error(fmt::format("violation at {} s: {}",
-                                                     tidy_time(simulation->tick().time), violations.front()));
+            if (results) results->after_step(*simulation);
         }
         record.sim_seconds = simulation->tick().time - start.time;
-        return flattened(summarise(*simulation, record));
+        record.interrupted = interrupted();
+        if (options_.check) record.violations = violations.size();
+        const Summary summary = summarise(*simulation, record);
+        if (results) results->finish(*simulation, summary);
+        if (!violations.empty())
+            throw std::runtime_error(
+                fmt::format("violation at {} s: {}", tidy_time(simulation->tick().time), violations.front()));
+        return flattened(summary);
     }
 
     const SweepOptions& options_;
@@ -170,6 +199,7 @@ ExitStatus lead_sweep(const SweepOptions& options, const SweepRunner& runner, co
 }
 
 ExitStatus sweep(const SweepOptions& options) {
+    validate_result_options(options.results, options.keeps_results, "keep them with --keep-results");
     const Ranks ranks;
     const SweepRunner runner(options);
     catch_interrupts();
@@ -208,6 +238,9 @@ Subcommand sweep_command() {
     command.flag("--check", options->check,
                  "Verify the invariants after every step; a violation fails its run");
     command.text("--out", "DIR", options->out, "The folder for sweep.csv and the charts (default: sweep)");
+    command.flag("--keep-results", options->keeps_results,
+                 "Also write each run's result files, into runs/N under that folder");
+    declare_result_options(command, options->results, "--keep-results");
     command.options.push_back(
         {"--plot", "RESULT", "Chart this column against the first varied key. Repeatable",
          [options](const std::string& typed) { options->plots.push_back(typed); }, true});

@@ -187,12 +187,17 @@ void OutputFile::flush() {
     if (!written || std::fflush(file_) != 0) fail_to_write(path_);
 }
 
-std::string csv_cell(std::string_view text) {
+std::string spreadsheet_text(std::string_view text) {
     const bool formula =
         !text.empty() && text.find_first_of("=+-@\t\r") == std::min(text.find_first_not_of(' '), text.size());
-    if (!formula && text.find_first_of(",;\"\t\r\n") == std::string_view::npos) return std::string(text);
-    std::string cell = formula ? "\"'" : "\"";
-    for (const char letter : text) cell.append(letter == '"' ? 2 : 1, letter);
+    return fmt::format("{}{}", formula ? "'" : "", text);
+}
+
+std::string csv_cell(std::string_view text) {
+    std::string shown = spreadsheet_text(text);
+    if (shown == text && text.find_first_of(",;\"\t\r\n") == std::string_view::npos) return shown;
+    std::string cell = "\"";
+    for (const char letter : shown) cell.append(letter == '"' ? 2 : 1, letter);
     return cell + '"';
 }
 

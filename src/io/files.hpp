@@ -59,7 +59,10 @@ private:
     std::string pending_;
 };
 
-/// A user's text as one CSV cell, which no spreadsheet takes for a formula.
+/// A user's text, after an apostrophe if a spreadsheet would take it for a formula.
+std::string spreadsheet_text(std::string_view text);
+
+/// That as one CSV cell.
 std::string csv_cell(std::string_view text);
 
 /// A user's text as a file's name: whatever a file system might mind is written as %XX.

@@ -46,6 +46,9 @@ public:
 
     /// Puts the waves' microphone where the player is. That changes nothing in the state.
     void listen_as_player(bool on) { player_listens_ = on; }
+    /// See Traffic.
+    void measure_roads() { traffic_.measure_roads(); }
+    std::vector<RoadSums> take_road_sums() { return traffic_.take_road_sums(); }
 
     /// Appends at least those whose centre lies in `area`.
     void append_bodies(AgentKind kind, const Box& area, std::vector<Body>& bodies) const;

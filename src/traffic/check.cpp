@@ -75,7 +75,7 @@ private:
                 if ((it.stage == Reservation::Stage::Entered ? lane.upstream : lane.cluster) == cluster)
                     continue;
                 violations.push_back(
-                    fmt::format("vehicle {} holds a junction that it has left", vehicles_.trip(it.slot).id));
+                    fmt::format("vehicle {} holds a junction that it has left", name_of(state_, it.slot)));
             }
         }
     }
@@ -96,7 +96,8 @@ private:
 
     void check_alone(const Checked& it, Messages& violations) const {
         const auto report = [&](std::string_view what) {
-            violations.push_back(fmt::format("vehicle {} {} {}", it.body.id, what, place_of(it)));
+            violations.push_back(
+                fmt::format("vehicle {} {} {}", name_of(state_, it.slot), what, place_of(it)));
         };
         if (!is_finite(it.body) || it.body.speed < 0) {
             report("has a place or a speed that makes no sense");
@@ -178,9 +179,9 @@ private:
             }
             const double depth = first.layer == second.layer ? overlap_depth(first, second) : 0;
             if (depth <= kTouching) continue;
-            violations.push_back(fmt::format("vehicles {} and {} {} by {:.2f} m {}", a.body.id, b.body.id,
-                                             look == 0 ? "overlap" : "have passed through each other", depth,
-                                             place_of(a)));
+            violations.push_back(fmt::format(
+                "vehicles {} and {} {} by {:.2f} m {}", name_of(state_, a.slot), name_of(state_, b.slot),
+                look == 0 ? "overlap" : "have passed through each other", depth, place_of(a)));
             return;
         }
     }

@@ -109,13 +109,11 @@ std::optional<VehicleReport> Traffic::inspect(const World& /*world*/, uint32_t i
     const driving::Vehicles& vehicles = state.roads.vehicles;
     const Slot slot = vehicles.with_id(id);
     if (slot == driving::kNobody) return {};
-    const driving::Timetable timetable = vehicles.timetable(slot);
-    const auto kind = static_cast<size_t>(vehicles.trip(slot).vehicle_kind);
     VehicleReport report{.body = body_of(state, slot),
                          .attributes = attributes_of(vehicles, slot),
-                         .name = vehicle_name(state.setup, timetable.departure, timetable.repeat, id),
-                         .type = timetable.type != kNone ? state.setup.types[timetable.type].id
-                                                         : std::string(kVehicleKindNames[kind]),
+                         .name = name_of(id),
+                         .type = std::string(type_name(state.setup, vehicles.timetable(slot).type,
+                                                       vehicles.trip(slot).vehicle_kind)),
                          .lane = vehicles[slot].lane,
                          .position = vehicles.position(slot)};
     if (report.position < 0 && vehicles[slot].via != kNone) {
@@ -125,6 +123,10 @@ std::optional<VehicleReport> Traffic::inspect(const World& /*world*/, uint32_t i
     explain_hold(state, slot, report);
     if (with_route) report.route = route_of(state, slot, report);
     return report;
+}
+
+std::string Traffic::name_of(uint32_t id) const {
+    return driving::name_of(*state_, state_->roads.vehicles.with_id(id));
 }
 
 std::span<const Trip> Traffic::trips() const {
@@ -161,6 +163,12 @@ JunctionControl Traffic::control_of(const World& world, uint32_t junction) const
     const auto rules = state_->layout.switched.find(junction);
     return rules == state_->layout.switched.end() ? world.map->network.junctions[junction].control
                                                   : rules->second.control;
+}
+
+std::optional<SetJunction> Traffic::switch_of(uint32_t junction) const {
+    const std::vector<SetJunction>& switches = state_->signals.switches;
+    const auto found = std::ranges::find(switches, junction, &SetJunction::junction);
+    return found == switches.end() ? std::nullopt : std::optional(*found);
 }
 
 float Traffic::speed_limit_of(const World& world, uint32_t road) const {
@@ -204,26 +212,41 @@ bool Traffic::finished(const TrafficParams& params) const {
            params.trips_per_hour == 0;
 }
 
+std::span<const Reading> Traffic::readings() const {
+    return state_->detectors.readings();
+}
+
+std::vector<Reading> Traffic::open_readings() const {
+    return state_->detectors.open_readings();
+}
+
 Figures Traffic::figures() const {
     const driving::TripCounts& it = state_->demand.counts;
     const driving::Statistics& statistics = state_->statistics;
-    return {{"inserted", it.inserted},
-            {"running", it.running},
-            {"waiting", now().waiting},
-            {"arrived", it.arrived},
-            {"removed", it.removed},
-            {"updates", statistics.all.vehicles},
-            {"mean_trip_seconds", it.trip_seconds / std::max<uint64_t>(it.arrived, 1)},
-            {"mean_speed", statistics.all.speed / 1000.0 / std::max<uint64_t>(statistics.all.vehicles, 1)},
-            {"longest_stop_seconds", statistics.all.longest_stop},
-            {"lane_changes", statistics.all.lane_changes},
-            {"reroutes", statistics.reroutes},
-            {"gridlocks", statistics.gridlocks},
-            {"accidents", state_->incidents.wrecked},
-            {"towed", state_->incidents.towed},
-            {"withdrawn", it.withdrawn},
-            {"strayed", it.strayed},
-            {"unroutable", it.unroutable}};
+    Figures figures{
+        {"inserted", it.inserted},
+        {"running", it.running},
+        {"waiting", now().waiting},
+        {"arrived", it.arrived},
+        {"removed", it.removed},
+        {"updates", statistics.all.vehicles},
+        {"mean_trip_seconds", it.trip_seconds / std::max<uint64_t>(it.arrived, 1)},
+        {"mean_speed", statistics.all.speed / 1000.0 / std::max<uint64_t>(statistics.all.vehicles, 1)},
+        {"longest_stop_seconds", statistics.all.longest_stop},
+        {"lane_changes", statistics.all.lane_changes},
+        {"reroutes", statistics.reroutes},
+        {"gridlocks", statistics.gridlocks},
+        {"accidents", state_->incidents.wrecked},
+        {"towed", state_->incidents.towed},
+        {"withdrawn", it.withdrawn},
+        {"strayed", it.strayed},
+        {"unroutable", it.unroutable}};
+    const uint64_t unfinished =
+        it.running + now().waiting + it.removed + it.strayed + it.withdrawn + state_->incidents.towed;
+    for (const Figures& more : {state_->journeys.figures(state_->demand, state_->roads.vehicles, unfinished),
+                                state_->detectors.figures()})
+        figures.insert(figures.end(), more.begin(), more.end());
+    return figures;
 }
 
 uint32_t nearest_road(const RoadNetwork& network, Point place) {
@@ -239,8 +262,18 @@ uint32_t nearest_road(const RoadNetwork& network, Point place) {
 
 std::string vehicle_name(const TrafficSetup& setup, uint32_t departure, uint32_t repeat, uint32_t id) {
     if (departure == kNone || setup.departures[departure].id.empty()) return std::to_string(id);
+    const std::string_view flow = flow_name(setup, departure);
+    return flow.empty() ? setup.departures[departure].id : fmt::format("{}.{}", flow, repeat);
+}
+
+std::string_view flow_name(const TrafficSetup& setup, uint32_t departure) {
+    if (departure == kNone) return {};
     const Departure& it = setup.departures[departure];
-    return it.period > 0 || it.rate > 0 ? fmt::format("{}.{}", it.id, repeat) : it.id;
+    return it.period > 0 || it.rate > 0 ? std::string_view(it.id) : std::string_view();
+}
+
+std::string_view type_name(const TrafficSetup& setup, uint32_t type, VehicleKind kind) {
+    return type != kNone ? setup.types[type].id : kVehicleKindNames[static_cast<size_t>(kind)];
 }
 
 }  // namespace throng

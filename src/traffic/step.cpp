@@ -43,12 +43,16 @@ void settle_events(const Step& step, State& state) {
         state.statistics.last.add(std::exchange(scratch.tally, {}));
     }
     state.statistics.all.add(state.statistics.last);
+    state.journeys.add_step(step, state.demand, state.statistics.last);
     std::ranges::sort(events);
 
     std::vector<Slot> waiting;
     for (const Event& event : events) {
         if (state.roads.vehicles.is(event.slot, Flag::Absent)) continue;
-        if (event.kind <= Event::Kind::Reached) end_trip(step, event, state.demand, state.roads);
+        if (event.kind <= Event::Kind::Reached) {
+            state.journeys.add_end(state.roads.vehicles, event);
+            end_trip(step, event, state.demand, state.roads);
+        }
         if (event.kind == Event::Kind::Waits) {
             waiting.push_back(event.slot);
         } else if (event.kind == Event::Kind::Horn) {
@@ -61,12 +65,22 @@ void settle_events(const Step& step, State& state) {
     if (step.every(kSurveyPeriod)) state.statistics.gridlocks += survey_waits(step, waiting, state.roads);
 }
 
+void measure_roads(const Step& step, State& state) {
+    const bool wants_all = state.road_meter.is_on();
+    state.visits.trace(step, state, wants_all ? std::span<const uint8_t>() : state.detectors.watched_lanes());
+    if (wants_all) state.road_meter.add(step, state.visits);
+    if (!state.detectors.empty()) state.detectors.add(step, state.roads.vehicles, state.visits);
+}
+
 }  // namespace
 
 void take_step(const Step& step, const Obstacles& obstacles, const TrafficInputs& inputs, State& state,
                StageTimes& times) {
     Roads& roads = state.roads;
     Scratches& scratches = state.scratches;
+    const auto measure = [&](const auto& work) {
+        if (state.road_meter.is_on() || !state.detectors.empty()) times.run("traffic.measure", work);
+    };
     times.run("traffic.prepare", [&] {
         if (is_time_to_sort(roads)) sort_slots(step.layout, roads, state.demand.waiting);
         state.is_stale |= follow_parameters(step, state.demand, roads.vehicles);
@@ -75,6 +89,7 @@ void take_step(const Step& step, const Obstacles& obstacles, const TrafficInputs
         attend_accidents(step, state);
         find_blockages(step, obstacles, inputs, state);
     });
+    measure([&] { state.visits.note_lanes(roads.vehicles); });
     times.run("traffic.demand", [&] {
         keep_population(step, state.demand, state.navigation, roads, scratches.front());
         start_departures(step, state.demand, state.navigation, roads, scratches);
@@ -82,12 +97,14 @@ void take_step(const Step& step, const Obstacles& obstacles, const TrafficInputs
         react_to_sirens(step, inputs.hearings, state);
     });
     times.run("traffic.change", [&] { change_lanes(step, roads, scratches); });
+    measure([&] { state.visits.note_places(roads.vehicles); });
     times.run("traffic.admit", [&] { arbitrate(step, roads, scratches); });
     times.run("traffic.follow", [&] {
         raise_barriers(step, roads, state.incidents);
         follow_leaders(step, state.incidents.barriers, roads, scratches);
     });
     times.run("traffic.cross", [&] { cross_junctions(step, state.navigation, roads, scratches); });
+    measure([&] { measure_roads(step, state); });
     times.run("traffic.routes", [&] {
         steer_back(step, roads.vehicles, state.incidents);
         settle_events(step, state);

@@ -10,7 +10,10 @@ Traffic::Traffic(const World& world, const TrafficParams& params, const TrafficS
     state.map = world.map;
     state.setup = setup;
     state.seed = seed;
-    if (params.vehicles == 0 && setup.departures.empty() && setup.overrides.empty()) return;
+    state.detectors = {state.network(), state.setup};
+    if (params.vehicles == 0 && setup.departures.empty() && setup.overrides.empty() &&
+        state.detectors.empty())
+        return;
     state.set_up();
     const driving::Step step = state.step_for(params, {.dt = 1, .seed = seed});
     for (const TrafficCommand& command : setup.overrides) apply_command(step, command, state);
@@ -48,6 +51,14 @@ void Traffic::step(const World& world, const TrafficParams& params, const Tick& 
 
 void Traffic::check(const World& /*world*/, const TrafficParams& /*params*/, Messages& violations) {
     if (state_->is_set_up) check_vehicles(*state_, violations);
+}
+
+void Traffic::measure_roads() {
+    state_->road_meter.switch_on(state_->network());
+}
+
+std::vector<RoadSums> Traffic::take_road_sums() {
+    return state_->road_meter.take();
 }
 
 Messages Traffic::take_warnings() {

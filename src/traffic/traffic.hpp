@@ -15,6 +15,7 @@
 #include "core/tick.hpp"
 #include "traffic/commands.hpp"
 #include "traffic/params.hpp"
+#include "traffic/readings.hpp"
 #include "traffic/setup.hpp"
 #include "traffic/vehicle.hpp"
 #include "world/world.hpp"
@@ -111,6 +112,8 @@ public:
     void append_ears(const World& world, const TrafficParams& params, std::vector<Ear>& ears) const;
     /// Without `with_route` it is cheap enough to call for every vehicle.
     std::optional<VehicleReport> inspect(const World& world, uint32_t id, bool with_route = true) const;
+    /// The scenario's id for a vehicle that is on the road, or else its number.
+    std::string name_of(uint32_t id) const;
 
     /// Of the last step. The details run parallel to the trips.
     std::span<const Trip> trips() const;
@@ -126,6 +129,8 @@ public:
     std::span<const Control> controls() const;
     std::span<const Aspect> aspects() const;
     JunctionControl control_of(const World& world, uint32_t junction) const;
+    /// The command that the junction runs under; nothing if it is as the map has it.
+    std::optional<SetJunction> switch_of(uint32_t junction) const;
     float speed_limit_of(const World& world, uint32_t road) const;
     std::span<const uint32_t> closed_roads() const;
     /// The ids of the vehicles that wait for each other in a cycle.
@@ -135,6 +140,14 @@ public:
     TrafficNow now() const;
     /// No vehicle is on the road, and none is still to come.
     bool finished(const TrafficParams& params) const;
+
+    /// The intervals of detectors that the last step has ended, and those that are still going on.
+    std::span<const Reading> readings() const;
+    std::vector<Reading> open_readings() const;
+    /// Keeps sums by road from now on. That takes time, and changes nothing in the state.
+    void measure_roads();
+    /// Those since the last call.
+    std::vector<RoadSums> take_road_sums();
 
     void check(const World& world, const TrafficParams& params, Messages& violations);
     Figures figures() const;
@@ -150,5 +163,9 @@ uint32_t nearest_road(const RoadNetwork& network, Point place);
 
 /// The scenario's id for a vehicle (with ".N" for the Nth of a flow), or else its number.
 std::string vehicle_name(const TrafficSetup& setup, uint32_t departure, uint32_t repeat, uint32_t id);
+/// The scenario's id for a flow; empty for a single vehicle, or with kNone.
+std::string_view flow_name(const TrafficSetup& setup, uint32_t departure);
+/// The id of its VehicleType, or else its kind.
+std::string_view type_name(const TrafficSetup& setup, uint32_t type, VehicleKind kind);
 
 }  // namespace throng

@@ -9,9 +9,10 @@ namespace {
 
 class TrajectoryWriter : public ResultWriter {
 public:
-    TrajectoryWriter(std::string path, std::optional<Projection> projection)
-        : file_(std::move(path)), projection_(projection) {
-        file_.print("time,kind,id,x,y,heading,speed,length,width{}\n", projection_ ? ",lat,lon" : "");
+    TrajectoryWriter(std::string path, std::optional<Projection> projection, bool with_names)
+        : file_(std::move(path)), projection_(projection), with_names_(with_names) {
+        file_.print("time,kind,id,x,y,heading,speed,length,width{}{}\n", projection_ ? ",lat,lon" : "",
+                    with_names_ ? ",name" : "");
     }
 
     void sample(Simulation& simulation) override {
@@ -21,7 +22,14 @@ public:
             std::ranges::sort(bodies_, {}, &Body::id);
             const std::string start =
                 fmt::format("{},{}", tidy_time(simulation.tick().time), kAgentKindNames[kind]);
-            for (const Body& body : bodies_) write_row(start, body);
+            for (const Body& body : bodies_) {
+                write_row(start, body);
+                if (with_names_) {
+                    const bool is_vehicle = static_cast<AgentKind>(kind) == AgentKind::Vehicle;
+                    file_.print(",{}", is_vehicle ? csv_cell(simulation.traffic().name_of(body.id)) : "");
+                }
+                file_.print("\n");
+            }
         }
     }
 
@@ -37,33 +45,51 @@ private:
             const LatLon place = projection_->to_lat_lon(body.centre);
             file_.print(",{:.8f},{:.8f}", place.lat, place.lon);
         }
-        file_.print("\n");
     }
 
     OutputFile file_;
     std::optional<Projection> projection_;
+    bool with_names_;
     std::vector<Body> bodies_;
 };
 
 class TripWriter : public ResultWriter {
 public:
     explicit TripWriter(std::string path) : file_(std::move(path)) {
-        file_.print("kind,id,depart,arrive,distance,waiting,time_lost\n");
+        file_.print(
+            "kind,id,depart,arrive,distance,waiting,time_lost,name,flow,type,depart_delay,from_road,to_"
+            "road\n");
     }
 
     void after_step(Simulation& simulation) override {
-        write_rows("vehicle", simulation.traffic().trips());
-        write_rows("walker", simulation.walkers().trips());
+        const std::span<const Trip> trips = simulation.traffic().trips();
+        for (size_t i = 0; i < trips.size(); ++i) {
+            write_trip("vehicle", trips[i]);
+            write_detail(simulation, trips[i].id, simulation.traffic().trip_details()[i]);
+        }
+        for (const Trip& trip : simulation.walkers().trips()) {
+            write_trip("walker", trip);
+            file_.print(",,,,,,\n");
+        }
     }
 
     void finish(Simulation& /*simulation*/) override { file_.flush(); }
 
 private:
-    void write_rows(std::string_view kind, std::span<const Trip> trips) {
-        for (const Trip& trip : trips) {
-            file_.print("{},{},{},{},{:.3f},{:.3f},{:.3f}\n", kind, trip.id, tidy_time(trip.depart),
-                        tidy_time(trip.arrive), trip.distance, trip.waiting, trip.time_lost);
-        }
+    void write_trip(std::string_view kind, const Trip& trip) {
+        file_.print("{},{},{},{},{:.3f},{:.3f},{:.3f}", kind, trip.id, tidy_time(trip.depart),
+                    tidy_time(trip.arrive), trip.distance, trip.waiting, trip.time_lost);
+    }
+
+    void write_detail(const Simulation& simulation, uint32_t id, const TripDetail& detail) {
+        const RoadNetwork& network = simulation.world().map->network;
+        const TrafficSetup& setup = simulation.origin().traffic;
+        const auto road_of = [&](uint32_t lane) { return csv_cell(network.id_of(network.lanes[lane].road)); };
+        file_.print(",{},{},{},{:.3f},{},{}\n",
+                    csv_cell(vehicle_name(setup, detail.departure, detail.repeat, id)),
+                    csv_cell(flow_name(setup, detail.departure)),
+                    csv_cell(type_name(setup, detail.type, detail.kind)), detail.depart_delay,
+                    road_of(detail.depart_lane), road_of(detail.arrival_lane));
     }
 
     OutputFile file_;
@@ -74,8 +100,11 @@ private:
 void add_agent_results(Results& results, Simulation& simulation) {
     const ResultOptions& options = results.options();
     if (options.sample_seconds > 0) {
+        const bool has_names = std::ranges::any_of(simulation.origin().traffic.departures,
+                                                   [](const Departure& it) { return !it.id.empty(); });
         results.add<TrajectoryWriter>(results.path_of("trajectories.csv"),
-                                      options.lat_lon ? simulation.world().map->projection : std::nullopt);
+                                      options.lat_lon ? simulation.world().map->projection : std::nullopt,
+                                      has_names);
     }
     results.add<TripWriter>(results.path_of("trips.csv"));
 }

@@ -2,10 +2,11 @@
 #pragma once
 
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
-#include "sim/simulation.hpp"
+#include "io/results/summary.hpp"
 
 namespace throng {
 
@@ -39,11 +40,14 @@ public:
     Results(Simulation& simulation, ResultOptions options);
 
     void after_step(Simulation& simulation);
-    void finish(Simulation& simulation);
+    void finish(Simulation& simulation, const Summary& summary = {});
 
     const ResultOptions& options() const { return options_; }
     /// Of a file in the folder. Throws InputError if that is one of the run's inputs.
-    std::string path_of(std::string_view name) const;
+    std::string path_of(std::string_view name);
+    /// For a file that an input has named. It lies in the folder whatever the name says, and gets another
+    /// name, with a warning, if that one is taken.
+    std::string free_path_for(std::string_view wanted, Simulation& simulation);
     template <class Writer, class... Args>
     void add(Args&&... args) {
         writers_.push_back(std::make_unique<Writer>(std::forward<Args>(args)...));
@@ -51,9 +55,12 @@ public:
 
 private:
     void sample_if_due(Simulation& simulation);
+    bool is_free(const std::string& name) const;
 
     ResultOptions options_;
     std::vector<std::string> inputs_;
+    std::set<std::string> taken_;  ///< names in lower case, since some file systems know no other
+    std::string summary_path_;
     std::vector<std::unique_ptr<ResultWriter>> writers_;
     double start_time_;
     double samples_taken_ = 0;
@@ -61,12 +68,17 @@ private:
 
 /// trajectories.csv and trips.csv.
 void add_agent_results(Results& results, Simulation& simulation);
-/// roads.csv, fcd.xml and tripinfo.xml.
-void add_traffic_results(Results& results, Simulation& simulation);
+/// roads.csv and roads.geojson.
+void add_road_results(Results& results, Simulation& simulation);
+/// detectors.csv.
+void add_detector_results(Results& results, Simulation& simulation);
 /// lines.csv, areas.csv and pedpy.txt.
 void add_crowd_results(Results& results, Simulation& simulation);
 /// heard.csv, waves.json and the exposure map.
 void add_wave_results(Results& results, Simulation& simulation);
+
+/// Throws InputError if the options ask for latitudes, and the map has none.
+void require_projection(const ResultOptions& options, const Simulation& simulation);
 
 /// Makes the folder, and returns the path of a file in it. Throws InputError if the file cannot be written,
 /// or is one of `inputs`.

@@ -88,7 +88,7 @@ class ExposureWriter : public ResultWriter {
 public:
     enum class Scale : uint8_t { Linear, Decibels };
 
-    ExposureWriter(const Results& results, const std::string& stem, Scale scale)
+    ExposureWriter(Results& results, const std::string& stem, Scale scale)
         : grid_path_(results.path_of(stem + ".asc")),
           prj_path_(results.path_of(stem + ".prj")),
           scale_(scale) {}

@@ -64,6 +64,8 @@ void State::transfer(Archive& archive) {
         demand.trips.clear();
         demand.trip_details.clear();
     }
+    const bool lacks_journeys = archive.is_restoring() && !archive.has("journeys");
+    archive("journeys", journeys, "detectors", detectors);
     if (archive.has(kPlainTraffic)) {
         SavedTraffic saved;
         archive(kPlainTraffic, saved);
@@ -81,9 +83,19 @@ void State::transfer(Archive& archive) {
         signals = {};
     }
     validate_roads(*this);
+    if (lacks_journeys) {
+        journeys = {.travelled = static_cast<double>(statistics.all.vehicles) * dt,
+                    .stood = static_cast<double>(statistics.all.standing) * dt};
+    }
     for (const Route& route : roads.vehicles.routes) {
         if (!route.empty()) region_for(network(), navigation, route.access());
     }
+}
+
+std::string name_of(const State& state, Slot slot) {
+    const Vehicles& vehicles = state.roads.vehicles;
+    const Timetable timetable = vehicles.timetable(slot);
+    return vehicle_name(state.setup, timetable.departure, timetable.repeat, vehicles.trip(slot).id);
 }
 
 }  // namespace throng::driving

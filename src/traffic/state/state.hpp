@@ -7,6 +7,8 @@
 #include "traffic/control/signals.hpp"
 #include "traffic/demand/demand.hpp"
 #include "traffic/incidents/incidents.hpp"
+#include "traffic/measure/detectors.hpp"
+#include "traffic/measure/journeys.hpp"
 #include "traffic/routing/navigation.hpp"
 
 namespace throng::driving {
@@ -41,11 +43,15 @@ struct State {
     Demand demand;
     Incidents incidents;
     Statistics statistics;
+    Journeys journeys;
+    Detectors detectors;
 
     // Derived
     Layout layout;
     double lane_kilometres = 0;
     Scratches scratches;
+    Visits visits;
+    RoadMeter road_meter;
 
     const RoadNetwork& network() const { return map->network; }
     /// Builds what is kept by lane, road and junction, unless that is there.
@@ -56,6 +62,9 @@ struct State {
     Step step_for(const TrafficParams& params, const Tick& tick);
     void transfer(Archive& archive);
 };
+
+/// The scenario's id for the vehicle, or else its number.
+std::string name_of(const State& state, Slot slot);
 
 /// Throws InputError unless all that was restored makes sense. The first comes before `derive`, and the
 /// second after it.

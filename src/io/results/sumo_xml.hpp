@@ -1,0 +1,18 @@
+// The results in SUMO's formats.
+#pragma once
+
+#include "io/results/results.hpp"
+
+namespace throng {
+
+constexpr std::string_view kXmlDeclaration = R"(<?xml version="1.0" encoding="UTF-8"?>)";
+
+/// Ready to stand in an attribute.
+std::string sumo_lane_id(const RoadNetwork& network, uint32_t lane);
+
+/// fcd.xml, tripinfo.xml, and the tripinfo that a SUMO configuration asks for.
+void add_sumo_vehicle_results(Results& results, Simulation& simulation);
+/// The files that the detectors name.
+void add_sumo_detector_results(Results& results, Simulation& simulation);
+
+}  // namespace throng

@@ -1,0 +1,168 @@
+#include "traffic/measure/visits.hpp"
+
+#include "core/parallel.hpp"
+#include "traffic/poses.hpp"
+
+namespace throng::driving {
+namespace {
+
+constexpr size_t kVisitChunk = 2048;
+
+uint32_t lane_driven_by(const Vehicles& vehicles, Slot slot) {
+    return vehicles.is(slot, Flag::Absent) ? kNone : vehicles[slot].lane;
+}
+
+/// One who pulls away freely is in no queue, however slow it still is.
+bool queues(const Vehicles& vehicles, Slot slot) {
+    return vehicles.speeds[slot] < kHaltingSpeed && vehicles.hold(slot) != Hold::None &&
+           vehicles.hold(slot) != Hold::Stop;
+}
+
+/// Its length, and the gap to the one that it queues behind.
+float queue_space(const Vehicles& vehicles, Slot slot) {
+    if (!queues(vehicles, slot)) return 0;
+    const Slot leader = vehicles[slot].leader;
+    const bool follows = leader != kNobody && queues(vehicles, leader);
+    const float gap = follows ? vehicles.rear(leader) - vehicles.position(slot) : 0;
+    return vehicles[slot].length + (gap <= kJamGap ? std::max(gap, 0.0F) : 0);
+}
+
+/// Follows one vehicle's way back, from where its front is to where its rear was before the step.
+class Tracer {
+public:
+    Tracer(const Step& step, const State& state, Slot slot, const Visits::Start& start,
+           std::span<const uint8_t> wanted, std::vector<Visit>& visits)
+        : step_(step),
+          layout_(step.layout),
+          state_(state),
+          vehicles_(state.roads.vehicles),
+          slot_(slot),
+          start_(start),
+          wanted_(wanted),
+          visits_(visits),
+          moved_(vehicles_.odometers[slot] - vehicles_.old_odometers[slot]),
+          lane_(vehicles_[slot].lane),
+          after_(vehicles_.position(slot)) {}
+
+    void run() {
+        bool goes_on = true;
+        for_each_behind(state_, slot_, [&](uint32_t movement) { return goes_on = visit_lane(movement); });
+        while (goes_on) goes_on = visit_lane(forgotten_movement());
+    }
+
+private:
+    /// A vehicle remembers only its last few movements. Over a run of very short lanes its route tells more.
+    uint32_t forgotten_movement() const {
+        const Route& route = vehicles_.route(slot_);
+        if (depth_ == 0 || depth_ >= route.index) return kNone;
+        uint32_t found = kNone;
+        for (const uint32_t movement : step_.network.movements_into(step_.network.lanes[lane_])) {
+            const uint32_t from = layout_.connectors[movement].from;
+            if (layout_.lanes[from].road == route[route.index - depth_ - 1] &&
+                (found == kNone || from == start_.lane))
+                found = movement;
+        }
+        return found;
+    }
+
+    /// `via` leads into the present lane. Returns whether the way goes on before that.
+    bool visit_lane(uint32_t via) {
+        constexpr float kLeastCircuit = 1;  // m, back to the same lane
+        Visit visit{.slot = slot_, .lane = lane_, .via = via, .before = after_ - moved_, .after = after_};
+        const bool has_front = !has_found_start_;
+        // The noted place is exactly where the last step ended, so no line is crossed twice or never.
+        const bool is_start =
+            has_front && lane_ == start_.lane && visit.before > start_.front - kLeastCircuit;
+        if (is_start) visit.before = start_.front;
+        has_found_start_ |= is_start;
+        const float junction = via == kNone ? 0 : layout_.connectors[via].length;
+        if (wanted_.empty() || wanted_[lane_] != 0) {
+            visit.is_last = start_.is_last;
+            if (has_front) follow_front(junction, visit);
+            if (is_start) tell_start(visit);
+            visits_.push_back(visit);
+        }
+        if (via == kNone || (has_found_start_ && visit.before - vehicles_[slot_].length >= -junction))
+            return false;
+        lane_ = layout_.connectors[via].from;
+        after_ += junction + layout_.lanes[lane_].length;
+        ++depth_;
+        return true;
+    }
+
+    void follow_front(float junction, Visit& visit) const {
+        const LaneLayout& lane = layout_.lanes[lane_];
+        visit.leaves = depth_ > 0;
+        visit.enters = visit.before < 0 && (visit.after >= 0 || visit.leaves);
+        visit.arrives = depth_ == 0 && start_.is_last;
+        if (depth_ == 0) visit.queued = queue_space(vehicles_, slot_);
+        const auto on_lane = static_cast<float>(visit.metres_between(0, lane.length));
+        const auto across = static_cast<float>(visit.metres_between(-junction, 0));
+        visit.metres = on_lane + across;
+        visit.seconds = step_.dt * static_cast<float>(visit.share_between(-junction, lane.length));
+        if (serves_stop(vehicles_, slot_)) return;
+        visit.lost_seconds = visit.seconds - on_lane / vehicles_.wanted(slot_, lane.limit);
+        if (across > 0)
+            visit.lost_seconds -= across / vehicles_.wanted(slot_, layout_.connectors[visit.via].limit);
+    }
+
+    void tell_start(Visit& visit) const {
+        if (start_.earlier_lane == kNone) {
+            // Any other has come back from parking.
+            visit.departs = vehicles_.depart(slot_) == step_.tick.time;
+        } else if (start_.earlier_lane != lane_ &&
+                   layout_.lanes[start_.earlier_lane].road == layout_.lanes[lane_].road) {
+            visit.changed_by = static_cast<int8_t>(lane_ - start_.earlier_lane);
+        }
+    }
+
+    const Step& step_;
+    const Layout& layout_;
+    const State& state_;
+    const Vehicles& vehicles_;
+    Slot slot_;
+    const Visits::Start& start_;
+    std::span<const uint8_t> wanted_;
+    std::vector<Visit>& visits_;
+    float moved_;
+    uint32_t lane_;
+    float after_;         ///< of the front, along `lane_`
+    uint32_t depth_ = 0;  ///< movements between `lane_` and the vehicle's own
+    bool has_found_start_ = false;
+};
+
+}  // namespace
+
+void Visits::note_lanes(const Vehicles& vehicles) {
+    starts_.resize(vehicles.used);
+    parallel_each(vehicles.used, 4 * kVisitChunk,
+                  [&](size_t slot) { starts_[slot] = {lane_driven_by(vehicles, slot)}; });
+}
+
+void Visits::note_places(const Vehicles& vehicles) {
+    starts_.resize(vehicles.used);
+    parallel_each(vehicles.used, 4 * kVisitChunk, [&](size_t slot) {
+        starts_[slot].lane = lane_driven_by(vehicles, slot);
+        starts_[slot].front = vehicles.position(slot);
+    });
+}
+
+void Visits::trace(const Step& step, const State& state, std::span<const uint8_t> wanted) {
+    for (const Scratch& scratch : state.scratches) {
+        for (const Event& event : scratch.events)
+            starts_[event.slot].is_last |= event.kind <= Event::Kind::Removed;
+    }
+    chunks_.resize(chunk_count(starts_.size(), kVisitChunk));
+    parallel_chunks(starts_.size(), kVisitChunk, [&](Chunk chunk) {
+        // Neighbouring vectors share a cache line, so each is filled away from the others.
+        std::vector<Visit> visits = std::move(chunks_[chunk.index]);
+        visits.clear();
+        for (Slot slot = chunk.begin; slot < chunk.end; ++slot) {
+            if (starts_[slot].lane != kNone && lane_driven_by(state.roads.vehicles, slot) != kNone)
+                Tracer(step, state, slot, starts_[slot], wanted, visits).run();
+        }
+        chunks_[chunk.index] = std::move(visits);
+    });
+}
+
+}  // namespace throng::driving

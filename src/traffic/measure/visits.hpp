@@ -1,0 +1,86 @@
+// Which parts of which lanes the vehicles have covered in a step. All measuring reads this, and so knows
+// nothing of junctions or lane changes.
+#pragma once
+
+#include <algorithm>
+#include <span>
+
+#include "traffic/step.hpp"
+
+namespace throng::driving {
+
+struct State;
+
+/// One vehicle's step, as seen from one lane that it has touched. It drives at one speed throughout.
+struct Visit {
+    /// The share of the step that the front spends between two places on the lane.
+    double share_between(double from, double to) const {
+        if (after <= before) return before >= from && before <= to ? 1 : 0;
+        return metres_between(from, to) / (static_cast<double>(after) - before);
+    }
+    double metres_between(double from, double to) const {
+        return std::max(0.0, std::min<double>(after, to) - std::max<double>(before, from));
+    }
+
+    Slot slot = kNobody;
+    uint32_t lane = 0;
+    uint32_t via = kNone;  ///< the movement that it came by
+    float before = 0;      ///< m along the lane, of the front; it may lie beyond either end
+    float after = 0;
+    // While the front was on the lane or in the junction before it.
+    float seconds = 0;
+    float metres = 0;
+    float lost_seconds = 0;
+    float queued = 0;       ///< m that it adds to the lane's queue
+    int8_t changed_by = 0;  ///< the lanes that it has moved toward the centre line to get here
+    bool departs : 1 = false;
+    bool enters : 1 = false;  ///< its front comes out of the junction
+    bool leaves : 1 = false;  ///< its front crosses the stop line
+    bool arrives : 1 = false;
+    bool is_last : 1 = false;  ///< the vehicle is gone after this step
+};
+
+/// None of it is state. The three methods are called in this order, between the stages of a step.
+class Visits {
+public:
+    /// Where a slot's vehicle was when the step began, and when it began to drive.
+    struct Start {
+        uint32_t earlier_lane = kNone;
+        uint32_t lane = kNone;
+        float front = 0;
+        bool is_last = false;
+    };
+
+    /// After any sort, and before vehicles set off or change lanes.
+    void note_lanes(const Vehicles& vehicles);
+    /// Just before they drive.
+    void note_places(const Vehicles& vehicles);
+    /// After they have crossed, and before trips end. `wanted` tells by lane which visits to keep; if it is
+    /// empty, all.
+    void trace(const Step& step, const State& state, std::span<const uint8_t> wanted);
+
+    /// In the order of the slots, and for each vehicle from its front backward.
+    template <class Take>
+    void for_each(const Take& take) const {
+        for (const std::vector<Visit>& chunk : chunks_) {
+            for (const Visit& visit : chunk) take(visit);
+        }
+    }
+
+private:
+    std::vector<Start> starts_;
+    std::vector<std::vector<Visit>> chunks_;
+};
+
+/// The share of its time that the vehicle loses at its present speed, against the one it wants on the lane.
+inline float share_lost(const Layout& layout, const Vehicles& vehicles, const Visit& visit) {
+    const float wanted = vehicles.wanted(visit.slot, layout.lanes[visit.lane].limit);
+    return std::max(0.0F, 1 - vehicles.speeds[visit.slot] / wanted);
+}
+
+/// Whether it stands at one of the stops of its departure, which is no delay.
+inline bool serves_stop(const Vehicles& vehicles, Slot slot) {
+    return vehicles.stands(slot) && vehicles.hold(slot) == Hold::Stop;
+}
+
+}  // namespace throng::driving
