@@ -50,6 +50,12 @@ struct PlanLane {
 struct Carriageway {
     std::vector<PlanLane> lanes;  ///< from the kerb to the centre line; none against a one-way
     float speed_limit = 0;        ///< m/s
+
+    ClassMask classes() const {
+        ClassMask all = 0;
+        for (const PlanLane& lane : lanes) all |= lane.allowed;
+        return all;
+    }
 };
 
 struct Street {
@@ -60,7 +66,9 @@ struct Street {
     RoadClass road_class = RoadClass::Residential;
     int8_t layer = 0;
     bool roundabout = false;
+    bool circular = false;  ///< a roundabout in shape alone, with no right of way of its own
     bool slip = false;
+    std::array<bool, 2> priority{};  ///< by direction: others give way to it, whatever their class
 
     static Street one_way(size_t lanes, float speed_limit) {
         return {.directions = {Carriageway{std::vector<PlanLane>(lanes), speed_limit}, Carriageway{}}};
@@ -73,6 +81,7 @@ struct Street {
 
     size_t lane_count() const { return directions[0].lanes.size() + directions[1].lanes.size(); }
     float half_width() const { return static_cast<float>(lane_count()) * lane_width / 2; }
+    bool ring_goes_first() const { return roundabout && !circular; }
     bool is_one_way() const { return directions[0].lanes.empty() || directions[1].lanes.empty(); }
 };
 

@@ -13,13 +13,55 @@ constexpr size_t kMostOsmNodes = 30'000'000;
 constexpr size_t kMostOsmWays = 5'000'000;
 
 /// Sorted. A key counts by what comes before its first colon.
-constexpr std::array<std::string_view, 41> kKeysRead{
-    "access",          "area",      "barrier",      "bridge",      "building",      "bus",      "covered",
-    "crossing",        "direction", "driving_side", "except",      "foot",          "footway",  "goods",
-    "height",          "hgv",       "highway",      "indoor",      "junction",      "landuse",  "lanes",
-    "layer",           "leisure",   "location",     "maxspeed",    "motor_vehicle", "motorcar", "natural",
-    "oneway",          "place",     "psv",          "restriction", "sidewalk",      "stop",     "taxi",
-    "traffic_signals", "tunnel",    "turn",         "type",        "vehicle",       "waterway"};
+constexpr std::array<std::string_view, 49> kKeysRead{"access",
+                                                     "area",
+                                                     "barrier",
+                                                     "bicycle",
+                                                     "bridge",
+                                                     "building",
+                                                     "bus",
+                                                     "busway",
+                                                     "coach",
+                                                     "covered",
+                                                     "crossing",
+                                                     "direction",
+                                                     "driving_side",
+                                                     "emergency",
+                                                     "except",
+                                                     "foot",
+                                                     "footway",
+                                                     "goods",
+                                                     "height",
+                                                     "hgv",
+                                                     "highway",
+                                                     "indoor",
+                                                     "junction",
+                                                     "landuse",
+                                                     "lanes",
+                                                     "layer",
+                                                     "leisure",
+                                                     "location",
+                                                     "locked",
+                                                     "maxspeed",
+                                                     "motor_vehicle",
+                                                     "motorcar",
+                                                     "motorroad",
+                                                     "natural",
+                                                     "oneway",
+                                                     "place",
+                                                     "priority_road",
+                                                     "psv",
+                                                     "restriction",
+                                                     "sidewalk",
+                                                     "stop",
+                                                     "taxi",
+                                                     "traffic_signals",
+                                                     "tunnel",
+                                                     "turn",
+                                                     "type",
+                                                     "vehicle",
+                                                     "waterway",
+                                                     "zone"};
 static_assert(std::ranges::is_sorted(kKeysRead));
 
 template <class Item>
@@ -48,7 +90,8 @@ Tags::Tags(std::initializer_list<std::pair<std::string_view, std::string_view>> 
 void Tags::add(std::string_view key, std::string_view value) {
     if (key == "name" || key == "ref") {
         tags_.emplace_back(key, value);
-    } else if (std::ranges::binary_search(kKeysRead, key.substr(0, key.find(':')))) {
+    } else if (std::ranges::binary_search(kKeysRead, key.substr(0, key.find(':'))) ||
+               key == "source:maxspeed") {
         tags_.emplace_back(key, lower_case(trimmed(value)));
     }
 }

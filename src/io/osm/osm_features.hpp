@@ -10,6 +10,7 @@ namespace throng {
 
 StreetPlan streets_in(const OsmData& data, const Projection& projection, DrivingSide side,
                       ImportReport& report);
+std::vector<TurnRestriction> restrictions_in(const OsmData& data, ImportReport& report);
 std::vector<Building> buildings_in(const OsmData& data, const Projection& projection, ImportReport& report);
 /// The larger ones first, so that the smaller are drawn over them.
 std::vector<Area> areas_in(const OsmData& data, const Projection& projection);

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "io/osm/access_tags.hpp"
 #include "io/osm/osm_features.hpp"
 #include "io/osm/street_tags.hpp"
 
@@ -40,9 +41,7 @@ public:
                 add_pieces(way, *street);
             }
         }
-        for (const OsmRelation& relation : data_.relations) {
-            if (relation.tags["type"].starts_with("restriction")) add_restriction(relation);
-        }
+        plan_.restrictions = restrictions_in(data_, report_);
         mark_footway_crossings();
         count_signs();
         return std::move(plan_);
@@ -99,58 +98,6 @@ private:
             report_.add_count(Outcome::Read, "drivable ways", 1);
         } else {
             report_.add(Outcome::LeftOut, "ways with fewer than two nodes in the file", way.id);
-        }
-    }
-
-    /// Puts the ways that a restriction goes by in the order in which they are driven.
-    void append_in_order(std::vector<int64_t> via, std::vector<int64_t>& ways) const {
-        while (!via.empty()) {
-            const OsmWay* last = data_.way(ways.back());
-            auto next = std::ranges::find_if(via, [&](int64_t id) {
-                const OsmWay* way = data_.way(id);
-                return last && way &&
-                       std::ranges::find_first_of(last->nodes, way->nodes) != last->nodes.end();
-            });
-            if (next == via.end()) next = via.begin();
-            ways.push_back(*next);
-            via.erase(next);
-        }
-    }
-
-    void add_restriction(const OsmRelation& relation) {
-        TurnRestriction restriction{.id = relation.id, .exempt = classes_named(relation.tags["except"])};
-        std::string_view rule = relation.tags["restriction"];
-        for (const std::string_view mode : {"motorcar", "motor_vehicle", "hgv", "bus"}) {
-            if (!rule.empty()) break;
-            rule = relation.tags["restriction:" + std::string(mode)];
-            restriction.exempt |= rule.empty() ? 0 : kAllClasses & ~classes_named(mode);
-        }
-        restriction.only = rule.starts_with("only_");
-        std::vector<int64_t> from;
-        std::vector<int64_t> via;
-        std::vector<int64_t> to;
-        for (const OsmMember& member : relation.members) {
-            if (member.role == "via" && !member.is_way) restriction.via_node = member.id;
-            if (member.role == "via" && member.is_way) via.push_back(member.id);
-            if (member.role == "from" && member.is_way) from.push_back(member.id);
-            if (member.role == "to" && member.is_way) to.push_back(member.id);
-        }
-        constexpr size_t kMostMembers = 64;  // the work below grows with their cube
-        const bool whole = relation.members.size() <= kMostMembers && !from.empty() && !to.empty() &&
-                           via.empty() != (restriction.via_node == 0);
-        if (!whole || (!restriction.only && !rule.starts_with("no_")) || rule.ends_with("_on_red")) {
-            report_.add(Outcome::LeftOut,
-                        "restriction relations that are incomplete, conditional or not for motor traffic",
-                        relation.id);
-            return;
-        }
-        for (const int64_t first : from) {
-            restriction.ways = {first};
-            append_in_order(via, restriction.ways);
-            for (const int64_t last : to) {
-                restriction.to = last;
-                plan_.restrictions.push_back(restriction);
-            }
         }
     }
 

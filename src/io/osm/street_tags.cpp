@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/text.hpp"
+#include "io/osm/access_tags.hpp"
 
 namespace throng {
 namespace {
@@ -30,48 +31,19 @@ constexpr std::array<ClassDefaults, 8> kClassDefaults{{{"motorway", 110, 2, 3.6F
                                                        {"living_street", 15, 1, 3.0F},
                                                        {"service", 20, 1, 3.1F}}};
 
-constexpr ClassMask kBuses = mask_of(VehicleClass::Bus, VehicleClass::Coach);
-constexpr ClassMask kPublicService = kBuses | mask_of(VehicleClass::Taxi);
-constexpr ClassMask kHeavyGoods = mask_of(VehicleClass::Truck, VehicleClass::Trailer);
-constexpr ClassMask kGoods = kHeavyGoods | mask_of(VehicleClass::Delivery);
+/// A direction that is closed to all of these gets no lanes.
 constexpr ClassMask kOwnTraffic = mask_of(VehicleClass::Passenger) | kGoods | kBuses;
-
-/// From the general to the particular, so that a later key overrides an earlier one.
-constexpr std::array<std::pair<std::string_view, ClassMask>, 9> kAccessKeys{
-    {{"access", kAllClasses},
-     {"vehicle", kAllClasses},
-     {"motor_vehicle", kAllClasses},
-     {"motorcar", kAllClasses},
-     {"goods", kGoods},
-     {"hgv", kHeavyGoods},
-     {"psv", kPublicService},
-     {"bus", kBuses},
-     {"taxi", mask_of(VehicleClass::Taxi)}}};
-
-ClassMask admitted_by(std::string_view value) {
-    constexpr std::array<std::string_view, 9> kClosed{"no",       "private",   "agricultural",
-                                                      "forestry", "emergency", "permit",
-                                                      "military", "official",  "restricted"};
-    value = value.substr(0, value.find(';'));
-    if (value == "delivery") return kGoods;
-    if (const ClassMask named = classes_named(value); named != 0) return named;
-    return std::ranges::count(kClosed, value) > 0 ? 0 : kAllClasses;
-}
-
-ClassMask access_of(const Tags& tags, ClassMask allowed) {
-    for (const auto& [key, classes] : kAccessKeys) {
-        if (tags.has(key)) allowed = (allowed & ~classes) | (admitted_by(tags[key]) & classes);
-    }
-    return allowed;
-}
 
 /// A limit that is given as a country's kind of road, such as "de:urban" or "gb:nsl_single".
 std::optional<float> implicit_speed(std::string_view country, std::string_view kind) {
+    country = country.substr(0, country.find('-'));  // without its region
+    if (country.size() != 2) return std::nullopt;
     const size_t digits = kind.find_first_of("0123456789");
     const float unit =
         country == "gb" || country == "uk" || country == "us" ? kMilesAnHour : kKilometresAnHour;
     if (digits != std::string_view::npos) {
-        const auto zone = parse_number(kind.substr(digits));
+        const auto zone =
+            parse_number(kind.substr(digits, kind.find_first_not_of("0123456789", digits) - digits));
         return zone && *zone > 0 && *zone < 200 ? std::optional(static_cast<float>(*zone) * unit)
                                                 : std::nullopt;
     }
@@ -148,24 +120,25 @@ public:
     }
 
     std::optional<Street> read() {
-        const ClassMask allowed = access_of(tags_, tags_["highway"] == "busway" ? kBuses : kAllClasses);
-        if ((allowed & kOwnTraffic) == 0)
-            return leave_out("ways that are private or closed to motor traffic");
         if (tags_["oneway"] == "reversible")
             return leave_out("ways that change direction with the time of day");
         street_.name = tags_.has("name") ? tags_["name"] : tags_["ref"];
         street_.lane_width = defaults_.lane_width;
         street_.layer = layer_from(tags_);
-        street_.roundabout = tags_.is_one_of("junction", {"roundabout", "circular"});
+        street_.circular = tags_["junction"] == "circular";
+        street_.roundabout = street_.circular || tags_["junction"] == "roundabout";
         street_.slip = tags_["highway"].ends_with("_link");
-        street_.pavement = has_pavement() ? street_.pavement : 0;
+        street_.pavement = has_pavement("left") || has_pavement("right") ? street_.pavement : 0;
         open_ = open_directions();
-        const std::array<size_t, 2> counts = lane_counts();
+        const std::array allowed{classes_going(0), classes_going(1)};
+        if ((allowed[0] | allowed[1]) == 0)
+            return leave_out("ways that are private or closed to motor traffic");
+        if (street_.circular && open_[0] && open_[1]) street_.circular = street_.roundabout = false;
+        const std::array<size_t, 2> counts = lane_counts(allowed);
         for (const size_t way : {0, 1}) {
-            if (!open_[way]) continue;
-            street_.directions[way] = {
-                std::vector(counts[way], PlanLane{allowed | mask_of(VehicleClass::Emergency)}),
-                speed_limit(way)};
+            if (allowed[way] == 0) continue;
+            street_.directions[way] = {std::vector(counts[way], PlanLane{allowed[way]}), speed_limit(way)};
+            street_.priority[way] = has_priority(way);
             read_lane_tags(way);
         }
         return std::move(street_);
@@ -177,9 +150,25 @@ private:
         return std::nullopt;
     }
 
-    bool has_pavement() const {
-        if (tags_.has("sidewalk")) return !tags_.is_one_of("sidewalk", {"no", "none"});
+    bool has_pavement(std::string_view side) const {
+        for (const std::string_view key : {side, std::string_view("both")}) {
+            const std::string_view value = tags_[std::string("sidewalk:").append(key)];
+            if (!value.empty()) return value != "no" && value != "none";
+        }
+        if (tags_.has("sidewalk"))
+            return !tags_.is_one_of("sidewalk", {"no", "none", side == "left" ? "right" : "left"});
         return street_.road_class > RoadClass::Trunk && street_.layer >= 0 && tags_["foot"] != "no";
+    }
+
+    /// None if the direction gets no lanes.
+    ClassMask classes_going(size_t way) const {
+        const ClassMask allowed = road_access(tags_, way) & ~barred_by_one_way(tags_, way, !open_[way]);
+        return (allowed & kOwnTraffic) != 0 ? allowed | mask_of(VehicleClass::Emergency) : 0;
+    }
+
+    bool has_priority(size_t way) const {
+        const std::string_view value = directed_or_plain("priority_road", way);
+        return value == "designated" || value == "yes_unposted" || value == "yes";
     }
 
     std::array<bool, 2> open_directions() {
@@ -191,10 +180,17 @@ private:
         return {true, !street_.roundabout && street_.road_class != RoadClass::Motorway};
     }
 
+    std::string_view suffixed(std::string_view key, size_t way) const {
+        return tags_[std::string(key) + (way == 0 ? ":forward" : ":backward")];
+    }
     /// The value of `key` for one direction: with that suffix or, on a one-way, without.
     std::string_view directed(std::string_view key, size_t way) const {
-        const std::string_view value = tags_[std::string(key) + (way == 0 ? ":forward" : ":backward")];
+        const std::string_view value = suffixed(key, way);
         return value.empty() && !open_[1 - way] ? tags_[key] : value;
+    }
+    std::string_view directed_or_plain(std::string_view key, size_t way) const {
+        const std::string_view value = suffixed(key, way);
+        return value.empty() ? tags_[key] : value;
     }
 
     /// 0 if there is none. Of a list the least counts, since that many lanes run all the way.
@@ -210,12 +206,29 @@ private:
         return static_cast<size_t>(least);
     }
 
-    std::array<size_t, 2> lane_counts() {
-        std::array<size_t, 2> counts{};
+    /// 0 if no tag of the direction's own says.
+    size_t own_count(size_t way) {
+        const std::string_view text = suffixed("lanes", way);
+        return text == "0" ? 0 : count_in(text);
+    }
+
+    /// `lanes` also counts those that run against a one-way, for buses, whether or not they get a lane here.
+    std::array<size_t, 2> one_way_counts(size_t way, size_t total, bool has_contraflow) {
+        std::array<size_t, 2> counts{own_count(0), own_count(1)};
+        const size_t against = std::max<size_t>(counts[1 - way], has_contraflow ? 1 : 0);
+        if (counts[way] == 0 && total > 0) counts[way] = total - std::min(total - 1, against);
+        counts[1 - way] = against;
+        return counts;
+    }
+
+    std::array<size_t, 2> lane_counts(std::array<ClassMask, 2> allowed) {
         size_t total = count_in(tags_["lanes"]);
         total -= std::min(total, count_in(tags_["lanes:both_ways"]));
+        const size_t along = open_[0] ? 0 : 1;
+        std::array<size_t, 2> counts = open_[1 - along]
+                                           ? std::array{own_count(0), own_count(1)}
+                                           : one_way_counts(along, total, allowed[1 - along] != 0);
         for (const size_t way : {0, 1}) {
-            if (open_[way]) counts[way] = count_in(directed("lanes", way));
             const std::string_view arrows = directed("turn:lanes", way);
             if (open_[way] && counts[way] == 0 && !arrows.empty())
                 counts[way] = split_tag(arrows, '|').size();
@@ -239,9 +252,15 @@ private:
     }
 
     float speed_limit(size_t way) {
-        std::string_view text = directed("maxspeed", way);
-        if (text.empty()) text = tags_["maxspeed"];
-        if (const auto limit = parse_speed_limit(text.empty() ? tags_["maxspeed:type"] : text)) return *limit;
+        const std::string_view text = directed_or_plain("maxspeed", way);
+        if (const auto limit = parse_speed_limit(text)) return *limit;
+        for (const std::string_view key :
+             {"zone:maxspeed", "maxspeed:type", "source:maxspeed", "zone:traffic"}) {
+            // A living street keeps its own limit within a town's.
+            const std::string_view zone = directed_or_plain(key, way);
+            if (street_.road_class == RoadClass::Living && zone.ends_with(":urban")) continue;
+            if (const auto limit = parse_speed_limit(zone)) return *limit;
+        }
         report_.add(Outcome::Guessed,
                     text.empty() ? "ways with no speed limit, given their class's"
                                  : "ways with a speed limit that is not understood",
@@ -278,7 +297,7 @@ private:
             reserved = std::max(reserved, static_cast<size_t>(open - values.begin()));
         }
         for (size_t i = 0; i < std::min(reserved, lanes.size() - 1); ++i)
-            lanes[i].allowed &= kPublicService | mask_of(VehicleClass::Emergency);
+            lanes[i].allowed &= kPublicService | mask_of(VehicleClass::Emergency, VehicleClass::Bicycle);
     }
 
     const Tags& tags_;
@@ -287,7 +306,7 @@ private:
     DrivingSide side_;
     ImportReport& report_;
     Street street_;
-    std::array<bool, 2> open_{};
+    std::array<bool, 2> open_{};  ///< by direction: what plain `oneway` says
 };
 
 }  // namespace
@@ -300,16 +319,6 @@ std::vector<std::string_view> split_tag(std::string_view text, char separator) {
         first = end + 1;
     }
     return parts;
-}
-
-ClassMask classes_named(std::string_view list) {
-    ClassMask classes = 0;
-    for (const std::string_view name : split_tag(list, ';')) {
-        const auto* found =
-            std::ranges::find(kAccessKeys, name, [](const auto& entry) { return entry.first; });
-        if (found != kAccessKeys.end()) classes |= found->second;
-    }
-    return classes;
 }
 
 std::optional<RoadClass> road_class_of(const Tags& tags) {
@@ -362,13 +371,6 @@ void read_node_tags(const Tags& tags, PlanNode& node) {
         tags.is_one_of("crossing", {"unmarked", "informal"}) ? CrossingKind::Unmarked : CrossingKind::Marked;
     if (tags["crossing"] == "traffic_signals" || tags["crossing:signals"] == "yes")
         node.crossing = CrossingKind::Signalled;
-}
-
-bool blocks_traffic(const Tags& tags) {
-    if (!tags.has("barrier")) return false;
-    const bool solid = tags.is_one_of(
-        "barrier", {"bollard", "block", "jersey_barrier", "cycle_barrier", "planter", "chain", "bus_trap"});
-    return (access_of(tags, solid ? 0 : kAllClasses) & mask_of(VehicleClass::Passenger)) == 0;
 }
 
 }  // namespace throng

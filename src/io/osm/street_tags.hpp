@@ -23,12 +23,6 @@ int8_t layer_from(const Tags& tags);
 /// Sets the node's sign and crossing.
 void read_node_tags(const Tags& tags, PlanNode& node);
 
-/// Whether the node is a bollard or the like, which no car passes.
-bool blocks_traffic(const Tags& tags);
-
-/// The classes that a list such as "psv;hgv" names.
-ClassMask classes_named(std::string_view list);
-
 /// The trimmed parts between the separators, empty ones too.
 std::vector<std::string_view> split_tag(std::string_view text, char separator);
 

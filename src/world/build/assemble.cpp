@@ -102,7 +102,7 @@ private:
                                       .pavement = street.pavement,
                                       .road_class = street.road_class,
                                       .layer = street.layer,
-                                      .roundabout = street.roundabout,
+                                      .roundabout = street.ring_goes_first(),
                                       .slip = street.slip});
             for (const uint32_t lane : lanes) {
                 const DraftLane& drafted = link.lanes[way][lane - lanes.first];

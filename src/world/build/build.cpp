@@ -28,10 +28,12 @@ void report_junctions(const Draft& draft, const StreetPlan& plan, ImportReport& 
     for (const Link& link : draft.links) {
         if (link.alive) ways.insert(link.ways.begin(), link.ways.end());
     }
+    std::unordered_set<int64_t> counted;
     const auto is_there = [&](int64_t way) { return ways.contains(way); };
     for (const TurnRestriction& restriction : plan.restrictions) {
         if (met.contains(restriction.id)) {
-            report.add_count(Outcome::Read, "turn restrictions", 1);
+            if (counted.insert(restriction.id).second)
+                report.add_count(Outcome::Read, "turn restrictions", 1);
         } else if (!is_there(restriction.to) || !std::ranges::all_of(restriction.ways, is_there)) {
             report.add(Outcome::LeftOut, "restriction relations on ways that are left out or not in the file",
                        restriction.id);
@@ -59,6 +61,7 @@ RoadNetwork lay_out(StreetPlan& plan, ImportReport& report, const LoadProgress& 
         mend(draft, clashes, report);
     }
     audit.bar_large_bodies(draft);
+    sign_priority_roads(draft);
     report_junctions(draft, plan, report);
 
     return assemble(draft);

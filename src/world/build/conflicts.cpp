@@ -129,6 +129,20 @@ void find_spans(const RoadNetwork& network, Crossing& crossing, std::span<const 
     }
 }
 
+/// A lane that ends goes on by the other lanes of its road or, if all of them end, off the map.
+ClassMask classes_with_way_on(const RoadNetwork& network, const Lane& lane) {
+    ClassMask onward = 0;
+    for (const uint32_t movement : lane.movements) onward |= network.movements[movement].allowed;
+    if (lane.movements.count > 0) return onward;
+    bool leaves_map = true;
+    for (const uint32_t other : network.roads[lane.road].lanes) {
+        if (network.lanes[other].movements.count == 0) continue;
+        leaves_map = false;
+        onward |= network.lanes[other].allowed;
+    }
+    return leaves_map ? kAllClasses : onward;
+}
+
 }  // namespace
 
 void add_conflicts(RoadNetwork& network) {
@@ -184,14 +198,15 @@ void close_traps(RoadNetwork& network) {
     while (!open.empty()) {
         Lane& lane = network.lanes[open.back()];
         open.pop_back();
-        if (lane.is_exit()) continue;
-        ClassMask onward = 0;
-        for (const uint32_t movement : lane.movements) onward |= network.movements[movement].allowed;
+        const ClassMask onward = classes_with_way_on(network, lane);
         if ((lane.allowed & ~onward) == 0) continue;
         lane.allowed &= onward;
         for (const uint32_t movement : network.movements_into(lane)) {
             network.movements[movement].allowed &= lane.allowed;
             open.push_back(network.movements[movement].from);
+        }
+        for (const uint32_t other : network.roads[lane.road].lanes) {
+            if (network.lanes[other].movements.count == 0) open.push_back(other);
         }
     }
 }

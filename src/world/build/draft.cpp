@@ -8,8 +8,11 @@ namespace throng {
 
 bool Draft::has_loop(const Site& junction) const {
     if (junction.arms.size() != 1 || !junction.can_loop) return false;
-    const Street& street = links[junction.arms.front().link].street;
-    return !street.is_one_way() && !sites[site_at(junction.arms.front())].node.map_edge;
+    const LinkEnd arm = junction.arms.front();
+    // Cars that may not drive back leave the map, as they do at the end of a one-way.
+    const ClassMask trapped = arriving(arm).classes() & ~leaving(arm).classes();
+    return !links[arm.link].street.is_one_way() && (trapped & mask_of(VehicleClass::Passenger)) == 0 &&
+           !sites[site_at(arm)].node.map_edge;
 }
 
 double Draft::extent(uint32_t junction, uint32_t other) const {
@@ -74,6 +77,7 @@ uint32_t Draft::split_link(uint32_t link, const PlanNode& node) {
         half.sites[end] = whole.sites[end];
         half.added = whole.added;
         half.signs[end] = whole.signs[end];
+        half.priority[end] = whole.priority[end];
         half.extra[end] = whole.extra[end];
         const auto middle = whole.points.begin() + static_cast<std::ptrdiff_t>(cut);
         half.points =

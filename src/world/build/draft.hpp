@@ -29,6 +29,12 @@ struct DraftLane {
     ClassMask allowed = 0;
 };
 
+/// Whether a link is a priority road at one of its ends.
+struct Priority {
+    bool arriving = false;
+    bool leaving = false;
+};
+
 /// A street between two sites.
 struct Link {
     Street street;
@@ -37,6 +43,7 @@ struct Link {
     std::vector<PlanNode> marks;  ///< the signs and crossings along it
     std::array<uint32_t, 2> sites{};
     std::array<Sign, 2> signs{};  ///< for the traffic that arrives at each end
+    std::array<Priority, 2> priority{};
     bool alive = true;
     bool inner = false;  ///< swallowed by a junction
     bool added = false;  ///< cut from another to hold an acceleration lane
@@ -169,6 +176,8 @@ std::vector<uint32_t> take_flagged(std::vector<Item>& items, bool Item::* flag) 
 /// The graph of the plan's streets, with signs and signals given to the junctions that they control.
 Draft draft_from(const StreetPlan& plan, ImportReport& report);
 void attach_signs(Draft& draft, ImportReport& report);
+/// Has the other approaches give way wherever a priority road runs through a junction.
+void sign_priority_roads(Draft& draft);
 
 /// Brings centre lines, junction clusters and lanes up to date.
 void lay_out_lanes(Draft& draft, ImportReport& report);

@@ -73,6 +73,9 @@ private:
     Link begin_link(const PlanWay& way, uint32_t node) {
         Link link{.street = way.street, .points = {plan_.nodes[node].at}, .ways = {way.id}};
         link.sites[0] = site_for(node, link);
+        const auto [along, against] = way.street.priority;
+        link.priority = {Priority{.arriving = against, .leaving = along},
+                         {.arriving = along, .leaving = against}};
         return link;
     }
 
@@ -102,6 +105,7 @@ void reverse_link(Draft& draft, uint32_t index) {
     std::ranges::reverse(link.points);
     std::ranges::reverse(link.ways);
     std::ranges::reverse(link.sites);
+    std::ranges::reverse(link.priority);
     std::ranges::reverse(link.street.directions);
     for (PlanNode& mark : link.marks) {
         if (mark.facing != Facing::Both)
@@ -110,23 +114,24 @@ void reverse_link(Draft& draft, uint32_t index) {
     for (const uint32_t end : {0U, 1U}) draft.sites[link.sites[end]].ends.push_back({index, end});
 }
 
-bool same_lanes(const Carriageway& a, const Carriageway& b) {
-    return std::ranges::equal(a.lanes, b.lanes, {}, &PlanLane::allowed, &PlanLane::allowed) &&
-           (a.lanes.empty() || a.speed_limit == b.speed_limit);
+/// Bicycles alone do not part a street: one that is closed to them anywhere is closed all along.
+constexpr ClassMask kJoinedAnyway = mask_of(VehicleClass::Bicycle);
+
+bool same_classes(ClassMask a, ClassMask b) {
+    return (a | kJoinedAnyway) == (b | kJoinedAnyway);
 }
 
-ClassMask classes_on(const Carriageway& carriageway) {
-    ClassMask classes = 0;
-    for (const PlanLane& lane : carriageway.lanes) classes |= lane.allowed;
-    return classes;
+bool same_lanes(const Carriageway& a, const Carriageway& b) {
+    return std::ranges::equal(a.lanes, b.lanes, same_classes, &PlanLane::allowed, &PlanLane::allowed) &&
+           (a.lanes.empty() || a.speed_limit == b.speed_limit);
 }
 
 /// Whether the two links that end at a site can be one.
 bool can_join(const Draft& draft, LinkEnd a, LinkEnd b, bool absorb_short) {
     const Link& first = draft.links[a.link];
     const Link& second = draft.links[b.link];
-    if (classes_on(draft.arriving(a)) != classes_on(draft.leaving(b)) ||
-        classes_on(draft.leaving(a)) != classes_on(draft.arriving(b)) ||
+    if (!same_classes(draft.arriving(a).classes(), draft.leaving(b).classes()) ||
+        !same_classes(draft.leaving(a).classes(), draft.arriving(b).classes()) ||
         first.street.roundabout != second.street.roundabout) {
         return false;
     }
@@ -145,10 +150,14 @@ Street joined_street(const Link& first, const Link& second) {
     Street street =
         polyline_length(first.points) >= polyline_length(second.points) ? first.street : second.street;
     for (const size_t way : {0, 1}) {
-        const std::vector<PlanLane>& last = (way == 0 ? second : first).street.directions[way].lanes;
+        const Carriageway& last = (way == 0 ? second : first).street.directions[way];
+        const ClassMask through =
+            first.street.directions[way].classes() & second.street.directions[way].classes();
         std::vector<PlanLane>& lanes = street.directions[way].lanes;
-        for (size_t i = 0; i < lanes.size(); ++i)
-            lanes[i].arrows = last.size() == lanes.size() ? last[i].arrows : 0;
+        for (size_t i = 0; i < lanes.size(); ++i) {
+            lanes[i].arrows = last.lanes.size() == lanes.size() ? last.lanes[i].arrows : 0;
+            lanes[i].allowed &= through;
+        }
     }
     return street;
 }
@@ -160,6 +169,7 @@ void join_links(Draft& draft, LinkEnd a, LinkEnd b) {
     Link& second = draft.links[b.link];
     draft.remove_link(b.link);
     first.street = joined_street(first, second);
+    first.priority[1] = second.priority[1];
     first.points.insert(first.points.end(), second.points.begin() + 1, second.points.end());
     first.ways.insert(first.ways.end(),
                       second.ways.begin() + (first.ways.back() == second.ways.front() ? 1 : 0),

@@ -23,6 +23,8 @@ struct Exit {
     JunctionRoute route;
     double angle = 0;        ///< as TurnChoice has it
     std::vector<Pose> ring;  ///< what it follows of a roundabout inside the junction
+
+    bool takes_cars() const { return (route.allowed & mask_of(VehicleClass::Passenger)) != 0; }
 };
 
 /// The poses along the inner links of a route, if they go far round a roundabout.
@@ -60,9 +62,8 @@ std::vector<Exit> exits_by(const Draft& draft, const Site& junction, LinkEnd app
     const auto is_u_turn = [](const Exit& exit) {
         return std::abs(exit.angle) > kUTurn && exit.ring.empty();
     };
-    const bool cars_have_another_way = std::ranges::any_of(exits, [&](const Exit& exit) {
-        return !is_u_turn(exit) && (exit.route.allowed & mask_of(VehicleClass::Passenger)) != 0;
-    });
+    const bool cars_have_another_way =
+        std::ranges::any_of(exits, [&](const Exit& exit) { return !is_u_turn(exit) && exit.takes_cars(); });
     if (cars_have_another_way) std::erase_if(exits, is_u_turn);
     std::ranges::stable_sort(exits, {}, &Exit::angle);
     return exits;
@@ -71,10 +72,31 @@ std::vector<Exit> exits_by(const Draft& draft, const Site& junction, LinkEnd app
 std::vector<Exit> exits_from(const Draft& draft, Site& junction, LinkEnd approach) {
     std::vector<Exit> exits =
         exits_by(draft, junction, approach, routes_from(draft, approach, &junction.restrictions_met));
-    if (!exits.empty()) return exits;
+    const auto takes_motors = [](const Exit& exit) {
+        return (exit.route.allowed & ~mask_of(VehicleClass::Bicycle, VehicleClass::Emergency)) != 0;
+    };
+    if (std::ranges::any_of(exits, takes_motors)) return exits;
     exits = exits_by(draft, junction, approach, routes_from(draft, approach, nullptr));
-    junction.restrictions_waived = junction.restrictions_waived || !exits.empty();
+    junction.restrictions_waived = junction.restrictions_waived || std::ranges::any_of(exits, takes_motors);
     return exits;
+}
+
+/// The lanes that take each exit. A turn that is only for buses or bicycles takes no lane away from cars.
+std::vector<std::vector<uint32_t>> lanes_for_exits(const Draft& draft, LinkEnd approach,
+                                                   std::span<const Exit> exits) {
+    std::vector<TurnChoice> turns;
+    std::vector<TurnChoice> car_turns;
+    for (const Exit& exit : exits) {
+        turns.push_back({exit.angle, general_lanes(draft.leaving(exit.route.to).lanes).count});
+        if (exit.takes_cars()) car_turns.push_back(turns.back());
+    }
+    auto use = lanes_for_turns(draft.arriving(approach).lanes, turns, draft.side);
+    if (car_turns.empty() || car_turns.size() == turns.size()) return use;
+    auto car_use = lanes_for_turns(draft.arriving(approach).lanes, car_turns, draft.side);
+    for (size_t i = 0, next = 0; i < exits.size(); ++i) {
+        if (exits[i].takes_cars()) use[i] = std::move(car_use[next++]);
+    }
+    return use;
 }
 
 Turn turn_of(double angle, DrivingSide side) {
@@ -216,11 +238,7 @@ void lay_movements(const Draft& draft, Site& junction) {
         if (draft.arriving(approach).lanes.empty() || draft.has_loop(junction)) continue;
         const std::vector<Exit> exits = exits_from(draft, junction, approach);
         if (exits.empty()) continue;
-        std::vector<TurnChoice> turns;
-        turns.reserve(exits.size());
-        for (const Exit& exit : exits)
-            turns.push_back({exit.angle, general_lanes(draft.leaving(exit.route.to).lanes).count});
-        auto use = lanes_for_turns(draft.arriving(approach).lanes, turns, draft.side);
+        auto use = lanes_for_exits(draft, approach, exits);
         if (junction.arms.size() == 2) drop_ending_lanes(draft, approach, exits[0].route.to, use[0]);
         for (size_t i = 0; i < exits.size(); ++i) connect(draft, junction, approach, exits[i], use[i]);
     }

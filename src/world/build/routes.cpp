@@ -38,12 +38,6 @@ ClassMask unrestricted_classes(const Draft& draft, std::span<const int64_t> ways
     return allowed;
 }
 
-ClassMask classes_leaving(const Draft& draft, LinkEnd end) {
-    ClassMask classes = 0;
-    for (const PlanLane& lane : draft.leaving(end).lanes) classes |= lane.allowed;
-    return classes;
-}
-
 std::vector<JunctionRoute> one_to_each_arm(const Draft& draft, std::span<JunctionRoute> found) {
     std::vector<JunctionRoute> routes;
     for (JunctionRoute& route : found) {
@@ -63,7 +57,7 @@ std::vector<JunctionRoute> one_to_each_arm(const Draft& draft, std::span<Junctio
 std::vector<JunctionRoute> routes_from(const Draft& draft, LinkEnd approach,
                                        std::vector<int64_t>* restrictions_met) {
     // Breadth first. A link is entered again only by a route that more classes may take.
-    std::vector<JunctionRoute> found{{approach.far(), {}, classes_leaving(draft, approach.far())}};
+    std::vector<JunctionRoute> found{{approach.far(), {}, draft.arriving(approach).classes()}};
     std::vector<int64_t> ways;
     for (size_t i = 0; i < found.size(); ++i) {
         if (i > 0 && !draft.links[found[i].to.link].inner) continue;
@@ -74,7 +68,7 @@ std::vector<JunctionRoute> routes_from(const Draft& draft, LinkEnd approach,
         for (const LinkEnd inner : route.inner) append_ways(draft, inner, ways);
         for (const LinkEnd next : draft.sites[draft.site_at(route.to.far())].ends) {
             if (next == route.to.far()) continue;
-            ClassMask allowed = route.allowed & classes_leaving(draft, next);
+            ClassMask allowed = route.allowed & draft.leaving(next).classes();
             if (restrictions_met) allowed &= unrestricted_classes(draft, ways, next, *restrictions_met);
             const bool known = std::any_of(found.begin() + 1, found.end(), [&](const JunctionRoute& other) {
                 return other.to == next && (allowed & ~other.allowed) == 0;

@@ -14,7 +14,7 @@ constexpr float kAtTheEnd = 14;         // m: too near to an end for a junction 
 
 bool is_on_roundabout(const Draft& draft, uint32_t site) {
     return std::ranges::any_of(draft.sites[site].ends,
-                               [&](LinkEnd end) { return draft.links[end.link].street.roundabout; });
+                               [&](LinkEnd end) { return draft.links[end.link].street.ring_goes_first(); });
 }
 
 bool faces(const Link& link, const PlanNode& mark, uint32_t end) {
@@ -81,7 +81,30 @@ void attach_signs_of(Draft& draft, uint32_t index, ImportReport& report) {
     }
 }
 
+/// A road that has priority only as far as the junction, as where it ends at another, claims nothing there.
+bool has_priority_road(const Draft& draft, const Site& junction) {
+    const auto is_ring = [&](LinkEnd arm) { return draft.links[arm.link].street.ring_goes_first(); };
+    const auto runs_through = [&](LinkEnd in) {
+        const Link& link = draft.links[in.link];
+        return link.priority[in.end].arriving && link.signs[in.end] == Sign::None &&
+               std::ranges::any_of(junction.arms, [&](LinkEnd out) {
+                   return out != in && draft.links[out.link].priority[out.end].leaving;
+               });
+    };
+    return std::ranges::any_of(junction.arms, runs_through) && std::ranges::none_of(junction.arms, is_ring);
+}
+
 }  // namespace
+
+void sign_priority_roads(Draft& draft) {
+    for (const Site& junction : draft.sites) {
+        if (!has_priority_road(draft, junction)) continue;
+        for (const LinkEnd arm : junction.arms) {
+            if (!draft.links[arm.link].priority[arm.end].arriving && !draft.arriving(arm).lanes.empty())
+                give_sign(draft, arm, Sign::GiveWay);
+        }
+    }
+}
 
 void attach_signs(Draft& draft, ImportReport& report) {
     for (uint32_t link = 0; link < draft.links.size(); ++link) {
