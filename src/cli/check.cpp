@@ -42,6 +42,7 @@ ExitStatus check_input(const CheckOptions& options) {
         fmt::print("\n{}", map.report.to_text(options.all_ids ? SIZE_MAX : kFewIds));
     if (!map.attribution.empty()) fmt::print("\n{}\n", map.attribution);
     say_warnings(simulation.take_warnings());
+    say_warnings(simulation.traffic().departures_without_route(simulation.params().traffic));
     return Success;
 }
 
@@ -50,7 +51,8 @@ ExitStatus check_input(const CheckOptions& options) {
 Subcommand check_command() {
     const auto options = std::make_shared<CheckOptions>();
     Subcommand command{"check",
-                       "Say what was read from an input, and what was guessed, repaired and left out"};
+                       "Say what was read from an input, what was guessed, repaired and left out, and which "
+                       "flows have no route"};
     declare_input_options(command, options->input);
     declare_machine_options(command, options->machine);
     command.flag("--all", options->all_ids, "List every OpenStreetMap id, not only the first few");

@@ -24,6 +24,11 @@ constexpr const char* kManualFoot = R"(.SH EXIT STATUS
 0 on success, 1 if the run failed, 2 for bad usage or input.
 .SH FILES
 .TP
+.I summary.json, trips.csv, roads.csv, roads.geojson, detectors.csv
+Under \-\-out: the summary, each finished trip, each road's counts, delay and queue by the minute, the roads as a
+layer for a GIS, and the detectors' intervals.
+The outputs that a SUMO scenario names are written there too, and nowhere else.
+.TP
 .I $XDG_CONFIG_HOME/throng/presets
 The presets saved in the window.
 .SH EXAMPLES
@@ -31,6 +36,7 @@ The presets saved in the window.
 throng helsinki.osm.pbf
 throng run town \-\-seconds 300 \-\-check \-\-out results \-\-sample 1
 throng sweep ring \-\-vary traffic.brake_distance=20:80:10 \-\-seeds 5
+throng sweep study.toml \-\-seeds 5 \-\-keep\-results \-\-out before
 .fi
 .SH SEE ALSO
 The manual, in share/doc/throng under the prefix that Throng is installed in.

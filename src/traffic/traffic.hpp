@@ -149,6 +149,8 @@ public:
     /// Those since the last call.
     std::vector<RoadSums> take_road_sums();
 
+    /// A sentence for each flow or vehicle of the scenario that no route serves.
+    Messages departures_without_route(const TrafficParams& params) const;
     void check(const World& world, const TrafficParams& params, Messages& violations);
     Figures figures() const;
     Messages take_warnings();

@@ -156,7 +156,8 @@ float add_pieces(const RoadNetwork& network, const Detector& detector, uint32_t 
         const Stretch stretch{i == 0 ? detector.position : 0,
                               is_end ? detector.end_position : network.lanes[lane].path.length};
         const float offset = end + (link == kNone ? 0 : network.movements[link].path.length);
-        pieces.push_back({lane, {index, stretch, offset, link, is_end}});
+        if (i > 0) pieces.back().second.onward = link;
+        pieces.push_back({lane, {index, stretch, offset, link, kNone, is_end}});
         end = offset + stretch.end;
     }
     return end;
@@ -166,6 +167,9 @@ void add_contact(const Layout& layout, const Vehicles& vehicles, const Visit& vi
                  std::vector<Contact>& contacts) {
     Stretch stretch = piece.stretch;
     if (piece.link != kNone && piece.link == visit.via) stretch.begin -= layout.connectors[piece.link].length;
+    // It may wait inside the junction, before it belongs to the next lane.
+    if (piece.onward != kNone && piece.onward == vehicles[visit.slot].movement)
+        stretch.end += layout.connectors[piece.onward].length;
     if (visit.after < stretch.begin ||
         visit.before - vehicles[visit.slot].length > stretch.end + kRearRounding)
         return;

@@ -10,8 +10,9 @@ namespace throng::driving {
 struct Piece {
     uint32_t detector = 0;
     Stretch stretch;
-    float offset = 0;       ///< m from the start of the detector to that of the lane
-    uint32_t link = kNone;  ///< the movement from the piece before, which belongs to the detector too
+    float offset = 0;         ///< m from the start of the detector to that of the lane
+    uint32_t link = kNone;    ///< the movement from the piece before, which belongs to the detector too
+    uint32_t onward = kNone;  ///< the same to the next piece
     bool is_end = true;
 };
 

@@ -96,10 +96,12 @@ private:
         visit.enters = visit.before < 0 && (visit.after >= 0 || visit.leaves);
         visit.arrives = depth_ == 0 && start_.is_last;
         if (depth_ == 0) visit.queued = queue_space(vehicles_, slot_);
-        const auto on_lane = static_cast<float>(visit.metres_between(0, lane.length));
+        // One who waits inside the junction to turn is beyond the end of its lane, and still belongs to that.
+        const float end = visit.leaves || visit.arrives ? lane.length : kFar;
+        const auto on_lane = static_cast<float>(visit.metres_between(0, end));
         const auto across = static_cast<float>(visit.metres_between(-junction, 0));
         visit.metres = on_lane + across;
-        visit.seconds = step_.dt * static_cast<float>(visit.share_between(-junction, lane.length));
+        visit.seconds = step_.dt * static_cast<float>(visit.share_between(-junction, end));
         if (serves_stop(vehicles_, slot_)) return;
         visit.lost_seconds = visit.seconds - on_lane / vehicles_.wanted(slot_, lane.limit);
         if (across > 0)
