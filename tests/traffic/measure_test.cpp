@@ -79,7 +79,8 @@ TEST_CASE("detectors read a steady stream as the closed forms say, whatever the 
     CAPTURE(dt, length);
     constexpr double kCars = 10;
     constexpr double kSpeed = kTownLimit;
-    TrafficSetup setup{.types = {steady_type(length)}, .routes = {{0}}, .departures = {along_road(14, 140)}};
+    TrafficSetup setup{
+        .types = {steady_type(length)}, .routes = {{0}}, .departures = {along_road(14.3, 140)}};
     RoadNetwork network = straight_road(1, 500);
     const double road = network.lanes[0].path.length;
     setup.measurements.detectors = {loop_on({0}, 123.4F),   area_on({0}, 200, 201.5F),

@@ -79,7 +79,7 @@ private:
     void drive(const Contact& contact, Occupant& occupant) {
         const Visit& visit = contact.visit;
         const double end = contact.stretch.end + vehicles_[visit.slot].length;
-        const double seconds = step_.tick.dt * visit.share_between(contact.stretch.begin, end);
+        const double seconds = visit.seconds_between(contact.stretch.begin, end);
         const double metres = visit.metres_between(contact.stretch.begin, end);
         occupant.seconds += seconds;
         occupant.metres += metres;

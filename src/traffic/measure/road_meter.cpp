@@ -37,15 +37,14 @@ double mean_passed(const Visit& visit, double behind, double lane_length) {
 void add_to_lane(const Step& step, const Vehicles& vehicles, const Visit& visit, LaneSums& sums) {
     const double lane_length = step.layout.lanes[visit.lane].length;
     const double length = vehicles[visit.slot].length;
-    const double dt = step.tick.dt;
-    const double seconds = dt * visit.share_between(0, lane_length + length);
+    const double seconds = visit.seconds_between(0, lane_length + length);
     sums.seconds += seconds;
     sums.metres += visit.metres_between(0, lane_length + length);
-    sums.front_seconds += dt * visit.share_between(0, lane_length);
+    sums.front_seconds += visit.seconds_between(0, lane_length);
     sums.front_metres += visit.metres_between(0, lane_length);
     sums.length_seconds += length * seconds;
-    sums.covered_seconds +=
-        dt * std::max(0.0, mean_passed(visit, 0, lane_length) - mean_passed(visit, length, lane_length));
+    sums.covered_seconds += visit.duration * std::max(0.0, mean_passed(visit, 0, lane_length) -
+                                                               mean_passed(visit, length, lane_length));
     if (!serves_stop(vehicles, visit.slot)) {
         if (vehicles.stands(visit.slot)) sums.standing_seconds += seconds;
         sums.lost_seconds += seconds * share_lost(step.layout, vehicles, visit);

@@ -42,7 +42,15 @@ public:
           visits_(visits),
           moved_(vehicles_.odometers[slot] - vehicles_.old_odometers[slot]),
           lane_(vehicles_[slot].lane),
-          after_(vehicles_.position(slot)) {}
+          after_(vehicles_.position(slot)),
+          duration_(step.dt),
+          // Any other that was on no lane has come back from parking.
+          departs_(start.earlier_lane == kNone && vehicles_.depart(slot) == step.tick.time) {
+        if (!departs_ || start.head_start <= 0) return;
+        start_.front -= start.head_start;
+        moved_ += start.head_start;
+        duration_ += start.head_start / std::max(vehicles_.old_speeds[slot], start.head_start / step.dt);
+    }
 
     void run() {
         bool goes_on = true;
@@ -68,7 +76,12 @@ private:
     /// `via` leads into the present lane. Returns whether the way goes on before that.
     bool visit_lane(uint32_t via) {
         constexpr float kLeastCircuit = 1;  // m, back to the same lane
-        Visit visit{.slot = slot_, .lane = lane_, .via = via, .before = after_ - moved_, .after = after_};
+        Visit visit{.slot = slot_,
+                    .lane = lane_,
+                    .via = via,
+                    .before = after_ - moved_,
+                    .after = after_,
+                    .duration = duration_};
         const bool has_front = !has_found_start_;
         // The noted place is exactly where the last step ended, so no line is crossed twice or never.
         const bool is_start =
@@ -101,7 +114,7 @@ private:
         const auto on_lane = static_cast<float>(visit.metres_between(0, end));
         const auto across = static_cast<float>(visit.metres_between(-junction, 0));
         visit.metres = on_lane + across;
-        visit.seconds = step_.dt * static_cast<float>(visit.share_between(-junction, end));
+        visit.seconds = static_cast<float>(visit.seconds_between(-junction, end));
         if (serves_stop(vehicles_, slot_)) return;
         visit.lost_seconds = visit.seconds - on_lane / vehicles_.wanted(slot_, lane.limit);
         if (across > 0)
@@ -109,13 +122,10 @@ private:
     }
 
     void tell_start(Visit& visit) const {
-        if (start_.earlier_lane == kNone) {
-            // Any other has come back from parking.
-            visit.departs = vehicles_.depart(slot_) == step_.tick.time;
-        } else if (start_.earlier_lane != lane_ &&
-                   layout_.lanes[start_.earlier_lane].road == layout_.lanes[lane_].road) {
-            visit.changed_by = static_cast<int8_t>(lane_ - start_.earlier_lane);
-        }
+        const uint32_t earlier = start_.earlier_lane;
+        visit.departs = departs_;
+        if (earlier != lane_ && earlier != kNone && layout_.lanes[earlier].road == layout_.lanes[lane_].road)
+            visit.changed_by = static_cast<int8_t>(lane_ - earlier);
     }
 
     const Step& step_;
@@ -123,12 +133,14 @@ private:
     const State& state_;
     const Vehicles& vehicles_;
     Slot slot_;
-    const Visits::Start& start_;
+    Visits::Start start_;
     std::span<const uint8_t> wanted_;
     std::vector<Visit>& visits_;
     float moved_;
     uint32_t lane_;
-    float after_;         ///< of the front, along `lane_`
+    float after_;  ///< of the front, along `lane_`
+    float duration_;
+    bool departs_;
     uint32_t depth_ = 0;  ///< movements between `lane_` and the vehicle's own
     bool has_found_start_ = false;
 };
@@ -144,8 +156,11 @@ void Visits::note_lanes(const Vehicles& vehicles) {
 void Visits::note_places(const Vehicles& vehicles) {
     starts_.resize(vehicles.used);
     parallel_each(vehicles.used, 4 * kVisitChunk, [&](size_t slot) {
-        starts_[slot].lane = lane_driven_by(vehicles, slot);
-        starts_[slot].front = vehicles.position(slot);
+        Start& start = starts_[slot];
+        start.lane = lane_driven_by(vehicles, slot);
+        start.front = vehicles.position(slot);
+        if (start.earlier_lane == kNone && start.lane != kNone)
+            start.head_start = start.front + vehicles.trip(slot).distance;
     });
 }
 

@@ -13,10 +13,10 @@ struct State;
 
 /// One vehicle's step, as seen from one lane that it has touched. It drives at one speed throughout.
 struct Visit {
-    /// The share of the step that the front spends between two places on the lane.
-    double share_between(double from, double to) const {
-        if (after <= before) return before >= from && before <= to ? 1 : 0;
-        return metres_between(from, to) / (static_cast<double>(after) - before);
+    /// That the front spends between two places on the lane.
+    double seconds_between(double from, double to) const {
+        if (after <= before) return before >= from && before <= to ? duration : 0;
+        return duration * metres_between(from, to) / (static_cast<double>(after) - before);
     }
     double metres_between(double from, double to) const {
         return std::max(0.0, std::min<double>(after, to) - std::max<double>(before, from));
@@ -27,6 +27,7 @@ struct Visit {
     uint32_t via = kNone;  ///< the movement that it came by
     float before = 0;      ///< m along the lane, of the front; it may lie beyond either end
     float after = 0;
+    float duration = 0;  ///< s from one to the other
     // While the front was on the lane or in the junction before it.
     float seconds = 0;
     float metres = 0;
@@ -48,6 +49,7 @@ public:
         uint32_t earlier_lane = kNone;
         uint32_t lane = kNone;
         float front = 0;
+        float head_start = 0;  ///< m: one who was due between two steps is put where it has got to since
         bool is_last = false;
     };
 
