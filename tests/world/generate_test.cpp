@@ -49,6 +49,9 @@ TEST_CASE("A town of any size is sound and closed, with nothing standing on its 
     CHECK(test::structure_faults(network) == test::kNoFaults);
     CHECK(test::overlap_faults(network, 1.5F) == test::kNoFaults);
     CHECK(std::ranges::none_of(network.lanes, &Lane::is_exit));
+    CHECK(std::ranges::all_of(network.movements, [](const Movement& movement) {
+        return (movement.allowed & mask_of(VehicleClass::Bicycle)) != 0;
+    }));
     const auto is_clear = [&](const auto& way) {
         return std::ranges::all_of(std::views::iota(0, static_cast<int>(way.path.length)), [&](int metres) {
             const Point at = network.point_at(way.path, static_cast<float>(metres));

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "core/random.hpp"
 #include "support/catch.hpp"
 #include "world/network_oracle.hpp"
 #include "world/plan.hpp"
@@ -98,6 +99,23 @@ TEST_CASE("An on-ramp gets a lane of its own for some eight seconds, which then 
     CHECK(network.id_of(1) == "2#1");  // as without the lane
 }
 
+TEST_CASE(
+    "A ramp that is drawn alongside keeps to its side, and a bend at the merge does not slow the main road") {
+    const double apart = GENERATE(1.0, 3.0, 4.5, 8.0);
+    const double bend = radians(GENERATE(-8.0, 0.0, 8.0));
+    CAPTURE(apart, bend);
+    StreetPlan plan = OnRamp{}.plan();
+    plan.nodes[2].at = direction(bend) * 1000.0;
+    plan.ways.back().nodes = {3, plan.add_node({-120, -apart - 4}), plan.add_node({-45, -apart}), 1};
+    const RoadNetwork network = sound_network(plan);
+    CHECK(reach_of_ramp(network) == Approx(240).margin(25));
+    for (const uint32_t lane : road_of_way(network, 1).lanes) {
+        const Movement& through = network.movements[network.lanes[lane].movements.first];
+        CHECK(through.speed_limit == Approx(30));
+        CHECK(end_of_lane(network, lane).x > 900);
+    }
+}
+
 TEST_CASE("An acceleration lane runs on over a bridge, and along a way that is drawn backwards") {
     const double bridge = GENERATE(40, 120, 170, 230);
     StreetPlan plan = OnRamp{.ways = {{0, 2}, {bridge, 2}, {bridge + 60, 2}, {1000, 2}}}.plan();
@@ -138,6 +156,35 @@ TEST_CASE("Near the next junction an acceleration lane is shorter, or there is n
     if (gap < 100) return;
     const double reach = end_of_lane(network, road_of_way(network, OnRamp::kRampWay).lanes.first).x;
     CHECK(reach == Approx(gap - 60).margin(10));
+}
+
+TEST_CASE("Ramps at any spacing along a winding motorway leave a sound network in which no lane is a trap") {
+    const uint64_t seed = GENERATE(range(0, 12));
+    CAPTURE(seed);
+    Random random(seed, "ramps");
+    StreetPlan plan{.side = random.chance(0.5) ? DrivingSide::Left : DrivingSide::Right};
+    Pose pose;
+    uint32_t last = plan.add_node(pose.at);
+    for (int way = 1; way <= 12; ++way) {
+        pose.heading += random.uniform(-0.2, 0.2);
+        pose.at += direction(pose.heading) * random.uniform(5, random.chance(0.5) ? 80 : 400);
+        const uint32_t next = plan.add_node(pose.at);
+        Street street = Street::one_way(random.chance(0.6) ? 2 : 1 + random.below(4), 30);
+        street.road_class = RoadClass::Motorway;
+        plan.add_way({std::exchange(last, next), next}, street, way);
+        if (random.chance(0.4)) continue;
+        const Point start =
+            pose.at - direction(pose.heading + random.uniform(-1, 1)) * random.uniform(20, 200);
+        plan.add_way({plan.add_node(start), next}, Street::one_way(1 + random.below(3), 20), 20 + way).slip =
+            true;
+    }
+    const RoadNetwork network = sound_network(plan);
+    for (const Road& road : network.roads) {
+        const auto ends = [&](uint32_t lane) { return network.lanes[lane].movements.count == 0; };
+        if (std::ranges::all_of(road.lanes, ends)) continue;
+        const auto ending = static_cast<float>(std::ranges::count_if(road.lanes, ends));
+        CHECK(network.lanes[road.lanes.first].path.length >= 29 * ending);
+    }
 }
 
 TEST_CASE("A slip road gets no lane on a town street, at a stop sign or from square on") {

@@ -20,7 +20,8 @@ constexpr double kLongestMappedLane = 700;  ///< one that runs further is a lane
 constexpr double kRoadBeyond = 50;          ///< left between the end of the lane and the next junction
 constexpr double kSighting = 30;            ///< over which a street's direction is taken
 constexpr double kLongestNose = 150;
-constexpr double kNoseBlend = 20;  ///< on either side of the node, in which the ramp turns into its lane
+constexpr double kNoseBlend =
+    20;  ///< on either side of the node, over which the lanes bend into their places
 
 /// The ends, at the merge, of its three links.
 struct Merge {
@@ -56,6 +57,16 @@ double heading_from(const Draft& draft, LinkEnd end) {
     return heading_of(point_along(points, kSighting) - points.front());
 }
 
+/// m by which a street lies to the left of another shortly before they meet. Their directions would not tell,
+/// since a ramp may run alongside.
+double leftward_of(const Draft& draft, LinkEnd end, LinkEnd other) {
+    const std::vector<Point> own = points_from(draft, end);
+    const OwnedPath line = centre_line(points_from(draft, other), 0);
+    const Point at = point_along(own, std::min<double>(kSighting, line.length()));
+    const Pose abreast = reversed(line.pose_at(line.nearest(at)));
+    return cross(direction(abreast.heading), at - abreast.at);
+}
+
 std::optional<Merge> merge_at(const Draft& draft, const Site& site) {
     if (site.ends.size() != 3 || site.members.size() != 1 || site.sign > Sign::GiveWay) return std::nullopt;
     std::vector<LinkEnd> in;
@@ -69,19 +80,18 @@ std::optional<Merge> merge_at(const Draft& draft, const Site& site) {
         if (draft.arriving(end).lanes.empty()) merge.onward = end;
     }
     if (in.size() != 2) return std::nullopt;
-    // Above 0 for a street that comes from the right.
     const auto bearing = [&](LinkEnd end) {
-        return wrap_signed(heading_from(draft, end) + kPi - heading_from(draft, merge.onward));
+        return std::abs(wrap_signed(heading_from(draft, end) + kPi - heading_from(draft, merge.onward)));
     };
-    if (std::max(std::abs(bearing(in[0])), std::abs(bearing(in[1]))) > kWidestMerge) return std::nullopt;
+    if (std::max(bearing(in[0]), bearing(in[1])) > kWidestMerge) return std::nullopt;
     std::ranges::stable_sort(in, {}, [&](LinkEnd end) {
         const Street& street = draft.links[end.link].street;
         return std::tuple(street.slip, street.road_class, -static_cast<int>(street.lane_count()),
-                          std::abs(bearing(end)));
+                          bearing(end));
     });
     merge.main = in[0];
     merge.branch = in[1];
-    merge.at_kerb = draft.kerb() * (bearing(in[0]) - bearing(in[1])) >= 0;
+    merge.at_kerb = draft.kerb() * leftward_of(draft, merge.branch, merge.main) >= 0;
     return merge;
 }
 
@@ -223,7 +233,7 @@ private:
             p = beside({p, pose.heading}, left_ * lack).at;
         }
         set_points_from(draft_, merge_.branch, std::move(points));
-        for (const LinkEnd end : {merge_.branch, merge_.onward}) {
+        for (const LinkEnd end : {merge_.main, merge_.branch, merge_.onward}) {
             Link& link = draft_.links[end.link];
             const double spare = std::max(polyline_length(link.points) - kRoadBeyond, 0.0);
             link.extra[end.end] = static_cast<float>(std::min(kNoseBlend, spare / 4));
