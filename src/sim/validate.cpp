@@ -63,6 +63,9 @@ void validate_type(const VehicleType& type) {
     kType.within(0.009, 100, type.acceleration, type.deceleration, type.time_gap, type.speed_factor);
     kType.within(0, 1000, type.min_gap, type.speed_deviation);
     kType.within(0, 1, type.dawdle);
+    kType.within(0.009, 100, type.least_factor, type.most_factor);
+    kType.within(0.009, 1e5, type.desired_speed);
+    kType.kind(type.model.value_or(FollowingModel::Linear), FollowingModel::Idm);
 }
 
 void validate_departure(const Departure& departure, const TrafficSetup& setup, const RoadNetwork& network) {
@@ -82,13 +85,29 @@ void validate_departure(const Departure& departure, const TrafficSetup& setup, c
     kDeparture.within(0, INFINITY, departure.end, departure.speed);
     kDeparture.that(departure.period == 0 || (departure.period >= 1e-4 && departure.period < INFINITY));
     kDeparture.within(0, 1e4, departure.rate);
-    kDeparture.kind(departure.lane_choice, DepartLane::Best);
-    kDeparture.kind(departure.place, DepartPlace::Free);
-    kDeparture.within(-1, kFurthestSaved, departure.position, departure.arrival_position);
+    kDeparture.kind(departure.lane_choice, DepartLane::Allowed);
+    kDeparture.kind(departure.place, DepartPlace::Stop);
+    kDeparture.kind(departure.speed_choice, DepartSpeed::Average);
+    kDeparture.that(departure.draw_period == 0 ||
+                    (departure.draw_period >= 1e-4 && departure.draw_period <= 10));
+    kDeparture.up_to(kFurthestSaved, departure.position, departure.arrival_position);
     for (const VehicleStop& stop : departure.stops) {
         kDeparture.below(network.lanes.size(), stop.lane);
         kDeparture.within(0, network.lanes[stop.lane].path.length, stop.position);
         kDeparture.within(0, 1e30, stop.duration, stop.until);
+        kDeparture.flag(stop.parking);
+    }
+}
+
+void validate_diversion(const Diversion& diversion, const RoadNetwork& network) {
+    constexpr Expect kDiversion("a diversion");
+    kDiversion.each_below(network.roads.size(), diversion.signs);
+    kDiversion.that(std::ranges::is_sorted(diversion.signs));
+    kDiversion.within(0, kLatestSaved, diversion.begin, diversion.end);
+    kDiversion.within(0, 1, diversion.share);
+    for (const ClosedRoad& closed : diversion.closed) {
+        kDiversion.below(network.roads.size(), closed.road);
+        kDiversion.flag(closed.is_barred);
     }
 }
 
@@ -100,6 +119,7 @@ void validate_traffic(const TrafficSetup& setup, const RoadNetwork& network) {
         kRoute.each_below(network.roads.size(), route);
     }
     for (const Departure& departure : setup.departures) validate_departure(departure, setup, network);
+    for (const Diversion& diversion : setup.diversions) validate_diversion(diversion, network);
     for (const TrafficCommand& command : setup.overrides) validate_own(command);
 }
 

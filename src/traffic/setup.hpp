@@ -32,12 +32,16 @@ struct VehicleType {
     float speed_factor = 1;  ///< the mean of the multiple of the limit that its drivers want
     float speed_deviation = 0.1F;
     std::optional<FollowingModel> model{};  ///< without one, traffic.model
+    float least_factor = 0.2F;              ///< the bounds of the drivers' speed factors
+    float most_factor = 2;
+    float desired_speed = 1e4;  ///< m/s: a limit of its own, which the speed factor multiplies like any other
 
     void transfer(Archive& archive) {
         archive("id", id, "vehicle_class", vehicle_class, "kind", kind, "length", length, "width", width,
                 "min_gap", min_gap, "max_speed", max_speed, "acceleration", acceleration, "deceleration",
                 deceleration, "time_gap", time_gap, "dawdle", dawdle, "speed_factor", speed_factor,
-                "speed_deviation", speed_deviation, "model", model);
+                "speed_deviation", speed_deviation, "model", model, "least_factor", least_factor,
+                "most_factor", most_factor, "desired_speed", desired_speed);
     }
 };
 
@@ -62,9 +66,34 @@ struct Weighted {
     void transfer(Archive& archive) { archive("index", index, "weight", weight); }
 };
 
-enum class DepartLane : uint8_t { Kerb, Given, Random, Free, Best };
-/// Base is with the rear at the start of the lane. Free is wherever there is room.
-enum class DepartPlace : uint8_t { Base, Given, Free };
+enum class DepartLane : uint8_t {
+    Kerb,
+    Given,
+    Random,
+    Free,    ///< the one with the most room
+    Best,    ///< the same, of those from which the route needs the fewest changes
+    Allowed  ///< the same, of those that lead into the next road
+};
+
+enum class DepartPlace : uint8_t {
+    Base,  ///< with the rear at the start of the lane
+    Given,
+    Free,  ///< the first place with room
+    Random,
+    RandomFree,  ///< Free, once some random places have had no room
+    Last,        ///< as close behind the lane's last vehicle as is safe
+    Stop         ///< at its first stop
+};
+
+/// The first two are lowered to what is safe behind the vehicle ahead. With the others it waits for a gap.
+enum class DepartSpeed : uint8_t {
+    AtMost,
+    Random,
+    Given,
+    Limit,
+    Last,    ///< that of the lane's last vehicle
+    Average  ///< that of the lane's vehicles
+};
 
 /// One vehicle or, if it repeats, a flow of them. A row of an origin-destination table is a flow with a rate.
 struct Departure {
@@ -74,6 +103,8 @@ struct Departure {
     double end = 0;
     double period = 0;
     double rate = 0;
+    uint32_t count = 0;      ///< of a random flow: it ends after this many, unless that is 0
+    double draw_period = 0;  ///< s; unless it is 0, a random flow sends one vehicle or none each time
 
     std::vector<Weighted> types;   ///< in TrafficSetup::types; if empty, the parameters' mix of vehicles
     std::vector<Weighted> routes;  ///< in TrafficSetup::routes; if empty, the quickest way through `via`
@@ -83,9 +114,11 @@ struct Departure {
     DepartLane lane_choice = DepartLane::Best;
     uint8_t lane = 0;  ///< from the kerb, if Given
     DepartPlace place = DepartPlace::Base;
-    float position = 0;           ///< m along the lane, of the front, if Given
-    float speed = 0;              ///< m/s; lowered to what is allowed and safe, so infinity asks for the most
+    float position = 0;  ///< m along the lane, of the front, if Given; below 0 it counts from the end
+    float speed =
+        0;  ///< m/s, if AtMost or Given; never more than the driver wants, so infinity asks for that
     float arrival_position = -1;  ///< m along the last road; negative for its end
+    DepartSpeed speed_choice = DepartSpeed::AtMost;
 
     /// Where it was read, for messages. A snapshot keeps neither.
     uint32_t source = kNone;  ///< in TrafficSetup::sources
@@ -94,7 +127,28 @@ struct Departure {
     void transfer(Archive& archive) {
         archive("id", id, "time", time, "end", end, "period", period, "rate", rate, "types", types, "routes",
                 routes, "via", via, "stops", stops, "lane_choice", lane_choice, "lane", lane, "place", place,
-                "position", position, "speed", speed, "arrival_position", arrival_position);
+                "position", position, "speed", speed, "arrival_position", arrival_position, "speed_choice",
+                speed_choice, "count", count, "draw_period", draw_period);
+    }
+};
+
+struct ClosedRoad {
+    uint32_t road = 0;
+    bool is_barred = false;  ///< nothing can enter it, as under CloseRoad
+
+    void transfer(Archive& archive) { archive("road", road, "is_barred", is_barred); }
+};
+
+/// Drivers who pass one of its signs from `begin` until `end` go round its closed roads, if there is a way.
+struct Diversion {
+    std::vector<uint32_t> signs;  ///< roads, sorted
+    std::vector<ClosedRoad> closed;
+    double begin = 0;
+    double end = 0;
+    float share = 1;  ///< of the drivers, who heed it
+
+    void transfer(Archive& archive) {
+        archive("signs", signs, "closed", closed, "begin", begin, "end", end, "share", share);
     }
 };
 
@@ -104,6 +158,7 @@ struct TrafficSetup {
     std::vector<Departure> departures;          ///< in any order
     std::vector<TrafficCommand> overrides;      ///< of roads and junctions, applied before the first step
     Measurements measurements;
+    std::vector<Diversion> diversions{};
     std::vector<std::string> sources{};  ///< the files that the departures were read from
 
     /// Notes where the last departure was read.
@@ -115,7 +170,7 @@ struct TrafficSetup {
 
     void transfer(Archive& archive) {
         archive("types", types, "routes", routes, "departures", departures, "overrides", overrides,
-                "measurements", measurements);
+                "measurements", measurements, "diversions", diversions);
     }
 };
 

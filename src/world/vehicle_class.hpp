@@ -34,14 +34,15 @@ enum class VehicleClass : uint8_t {
     RailFast,
     Ship,
     Custom1,
-    Custom2
+    Custom2,
+    Ignoring  ///< heeds no ban
 };
 
-constexpr std::array<std::string_view, 26> kVehicleClassNames{
+constexpr std::array<std::string_view, 27> kVehicleClassNames{
     "passenger",     "delivery",   "bus",   "truck",    "emergency",  "taxi",       "coach",
     "trailer",       "motorcycle", "moped", "bicycle",  "pedestrian", "private",    "authority",
     "army",          "vip",        "hov",   "evehicle", "tram",       "rail_urban", "rail",
-    "rail_electric", "rail_fast",  "ship",  "custom1",  "custom2"};
+    "rail_electric", "rail_fast",  "ship",  "custom1",  "custom2",    "ignoring"};
 
 /// One bit for each VehicleClass.
 using ClassMask = uint32_t;

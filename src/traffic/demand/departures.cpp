@@ -3,7 +3,8 @@
 
 #include "core/parallel.hpp"
 #include "traffic/demand/demand.hpp"
-#include "traffic/lane_change/steering.hpp"
+#include "traffic/demand/diversions.hpp"
+#include "traffic/demand/placement.hpp"
 #include "traffic/state/fetch.hpp"
 
 namespace throng::driving {
@@ -11,9 +12,6 @@ namespace {
 
 constexpr size_t kDepartureChunk = 32;
 constexpr size_t kStartChunk = 64;
-const Departure kAnyhow;
-
-enum class Start : uint8_t { NoRoom, Started, NotHere, NoWay };
 
 /// A waiting vehicle, by its turn among them.
 struct Starter {
@@ -34,9 +32,13 @@ uint32_t draw_from(std::span<const Weighted> choices, Random& random) {
     return choices.empty() ? kNone : choices.back().index;
 }
 
-double random_wait(const Step& step, uint32_t departure, uint32_t repeat) {
-    return -std::log(1 - Random(step.seed, "flow", departure, repeat).uniform()) /
-           step.setup.departures[departure].rate;
+double random_wait(const Step& step, uint32_t index, uint32_t repeat) {
+    const Departure& departure = step.setup.departures[index];
+    const double draw = -std::log(1 - Random(step.seed, "flow", index, repeat).uniform());
+    if (departure.draw_period == 0) return draw / departure.rate;
+    // The steps that bring nothing are geometrically distributed. The first vehicle may come at once.
+    const double chance = std::min(departure.rate * departure.draw_period, 1.0);
+    return departure.draw_period * (std::floor(draw / -std::log1p(-chance)) + (repeat > 0 ? 1 : 0));
 }
 
 void push_due(Demand& demand, const DueDeparture& due) {
@@ -50,7 +52,7 @@ void schedule_repeat(const Step& step, Demand& demand, const DueDeparture& last)
     const uint32_t repeat = last.repeat + 1;
     const double time = departure.period > 0 ? departure.time + departure.period * repeat
                                              : last.time + random_wait(step, last.departure, repeat);
-    if (time < departure.end) push_due(demand, {time, last.departure, repeat});
+    if (time < departure.end && repeat != departure.count) push_due(demand, {time, last.departure, repeat});
 }
 
 /// Those that are due, in order.
@@ -90,6 +92,17 @@ uint32_t draw_vehicle(const Step& step, const DueDeparture& due, Vehicles& vehic
     return route;
 }
 
+/// Like the kept population, a flow of the parameters' mix sends a car where nothing larger gets through.
+void find_route(const Step& step, const Navigation& navigation, const Departure& departure,
+                Vehicles& vehicles, Slot slot, Scratch& scratch) {
+    if (route_through(step, navigation, vehicles.route(slot), departure.via, scratch) ||
+        !departure.types.empty() || vehicles.trip(slot).vehicle_kind == VehicleKind::Car)
+        return;
+    describe_vehicle(step, vehicles, slot, vehicles.trip(slot).kind, VehicleKind::Car);
+    draw_driver(step, {}, vehicles, slot);
+    route_through(step, navigation, vehicles.route(slot), departure.via, scratch);
+}
+
 /// For at most kDepartureChunk, whose blank vehicles begin at `first`.
 void draw_vehicles(const Step& step, const Navigation& navigation, std::span<const DueDeparture> due,
                    Vehicles& vehicles, Slot first, Scratch& scratch) {
@@ -104,8 +117,10 @@ void draw_vehicles(const Step& step, const Navigation& navigation, std::span<con
             route.borrow(step.setup.routes[given[i]]);
             fetch_at(0, route.roads());
         } else {
-            route_through(step, navigation, route, step.setup.departures[due[i].departure].via, scratch);
+            find_route(step, navigation, step.setup.departures[due[i].departure], vehicles, first + i,
+                       scratch);
         }
+        if (!step.setup.diversions.empty()) divert(step, navigation, vehicles, first + i, scratch);
     }
 }
 
@@ -124,67 +139,11 @@ void call_up(const Step& step, Demand& demand, Navigation& navigation, Vehicles&
     });
 }
 
-/// Whether a vehicle of that length can be put on the road without reaching back into a junction.
-bool can_start_on(const Step& step, uint32_t road, float length) {
-    return std::ranges::all_of(step.layout.road_lanes[road], [&](uint32_t lane) {
-        return step.layout.lanes[lane].length >= length + 0.1F ||
-               step.network.lanes[lane].incoming.count == 0;
-    });
-}
-
-uint32_t depart_lane(const Step& step, const Roads& roads, const Departure& departure, Slot slot,
-                     float position) {
-    const Vehicles& vehicles = roads.vehicles;
-    const Route& route = vehicles.route(slot);
-    const IndexRange lanes = step.layout.road_lanes[route[route.index]];
-    Random random(step.seed, "depart lane", vehicles.trip(slot).id, step.index);
-    std::tuple best{kFar, kFar, kNone};
-    for (const uint32_t lane : lanes) {
-        if ((step.layout.lanes[lane].allowed & route.access()) == 0) continue;
-        const Steering steering = steering_for(step.layout, vehicles, slot, lane, route.index, position);
-        const Slot last = roads.lanes[lane].last;
-        float unfit = steering.cost >= kUndrivable ? kUndrivable : 0;
-        float rank = last == kNobody ? -kNowhere : -vehicles.rear(last);
-        switch (departure.lane_choice) {
-            case DepartLane::Kerb: rank = 0; break;
-            case DepartLane::Given:
-                rank = std::abs(static_cast<float>(lane - lanes.first) - departure.lane);
-                break;
-            case DepartLane::Random: rank = static_cast<float>(random.uniform()); break;
-            case DepartLane::Best: unfit = std::floor(std::min(steering.cost, kUndrivable)); break;
-            case DepartLane::Free: break;
-        }
-        best = std::min(best, {unfit, rank, lane});
-    }
-    return std::get<2>(best);
-}
-
 /// Moves the start of the trip on to the first road that holds the vehicle, and returns that; kNone if there
 /// is none.
 uint32_t first_road_for(const Step& step, Route& route, float length) {
     while (route.index < route.size() && !can_start_on(step, route[route.index], length)) ++route.index;
     return route.index < route.size() ? route[route.index] : kNone;
-}
-
-/// Puts the vehicle on the road that its route is at, if there is room.
-Start try_departure(const Step& step, Roads& roads, Slot slot, uint32_t road, Scratch& scratch) {
-    const Vehicles& vehicles = roads.vehicles;
-    const uint32_t given = vehicles.timetable(slot).departure;
-    const Departure& departure = given == kNone ? kAnyhow : step.setup.departures[given];
-    if (road == kNone || !can_start_on(step, road, vehicles[slot].length)) return Start::NotHere;
-
-    float position = vehicles[slot].length + 0.1F;
-    if (departure.place == DepartPlace::Given && vehicles.route(slot).index == 0)
-        position = std::max(position, departure.position);
-    const uint32_t lane = depart_lane(step, roads, departure, slot, position);
-    if (lane == kNone) return Start::NoWay;
-    const float length = step.layout.lanes[lane].length;
-    position = std::min(position, length);
-    while (!try_to_insert(step, roads, slot, lane, position, departure.speed, scratch)) {
-        position += vehicles.space(slot) / 2;
-        if (departure.place != DepartPlace::Free || position > length) return Start::NoRoom;
-    }
-    return Start::Started;
 }
 
 void fetch_starts(const Step& step, const Roads& roads, std::span<const Starter> starters) {
@@ -229,8 +188,13 @@ Lists<Starter> group_starters(const Step& step, std::span<const Slot> waiting, c
     return {groups, starters};
 }
 
-/// Vehicles keep their order on each road: once one finds no room, those after it do not try. Returns what
-/// came of each.
+/// Lanes are only full for one step.
+void forget_refusals(const Step& step, uint32_t road, std::span<uint8_t> is_full) {
+    if (road == kNone) return;
+    for (const uint32_t lane : step.layout.road_lanes[road]) is_full[lane] = 0;
+}
+
+/// Returns what came of each.
 std::vector<Start> start_road_by_road(const Step& step, std::span<const Slot> waiting, Roads& roads,
                                       Scratches& scratches) {
     const Lists<Starter> groups = group_starters(step, waiting, roads.vehicles);
@@ -238,18 +202,12 @@ std::vector<Start> start_road_by_road(const Step& step, std::span<const Slot> wa
     parallel_each(groups.size(), 1, [&](size_t group) {
         Scratch& scratch = scratches[thread_index()];
         std::vector<uint8_t>& is_full = scratch.full_roads;
-        is_full.resize(step.layout.road_lanes.size());
+        is_full.resize(step.layout.lanes.size());
         fetch_starts(step, roads, groups[group].first(std::min(groups[group].size(), 4 * kStartChunk)));
+        for (const Starter& it : groups[group])
+            starts[it.turn] = try_departure(step, roads, it.slot, it.road, is_full, scratch);
         for (const Starter& it : groups[group]) {
-            if (it.road == kNone) {
-                starts[it.turn] = Start::NotHere;
-            } else if (is_full[it.road] == 0) {
-                starts[it.turn] = try_departure(step, roads, it.slot, it.road, scratch);
-                is_full[it.road] = one_if(starts[it.turn] == Start::NoRoom);
-            }
-        }
-        for (const Starter& it : groups[group]) {
-            if (it.road != kNone) is_full[it.road] = 0;
+            if (starts[it.turn] == Start::NoRoom) forget_refusals(step, it.road, is_full);
         }
     });
     return starts;
@@ -293,7 +251,10 @@ void start_departures(const Step& step, Demand& demand, Navigation& navigation, 
         Start start = starts[turn];
         if (start == Start::NotHere) {
             const uint32_t road = first_road_for(step, vehicles.route(slot), vehicles[slot].length);
-            start = try_departure(step, roads, slot, road, scratches.front());
+            std::vector<uint8_t>& is_full = scratches.front().full_roads;
+            is_full.resize(step.layout.lanes.size());
+            start = try_departure(step, roads, slot, road, is_full, scratches.front());
+            forget_refusals(step, road, is_full);
         }
         if (start > Start::Started) give_up_departure(step, demand, vehicles, slot);
         demand.waiting[left] = slot;

@@ -62,18 +62,28 @@ void draw_by_parameters(const TrafficParams& params, VehicleKind kind, Random& r
     driver.dawdle = static_cast<uint8_t>(std::lround(params.dawdle * 255));
 }
 
+/// A draw outside the bounds is made again, so that none pile up on them.
+float draw_speed_factor(const VehicleType& type, Random& random) {
+    constexpr int kMostDraws = 100;
+    const float least = std::min(type.least_factor, type.speed_factor);
+    const float most = std::max(type.most_factor, type.speed_factor);
+    for (int draw = 0; draw < kMostDraws; ++draw) {
+        const float factor = type.speed_factor + type.speed_deviation * static_cast<float>(random.normal());
+        if (factor >= least && factor <= most) return factor;
+    }
+    return static_cast<float>(random.uniform(least, most));  // so narrow a band is flat
+}
+
 void draw_by_type(const VehicleType& type, Random& random, Driver& driver) {
     constexpr float kLeast = 0.05F;
     driver.length = type.length;
     driver.stop_distance = std::max(type.min_gap, kLeast);
-    driver.max_velocity = std::max(type.max_speed, kLeast);
+    driver.speed_factor = draw_speed_factor(type, random);
+    driver.max_velocity =
+        std::max(std::min(type.max_speed, type.desired_speed * driver.speed_factor), kLeast);
     driver.time_gap = std::max(type.time_gap, kLeast);
     driver.acceleration = std::max(type.acceleration, kLeast);
     driver.deceleration = std::max(type.deceleration, kLeast);
-    // SUMO cuts the draw off at 0.2 and 2.
-    driver.speed_factor =
-        std::clamp(type.speed_factor + type.speed_deviation * static_cast<float>(random.normal()),
-                   std::min(0.2F, type.speed_factor), std::max(2.0F, type.speed_factor));
     driver.dawdle = static_cast<uint8_t>(std::lround(std::clamp(type.dawdle, 0.0F, 1.0F) * 255));
 }
 
@@ -101,10 +111,12 @@ void draw_driver(const Step& step, std::span<const Edit> edits, Vehicles& vehicl
     const uint32_t type = vehicles.timetable(slot).type;
     Random random(step.seed, "driver", trip.id);
     Driver driver;
+    FollowingModel model = step.params.model;
     if (type == kNone) {
         draw_by_parameters(step.params, trip.vehicle_kind, random, driver);
     } else {
         draw_by_type(step.setup.types[type], random, driver);
+        model = step.setup.types[type].model.value_or(model);
     }
     const auto edit = std::ranges::find(edits, trip.id, &Edit::id);
     if (edit != edits.end()) apply_edit(*edit, driver);
@@ -118,8 +130,8 @@ void draw_driver(const Step& step, std::span<const Edit> edits, Vehicles& vehicl
     vehicles.accelerations[slot] = driver.acceleration;
     vehicles.decelerations[slot] = driver.deceleration;
     vehicles.flags[slot] = (vehicles.flags[slot] & ~Flag::DawdleBits) | uint32_t{driver.dawdle} << 24U;
-    vehicles.set(slot, Flag::Krauss, step.params.model == FollowingModel::Krauss);
-    vehicles.set(slot, Flag::Idm, step.params.model == FollowingModel::Idm);
+    vehicles.set(slot, Flag::Krauss, model == FollowingModel::Krauss);
+    vehicles.set(slot, Flag::Idm, model == FollowingModel::Idm);
     vehicles.set(
         slot, Flag::Large,
         driver.length > kSmallBody.length || width_of(step.setup, vehicles, slot) > kSmallBody.width);

@@ -1,5 +1,6 @@
 // Putting one vehicle on the road, and taking one off.
 #include "traffic/demand/demand.hpp"
+#include "traffic/demand/placement.hpp"
 #include "traffic/follow/marks.hpp"
 #include "traffic/junction/junction.hpp"
 #include "traffic/lane_change/lane_change.hpp"
@@ -96,10 +97,9 @@ bool try_to_insert(const Step& step, Roads& roads, Slot slot, uint32_t lane, flo
     const float deceleration = vehicles.decelerations[slot];
     const float time_gap = vehicles.time_gaps[slot];
     speed = std::min({speed, vehicles.wanted(slot, layout.limit),
+                      speed_before_line(step, vehicles, slot, lane, position),
                       approach_speed(gap - vehicles.stop_distances[slot], vehicles.speeds[around.ahead.slot],
                                      deceleration, time_gap)});
-    if (layout.movements.count > 0)
-        speed = std::min(speed, approach_speed(layout.length - position, 0, deceleration, 0));
     vehicles.speeds[slot] = speed;
     const float held_up =
         vehicles.stands(around.behind.slot) ? rank_of(step.params, vehicles, around.behind.slot) : 0;
