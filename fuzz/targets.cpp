@@ -109,9 +109,14 @@ Scenario sumo_in(std::string_view input) {
     const std::string_view configuration = input.substr(0, input.find('\f'));
     for (size_t i = 0; i < configuration.size(); ++i) {
         const bool closes_tag = configuration.substr(i, 2) == "/>" || (i > 0 && configuration[i - 1] == '<');
-        if (std::string_view("/\\&").find(configuration[i]) != std::string_view::npos && !closes_tag)
+        if (std::string_view("/\\&%$").find(configuration[i]) != std::string_view::npos && !closes_tag)
             throw InputError("a path may leave the folder");
     }
+    const auto holds = [&](std::string_view word) {
+        return input.find(word, configuration.size()) != std::string_view::npos;
+    };
+    if (holds("href") || (holds("rerouter") && holds("file")))
+        throw InputError("a path may leave the folder");
     return map_in(write_files(input, {"a.sumocfg", "a.net.xml", "a.rou.xml"}), 0, 0);
 }
 

@@ -30,6 +30,7 @@ void drive_like_sumo(const SumoScenario& sumo, Params& params) {
     params.traffic.model = FollowingModel::Krauss;
     params.traffic.reroute = false;
     params.traffic.route_greed = 1;
+    params.traffic.horns = false;
 }
 
 void take_sumo(SumoScenario sumo, Scenario& scenario) {

@@ -1,29 +1,102 @@
+// Whole scenarios, against the figures of SUMO 1.15: its means over seeds 1 to 3, without teleporting.
 #include "support/catch.hpp"
 #include "support/files.hpp"
 #include "support/runs.hpp"
 
 namespace throng::test {
+namespace {
+
+constexpr int kSumoSeeds = 3;
+
+std::string sumo_case(const std::string& name) {
+    return THRONG_SOURCE "/tests/fixtures/sumo/" + name + ".sumocfg";
+}
+
+struct SumoMeans {
+    double arrived = 0;
+    double trip = 0;   ///< s
+    double delay = 0;  ///< s, before departure
+    double shortest = std::numeric_limits<double>::infinity();
+    double longest = 0;
+    double last_departure = 0;
+};
+
+/// A scenario without an end runs until it is empty.
+SumoMeans means_of(const std::string& path) {
+    constexpr double kLongestRun = 40'000;  // s
+    Scenario scenario = load_input(path);
+    const bool has_end = scenario.params.seconds > 0;
+    const double end = scenario.params.begin + (has_end ? scenario.params.seconds : kLongestRun);
+    SumoMeans means;
+    for (int seed = 1; seed <= kSumoSeeds; ++seed) {
+        scenario.params.seed = seed;
+        Simulation simulation(scenario, {.backend = WaveBackend::Cpu});
+        const Traffic& traffic = simulation.traffic();
+        while (simulation.tick().time < end && (has_end || !traffic.finished(scenario.params.traffic))) {
+            simulation.step();
+            for (const TripDetail& detail : traffic.trip_details()) means.delay += detail.depart_delay;
+            for (const Trip& trip : traffic.trips()) {
+                ++means.arrived;
+                means.trip += trip.arrive - trip.depart;
+                means.shortest = std::min(means.shortest, trip.arrive - trip.depart);
+                means.longest = std::max(means.longest, trip.arrive - trip.depart);
+                means.last_departure = std::max(means.last_departure, trip.depart);
+            }
+        }
+    }
+    means.trip /= means.arrived;
+    means.delay /= means.arrived;
+    means.arrived /= kSumoSeeds;
+    return means;
+}
+
+}  // namespace
+
+TEST_CASE("Small SUMO scenarios end as they do in SUMO") {
+    const auto [name, arrived, mean_trip] =
+        GENERATE(table<std::string, double, double>({{"motorway", 2179, 121},
+                                                     {"fast-insertion", 300, 98},
+                                                     {"blocked-lane", 22, 174},
+                                                     {"cyclists", 20, 273},
+                                                     {"bounded-speeds", 40, 146},
+                                                     {"class-ignoring", 49, 48},
+                                                     {"length-differs", 404, 195}}));
+    CAPTURE(name);
+    const SumoMeans means = means_of(sumo_case(name));
+    CHECK(means.arrived / arrived == Approx(1).margin(0.05));
+    CHECK(means.trip / mean_trip == Approx(1).margin(0.15));
+}
+
+TEST_CASE("Vehicles set off when they do in SUMO, and keep to the bounds of their speeds") {
+    CHECK(means_of(sumo_case("blocked-lane")).delay == Approx(14).margin(1));
+    const SumoMeans bounded = means_of(sumo_case("bounded-speeds"));
+    // 1,995 m at 0.9 to 1.1 times 13.89 m/s, and up to 4 s to get going.
+    CHECK(bounded.shortest >= 1995 / (1.1 * 13.89));
+    CHECK(bounded.longest <= 1995 / (0.9 * 13.89) + 4);
+}
+
+TEST_CASE("Files that SUMO takes as they are run under the check") {
+    const std::string name = GENERATE("blank-in-id", "clock-time", "route-errors");
+    CAPTURE(name);
+    Simulation simulation = on_the_cpu(sumo_case(name));
+    CHECK(run_checked(simulation, 300) == Messages{});
+    CHECK(figure_of(simulation, "traffic.arrived") >= 1);
+}
+
+TEST_CASE("The links of a zipper junction are read as such") {
+    const Scenario scenario = load_input(sumo_case("zipper"));
+    CHECK(std::ranges::count(scenario.world.map->network.movements, true, &Movement::zipper) == 2);
+}
 
 TEST_CASE("Real SUMO scenarios end as they do in SUMO", "[real]") {
-    // SUMO 1.15's means over three seeds.
     const auto [name, arrived, mean_trip] = GENERATE(table<std::string, double, double>(
         {{"cologne1", 1992.3, 68.0}, {"cologne8", 1995.3, 127.2}, {"ingolstadt7", 2813, 141.7}}));
     const auto path = real_input("sumo/" + name + "/" + name + ".sumocfg");
     if (!path) return;
     CAPTURE(name);
-    constexpr int kSeeds = 3;
-    Scenario scenario = load_input(path->string());
-    double own_arrived = 0;
-    double own_trip = 0;
-    for (int seed = 1; seed <= kSeeds; ++seed) {
-        scenario.params.seed = seed;
-        Simulation simulation(scenario, {.backend = WaveBackend::Cpu});
-        run_steps(simulation, static_cast<int>(scenario.params.seconds / scenario.params.dt));
-        own_arrived += figure_of(simulation, "traffic.arrived") / kSeeds;
-        own_trip += figure_of(simulation, "traffic.mean_trip_seconds") / kSeeds;
-    }
-    CHECK(own_arrived / arrived == Approx(1).margin(0.03));
-    CHECK(own_trip / mean_trip == Approx(1).margin(0.15));
+    const SumoMeans means = means_of(path->string());
+    CHECK(means.arrived / arrived == Approx(1).margin(0.03));
+    CHECK(means.trip / mean_trip == Approx(1).margin(0.15));
 }
 
 }  // namespace throng::test

@@ -27,8 +27,9 @@ constexpr std::string_view kCrossingNet = R"(<net>
   <request index="0" response="10" foes="10"/><request index="1" response="00" foes="01"/></junction>
 <junction id="W" x="-105" y="0"/><junction id="E" x="105" y="0"/><junction id="S" x="0" y="-105"/><junction id="N" x="0" y="105"/>
 <connection from="w" to="e" fromLane="1" toLane="0" via=":C_1_0" dir="s" state="M" WEST/>
-<connection from="s" to="n" fromLane="0" toLane="0" via=":C_0_0" dir="s" state="s" SOUTH/>
+<connection from="s" to="n" fromLane="0" toLane="0" via=":C_0_0" dir="s" state="s" keepClear="0" SOUTH/>
 <connection from=":C_1" to="e" fromLane="0" toLane="0" via=":C_2_0"/>
+<prohibition prohibitor="w->e" prohibited="s->n"/>
 </net>)";
 
 struct SumoFiles {
@@ -71,7 +72,7 @@ TEST_CASE("A SUMO network keeps its lanes, permissions and right of way") {
     CHECK(network.describe_road(0) == "West Road (road w)");
     CHECK(network.lanes[0].allowed == mask_of(VehicleClass::Pedestrian));
     CHECK(network.lanes[1].allowed ==
-          (kAllClasses & ~mask_of(VehicleClass::Pedestrian, VehicleClass::Truck)));
+          (kAllClasses & ~mask_of(VehicleClass::Pedestrian, VehicleClass::Truck, VehicleClass::Ignoring)));
     CHECK(network.lanes[4].path.length == Approx(400));
     REQUIRE(network.movements.size() == 2);
     const Movement& west = network.movements[0];
@@ -79,6 +80,10 @@ TEST_CASE("A SUMO network keeps its lanes, permissions and right of way") {
     CHECK(west.path.length == Approx(10));
     CHECK(west.speed_limit == 7);
     CHECK(south.control == Control::StopSign);
+    CHECK(west.waits_inside);
+    CHECK_FALSE(south.waits_inside);
+    CHECK(west.keep_clear);
+    CHECK_FALSE(south.keep_clear);
     CHECK(network.conflicts_of(south)[0].yields);
     CHECK_FALSE(network.conflicts_of(west)[0].yields);
     // Zone 32's meridian is 9° east, and 5,000 km up it lies at 45.1535° north.
@@ -93,15 +98,19 @@ TEST_CASE("SUMO's signal programs run, and the last one loaded counts") {
     CHECK(network.plans[0].phases.at(1).aspects == std::vector{Aspect::Permissive, Aspect::Green});
     CHECK(network.conflicts_of(network.movements[0])[0].yields);
 
-    const World added = SumoFiles{.additions =
-                                      "<tlLogic id='T' type='actuated'><phase duration='9' minDur='5' "
-                                      "maxDur='30' state='ry'/></tlLogic>",
-                                  .signalled = true}
-                            .read()
-                            .world;
+    const World added =
+        SumoFiles{
+            .additions =
+                "<tlLogic id='T' type='actuated'><phase duration='9' minDur='5' "
+                "maxDur='30' state='ry'/><phase duration='9' minDur='5' state='Gr' next='1 0'/></tlLogic>",
+            .signalled = true}
+            .read()
+            .world;
     const SignalPlan& plan = added.map->network.plans.at(0);
     CHECK(plan.actuated);
     CHECK(plan.phases.at(0).max_duration == 30);
+    CHECK(plan.phases.at(1).max_duration > 86'400);
+    CHECK(plan.phases[1].next == std::vector<uint32_t>{1, 0});
 }
 
 TEST_CASE("Vehicle types start from the defaults of their class") {
@@ -180,12 +189,12 @@ TEST_CASE("What is not supported is named once") {
     const SumoScenario scenario =
         SumoFiles{
             "<person id='a'/>\n<person id='b'/>\n<vType id='t' lcSpeedGain='2' color='red'/>"
-            "<trip id='z' depart='0' fromTaz='a' toTaz='b'/>"}
+            "<trip id='z' depart='0' fromXY='0,0' toXY='9,9'/>"}
             .read();
     REQUIRE(scenario.world.map->report.warnings.size() == 1);
     CHECK_THAT(scenario.world.map->report.warnings[0],
                mentions("a.rou.xml: not supported, and ignored: <person> (line 2), lcSpeedGain of <vType> "
-                        "(line 4), trips between districts"));
+                        "(line 4), trips between coordinates"));
 }
 
 TEST_CASE("A few lines that stand for more demand than the limits allow are refused") {

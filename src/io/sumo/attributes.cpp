@@ -87,4 +87,15 @@ std::optional<VehicleClass> vehicle_class_named(std::string_view name) {
     return older != kOlderNames.end() ? std::optional(older->second) : std::nullopt;
 }
 
+ClassMask permissions_of(const XmlElement& element) {
+    const bool allows = element.has("allow");
+    ClassMask named = 0;
+    for (const std::string_view name : words(element[allows ? "allow" : "disallow"])) {
+        if (name == "all") named = kAllClasses;
+        if (const auto known = vehicle_class_named(name)) named |= mask_of(*known);
+    }
+    const ClassMask allowed = allows ? named : kAllClasses & ~named;
+    return allowed == kAllClasses ? allowed : allowed & ~mask_of(VehicleClass::Ignoring);
+}
+
 }  // namespace throng::sumo

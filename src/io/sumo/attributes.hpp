@@ -4,6 +4,7 @@
 #include <optional>
 #include <unordered_map>
 
+#include "core/text.hpp"
 #include "core/vec.hpp"
 #include "io/xml.hpp"
 #include "world/vehicle_class.hpp"
@@ -33,6 +34,9 @@ std::vector<std::string_view> words(std::string_view text, std::string_view sepa
 std::vector<Point> points(const XmlElement& element, std::string_view name);
 /// Also by the names that older versions of SUMO use.
 std::optional<VehicleClass> vehicle_class_named(std::string_view name);
+/// From `allow` or `disallow`. Classes that Throng does not know, such as drones, are passed over. Any ban
+/// also covers VehicleClass::Ignoring, until a scenario has such vehicles.
+ClassMask permissions_of(const XmlElement& element);
 
 /// The things of one kind, by their ids.
 template <class Value>
@@ -46,7 +50,8 @@ public:
         entry->second = std::move(value);
     }
     const Value* find(std::string_view id) const {
-        const auto found = values_.find(std::string(id));
+        auto found = values_.find(std::string(id));
+        if (found == values_.end()) found = values_.find(std::string(trimmed(id)));
         return found != values_.end() ? &found->second : nullptr;
     }
     /// `user` is the element that names it.

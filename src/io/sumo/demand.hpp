@@ -1,21 +1,15 @@
 // SUMO's route files and additional files.
 #pragma once
 
-#include <span>
-
-#include "io/sumo/detectors.hpp"
+#include "io/sumo/configuration.hpp"
+#include "io/sumo/net.hpp"
 #include "traffic/setup.hpp"
 
 namespace throng::sumo {
 
-/// The time that a scenario runs for, in seconds.
-struct Period {
-    double begin = 0;
-    std::optional<double> end;
-};
-
-/// Reads the files in order. Signal programs in them replace the network's.
-TrafficSetup read_demand(std::span<const std::string> paths, Period period, Net& net, OutputNames& outputs,
-                         Unsupported& unsupported);
+/// Reads the configuration's additional files and then its route files, and appends them and all that they
+/// include to `files`. Signal programs in them replace the network's.
+TrafficSetup read_demand(Configuration& configuration, Net& net, Unsupported& unsupported,
+                         std::vector<std::string>& files);
 
 }  // namespace throng::sumo

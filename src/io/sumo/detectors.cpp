@@ -1,15 +1,14 @@
 #include "io/sumo/detectors.hpp"
 
 #include <algorithm>
-#include <filesystem>
-
-#include "core/text.hpp"
 
 namespace throng::sumo {
 namespace {
 
 constexpr size_t kMostDetectors = 100'000;
+constexpr size_t kMostEdgeData = 1000;
 constexpr size_t kMostAreaLanes = 100;
+constexpr std::string_view kLeftOut = "the detector is left out";
 
 bool is_loop(std::string_view name) {
     return name == "inductionLoop" || name == "e1Detector";
@@ -90,6 +89,7 @@ void choose_edges(const XmlElement& element, const Net& net, Detector& data) {
     if (const double end = seconds(element, "end", {-1, kNotNegative.high}, -1); end >= 0) data.end = end;
     if (data.end <= data.begin) element.fail("'{}' ends before it begins", data.id);
     data.omits_empty = flag(element, "excludeEmpty");
+    data.by_lane = element.name == "laneData";
 }
 
 Detector detector_in(const XmlElement& element, const Net& net, double begin) {
@@ -103,6 +103,11 @@ Detector detector_in(const XmlElement& element, const Net& net, double begin) {
     } else if (is_lane_area(element.name)) {
         detector.kind = DetectorKind::LaneArea;
         place_area(element, net, detector);
+        constexpr Range kThresholds{0, 1e6};
+        detector.halting_speed =
+            static_cast<float>(number(element, "speedThreshold", kThresholds, kHaltingSpeed));
+        detector.halting_seconds = static_cast<float>(seconds(element, "timeThreshold", kThresholds, 1));
+        detector.jam_gap = static_cast<float>(number(element, "jamThreshold", kThresholds, kJamGap));
     } else {
         detector.kind = DetectorKind::EdgeData;
         choose_edges(element, net, detector);
@@ -112,47 +117,47 @@ Detector detector_in(const XmlElement& element, const Net& net, double begin) {
 
 }  // namespace
 
-std::string OutputNames::name_in(const XmlElement& element, std::string_view attribute) {
-    std::string given(trimmed(element[attribute]));
-    std::ranges::replace(given, '\\', '/');
-    const std::filesystem::path path =
-        (std::filesystem::path(element.file).parent_path() / given).lexically_normal();
-    if (given.empty() || given == "/dev/null" || lower_case(given) == "nul" || !path.has_filename() ||
-        path.filename() == "." || path.filename() == "..")
-        return {};
-    const auto [entry, added] = names_.try_emplace(path.string());
-    if (!added) return entry->second;
-    // Results are not packed.
-    const std::string plain = (path.extension() == ".gz" ? path.stem() : path.filename()).string();
-    size_t& uses = uses_[lower_case(plain)];
-    entry->second = plain;
-    while (uses++ > 0) {
-        entry->second = fmt::format("{}-{}", uses, plain);
-        if (uses_[lower_case(entry->second)]++ == 0) break;
-    }
-    return entry->second;
-}
-
 bool is_detector(std::string_view element) {
-    return is_loop(element) || is_lane_area(element) || element == "edgeData";
+    return is_loop(element) || is_lane_area(element) || element == "edgeData" || element == "laneData";
 }
 
-void read_detector(const XmlElement& element, const Net& net, double begin, OutputNames& outputs,
-                   std::vector<Detector>& detectors, Unsupported& unsupported) {
+void DetectorReader::take(const XmlElement& element) {
     // A loop's type only tells dfrouter what to make of it.
-    if (const std::string_view type = element["type"];
-        element.name == "edgeData" && !type.empty() && type != "performance" && type != "traffic") {
-        unsupported.add(element, fmt::format("<edgeData> of type {}", type));
+    const std::string_view type = element["type"];
+    if (element.name.ends_with("Data") && !type.empty() && type != "performance" && type != "traffic") {
+        in_.unsupported.add(element, fmt::format("<{}> of type {}", element.name, type));
         return;
     }
-    unsupported.tolerate("the detector is left out", [&] {
+    in_.unsupported.tolerate(kLeftOut, [&] {
+        std::vector<Detector>& detectors = in_.setup.measurements.detectors;
         if (detectors.size() >= kMostDetectors)
             element.fail("there are more than the limit of {} detectors", kMostDetectors);
-        Detector detector = detector_in(element, net, begin);
-        detector.file = outputs.name_in(element, "file");
+        Detector detector = detector_in(element, in_.net, in_.configuration.period.begin);
+        if (detector.kind == DetectorKind::EdgeData && ++edge_data_ > kMostEdgeData)
+            element.fail("there are more than the limit of {} <edgeData> and <laneData>", kMostEdgeData);
+        detector.file = in_.configuration.outputs.name_in(element, "file");
         detectors.push_back(std::move(detector));
-        unsupported.add_unread_attributes(element);
+        type_lists_.emplace_back(trimmed(element["vTypes"]));
+        in_.unsupported.add_unread_attributes(element);
     });
+}
+
+void DetectorReader::choose_types(const TypeTable& types) {
+    std::vector<Detector>& detectors = in_.setup.measurements.detectors;
+    std::map<std::string_view, std::vector<uint32_t>> covered;
+    std::vector<Detector> kept;
+    for (size_t i = 0; i < detectors.size(); ++i) {
+        const std::string& list = type_lists_[i];
+        if (!list.empty() && !covered.contains(list)) covered[list] = types.covered_by(list);
+        detectors[i].types = covered[list];
+        if (list.empty() || !detectors[i].types.empty()) {
+            kept.push_back(std::move(detectors[i]));
+        } else {
+            in_.unsupported.add_fault(
+                kLeftOut, fmt::format("no vehicle type is among the vTypes of '{}'", detectors[i].id));
+        }
+    }
+    detectors = std::move(kept);
 }
 
 }  // namespace throng::sumo

@@ -5,27 +5,14 @@
 #include "core/text.hpp"
 #include "io/map_extent.hpp"
 #include "io/osm/street_tags.hpp"
-#include "world/build/line.hpp"
+#include "io/sumo/connections.hpp"
 
 namespace throng::sumo {
 namespace {
 
 constexpr double kUsualLaneWidth = 3.2;  // m
 constexpr size_t kMostEdgeLanes = 32;
-constexpr size_t kMostLinks = 256;    ///< of one junction, as in SUMO
-constexpr float kLongestLink = 2000;  // m
 constexpr ClassMask kOnFoot = mask_of(VehicleClass::Pedestrian);
-
-/// Classes that Throng does not know, such as drones, are passed over.
-ClassMask permissions_of(const XmlElement& element) {
-    const bool allows = element.has("allow");
-    ClassMask named = 0;
-    for (const std::string_view name : words(element[allows ? "allow" : "disallow"])) {
-        if (name == "all") named = kAllClasses;
-        if (const auto known = vehicle_class_named(name)) named |= mask_of(*known);
-    }
-    return allows ? named : kAllClasses & ~named;
-}
 
 RoadClass road_class_in(const XmlElement& edge, const Road& road) {
     const std::vector<std::string_view> parts = words(edge["type"], ".|");
@@ -58,22 +45,6 @@ std::vector<Pose> poses_along(std::span<const Point> shape, double heading) {
     return poses;
 }
 
-/// A lane inside a junction, or a crossing.
-struct InnerLane {
-    std::vector<Point> shape;
-    float speed = 0;
-    float width = 0;
-    ClassMask allowed = 0;
-    uint32_t next = kNone;     ///< the inner lane that it leads into
-    uint32_t crossed = kNone;  ///< a crossing's place in `crossings_`
-};
-
-struct Connection {
-    Movement movement;
-    Link link;
-    uint32_t via = kNone;
-};
-
 class NetReader {
 public:
     explicit NetReader(Unsupported& unsupported) : unsupported_(unsupported) {}
@@ -89,7 +60,7 @@ public:
         }
         require_map_within_limit(extent(), path);
         pair_opposites();
-        add_movements(path);
+        add_movements(connections_, inner_, lane_order_, path, net_);
         add_crossings();
         raise_flyovers(network());
         return std::move(net_);
@@ -126,6 +97,8 @@ private:
             read_program(element, net_, unsupported_);
         } else if (element.name == "location") {
             take_location(element);
+        } else if (element.name == "taz") {
+            net_.has_districts = true;
         } else if (element.name == "roundabout") {
             for (const std::string_view id : words(element["edges"]))
                 network().roads[net_.roads.at(element, id)].roundabout = true;
@@ -329,72 +302,6 @@ private:
         for (const auto& [junction, other] : neighbours) ++network().junctions[junction].arms;
     }
 
-    void lay_path(Movement& movement, uint32_t via) {
-        constexpr int kMostInnerLanes = 8;
-        constexpr double kSamePlace = 0.05;
-        const Lane& from = network().lanes[movement.from];
-        const Lane& to = network().lanes[movement.to];
-        const Pose start = network().pose_at(from.path, from.path.length);
-        const Pose end = network().pose_at(to.path, 0);
-        movement.allowed &= from.allowed & to.allowed;
-        // An internal junction, at which drivers wait, parts the way into two lanes.
-        movement.waits_inside = via != kNone && inner_[via].next != kNone;
-        movement.speed_limit = via == kNone ? std::min(from.speed_limit, to.speed_limit) : inner_[via].speed;
-        std::vector<Point> shape{start.at};
-        for (int i = 0; i < kMostInnerLanes && via != kNone; ++i, via = inner_[via].next) {
-            movement.allowed &= inner_[via].allowed;
-            movement.speed_limit = std::min(movement.speed_limit, inner_[via].speed);
-            for (const Point p : inner_[via].shape) {
-                if (std::min(glm::distance(p, shape.back()), glm::distance(p, end.at)) > kSamePlace)
-                    shape.push_back(p);
-            }
-        }
-        if (shape.back() != end.at) shape.push_back(end.at);
-        std::vector<Pose> poses{start};
-        if (shape.size() > 2) {
-            for (const Hermite& piece : catmull_rom(shape)) flatten(piece, 2 * kSamePlace, poses);
-            poses.back() = end;
-        } else {
-            curve_to(poses, end);
-        }
-        movement.path = network().add_path(poses);
-        movement.path.least_radius = kStraightRadius;
-    }
-
-    /// A junction's table has a row for each connection: lane by lane as it lists them, and then as the file
-    /// does.
-    void number_requests(const Junction& junction, std::span<const uint32_t> lanes) {
-        uint32_t row = 0;
-        for (const uint32_t lane : lanes) {
-            for (const uint32_t movement : junction.movements) {
-                if (network().movements[movement].from == lane) net_.links[movement].request = row++;
-            }
-        }
-    }
-
-    void add_movements(const std::string& path) {
-        std::ranges::stable_sort(connections_, {}, [](const Connection& one) {
-            return std::pair(one.movement.junction, one.movement.from);
-        });
-        for (Connection& connection : connections_) {
-            Junction& junction = network().junctions[connection.movement.junction];
-            if (junction.movements.count++ == 0)
-                junction.movements.first = static_cast<uint32_t>(network().movements.size());
-            if (junction.movements.count > kMostLinks)
-                throw InputError("{}: junction '{}' has more than the limit of {} connections", path,
-                                 network().texts[junction.id], kMostLinks);
-            lay_path(connection.movement, connection.via);
-            if (connection.movement.path.length > kLongestLink)
-                throw InputError("{}: a way across junction '{}' is longer than the limit of {} m", path,
-                                 network().texts[junction.id], kLongestLink);
-            network().movements.push_back(connection.movement);
-            net_.links.push_back(connection.link);
-        }
-        for (size_t i = 0; i < lane_order_.size(); ++i)
-            number_requests(network().junctions[i], lane_order_[i]);
-        network().index_movements();
-    }
-
     void add_crossings() {
         std::vector<Crossing>& crossings = network().crossings;
         for (auto& [crossing, edge] : crossings_) {
@@ -435,6 +342,24 @@ float Net::place_on(uint32_t lane, const XmlElement& element, std::string_view a
 float Net::place_on(uint32_t lane, double stated) const {
     return static_cast<float>(std::clamp(stated / stated_lengths[lane], 0.0, 1.0)) *
            map.network.lanes[lane].path.length;
+}
+
+void admit_ignoring(RoadNetwork& network) {
+    constexpr ClassMask kIgnoring = mask_of(VehicleClass::Ignoring);
+    for (const Road& road : network.roads) {
+        const auto is_pavement = [&](uint32_t lane) { return network.lanes[lane].allowed == kOnFoot; };
+        const bool is_footway = std::ranges::all_of(road.lanes, is_pavement);
+        for (const uint32_t index : road.lanes) {
+            if (is_pavement(index) && !is_footway) continue;
+            network.lanes[index].allowed |= kIgnoring;
+            if (index == road.lanes.first || is_pavement(index - 1)) continue;
+            network.lanes[index].outer = index - 1;
+            network.lanes[index - 1].inner = index;
+        }
+    }
+    for (Movement& movement : network.movements)
+        movement.allowed |=
+            kIgnoring & network.lanes[movement.from].allowed & network.lanes[movement.to].allowed;
 }
 
 Net read_net(const std::string& path, Unsupported& unsupported) {

@@ -28,6 +28,7 @@ struct Net {
     std::vector<float> stated_lengths;           ///< by lane: SUMO measures places along it by this
     std::vector<Link> links;                     ///< by movement
     std::vector<std::vector<Request>> requests;  ///< by junction
+    bool has_districts = false;                  ///< which are read with the demand
 
     /// A place that an attribute gives, along the lane's path. One below 0 counts from the end, and none is
     /// the end itself.
@@ -41,6 +42,12 @@ Net read_net(const std::string& path, Unsupported& unsupported);
 
 /// Takes a <tlLogic>. The last one read for a signal is the one that runs.
 void read_program(const XmlElement& element, Net& net, Unsupported& unsupported);
+
+/// The junctions' tables then say who gives way.
+void switch_signals_off(Net& net);
+
+/// Opens every lane to the vehicles that heed no ban, but for a pavement beside a road.
+void admit_ignoring(RoadNetwork& network);
 
 /// Once all programs are read: finds the conflicts, and who gives way in each. `path` is for messages.
 void settle_right_of_way(Net& net, const std::string& path);

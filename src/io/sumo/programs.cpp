@@ -47,7 +47,15 @@ std::vector<uint32_t> successors_in(const XmlElement& phase, size_t phases) {
     return next;
 }
 
+void switch_off(SignalPlan& plan) {
+    plan.phases = {{std::vector(plan.phases.front().aspects.size(), Aspect::Permissive), 60, 60, 60}};
+}
+
 }  // namespace
+
+void switch_signals_off(Net& net) {
+    std::ranges::for_each(net.map.network.plans, switch_off);
+}
 
 void read_program(const XmlElement& element, Net& net, Unsupported& unsupported) {
     const std::string_view type = element["type"];
@@ -77,8 +85,7 @@ void read_program(const XmlElement& element, Net& net, Unsupported& unsupported)
     if (!plan.phases.empty()) {
         running = std::move(plan);
     } else if (element["programID"] == "off") {
-        running.phases = {
-            {std::vector(running.phases.front().aspects.size(), Aspect::Permissive), 60, 60, 60}};
+        switch_off(running);
     } else {
         running.offset = plan.offset;
     }

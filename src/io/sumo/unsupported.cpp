@@ -28,13 +28,17 @@ void Unsupported::add_unread_attributes(const XmlElement& element) {
     }
 }
 
+void Unsupported::add_fault(std::string_view outcome, std::string_view fault) {
+    Faults& faults = faults_[std::string(outcome)];
+    if (faults.count++ == 0) faults.first = fault;
+}
+
 bool Unsupported::tolerate(std::string_view outcome, FunctionRef<void()> read) {
     try {
         read();
         return true;
     } catch (const InputError& error) {
-        Faults& faults = faults_[std::string(outcome)];
-        if (faults.count++ == 0) faults.first = error.what();
+        add_fault(outcome, error.what());
         return false;
     }
 }

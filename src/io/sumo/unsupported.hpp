@@ -15,6 +15,8 @@ public:
     void add_element(const XmlElement& element);
     /// Those that nothing has asked for, unless they only concern looks or outputs.
     void add_unread_attributes(const XmlElement& element);
+    /// The first fault of each outcome is named, and the others are counted.
+    void add_fault(std::string_view outcome, std::string_view fault);
     /// For what a scenario can run without: an InputError from `read` becomes a warning, which ends in
     /// `outcome`. Returns whether there was none.
     bool tolerate(std::string_view outcome, FunctionRef<void()> read);

@@ -1,0 +1,82 @@
+#include "io/sumo/connections.hpp"
+
+#include <algorithm>
+
+#include "world/build/line.hpp"
+
+namespace throng::sumo {
+namespace {
+
+constexpr float kLongestLink = 2000;  // m
+
+void lay_path(Movement& movement, uint32_t via, std::span<const InnerLane> inner, RoadNetwork& network) {
+    constexpr int kMostInnerLanes = 8;
+    constexpr double kSamePlace = 0.05;
+    const Lane& from = network.lanes[movement.from];
+    const Lane& to = network.lanes[movement.to];
+    const Pose start = network.pose_at(from.path, from.path.length);
+    const Pose end = network.pose_at(to.path, 0);
+    movement.allowed &= from.allowed & to.allowed;
+    // An internal junction, at which drivers wait, parts the way into two lanes.
+    movement.waits_inside = via != kNone && inner[via].next != kNone;
+    movement.speed_limit = via == kNone ? std::min(from.speed_limit, to.speed_limit) : inner[via].speed;
+    std::vector<Point> shape{start.at};
+    for (int i = 0; i < kMostInnerLanes && via != kNone; ++i, via = inner[via].next) {
+        movement.allowed &= inner[via].allowed;
+        movement.speed_limit = std::min(movement.speed_limit, inner[via].speed);
+        for (const Point p : inner[via].shape) {
+            if (std::min(glm::distance(p, shape.back()), glm::distance(p, end.at)) > kSamePlace)
+                shape.push_back(p);
+        }
+    }
+    if (shape.back() != end.at) shape.push_back(end.at);
+    std::vector<Pose> poses{start};
+    if (shape.size() > 2) {
+        for (const Hermite& piece : catmull_rom(shape)) flatten(piece, 2 * kSamePlace, poses);
+        poses.back() = end;
+    } else {
+        curve_to(poses, end);
+    }
+    movement.path = network.add_path(poses);
+    movement.path.least_radius = kStraightRadius;
+}
+
+/// A junction's table has a row for each connection: lane by lane as it lists them, and then as the file
+/// does.
+void number_requests(const Junction& junction, std::span<const uint32_t> lanes, Net& net) {
+    const RoadNetwork& network = net.map.network;
+    uint32_t row = 0;
+    for (const uint32_t lane : lanes) {
+        for (const uint32_t movement : junction.movements) {
+            if (network.movements[movement].from == lane) net.links[movement].request = row++;
+        }
+    }
+}
+
+}  // namespace
+
+void add_movements(std::span<Connection> connections, std::span<const InnerLane> inner,
+                   std::span<const std::vector<uint32_t>> lane_order, const std::string& path, Net& net) {
+    RoadNetwork& network = net.map.network;
+    std::ranges::stable_sort(connections, {}, [](const Connection& one) {
+        return std::pair(one.movement.junction, one.movement.from);
+    });
+    for (Connection& connection : connections) {
+        Junction& junction = network.junctions[connection.movement.junction];
+        if (junction.movements.count++ == 0)
+            junction.movements.first = static_cast<uint32_t>(network.movements.size());
+        if (junction.movements.count > kMostLinks)
+            throw InputError("{}: junction '{}' has more than the limit of {} connections", path,
+                             network.texts[junction.id], kMostLinks);
+        lay_path(connection.movement, connection.via, inner, network);
+        if (connection.movement.path.length > kLongestLink)
+            throw InputError("{}: a way across junction '{}' is longer than the limit of {} m", path,
+                             network.texts[junction.id], kLongestLink);
+        network.movements.push_back(connection.movement);
+        net.links.push_back(connection.link);
+    }
+    for (size_t i = 0; i < lane_order.size(); ++i) number_requests(network.junctions[i], lane_order[i], net);
+    network.index_movements();
+}
+
+}  // namespace throng::sumo
