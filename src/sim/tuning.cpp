@@ -44,6 +44,7 @@ void Tuning::keep_from_start(const Command& command) {
     std::erase_if(events_, [&](const Event& event) {
         return event.time <= params_.begin && supersedes(command, event.command);
     });
+    if (const auto* set = command_as<SetJunction>(command); set && set->as_mapped) return;
     events_.insert(std::ranges::upper_bound(events_, params_.begin, {}, &Event::time), {0, command});
 }
 

@@ -6,6 +6,7 @@
 
 #include "core/archive.hpp"
 #include "core/ids.hpp"
+#include "core/validate.hpp"
 #include "core/vec.hpp"
 #include "world/junction_rules.hpp"
 
@@ -15,8 +16,15 @@ struct SetJunction {
     uint32_t junction = 0;
     JunctionControl control = JunctionControl::Light;
     SignalTiming timing;
+    bool as_mapped = false;  ///< it gets the map's rules back, whatever `control` and `timing` say
 
-    void transfer(Archive& archive) { archive("junction", junction, "control", control, "timing", timing); }
+    void transfer(Archive& archive) {
+        archive("junction", junction, "control", control, "timing", timing, "as_mapped", as_mapped);
+        if (!archive.is_restoring()) return;
+        constexpr Expect kChange("a change to a junction");
+        kChange.flag(as_mapped);
+        kChange.up_to(kLatestOffset, timing.offset);
+    }
 };
 
 struct SetSpeedLimit {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "world/approaches.hpp"
+#include "world/signal_stages.hpp"
 
 namespace throng {
 namespace {
@@ -32,6 +33,12 @@ void choose_main_road(const RoadNetwork& network, std::vector<Approach>& approac
     Approach& first = approaches.front();
     first.is_main = true;
     const bool by_signs = !is_signed(first) && is_signed(approaches.back());
+    // Where signs leave just two approaches free, those are the main road, however it bends.
+    if (by_signs && approaches.size() > 2 && !is_signed(approaches[1]) && is_signed(approaches[2]) &&
+        !network.roads[first.road].roundabout) {
+        approaches[1].is_main = true;
+        return;
+    }
     const auto partner =
         std::ranges::max_element(approaches.begin() + 1, approaches.end(), {}, [&](const Approach& other) {
             return std::pair(weight(other) == weight(first), facing(first, other));
@@ -144,7 +151,14 @@ JunctionRules make_rules(const RoadNetwork& network, uint32_t junction, Junction
             conflict.yields = ranked && later;
         }
     }
-    if (control == JunctionControl::Light) plan_signals(network, own, approaches, timing, rules);
+    if (control != JunctionControl::Light) return rules;
+    if (timing.stages.empty()) {
+        plan_signals(network, own, approaches, timing, rules);
+    } else {
+        plan_stages(network, junction, timing, rules);
+    }
+    rules.plan.actuated = timing.actuated;
+    rules.plan.offset = timing.offset;
     return rules;
 }
 

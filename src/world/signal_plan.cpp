@@ -12,7 +12,6 @@ constexpr float kMainGreen = 26;
 constexpr float kMinorGreen = 16;
 constexpr float kLoneGreen = 40;  ///< where the only other stage is the walkers'
 constexpr float kTurnGreen = 6;
-constexpr float kWalkGreen = 7;
 constexpr float kShortestGreen = 2;
 constexpr float kWalkSpeed = 1.3F;     // m/s
 constexpr float kAmberBraking = 3.0F;  // m/s²
@@ -38,7 +37,6 @@ public:
         for (uint32_t i = 0; i < junction_.crossings.count; ++i)
             rules_.crossing_groups[i] = static_cast<uint16_t>(stages_.size() * kStreams + i);
         served_.resize(junction_.crossings.count);
-        rules_.plan.actuated = timing_.actuated;
         for (uint32_t stage = 0; stage < stages_.size(); ++stage) add_stage(stage);
         if (stages_.size() < 2 || std::ranges::count(served_, false) > 0) add_walkers_stage();
     }
@@ -94,17 +92,10 @@ private:
         return static_cast<uint16_t>(stage * kStreams + static_cast<size_t>(stream));
     }
 
-    /// Walkers cross beside a stage, where only turning vehicles leave the junction over them.
     bool walks_with(uint32_t crossing, uint32_t stage) const {
         return stages_.size() > 1 &&
-               std::ranges::none_of(
-                   network_.crossings[junction_.crossings.first + crossing].spans, [&](uint32_t index) {
-                       const CrossingSpan& span = network_.crossing_spans[index];
-                       const Movement& over = network_.movements[span.movement];
-                       const bool on_exit = span.stretch.begin + span.stretch.end > over.path.length;
-                       return stage_of_[span.movement - junction_.movements.first] == stage &&
-                              (over.turn == Turn::Straight || !on_exit);
-                   });
+               walks_beside(network_, network_.crossings[junction_.crossings.first + crossing],
+                            [&](uint32_t i) { return stage_of_[i] == stage; });
     }
 
     std::vector<Aspect> all_red() const {
@@ -121,7 +112,7 @@ private:
             return;
         }
         rules_.plan.phases.push_back(
-            {aspects, duration, std::min(duration, kShortestGreen), 1.6F * duration});
+            {aspects, duration, std::min(duration, kShortestGreen), kGreenStretch * duration});
     }
 
     float green_of(uint32_t stage) const {
@@ -153,7 +144,7 @@ private:
         float fastest = 0;
         for (const Approach& approach : stages_[stage])
             fastest = std::max(fastest, network_.roads[approach.road].speed_limit);
-        return std::max(3.0F, std::ceil(fastest / (2 * kAmberBraking)));
+        return amber_for(fastest);
     }
 
     void add_stage(uint32_t stage) {
@@ -209,6 +200,20 @@ private:
 };
 
 }  // namespace
+
+float amber_for(float speed_limit) {
+    return std::max(3.0F, std::ceil(speed_limit / (2 * kAmberBraking)));
+}
+
+bool walks_beside(const RoadNetwork& network, const Crossing& crossing, FunctionRef<bool(uint32_t)> goes) {
+    return std::ranges::none_of(crossing.spans, [&](uint32_t index) {
+        const CrossingSpan& span = network.crossing_spans[index];
+        const Movement& over = network.movements[span.movement];
+        const bool on_exit = span.stretch.begin + span.stretch.end > over.path.length;
+        return goes(span.movement - network.junctions[over.junction].movements.first) &&
+               (over.turn == Turn::Straight || !on_exit);
+    });
+}
 
 void plan_signals(const RoadNetwork& network, const Junction& junction, std::span<const Approach> approaches,
                   const SignalTiming& timing, JunctionRules& rules) {

@@ -9,9 +9,7 @@
 #include "view/panel/param_groups.hpp"
 #include "view/panel/picking.hpp"
 #include "view/panel/scale.hpp"
-#include "view/panel/signal_times.hpp"
 #include "view/window/gamepad.hpp"
-#include "world/generate.hpp"
 
 using namespace throng;
 
@@ -52,7 +50,7 @@ TEST_CASE("a long text is shortened between two characters") {
 TEST_CASE("leaving the exposure map switches the exposure off, unless it was on before") {
     for (const bool before : {false, true}) {
         ui::Desk desk;
-        desk.bench.open({.waves = {.exposure = before}}, {});
+        desk.bench.open({.waves = {.exposure = before}});
         for (int i = 0; i < 3; ++i) ui::press(desk, {"M"});
         CHECK(desk.bench.params().waves.exposure);
         ui::press(desk, {"M"});
@@ -65,17 +63,6 @@ TEST_CASE("leaving the exposure map switches the exposure off, unless it was on 
         CHECK(desk.bench.params().waves.exposure == before);
         CHECK(desk.bench.params().waves.placed.speed == 70);
     }
-}
-
-TEST_CASE("the inspector finds the times that a plan was made with") {
-    const World world = generate_world({.generate = Generator::Grid, .blocks = 2}, 1);
-    const RoadNetwork& network = world.map->network;
-    const auto crossroads = static_cast<uint32_t>(
-        std::ranges::max_element(network.junctions, {}, &Junction::arms) - network.junctions.begin());
-    const JunctionRules rules =
-        make_rules(network, crossroads, JunctionControl::Light, {.green = 33, .amber = 4.5F});
-    CHECK(ui::times_in(rules.plan).green == 33);
-    CHECK(ui::times_in(rules.plan).amber == 4.5F);
 }
 
 TEST_CASE("every parameter has one control, also one that no group names") {
@@ -93,7 +80,7 @@ TEST_CASE("every parameter has one control, also one that no group names") {
 
 TEST_CASE("a drag that pushes another slider is undone as one") {
     ui::Workbench bench;
-    bench.open({}, {});
+    bench.open({});
     for (const double distance : {20.0, 5.0, 1.0, 0.2})
         bench.set("Brake", {{{"traffic.brake_distance", distance}}});
     CHECK(bench.params().traffic.stop_distance == Approx(0.1));
@@ -120,7 +107,7 @@ TEST_CASE("a drag that pushes another slider is undone as one") {
 
 TEST_CASE("a refused value changes nothing, and one that needs a restart waits") {
     ui::Workbench bench;
-    bench.open({}, {});
+    bench.open({});
     CHECK_THROWS_AS(bench.set("Both", {{{"boids.speed", 3.0}, {"boids.radius", -1.0}}}), InputError);
     CHECK_FALSE(bench.unsaved());
     bench.set("Seed", {{{"seed", 9.0}}});

@@ -29,13 +29,17 @@ void set_junction(State& state, const SetJunction& set) {
             "junction {}: green must lie between 0 and 600 s, amber and all-red between 0 and 60 s",
             set.junction);
     }
+    if (!is_within(set.timing.offset, -kLatestOffset, kLatestOffset))
+        throw InputError("junction {}: the offset must lie within {} s of 0", set.junction, kLatestOffset);
     if (!exists(state, "junction", set.junction, network.junctions.size())) return;
+    JunctionRules rules = set.as_mapped ? rules_of(network, set.junction)
+                                        : make_rules(network, set.junction, set.control, set.timing);
     std::erase_if(state.signals.switches,
                   [&](const SetJunction& old) { return old.junction == set.junction; });
     std::erase_if(state.signals.clocks,
                   [&](const SignalClock& clock) { return clock.junction == set.junction; });
-    state.signals.switches.push_back(set);
-    state.layout.set_rules(set.junction, make_rules(network, set.junction, set.control, set.timing));
+    if (!set.as_mapped) state.signals.switches.push_back(set);
+    state.layout.set_rules(set.junction, std::move(rules));
     wire_signals(network, state.layout, state.signals);
     state.is_stale = true;
 }

@@ -98,6 +98,7 @@ struct Desk {
     Point drag_start{};  ///< where the left button went down on the map
     Selection selection;
     bool following = false;
+    std::optional<size_t> open_stage;  ///< of the selected junction's lights
 
     Tab tab = Tab::Traffic;
     std::string search;

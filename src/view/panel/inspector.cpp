@@ -2,12 +2,13 @@
 
 #include "core/units.hpp"
 #include "view/panel/actions.hpp"
+#include "view/panel/junction_editor.hpp"
 #include "view/panel/labels.hpp"
 #include "view/panel/parts.hpp"
 #include "view/panel/rows.hpp"
-#include "view/panel/signal_times.hpp"
 #include "view/panel/widgets.hpp"
 #include "view/render/palette.hpp"
+#include "world/movement_names.hpp"
 
 namespace throng::ui {
 namespace {
@@ -140,40 +141,12 @@ void inspect(Desk& desk, const Body& body) {
     desk.select({});
 }
 
-bool edit_timing(Desk& desk, SignalTiming& timing, const SignalTimes& in_use) {
-    bool changed =
-        edit_own(desk, "green", timing.green,
-                 {.unit = "s", .max = 120, .help = "Of each main stage; 0 takes a time that suits the roads"},
-                 "auto, " + quantity_text(in_use.green, "s"));
-    changed |= edit_own(desk, "amber", timing.amber,
-                        {.unit = "s", .max = 10, .help = "0 takes a time that suits the speed limit"},
-                        "auto, " + quantity_text(in_use.amber, "s"));
-    changed |= edit_own(desk, "all_red", timing.all_red,
-                        {.unit = "s", .max = 10, .help = "Between stages, to clear the junction"});
-    const std::optional<bool> actuated =
-        switch_row({"inspector.actuated", "Actuated by traffic"}, timing.actuated);
-    timing.actuated = actuated.value_or(timing.actuated);
-    return changed || actuated.has_value();
-}
-
 void inspect(Desk& desk, JunctionReport& report) {
     const Junction& junction = desk.network().junctions[report.junction];
-    inspector_title(desk, fmt::format("Junction {}", report.junction));
+    inspector_title(desk, "Junction " + junction_id(desk.network(), report.junction));
     fact("Arms", std::to_string(junction.arms));
-    if (junction.osm_node != 0) fact("OSM node", std::to_string(junction.osm_node));
     gap(2);
-    const std::optional<SignalTiming> tuned = desk.bench.timing_of(report.junction);
-    const SignalPlan plan = tuned ? make_rules(desk.network(), report.junction, report.control, *tuned).plan
-                                  : rules_of(desk.network(), report.junction).plan;
-    const SetJunction before{report.junction, report.control,
-                             tuned.value_or(SignalTiming{.actuated = plan.actuated})};
-    SetJunction after = before;
-    const auto chosen = choice_row({"inspector.control", "Control"}, kJunctionControlNames,
-                                   static_cast<size_t>(report.control));
-    if (chosen) after.control = report.control = static_cast<JunctionControl>(*chosen);
-    bool changed = after.control != before.control;
-    if (report.control == JunctionControl::Light) changed |= edit_timing(desk, after.timing, times_in(plan));
-    if (changed) desk.bench.edit("Junction", TrafficCommand{after}, TrafficCommand{before});
+    edit_junction(desk, report);
 }
 
 void inspect(Desk& desk, RoadReport& report) {

@@ -41,6 +41,7 @@ struct JunctionReport {
     uint32_t junction = 0;
     JunctionControl control = JunctionControl::NoStop;
     std::vector<Aspect> aspects;  ///< by movement of the junction; empty without lights
+    SetJunction rules{};          ///< the command that gives it the rules that it has
 };
 
 struct RoadReport {

@@ -33,14 +33,10 @@ std::vector<std::string> copy_params(Params from, Params& to, bool restart_only)
     return changed;
 }
 
-void Workbench::open(const Params& params, std::span<const Event> script) {
+void Workbench::open(const Params& params) {
     params_ = params;
     forget_edits();
     mark_saved();
-    for (const Event& event : script) {
-        const auto* set = command_as<SetJunction>(event.command);
-        if (set && event.time <= params.begin) timings_[set->junction] = set->timing;
-    }
 }
 
 void Workbench::follow(Params running) {
@@ -56,16 +52,10 @@ void Workbench::forget_edits() {
     placed_ = unsaved();
     history_ = {};
     saved_version_ = 0;
-    timings_.clear();
 }
 
 ParamValue Workbench::saved_value(const Param& param) const {
     return saved_table_.all()[&param - table_.all().data()].get();
-}
-
-std::optional<SignalTiming> Workbench::timing_of(uint32_t junction) const {
-    const auto found = timings_.find(junction);
-    return found == timings_.end() ? std::nullopt : std::optional(found->second);
 }
 
 void Workbench::set(const std::string& label, const SetParams& values) {
@@ -116,7 +106,6 @@ void Workbench::mark_saved() {
 }
 
 void Workbench::send(Command command) {
-    if (const auto* set = command_as<SetJunction>(command)) timings_[set->junction] = set->timing;
     if (auto* values = std::get_if<SetParams>(&command)) {
         for (const SetParam& value : values->changes) table_.at(value.key).set(value.value);
         // These wait here for the next restart or save.

@@ -1,7 +1,6 @@
 // The parameters as the user has set them, the edits that led there, and what has yet to be sent.
 #pragma once
 
-#include <map>
 #include <string>
 #include <utility>
 #include <vector>
@@ -20,7 +19,7 @@ public:
     Workbench& operator=(const Workbench&) = delete;
 
     /// Starts afresh, with nothing to undo or to save.
-    void open(const Params& params, std::span<const Event> script);
+    void open(const Params& params);
     /// Takes the values that a run has, which a script or a rewind may have changed.
     void follow(Params running);
     /// The run has started again, with these parameters. Edits of an old world mean nothing in a new one.
@@ -31,8 +30,6 @@ public:
     /// As opened or last saved. `param` is one of table().
     ParamValue saved_value(const Param& param) const;
     bool is_changed(const Param& param) const { return param.get() != saved_value(param); }
-    /// Nothing if the junction is as the map has it.
-    std::optional<SignalTiming> timing_of(uint32_t junction) const;
 
     /// Throws InputError, and changes nothing, if the values are refused.
     void set(const std::string& label, const SetParams& values);
@@ -59,7 +56,6 @@ private:
     Params saved_;
     ParamTable table_ = table_of(params_);
     ParamTable saved_table_ = table_of(saved_);
-    std::map<uint32_t, SignalTiming> timings_;
     History history_;
     uint64_t gesture_ = 0;
     uint64_t saved_version_ = 0;

@@ -34,6 +34,8 @@ Inspection inspect_junction(const Simulation& simulation, uint32_t junction) {
     const RoadNetwork& network = simulation.world().map->network;
     if (junction >= network.junctions.size()) return {};
     JunctionReport report{junction, simulation.traffic().control_of(simulation.world(), junction)};
+    report.rules = simulation.traffic().switch_of(junction).value_or(
+        SetJunction{.junction = junction, .as_mapped = true});
     const std::span<const Aspect> aspects = simulation.traffic().aspects();
     if (report.control == JunctionControl::Light && !aspects.empty()) {
         for (const uint32_t movement : network.junctions[junction].movements)

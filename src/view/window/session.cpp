@@ -83,8 +83,7 @@ void Session::begin_load(Reason reason, std::string input, std::vector<Override>
     const auto load_and_note = [origin, load = std::move(load),
                                 old_map = desk_.world().map](const LoadProgress& progress) {
         Scenario scenario = load(progress);
-        *origin = {scenario.name, scenario.path, scenario.events, scenario.input_files,
-                   scenario.world.map != old_map};
+        *origin = {scenario.name, scenario.path, scenario.input_files, scenario.world.map != old_map};
         return scenario;
     };
     load_ = {reason,
@@ -187,7 +186,7 @@ void Session::adopt(Load load) {
         desk_.name = origin.name;
         desk_.path = origin.path;
         input_files_ = origin.input_files;
-        desk_.bench.open(desk_.report.params, origin.script);
+        desk_.bench.open(desk_.report.params);
         desk_.exposure_for_map = false;
         if (desk_.view.heat_map == HeatMap::Exposure && !desk_.report.params.waves.exposure)
             desk_.view.heat_map = HeatMap::None;

@@ -31,7 +31,6 @@ private:
     struct Origin {
         std::string name;
         std::string path;
-        std::vector<Event> script;
         std::vector<std::string> input_files;
         bool new_world = true;
     };

@@ -38,6 +38,7 @@ void add_inspection(StatusLines& lines, const Inspection& inspection) {
             [&](const JunctionReport& junction) {
                 lines.add("inspected", fmt::format("junction {}", junction.junction));
                 lines.add("inspected.control", kJunctionControlNames[static_cast<size_t>(junction.control)]);
+                lines.add("inspected.as_mapped", junction.rules.as_mapped);
             },
             [&](const RoadReport& road) {
                 lines.add("inspected", fmt::format("road {}", road.road));
