@@ -7,12 +7,20 @@ namespace throng::driving {
 namespace {
 
 constexpr size_t kSignalChunk = 256;
+constexpr int kMostLanesBack = 3;
 /// s between two looks at the traffic, while a green may end.
 constexpr double kDetectorPeriod = 0.5;
+/// Of a lane with a vehicle and a green, where one that waits at red counts 1.
+constexpr float kServedWeight = 10;
+
+bool has_loops(const SignalPlan& plan) {
+    return plan.actuated && !plan.id.empty();
+}
 
 const SignalPlan* plan_of(const RoadNetwork& network, const Layout& layout, uint32_t junction) {
     const auto rules = layout.switched.find(junction);
-    if (rules != layout.switched.end())
+    // A junction that has been given its named plan back rejoins the others that run it.
+    if (rules != layout.switched.end() && rules->second.plan.id.empty())
         return rules->second.plan.phases.empty() ? nullptr : &rules->second.plan;
     const uint32_t plan = network.junctions[junction].plan;
     return plan == kNone || network.plans[plan].phases.empty() ? nullptr : &network.plans[plan];
@@ -42,22 +50,39 @@ std::pair<float, float> span_of(const SignalPlan& plan, const SignalPhase& phase
     if (mode == SignalMode::Fixed || (mode == SignalMode::Map && !plan.actuated))
         return {phase.duration, phase.duration};
     if (plan.actuated) return {std::max(phase.min_duration, 0.1F), phase.max_duration};
-    const bool is_green =
-        phase.duration > kShortestGreen && std::ranges::count(phase.aspects, Aspect::Amber) == 0 &&
-        std::ranges::any_of(phase.aspects, [](Aspect aspect) { return aspect > Aspect::Amber; });
-    return is_green ? std::pair(kShortestGreen, 1.6F * phase.duration)
-                    : std::pair(phase.duration, phase.duration);
+    return phase.duration > kShortestGreen && is_green_phase(phase)
+               ? std::pair(kShortestGreen, 1.6F * phase.duration)
+               : std::pair(phase.duration, phase.duration);
 }
 
-/// Sets the clock to the phase that `time` lies in.
-void start_clock(const SignalPlan& plan, double time, SignalClock& clock) {
+/// Sets the clock to the phase that the plan is in by `now`, if it has kept its times since the run's
+/// `begin`.
+void start_clock(const SignalPlan& plan, double begin, double now, SignalClock& clock) {
+    const auto duration = [&](uint32_t phase) { return double{plan.phases[phase].duration}; };
+    // As in SUMO, the offset is counted through all phases in their order, whichever of them follow each
+    // other.
     double cycle = 0;
     for (const SignalPhase& phase : plan.phases) cycle += phase.duration;
-    clock.began = plan.offset + cycle * std::floor((time - plan.offset) / cycle);
+    clock.began = plan.offset + cycle * std::floor((begin - plan.offset) / cycle);
     clock.phase = 0;
-    while (clock.phase + 1 < plan.phases.size() && clock.began + plan.phases[clock.phase].duration <= time) {
-        clock.began += plan.phases[clock.phase++].duration;
-    }
+    while (clock.phase + 1 < plan.phases.size() && clock.began + duration(clock.phase) <= begin)
+        clock.began += duration(clock.phase++);
+
+    const auto catch_up = [&] {
+        for (size_t i = 0; i < plan.phases.size() && clock.began + duration(clock.phase) <= now; ++i) {
+            clock.began += duration(clock.phase);
+            clock.phase = phase_after(plan, clock.phase);
+        }
+    };
+    catch_up();
+    if (clock.began + duration(clock.phase) > now) return;
+    // After that many phases it is among those that repeat.
+    cycle = duration(clock.phase);
+    for (uint32_t phase = phase_after(plan, clock.phase); phase != clock.phase;
+         phase = phase_after(plan, phase))
+        cycle += duration(phase);
+    clock.began += cycle * std::floor((now - clock.began) / cycle);
+    catch_up();
 }
 
 class Controller {
@@ -74,27 +99,91 @@ public:
 
     void run(double now) {
         if (clock_.began == -kFar) {
-            start_clock(plan_, now, clock_);
+            start_clock(plan_, now - roads_.clock, now, clock_);
             show_phase();
         }
         for (;;) {
             const auto [least, most] = span_of(plan_, plan_.phases[clock_.phase], step_.params.signals);
             const double earliest = clock_.review = clock_.began + least;
+            const double latest = clock_.began + most;
+            const double next_look = step_.tick.time + kDetectorPeriod;
+            if (has_loops(plan_) && least < most) {
+                read_loops();
+                clock_.review = std::min(earliest, std::max(next_look, earliest - kLongestGap));
+            }
             if (now < earliest) return;
-            if (now < clock_.began + most && is_in_use() && !is_wanted_elsewhere()) {
-                clock_.review = std::min(step_.tick.time + kDetectorPeriod, clock_.began + most);
+            const std::optional<uint32_t> next = choose_phase(now < latest);
+            if (!next) {
+                clock_.review = std::min(next_look, latest);
                 return;
             }
             // A phase that ran over, since the mode was switched, must not eat into the amber that follows.
             const bool on_time = least >= most && now - earliest <= step_.tick.dt;
             clock_.began = on_time ? earliest : step_.tick.time;
-            clock_.phase = (clock_.phase + 1) % plan_.phases.size();
+            clock_.phase = *next;
+            clock_.detected = -kFar;
             show_phase();
         }
     }
 
 private:
     uint32_t lane_before(uint32_t movement) const { return step_.layout.connectors[movement].from; }
+
+    /// Nothing if the present phase goes on.
+    std::optional<uint32_t> choose_phase(bool may_go_on) const {
+        const bool by_loops = has_loops(plan_) && step_.params.signals != SignalMode::Fixed;
+        const bool goes_on = may_go_on && (by_loops ? step_.tick.time - clock_.detected < kLongestGap
+                                                    : is_in_use() && !is_wanted_elsewhere());
+        if (by_loops && plan_.phases[clock_.phase].next.size() > 1) return most_wanted(may_go_on, goes_on);
+        return goes_on ? std::nullopt : std::optional(phase_after(plan_, clock_.phase));
+    }
+
+    void read_loops() {
+        if (!is_green_phase(plan_.phases[clock_.phase])) return;
+        const float period = std::max(static_cast<float>(kDetectorPeriod), step_.dt);
+        const auto green = static_cast<float>(step_.tick.time - clock_.began);
+        for (const SignalLoop& loop : signal_.loops) {
+            if (!loop.serves[clock_.phase]) continue;
+            const float ago = seconds_since_use(step_.layout, roads_, loop, period, green);
+            clock_.detected = std::max(clock_.detected, step_.tick.time - ago);
+        }
+    }
+
+    /// A lane that has its green outweighs several that wait, until one of them has waited for minutes.
+    float weight_of(const SignalLoop& loop) const {
+        constexpr float kStarved = 180;  // s
+        const Slot caller = first_caller(roads_, loop);
+        if (caller == kNobody) return 0;
+        if (loop.serves[clock_.phase]) return kServedWeight;
+        return vehicles_.stood[caller] > kStarved ? vehicles_.stood[caller] : 1;
+    }
+
+    /// Of the green that `phase` is, or leads to.
+    float weight_of(uint32_t phase) const {
+        for (size_t i = 0; i < plan_.phases.size() && !is_green_phase(plan_.phases[phase]); ++i)
+            phase = phase_after(plan_, phase);
+        float sum = 0;
+        for (const SignalLoop& loop : signal_.loops) sum += loop.serves[phase] ? weight_of(loop) : 0;
+        return sum;
+    }
+
+    /// Among several phases that may follow. The first of them is taken if none is wanted, and is the way to
+    /// a lane that none of them serves.
+    std::optional<uint32_t> most_wanted(bool may_go_on, bool is_in_use) const {
+        const std::vector<uint32_t>& choices = plan_.phases[clock_.phase].next;
+        float most = is_in_use ? std::max(weight_of(clock_.phase), kServedWeight) : 0;
+        uint32_t best = is_in_use ? clock_.phase : choices.front();
+        for (const uint32_t choice : choices) {
+            const float weight = weight_of(choice);
+            if (weight <= most) continue;
+            most = weight;
+            best = choice;
+        }
+        if (std::ranges::any_of(signal_.loops,
+                                [&](const SignalLoop& loop) { return weight_of(loop) > most; }))
+            best = choices.front();
+        return best == clock_.phase && may_go_on ? std::nullopt : std::optional(best);
+    }
 
     void show_phase() {
         const std::vector<Aspect>& shown = plan_.phases[clock_.phase].aspects;
@@ -112,22 +201,34 @@ private:
 
     /// Whether a vehicle is about to use one of the greens.
     bool is_in_use() const {
+        return std::ranges::any_of(lights_of(signal_, groups_), [&](uint32_t movement) {
+            return aspects_[movement] > Aspect::Amber && is_approached(movement, 0, kMostLanesBack);
+        });
+    }
+
+    /// Whether a vehicle is about to take a movement that begins `beyond` metres before the light. Behind a
+    /// short lane with nobody on it, those on the lanes that lead there count too.
+    bool is_approached(uint32_t movement, float beyond, int lanes_back) const {
         constexpr float kGap = 3;    // s
         constexpr float kNear = 15;  // m
-        return std::ranges::any_of(lights_of(signal_, groups_), [&](uint32_t movement) {
-            if (aspects_[movement] <= Aspect::Amber) return false;
-            const uint32_t lane = lane_before(movement);
-            for (Slot slot = roads_.lanes[lane].first; slot != kNobody; slot = vehicles_[slot].follower) {
-                const Hold hold = vehicles_.hold(slot);
-                const bool will_go =
-                    hold == Hold::Leader || hold == Hold::CrossingTraffic || hold == Hold::Walkers;
-                const float distance = step_.layout.lanes[lane].length - vehicles_.position(slot);
-                if ((vehicles_.stands(slot) && !will_go) || distance > kNear + kGap * vehicles_.speeds[slot])
-                    break;
-                if (vehicles_[slot].movement == movement) return true;
-            }
-            return false;
-        });
+        const uint32_t lane = lane_before(movement);
+        const LaneLayout& layout = step_.layout.lanes[lane];
+        const Slot first = roads_.lanes[lane].first;
+        for (Slot slot = first; slot != kNobody; slot = vehicles_[slot].follower) {
+            const Hold hold = vehicles_.hold(slot);
+            const bool will_go =
+                hold == Hold::Leader || hold == Hold::CrossingTraffic || hold == Hold::Walkers;
+            const float distance = beyond + layout.length - vehicles_.position(slot);
+            if ((vehicles_.stands(slot) && !will_go) || distance > kNear + kGap * vehicles_.speeds[slot])
+                break;
+            if (vehicles_[slot].movement == movement) return true;
+        }
+        if (first != kNobody || !layout.inside_cluster || lanes_back == 0) return false;
+        return std::ranges::any_of(
+            step_.network.movements_into(step_.network.lanes[lane]), [&](uint32_t way) {
+                return is_approached(way, beyond + layout.length + step_.layout.connectors[way].length,
+                                     lanes_back - 1);
+            });
     }
 
     /// Whether the queue at a red light reaches back so far that it holds up somebody who is overdue, and
@@ -184,10 +285,15 @@ void wire_signals(const RoadNetwork& network, const Layout& layout, Signals& sig
         signals.set_of[junction] = index;
         add_lights(network, layout, junction, signals);
     }
+    std::vector<uint32_t> lights;
     for (size_t i = 0; i < signals.sets.size(); ++i) {
-        const std::vector<Aspect>& shown = signals.sets[i].plan->phases[signals.clocks[i].phase].aspects;
-        for (const uint32_t movement : lights_of(signals.sets[i], signals.groups))
-            signals.aspects[movement] = shown[signals.groups[movement]];
+        Signal& signal = signals.sets[i];
+        const std::vector<Aspect>& shown = signal.plan->phases[signals.clocks[i].phase].aspects;
+        lights.clear();
+        std::ranges::copy(lights_of(signal, signals.groups), std::back_inserter(lights));
+        for (const uint32_t movement : lights) signals.aspects[movement] = shown[signals.groups[movement]];
+        if (has_loops(*signal.plan))
+            signal.loops = place_loops(network, *signal.plan, lights, signals.groups);
     }
 }
 

@@ -1,7 +1,7 @@
 // Traffic lights, on fixed times or following the traffic.
 #pragma once
 
-#include "traffic/step.hpp"
+#include "traffic/control/loops.hpp"
 
 namespace throng::driving {
 
@@ -9,16 +9,18 @@ namespace throng::driving {
 struct Signal {
     const SignalPlan* plan = nullptr;
     std::vector<IndexRange> movements;  ///< of its junctions; not all of them need have a light
+    std::vector<SignalLoop> loops;      ///< if it is actuated and came from SUMO
 };
 
 struct SignalClock {
     double began = -kFar;   ///< s; -kFar until it has run
     double review = -kFar;  ///< s: nothing changes before then
     uint32_t phase = 0;
-    uint32_t junction = 0;  ///< the first that it serves
+    uint32_t junction = 0;    ///< the first that it serves
+    double detected = -kFar;  ///< s: when a loop of this phase was last in use
 
     void transfer(Archive& archive) {
-        archive("began", began, "review", review, "phase", phase, "junction", junction);
+        archive("began", began, "review", review, "phase", phase, "junction", junction, "detected", detected);
     }
 };
 
