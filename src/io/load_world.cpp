@@ -64,7 +64,8 @@ void import_map(Scenario& scenario, const LoadProgress& progress) {
 void load_world(Scenario& scenario, const LoadProgress& progress) {
     const WorldParams& params = scenario.params.world;
     if (params.map.empty()) {
-        scenario.world = generate_world(params, static_cast<uint64_t>(scenario.params.seed));
+        const int seed = params.seed != 0 ? params.seed : scenario.params.seed;
+        scenario.world = generate_world(params, static_cast<uint64_t>(seed));
         return;
     }
     import_map(scenario, progress);

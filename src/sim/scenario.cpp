@@ -25,7 +25,7 @@ void Scenario::transfer(Archive& archive) {
     archive("name", name, "params", params, "map_defaults", map_defaults);
     transfer_world(archive, world);
     archive("rocks", rocks, "walls", walls, "traffic", traffic, "boids", boids, "walkers", walkers, "waves",
-            waves, "events", events);
+            waves, "events", events, "own_traffic", own_traffic);
     if (archive.is_restoring()) validate_setup(*this);
 }
 

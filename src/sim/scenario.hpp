@@ -20,6 +20,17 @@ struct Event {
     void transfer(Archive& archive) { archive("time", time, "command", command); }
 };
 
+/// How many at the end of each of TrafficSetup's lists are the scenario's own. The others came with its map.
+struct OwnTraffic {
+    uint32_t types = 0;
+    uint32_t departures = 0;
+    uint32_t detectors = 0;
+
+    void transfer(Archive& archive) {
+        archive("types", types, "departures", departures, "detectors", detectors);
+    }
+};
+
 struct Scenario {
     std::string name;
     std::string path;  ///< the scenario file it was read from; empty for a bare map, a scene or a snapshot
@@ -29,6 +40,7 @@ struct Scenario {
     std::vector<Rock> rocks;
     std::vector<Wall> walls;
     TrafficSetup traffic;
+    OwnTraffic own_traffic;
     BoidSetup boids;
     WalkerSetup walkers;
     WaveSetup waves;

@@ -18,6 +18,12 @@ void describe(ParamTable& table, WorldParams& params) {
               {.restart = true, .help = "An OpenStreetMap file or a SUMO network, relative to the scenario"});
     table.add_choice("world.generate", params.generate, {"field", "town", "grid", "ring"},
                      {.restart = true, .help = "What to generate when there is no map"});
+    table.add("world.seed", params.seed,
+              {.min = 0,
+               .max = INT32_MAX,
+               .logarithmic = true,
+               .restart = true,
+               .help = "Keeps one generated town while the run's seed varies; 0 takes the run's seed"});
     table.add("world.blocks", params.blocks,
               {.min = 1,
                .max = 600,

@@ -17,6 +17,7 @@ struct WorldParams {
     bool wrap = false;
     std::string map;
     Generator generate = Generator::Field;
+    int seed = 0;  ///< 0 takes the run's
     int blocks = 30;
     double length = 1000;
     double speed_limit = 13.9;

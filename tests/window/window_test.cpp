@@ -1,8 +1,11 @@
 // Each case ends by quitting: "0" is a clean exit with nothing printed, so with no validation message either.
+#include <fmt/core.h>
+
 #include <nlohmann/json.hpp>
 
 #include "io/input.hpp"
 #include "support/catch.hpp"
+#include "view/panel/junction_editor.hpp"
 #include "window/live_window.hpp"
 
 using namespace throng;
@@ -249,6 +252,44 @@ TEST_CASE("junctions, roads and vehicles are edited where they lie", "[.long]") 
     window.key("r");
     window.click(window.pixel_of(crossroads->centre));
     CHECK(window.text("inspected.control") == "all_way_stop");
+    CHECK(quit(window) == "0");
+}
+
+TEST_CASE("a junction's stages are edited, undone and saved") {
+    const test::ScratchFolder folder;
+    folder.write("grid.toml", "[world]\ngenerate = \"grid\"\nblocks = 2\n");
+    const Scenario scenario = load_input((folder.path() / "grid.toml").string());
+    const auto crossroads =
+        std::ranges::max_element(scenario.world.map->network.junctions, {}, &Junction::arms);
+    LiveWindow window(folder, {"grid.toml"});
+    window.key("2");
+    window.click(window.pixel_of(crossroads->centre));
+    window.click("inspector.stage.1");
+    type_into(window, "inspector.green", "41");
+    CHECK_FALSE(window.is("inspected.as_mapped"));
+    window.key("ctrl+z");
+    CHECK(window.is("inspected.as_mapped"));
+    window.key("ctrl+y");
+    type_into(window, "inspector.offset", "12");
+    for (const char* approach : {"north", "east"})
+        window.click(fmt::format("inspector.turn.{}.right", approach));
+
+    window.key("ctrl+s");
+    window.enter("saved.toml");
+    const Scenario saved = load_input((folder.path() / "saved.toml").string());
+    REQUIRE(saved.events.size() == 1);
+    const SignalTiming& timing = command_as<SetJunction>(saved.events[0].command)->timing;
+    CHECK(timing.offset == 12);
+    CHECK(timing.stages.at(0).green == 41);
+    // Of the two turns, one may now go on giving way, and the other has no second stage to go in.
+    const std::vector<Aspect> mapped =
+        ui::stages_under(
+            scenario.world.map->network,
+            {.junction = command_as<SetJunction>(saved.events[0].command)->junction, .as_mapped = true})
+            .stages.at(0)
+            .aspects;
+    CHECK(std::ranges::count(timing.stages[0].aspects, Aspect::Red) ==
+          std::ranges::count(mapped, Aspect::Red) - 1);
     CHECK(quit(window) == "0");
 }
 

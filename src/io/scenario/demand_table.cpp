@@ -7,6 +7,8 @@
 #include "core/text.hpp"
 #include "io/files.hpp"
 #include "io/scenario/fields.hpp"
+#include "io/scenario/vehicle_types.hpp"
+#include "traffic/demand/demand.hpp"
 
 namespace throng {
 namespace {
@@ -18,6 +20,9 @@ constexpr double kForEver = std::numeric_limits<double>::max();
 constexpr std::array<std::string_view, 14> kDemandColumns{
     "name", "from_road", "from_x", "from_y", "from_lat", "from_lon", "to_road",
     "to_x", "to_y",      "to_lat", "to_lon", "per_hour", "begin",    "end"};
+
+/// Tables use such a column for other things too, so nothing in it is refused.
+constexpr std::string_view kTypeColumn = "type";
 
 /// Within quotes, a doubled one stands for one.
 std::string unquoted(std::string_view cell) {
@@ -44,8 +49,9 @@ std::vector<std::string> cells_of(std::string_view line, char separator) {
 
 class DemandReader {
 public:
-    DemandReader(const Map& map, RoadFinder& roads, std::string_view header)
-        : map_(map),
+    DemandReader(Scenario& scenario, RoadFinder& roads, std::string_view header)
+        : scenario_(scenario),
+          map_(*scenario.world.map),
           roads_(roads),
           separator_(separator_in(header)),
           columns_(cells_of(lower_case(header), separator_)) {
@@ -53,6 +59,7 @@ public:
             throw InputError("there are more than the limit of {} columns", kMostColumns);
         for (const std::string& column : columns_) {
             if (column.empty()) continue;  // a spreadsheet saves all columns that were ever used
+            if (column == kTypeColumn) continue;
             if (std::ranges::count(kDemandColumns, column) == 0) {
                 const std::string hint = suggestion(column, kDemandColumns);
                 if (!hint.empty()) throw InputError("unknown column '{}'{}", column, hint);
@@ -67,6 +74,8 @@ public:
     }
 
     const std::vector<std::string>& ignored_columns() const { return ignored_; }
+    /// The first that no vehicle type has for its name; empty if there was none.
+    const std::string& unknown_type() const { return unknown_type_; }
 
     Flow flow_in(std::string_view line) {
         cells_ = cells_of(line, separator_);
@@ -84,7 +93,13 @@ public:
         if (!per_hour || *per_hour < 0 || *per_hour > kMostPerHour) {
             throw InputError("per_hour must be given, between 0 and {}", kMostPerHour);
         }
-        return {std::string(cell("name")), road("from"), road("to"), *per_hour, time("begin"), time("end")};
+        return {std::string(cell("name")),
+                road("from"),
+                road("to"),
+                per_hour,
+                time("begin"),
+                time("end"),
+                type()};
     }
 
 private:
@@ -127,49 +142,96 @@ private:
         return seconds;
     }
 
-    uint32_t road(const std::string& end) const {
+    uint32_t type() {
+        const std::string_view name = cell(kTypeColumn);
+        const uint32_t found = name.empty() ? kNone : find_vehicle_type(scenario_, name);
+        if (found == kNone && unknown_type_.empty()) unknown_type_ = name;
+        return found;
+    }
+
+    TripEnd road(const std::string& end) const {
         if (const std::string_view id = cell(end + "_road"); !id.empty())
             return roads_.road_named(std::string(id));
         const std::array given{number(end + "_x"), number(end + "_y"), number(end + "_lat"),
                                number(end + "_lon")};
-        if (given[0] && given[1]) return roads_.road_near({*given[0], *given[1]});
+        if (given[0] && given[1]) return Point{*given[0], *given[1]};
         if (!given[2] || !given[3])
             throw InputError("give {0}_road, {0}_x and {0}_y, or {0}_lat and {0}_lon", end);
         if (!map_.projection) throw InputError("latitude and longitude need a real map");
         if (std::abs(*given[2]) > 90 || std::abs(*given[3]) > 180)
             throw InputError("{0}_lat = {1}, {0}_lon = {2} is no place on Earth", end, *given[2], *given[3]);
-        return roads_.road_near(map_.projection->to_world({*given[2], *given[3]}));
+        return map_.projection->to_world({*given[2], *given[3]});
     }
 
+    Scenario& scenario_;
     const Map& map_;
     RoadFinder& roads_;
     char separator_;
     std::vector<std::string> columns_;
     std::vector<std::string> ignored_;
     std::vector<std::string> cells_;
+    std::string unknown_type_;
 };
+
+/// The classes that all of a flow's vehicles have between them, and that which most have.
+std::pair<ClassMask, ClassMask> classes_of(const Flow& flow, const Scenario& scenario) {
+    if (flow.type != kNone) {
+        const ClassMask own = mask_of(scenario.traffic.types[flow.type].vehicle_class);
+        return {own, own};
+    }
+    const TrafficParams& params = scenario.params.traffic;
+    const ClassMask cars = driving::access_of(params, VehicleKind::Car);
+    ClassMask all = cars;
+    for (const auto& [kind, share] :
+         {std::pair(VehicleKind::Van, params.van.share), std::pair(VehicleKind::Bus, params.bus.share),
+          std::pair(VehicleKind::Lorry, params.lorry.share)})
+        all |= share > 0 ? driving::access_of(params, kind) : 0;
+    return {all, cars};
+}
 
 }  // namespace
 
-void add_flow(const Flow& flow, Scenario& scenario) {
-    const double begin = std::max(flow.begin.value_or(0), scenario.params.begin);
+void add_flow(const Flow& flow, Scenario& scenario, RoadFinder& roads, std::string_view file, size_t line) {
+    constexpr size_t kMostNamed = 5;
     if (flow.end && *flow.end <= flow.begin.value_or(0)) throw InputError("end must come after begin");
+    const auto [all, most] = classes_of(flow, scenario);
+    const size_t moved_before = roads.trips_moved_far();
+    const auto [from, to] = roads.roads_for_trip(flow.from, flow.to, all, most);
+    if (roads.trips_moved_far() > moved_before && moved_before < kMostNamed) {
+        const RoadNetwork& network = scenario.world.map->network;
+        scenario.warnings.push_back(fmt::format(
+            "{}:{}: no route joins the roads within {} m of its places, so it leads from {} to {}{}", file,
+            line, kFurthestFromRoad, network.describe_road(from), network.describe_road(to),
+            moved_before + 1 == kMostNamed ? "; any more such flows are not named" : ""));
+    }
     if (flow.per_hour == 0) return;
-    scenario.traffic.departures.push_back({.id = flow.name,
-                                           .time = begin,
-                                           .end = flow.end.value_or(kForEver),
-                                           .rate = flow.per_hour / 3600,
-                                           .via = {flow.from, flow.to},
-                                           .speed = std::numeric_limits<float>::max()});
+    Departure departure{.id = flow.name,
+                        .time = std::max(flow.begin.value_or(0), scenario.params.begin),
+                        .end = flow.per_hour ? flow.end.value_or(kForEver) : 0,
+                        .rate = flow.per_hour.value_or(0) / 3600,
+                        .via = {from, to},
+                        .speed = std::numeric_limits<float>::max()};
+    if (flow.type != kNone) departure.types = {{flow.type}};
+    scenario.traffic.departures.push_back(std::move(departure));
+    scenario.traffic.locate_last(file, line);
+    ++scenario.own_traffic.departures;
 }
 
 std::vector<Flow> flows_of(const Scenario& scenario) {
+    const std::vector<Departure>& departures = scenario.traffic.departures;
     std::vector<Flow> flows;
-    for (const Departure& departure : scenario.traffic.departures) {
-        if (!departure.types.empty()) continue;  // SUMO's vehicles always have a type
-        flows.push_back({departure.id, departure.via.front(), departure.via.back(), departure.rate * 3600});
-        if (departure.time > scenario.params.begin) flows.back().begin = departure.time;
-        if (departure.end < kForEver) flows.back().end = departure.end;
+    for (size_t i = 0; i < departures.size(); ++i) {
+        const Departure& departure = departures[i];
+        // Older snapshots do not count their own, but there only SUMO's vehicles have a type.
+        const bool is_own =
+            i + scenario.own_traffic.departures >= departures.size() || departure.types.empty();
+        if (!is_own || departure.via.empty()) continue;
+        Flow& flow = flows.emplace_back(Flow{departure.id, departure.via.front(), departure.via.back()});
+        if (departure.time > scenario.params.begin) flow.begin = departure.time;
+        if (!departure.types.empty()) flow.type = departure.types.front().index;
+        if (departure.rate == 0) continue;
+        flow.per_hour = departure.rate * 3600;
+        if (departure.end < kForEver) flow.end = departure.end;
     }
     return flows;
 }
@@ -186,10 +248,10 @@ void read_demand_table(const std::string& path, Scenario& scenario, RoadFinder& 
         if (!reader && line.starts_with("sep=")) continue;  // Excel's hint
         try {
             if (reader) {
-                add_flow(reader->flow_in(line), scenario);
+                add_flow(reader->flow_in(line), scenario, roads, path, number);
                 ++rows;
             } else {
-                reader.emplace(*scenario.world.map, roads, line);
+                reader.emplace(scenario, roads, line);
             }
         } catch (const InputError& error) {
             throw InputError("{}:{}: {}", path, number, error.what());
@@ -198,6 +260,11 @@ void read_demand_table(const std::string& path, Scenario& scenario, RoadFinder& 
     if (rows == 0) throw InputError("{}: the table has no rows below its header", path);
     for (const std::string& column : reader->ignored_columns())
         scenario.warnings.push_back(fmt::format("{}: the column '{}' is not read", path, column));
+    if (!reader->unknown_type().empty()) {
+        scenario.warnings.push_back(
+            fmt::format("{}: '{}' is no vehicle type, so its rows get the usual mix of vehicles", path,
+                        reader->unknown_type()));
+    }
 }
 
 }  // namespace throng

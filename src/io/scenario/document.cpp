@@ -21,6 +21,14 @@ std::string value_text(const DocumentValue& value) {
                       value);
 }
 
+std::string entry_text(const DocumentEntry& entry, const std::string& prefix) {
+    std::string text = fmt::format("\n[[{}{}]]\n", prefix, entry.table);
+    for (const DocumentField& field : entry.fields)
+        text += fmt::format("{} = {}\n", field.key, value_text(field.value));
+    for (const DocumentEntry& part : entry.parts) text += entry_text(part, prefix + entry.table + ".");
+    return text;
+}
+
 }  // namespace
 
 std::string print_document(const Document& document) {
@@ -35,11 +43,7 @@ std::string print_document(const Document& document) {
         }
         text += fmt::format("{} = {}\n", key.substr(dot + 1), value_text(field.value));
     }
-    for (const DocumentEntry& entry : document.entries) {
-        text += fmt::format("\n[[{}]]\n", entry.table);
-        for (const DocumentField& field : entry.fields)
-            text += fmt::format("{} = {}\n", field.key, value_text(field.value));
-    }
+    for (const DocumentEntry& entry : document.entries) text += entry_text(entry, "");
     return text;
 }
 

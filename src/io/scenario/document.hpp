@@ -22,12 +22,15 @@ struct DocumentField {
     std::string key;  ///< in lower case, after the names of its sections: "traffic.length"
     DocumentValue value;
     int line = 0;
+    /// If it is text or a whole number, or a list of such: as typed, for ids that only look like numbers.
+    std::vector<std::string> words{};
 };
 
 struct DocumentEntry {
     std::string table;  ///< "rock" for a [[rock]]
     std::vector<DocumentField> fields;
     int line = 0;
+    std::vector<DocumentEntry> parts{};  ///< each [[junction.stage]] of a [[junction]], as table "stage"
 };
 
 /// Both lists are in the order of the file.

@@ -98,6 +98,17 @@ auto each_of(const toml::array& array, const Read& read) {
     return items;
 }
 
+std::optional<std::string> word_in(const toml::node& node) {
+    if (const auto* integer = node.as_integer()) return std::to_string(integer->get());
+    return node.value_exact<std::string>();
+}
+
+std::vector<std::string> words_in(const toml::node& node) {
+    if (std::optional<std::string> word = word_in(node)) return {std::move(*word)};
+    return (node.is_array() ? each_of(*node.as_array(), word_in) : std::nullopt)
+        .value_or(std::vector<std::string>());
+}
+
 std::optional<DocumentValue> value_in(const toml::node& node) {
     if (const auto* text = node.as_string()) return text->get();
     if (const auto* flag = node.as_boolean()) return flag->get();
@@ -106,8 +117,7 @@ std::optional<DocumentValue> value_in(const toml::node& node) {
     const toml::array* array = node.as_array();
     if (!array) return std::nullopt;
     if (auto numbers = each_of(*array, number_in)) return *numbers;
-    if (auto words = each_of(*array, [](const toml::node& each) { return each.value_exact<std::string>(); }))
-        return *words;
+    if (auto words = each_of(*array, word_in)) return *words;
     if (auto points = each_of(*array, pair_in)) return Places{*points, false};
     if (auto points = each_of(*array, coordinates_in)) return Places{*points, true};
     return std::nullopt;
@@ -121,23 +131,24 @@ class Flattener {
 public:
     Flattener(std::string_view text, const std::string& file) : lines_(split_at(text, '\n')), file_(file) {}
 
-    Document flatten(const toml::table& root) {
-        document_.keys = fields_of(root, true);
-        std::ranges::stable_sort(document_.entries, {}, &DocumentEntry::line);
-        return std::move(document_);
+    Document flatten(const toml::table& root) const {
+        DocumentEntry all = entry_of("", root, 0);
+        return {std::move(all.fields), std::move(all.parts)};
     }
 
 private:
-    std::vector<DocumentField> fields_of(const toml::table& table, bool is_root) {
-        std::vector<DocumentField> fields;
-        collect(table, "", is_root, fields);
-        std::ranges::stable_sort(fields, {}, &DocumentField::line);
+    /// The file has depth 0, its entries 1 and their parts 2.
+    DocumentEntry entry_of(const std::string& name, const toml::table& table, int depth) const {
+        DocumentEntry entry{.table = name, .line = line_of(table)};
+        collect(table, "", depth, entry);
+        std::ranges::stable_sort(entry.fields, {}, &DocumentField::line);
+        std::ranges::stable_sort(entry.parts, {}, &DocumentEntry::line);
         std::set<std::string_view> seen;
-        for (const DocumentField& field : fields) {
+        for (const DocumentField& field : entry.fields) {
             if (!seen.insert(field.key).second)
                 throw InputError("{}:{}: {} is given twice", file_, field.line, field.key);
         }
-        return fields;
+        return entry;
     }
 
     /// 1.000 stays text, which a count refuses and any other number takes for 1.
@@ -151,18 +162,16 @@ private:
         return is_typed_so ? DocumentValue(std::move(text)) : value_in(node);
     }
 
-    void collect(const toml::table& table, const std::string& prefix, bool is_root,
-                 std::vector<DocumentField>& fields) {
+    void collect(const toml::table& table, const std::string& prefix, int depth, DocumentEntry& entry) const {
         for (const auto& [name, node] : table) {
             const std::string key = prefix + lower_case(name.str());
             if (std::optional<DocumentValue> value = as_typed(node)) {
-                fields.push_back({key, std::move(*value), line_of(node)});
+                entry.fields.push_back({key, std::move(*value), line_of(node), words_in(node)});
             } else if (node.is_table() && std::ranges::count(key, '.') < kDeepestKey) {
-                collect(*node.as_table(), key + ".", is_root, fields);
-            } else if (is_root && node.is_array_of_tables()) {
-                for (const toml::node& entry : *node.as_array()) {
-                    document_.entries.push_back({key, fields_of(*entry.as_table(), false), line_of(entry)});
-                }
+                collect(*node.as_table(), key + ".", depth, entry);
+            } else if (depth < 2 && node.is_array_of_tables()) {
+                for (const toml::node& part : *node.as_array())
+                    entry.parts.push_back(entry_of(key, *part.as_table(), depth + 1));
             } else {
                 throw InputError(
                     "{}:{}: {} holds neither a number, text, true or false, nor a list of numbers or of "
@@ -174,7 +183,6 @@ private:
 
     std::vector<std::string_view> lines_;
     const std::string& file_;
-    Document document_;
 };
 
 }  // namespace

@@ -69,6 +69,31 @@ void Fields::refuse_undeclared() {
         throw InputError("unknown key '{}' in [[{}]]{}", field.key, entry_.table,
                          suggestion(field.key, known));
     }
+    for (const DocumentEntry& part : entry_.parts) {
+        if (std::ranges::count(declared_parts_, part.table) > 0) continue;
+        line_ = part.line;
+        throw InputError("[[{}]] takes no list of tables '{}'{}", entry_.table, part.table,
+                         suggestion(part.table, declared_parts_));
+    }
+}
+
+void Fields::parts(std::string_view key, size_t count, FunctionRef<void(Fields&, size_t)> declare) {
+    declared_parts_.push_back(key);
+    if (!reading()) entry_.parts.insert(entry_.parts.end(), count, DocumentEntry{std::string(key)});
+    size_t index = 0;
+    for (DocumentEntry& part : entry_.parts) {
+        if (part.table != key) continue;
+        Fields fields(part, scenario_);
+        fields.roads_ = roads_;
+        fields.point_at_entry();
+        try {
+            declare(fields, index++);
+            if (reading()) fields.refuse_undeclared();
+        } catch (const InputError&) {
+            line_ = fields.line_;
+            throw;
+        }
+    }
 }
 
 void Fields::exchange_param(DocumentField& text, const Param& param) const {
@@ -116,15 +141,18 @@ void Fields::exchange(DocumentField& text, AreaField& area, const ParamInfo& inf
         throw InputError("{} encloses nothing: give two opposite corners, or a polygon", text.key);
 }
 
+void Fields::exchange(DocumentField& text, IdField& field, const ParamInfo& info) const {
+    if (std::holds_alternative<double>(text.value) && text.words.size() == 1) text.value = text.words.front();
+    exchange_param(text, Param(text.key, &field.id, info));
+}
+
 void Fields::exchange(DocumentField& text, std::vector<std::string>& words, const ParamInfo& /*info*/) const {
-    if (!reading()) text.value = words.size() == 1 ? DocumentValue(words.front()) : DocumentValue(words);
-    if (const auto* word = std::get_if<std::string>(&text.value)) {
-        words = {*word};
-    } else if (const auto* list = std::get_if<std::vector<std::string>>(&text.value)) {
-        words = *list;
-    } else {
-        throw InputError("{} takes text in quotes, or a list of such", text.key);
+    if (!reading()) {
+        text.value = words.size() == 1 ? DocumentValue(words.front()) : DocumentValue(words);
+        return;
     }
+    if (text.words.empty()) throw InputError("{} takes text in quotes, or a list of such", text.key);
+    words = text.words;
 }
 
 void Fields::exchange(DocumentField& text, std::vector<double>& numbers, const ParamInfo& info) const {

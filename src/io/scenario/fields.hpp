@@ -13,6 +13,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/function_ref.hpp"
 #include "io/scenario/document.hpp"
 #include "io/scenario/road_finder.hpp"
 #include "sim/scenario.hpp"
@@ -22,6 +23,13 @@ namespace throng {
 /// Two opposite corners, or a polygon.
 struct AreaField {
     Polygon& polygon;
+};
+
+/// The name of something, which may be typed without quotes if it is a whole number.
+struct IdField {
+    std::string& id;
+
+    bool empty() const { return id.empty(); }
 };
 
 /// One of `names`, which are those of the enum's values, in order.
@@ -36,20 +44,21 @@ ChoiceField(Enum&, const Names&) -> ChoiceField<Enum>;
 class Fields {
 public:
     /// For reading. The scenario has its parameters and its world, and the entries above this one.
-    Fields(DocumentEntry& entry, const Scenario& scenario, RoadFinder& roads)
-        : entry_(entry), scenario_(scenario), roads_(&roads), line_(entry.line) {}
+    Fields(DocumentEntry& entry, const Scenario& scenario, RoadFinder& roads, std::string_view file)
+        : entry_(entry), scenario_(scenario), roads_(&roads), file_(file), line_(entry.line) {}
     /// For writing.
     Fields(DocumentEntry& entry, const Scenario& scenario) : entry_(entry), scenario_(scenario) {}
 
     bool reading() const { return roads_ != nullptr; }
     /// Only on reading.
     RoadFinder& roads() const { return *roads_; }
+    std::string_view file() const { return file_; }
     const Scenario& scenario() const { return scenario_; }
     const DocumentEntry& entry() const { return entry_; }
 
     /// `field` is a number within the range of `info`, a bool, a string, a Point (given as [x, y] or, on a
     /// real map, as {lat = …, lon = …}), a vector of two Points or more, a vector of strings (one will do), a
-    /// vector of doubles, an AreaField, a ChoiceField, or an optional number, string or Point.
+    /// vector of doubles, an AreaField, an IdField, a ChoiceField, or an optional number, string or Point.
     template <class Field>
     void required(std::string_view key, Field&& field, const ParamInfo& info = {}) {
         if (!optional(key, std::forward<Field>(field), info) && reading()) report_missing(key);
@@ -63,6 +72,12 @@ public:
         return text != nullptr;
     }
 
+    /// The [[table.key]] entries below this one, where `key` is a literal. Writes `count` of them, or reads
+    /// as many as there are.
+    void parts(std::string_view key, size_t count, FunctionRef<void(Fields&, size_t)> declare);
+
+    /// What is thrown next concerns the entry as a whole.
+    void point_at_entry() { line_ = entry_.line; }
     /// Throws InputError, naming the nearest key, if the entry has one that was not declared.
     void refuse_undeclared();
     /// Of the key that was read last.
@@ -102,6 +117,7 @@ private:
     void exchange(DocumentField& text, Point& place, const ParamInfo& info);
     void exchange(DocumentField& text, std::vector<Point>& line, const ParamInfo& info);
     void exchange(DocumentField& text, AreaField& area, const ParamInfo& info);
+    void exchange(DocumentField& text, IdField& field, const ParamInfo& info) const;
     void exchange(DocumentField& text, std::vector<std::string>& words, const ParamInfo& info) const;
     void exchange(DocumentField& text, std::vector<double>& numbers, const ParamInfo& info) const;
     void exchange_param(DocumentField& text, const Param& param) const;
@@ -110,8 +126,10 @@ private:
     DocumentEntry& entry_;
     const Scenario& scenario_;
     RoadFinder* roads_ = nullptr;
+    std::string_view file_;
     int line_ = 0;
     std::vector<std::string> declared_;
+    std::vector<std::string_view> declared_parts_;
 };
 
 /// The places that a field holds, in the world's metres. Throws InputError if it holds something else.

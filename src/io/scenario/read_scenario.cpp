@@ -33,8 +33,15 @@ bool has_word(std::string_view text, std::string_view word) {
     return false;
 }
 
+/// A flow may name a type that stands below it. Trips are saved after the flows, and must not change their
+/// draws.
+int reading_order(const DocumentEntry& entry) {
+    if (entry.table == "vehicle_type") return 0;
+    return entry.table == "trip" ? 2 : 1;
+}
+
 void read_entry(DocumentEntry& entry, Scenario& scenario, RoadFinder& roads, const std::string& file) {
-    Fields fields(entry, scenario, roads);
+    Fields fields(entry, scenario, roads, file);
     try {
         const auto table = std::ranges::find(all_tables(), entry.table, &Table::name);
         if (table == all_tables().end())
@@ -70,7 +77,10 @@ public:
         validate_params();
         if (!source_.folder.empty()) scenario_.path = source_.file;  // entries may name files beside it
         RoadFinder roads(scenario_.world.map->network);
+        std::ranges::stable_sort(document_.entries, {}, reading_order);
         for (DocumentEntry& entry : document_.entries) read_entry(entry, scenario_, roads, source_.file);
+        for (const std::string& warning : roads.warnings())
+            scenario_.warnings.push_back(source_.file + ": " + warning);
         std::ranges::stable_sort(scenario_.events, {}, &Event::time);
         rehearse_script();
         scenario_.name = std::move(name);

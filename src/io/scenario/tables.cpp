@@ -45,6 +45,7 @@ const std::vector<Table>& all_tables() {
         add_player_tables(all);
         add_crowd_tables(all);
         add_traffic_tables(all);
+        add_demand_tables(all);
         all.push_back(event_table<Command>("set", declare_changes));
         return all;
     }();

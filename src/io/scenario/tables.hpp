@@ -38,6 +38,12 @@ Table list_table(std::string_view name, ListOf list_of, void (*declare)(Fields&,
                 }};
 }
 
+/// The last `count` items, or all if there are fewer.
+template <class Item>
+std::span<const Item> last_of(const std::vector<Item>& items, size_t count) {
+    return std::span(items).last(std::min(count, items.size()));
+}
+
 /// Declares `time`, which is left out of a file when it is 0.
 void declare_time(Fields& fields, double& time);
 
@@ -75,6 +81,7 @@ void add_wave_tables(std::vector<Table>& tables);
 void add_player_tables(std::vector<Table>& tables);
 void add_crowd_tables(std::vector<Table>& tables);
 void add_traffic_tables(std::vector<Table>& tables);
+void add_demand_tables(std::vector<Table>& tables);
 
 const std::vector<Table>& all_tables();
 

@@ -1,9 +1,7 @@
-// [[junction]], [[speed_limit]], [[closure]], [[accident]], [[knock]], [[emergency]], [[flow]] and
-// [[demand]].
-#include <filesystem>
-
+// [[junction]], [[speed_limit]], [[closure]], [[accident]], [[knock]], [[emergency]] and [[detector]].
 #include "core/error.hpp"
-#include "io/scenario/demand_table.hpp"
+#include "io/scenario/junction_table.hpp"
+#include "io/scenario/road_fields.hpp"
 #include "io/scenario/tables.hpp"
 
 namespace throng {
@@ -11,49 +9,23 @@ namespace {
 
 constexpr ParamInfo kAnyVehicle{.min = 0, .max = kNone - 1};
 
-const RoadNetwork& network_in(const Fields& fields) {
-    const RoadNetwork& network = fields.scenario().world.map->network;
-    if (network.roads.empty()) throw InputError("[[{}]] needs a world with roads", fields.entry().table);
-    return network;
-}
-
-/// A road is given as a place near it or by its id. It is written as a place, which outlasts a new import.
-void declare_road(Fields& fields, std::string_view place_key, std::string_view id_key, uint32_t& road) {
-    const RoadNetwork& network = network_in(fields);
-    std::optional<Point> place;
-    std::string id;
-    if (!fields.reading() && road < network.roads.size()) {
-        const Path& path = network.lanes[network.roads[road].lanes.first].path;
-        place = network.point_at(path, path.length / 2);
-    }
-    fields.optional(place_key, place);
-    fields.optional(id_key, id);
-    if (!fields.reading()) return;
-    if (place.has_value() != id.empty()) throw InputError("give either '{}' or '{}'", place_key, id_key);
-    road = place ? fields.roads().road_near(*place) : fields.roads().road_named(id);
-}
-
-void declare_junction(Fields& fields, SetJunction& set) {
-    const RoadNetwork& network = network_in(fields);
-    Point place = set.junction < network.junctions.size() ? network.junctions[set.junction].centre : Point{};
-    fields.required("at", place);
-    if (fields.reading()) set.junction = fields.roads().junction_near(place);
-    fields.required("control", ChoiceField{set.control, kJunctionControlNames});
-    if (!fields.reading() && set.control != JunctionControl::Light) return;
-    fields.optional("green", set.timing.green, {.unit = "s", .min = 0, .max = 600});
-    fields.optional("amber", set.timing.amber, {.unit = "s", .min = 0, .max = 60});
-    fields.optional("all_red", set.timing.all_red, {.unit = "s", .min = 0, .max = 60});
-    fields.optional("actuated", set.timing.actuated);
+/// Returns the end as it was given.
+TripEnd declare_road(Fields& fields, uint32_t& road) {
+    TripEnd end = road;
+    declare_end(fields, "at", "road", end);
+    const auto* place = std::get_if<Point>(&end);
+    road = place ? fields.roads().road_near(*place) : std::get<uint32_t>(end);
+    return end;
 }
 
 void declare_speed_limit(Fields& fields, SetSpeedLimit& set) {
-    declare_road(fields, "at", "road", set.road);
+    declare_road(fields, set.road);
     fields.required("limit", set.limit, {.unit = "m/s", .min = 0, .max = 100});
     if (set.limit > 0 && set.limit < 0.5F) throw InputError("limit is 0.5 m/s at least, or 0 for the map's");
 }
 
 void declare_closure(Fields& fields, CloseRoad& close) {
-    declare_road(fields, "at", "road", close.road);
+    declare_road(fields, close.road);
     fields.optional("closed", close.closed);
 }
 
@@ -80,50 +52,74 @@ void declare_emergency(Fields& fields, SendEmergency& send) {
     for (const Point place : {send.from, send.to}) fields.roads().road_near(place);
 }
 
-void declare_flow(Fields& fields, Flow& flow) {
-    fields.optional("name", flow.name);
-    declare_road(fields, "from", "from_road", flow.from);
-    declare_road(fields, "to", "to_road", flow.to);
-    fields.required("per_hour", flow.per_hour, {.unit = "1/h", .min = 0, .max = kMostPerHour});
-    fields.optional("begin", flow.begin, kAnyTime);
-    fields.optional("end", flow.end, kAnyTime);
+/// It lies abreast of `at`, or else in the middle of its road, unless it has a `position`.
+void declare_detector_place(Fields& fields, Detector& detector) {
+    const RoadNetwork& network = network_in(fields);
+    uint32_t road = fields.reading() ? kNone : network.lanes[detector.lanes.front()].road;
+    const TripEnd given = declare_road(fields, road);
+    const IndexRange lanes = network.roads[road].lanes;
+    std::optional<uint32_t> lane;
+    if (!fields.reading() && detector.lanes.size() < lanes.count)
+        lane = detector.lanes.front() - lanes.first + 1;
+    fields.optional("lane", lane, {.min = 1, .max = static_cast<double>(lanes.count)});
+    detector.lanes.clear();
+    for (const uint32_t own : lane ? IndexRange{lanes.first + *lane - 1, 1} : lanes)
+        detector.lanes.push_back(own);
+
+    const Path& path = network.lanes[detector.lanes.front()].path;
+    if (fields.reading()) {
+        const auto* place = std::get_if<Point>(&given);
+        detector.position = place ? network.nearest_on(path, *place) : path.length / 2;
+    }
+    fields.optional("position", detector.position, {.unit = "m", .min = -path.length, .max = path.length});
+    if (detector.position < 0) detector.position += path.length;
 }
 
-Table flow_table() {
-    return {.name = "flow",
+void declare_detector(Fields& fields, Detector& detector) {
+    fields.required("name", IdField{detector.id});
+    if (detector.id.empty()) throw InputError("a detector's name cannot be empty");
+    const std::vector<Detector>& others = fields.scenario().traffic.measurements.detectors;
+    if (fields.reading() && std::ranges::count(others, detector.id, &Detector::id) > 0)
+        throw InputError("there are two detectors '{}'", detector.id);
+    declare_detector_place(fields, detector);
+    fields.optional("period", detector.period, kAnyTime);
+    if (detector.period > 0 && detector.period < 1)
+        throw InputError("period is 1 s at least, or 0 for the whole run");
+    if (fields.reading() || detector.begin > fields.scenario().params.begin)
+        fields.optional("begin", detector.begin, kAnyTime);
+    if (fields.reading() || detector.end <= kAnyTime.max) fields.optional("end", detector.end, kAnyTime);
+    if (detector.end <= detector.begin) throw InputError("end must come after begin");
+}
+
+Table detector_table() {
+    return {.name = "detector",
             .read =
                 [](Fields& fields, Scenario& scenario) {
-                    Flow flow;
-                    declare_flow(fields, flow);
-                    add_flow(flow, scenario);
+                    Detector detector{.period = 60, .begin = scenario.params.begin};
+                    declare_detector(fields, detector);
+                    scenario.traffic.measurements.detectors.push_back(std::move(detector));
+                    ++scenario.own_traffic.detectors;
                 },
             .write =
                 [](const Scenario& scenario, const AddEntry& add) {
-                    for (Flow flow : flows_of(scenario))
-                        add([&](Fields& fields) { declare_flow(fields, flow); });
+                    for (Detector detector :
+                         last_of(scenario.traffic.measurements.detectors, scenario.own_traffic.detectors)) {
+                        if (!detector.lanes.empty())
+                            add([&](Fields& fields) { declare_detector(fields, detector); });
+                    }
                 }};
-}
-
-/// Its rows become flows, and are saved as such.
-void read_demand(Fields& fields, Scenario& scenario) {
-    std::string file;
-    fields.required("file", file);
-    network_in(fields);
-    read_demand_table((std::filesystem::path(scenario.path).parent_path() / file).string(), scenario,
-                      fields.roads());
 }
 
 }  // namespace
 
 void add_traffic_tables(std::vector<Table>& tables) {
-    tables.insert(tables.end(), {event_table<TrafficCommand>("junction", declare_junction),
-                                 event_table<TrafficCommand>("speed_limit", declare_speed_limit),
-                                 event_table<TrafficCommand>("closure", declare_closure),
-                                 event_table<TrafficCommand>("accident", declare_accident),
-                                 event_table<TrafficCommand>("knock", declare_knock),
-                                 event_table<TrafficCommand>("emergency", declare_emergency),
-                                 flow_table(),
-                                 {.name = "demand", .read = read_demand}});
+    tables.insert(tables.end(),
+                  {event_table<TrafficCommand>("junction", declare_junction),
+                   event_table<TrafficCommand>("speed_limit", declare_speed_limit),
+                   event_table<TrafficCommand>("closure", declare_closure),
+                   event_table<TrafficCommand>("accident", declare_accident),
+                   event_table<TrafficCommand>("knock", declare_knock),
+                   event_table<TrafficCommand>("emergency", declare_emergency), detector_table()});
 }
 
 }  // namespace throng
