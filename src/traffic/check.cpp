@@ -112,10 +112,10 @@ private:
         const Vehicle& vehicle = vehicles_[it.slot];
         const Lane& lane = network_.lanes[vehicle.lane];
         const float position = vehicles_.position(it.slot);
-        if ((lane.allowed & vehicles_.route(it.slot).access()) == 0 ||
-            position > lane.path.length + kTouching)
-            return false;
-        if (vehicle.unsettled > 0 || std::ranges::count(state_.incidents.knocks, it.body.id, &Knock::id) > 0)
+        if ((lane.allowed & vehicles_.route(it.slot).access()) == 0) return false;
+        if (position > lane.path.length + kTouching) return vehicles_.may(it.slot, Permit::Reserved);
+        if (vehicle.unsettled > 0 || aside_of(state_.roads, it.body.id) != nullptr ||
+            std::ranges::count(state_.incidents.knocks, it.body.id, &Knock::id) > 0)
             return true;
         const bool crossing = position < 0;
         if (crossing && (vehicle.via == kNone || network_.movements[vehicle.via].to != vehicle.lane))
@@ -131,7 +131,12 @@ private:
     bool ran_red_light(const Checked& it) const {
         float beyond = vehicles_.position(it.slot);
         bool ran = false;
-        if (vehicles_.is(it.slot, Flag::Siren | Flag::ClearsWay) || beyond >= it.moved) return false;
+        if (vehicles_.is(it.slot, Flag::Siren | Flag::ClearsWay)) return false;
+        const Vehicle& vehicle = vehicles_[it.slot];
+        const float over_line = beyond - network_.lanes[vehicle.lane].path.length;
+        if (over_line > 0 && over_line < it.moved - kTouching && vehicle.movement != kNone)
+            return state_.signals.aspects[vehicle.movement] == Aspect::Red;
+        if (beyond >= it.moved) return false;
         for_each_behind(state_, it.slot, [&](uint32_t index) {
             const Movement& movement = network_.movements[index];
             beyond += movement.path.length;
@@ -160,7 +165,10 @@ private:
     bool is_excused(const Checked& it) const {
         const bool outgrew_its_way =
             vehicles_.is(it.slot, Flag::Large) && !vehicles_.is(it.slot, Flag::RoutedLarge);
-        return vehicles_[it.slot].unsettled > 0 || outgrew_its_way || !is_finite(it.body);
+        // A stop says where along the road a vehicle parks, but not that there is a place for it.
+        const Aside* aside = aside_of(state_.roads, it.body.id);
+        return (aside != nullptr && aside->is_parking()) || vehicles_[it.slot].unsettled > 0 ||
+               outgrew_its_way || !is_finite(it.body);
     }
 
     void check_pair(const Checked& a, const Checked& b, Messages& violations) const {

@@ -23,6 +23,12 @@ public:
         uint32_t lane = vehicle_.lane;
         float position = odometer_ - vehicle_.origin - behind;
         std::optional<Point> in_junction;
+        const float over_line = position - state_.layout.lanes[lane].length;
+        if (over_line > 0 && vehicle_.movement != kNone) {
+            const Movement& it = network_.movements[vehicle_.movement];
+            note_layer(network_.junctions[it.junction].layer);
+            return network_.point_at(it.path, over_line);
+        }
         if (position < 0) {
             for_each_behind(state_, slot_, [&](uint32_t movement) {
                 const Movement& it = network_.movements[movement];
@@ -37,7 +43,7 @@ public:
                 return position < 0;
             });
         }
-        return in_junction ? *in_junction : across_lanes(lane, position, behind);
+        return (in_junction ? *in_junction : across_lanes(lane, position, behind)) + aside_by(behind);
     }
 
     int8_t layer() const { return layer_; }
@@ -47,7 +53,7 @@ private:
         const LaneLayout& layout = state_.layout.lanes[lane];
         for (const LaneChange& change : state_.roads.clusters[layout.cluster].changes) {
             if (change.slot != slot_ || change.into != lane) continue;
-            const float share = share_across(change, behind);
+            const float share = share_across({change.start, change.end}, odometer_, behind);
             if (share >= 1) break;
             const Point left =
                 on_lane(change.from, position < 0 ? position : network_.abreast(lane, position, change.from));
@@ -58,10 +64,22 @@ private:
 
     /// The rear takes the same curve as the front, or in a short change one that starts a little later, so
     /// that no corner swings out of the two lanes.
-    float share_across(const LaneChange& change, float behind) const {
-        const float run = change.end - change.start;
+    float share_across(Stretch move, float front, float behind) const {
+        const float run = move.end - move.begin;
         const float lag = std::min(vehicle_.length / run, 0.35F);
-        return ease(((odometer_ - change.start) / run - (behind > 0 ? lag : 0)) / (1 - lag));
+        return ease(((front - move.begin) / run - (behind > 0 ? lag : 0)) / (1 - lag));
+    }
+
+    Point aside_by(float behind) const {
+        const Roads& roads = state_.roads;
+        const Aside* aside = roads.aside.empty() ? nullptr : aside_of(roads, roads.vehicles.trip(slot_).id);
+        if (aside == nullptr || network_.lanes[aside->lane].road != network_.lanes[vehicle_.lane].road)
+            return {};
+        const float front = odometer_ - vehicle_.origin;
+        const float share =
+            share_across(aside->out, front, behind) * (1 - share_across(aside->back, front, behind));
+        const double heading = network_.pose_at(network_.lanes[aside->lane].path, front - behind).heading;
+        return left_of(direction(heading)) * static_cast<double>(share * aside->offset);
     }
 
     Point on_lane(uint32_t lane, float position) {

@@ -37,6 +37,11 @@ void for_each_vehicle(const State& state, const Box& area, const Visit& visit) {
                 visit(slot);
         }
     }
+    for_each_off_lane(roads, [&](Slot slot) {
+        const auto [least, greatest] =
+            state.layout.road_bounds[state.layout.lanes[roads.vehicles[slot].lane].road];
+        if (area.meets({least, greatest})) visit(slot);
+    });
 }
 
 /// Appends each invariant that the last step broke.

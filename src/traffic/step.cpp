@@ -1,5 +1,6 @@
 // The stages of a step, in their order.
 #include "core/parallel.hpp"
+#include "traffic/aside/aside.hpp"
 #include "traffic/follow/lanes.hpp"
 #include "traffic/follow/marks.hpp"
 #include "traffic/junction/junction.hpp"
@@ -55,6 +56,8 @@ void settle_events(const Step& step, State& state) {
         }
         if (event.kind == Event::Kind::Waits) {
             waiting.push_back(event.slot);
+        } else if (event.kind == Event::Kind::Obstructs) {
+            attend_obstruction(step, state.roads, event.slot);
         } else if (event.kind == Event::Kind::Horn) {
             state.incidents.emissions.push_back(
                 {body_of(state, event.slot).centre, step.tick.time, Source::DriverHorn});
@@ -108,7 +111,7 @@ void take_step(const Step& step, const Obstacles& obstacles, const TrafficInputs
     times.run("traffic.routes", [&] {
         steer_back(step, roads.vehicles, state.incidents);
         settle_events(step, state);
-        update_delays(step, roads, state.navigation);
+        update_delays(step, roads, state.navigation, state.layout);
         plan_routes(step, state.navigation, roads, scratches);
         make_sounds(step, state);
     });

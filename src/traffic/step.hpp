@@ -46,6 +46,7 @@ struct Event {
         Jammed,
         Review,
         Waits,
+        Obstructs,
         Horn
     };
 

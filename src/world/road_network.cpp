@@ -9,12 +9,25 @@ namespace throng {
 namespace {
 
 constexpr float kSidewaysAcceleration = 4.0F;  // m/s²
+constexpr float kTurningAcceleration = 5.5F;   // m/s², as in SUMO's networks
 constexpr float kLeastBendSpeed = 3.0F;        // m/s
 
 }  // namespace
 
 float bend_speed(float radius) {
     return std::max(std::sqrt(kSidewaysAcceleration * radius), kLeastBendSpeed);
+}
+
+float turning_speed(const RoadNetwork& network, const Path& path) {
+    constexpr float kMostCut = 1.3F;
+    const auto [least, most] = std::ranges::minmax(network.vertices_of(path), {}, &PathVertex::heading);
+    const float mean_radius = path.length / std::max(most.heading - least.heading, 1e-4F);
+    const float radius = std::clamp(mean_radius, path.least_radius, kMostCut * path.least_radius);
+    return bend_speed(radius * kTurningAcceleration / kSidewaysAcceleration);
+}
+
+bool RoadNetwork::is_exit(uint32_t road) const {
+    return std::ranges::all_of(roads[road].lanes, [&](uint32_t lane) { return lanes[lane].is_exit(); });
 }
 
 Box RoadNetwork::bounds_of(const Path& path) const {

@@ -105,11 +105,13 @@ struct Movement {
     bool keep_clear = true;    ///< nobody enters it without room beyond
     bool waits_inside = true;  ///< a driver who gives way to oncoming traffic may pull forward to wait
     bool zipper = false;       ///< it takes turns with those that it merges with
+    bool stops_first = false;  ///< under a Light, a permissive green counts as a stop sign
 
     void transfer(Archive& archive) {
         archive("path", path, "conflicts", conflicts, "from", from, "to", to, "junction", junction, "allowed",
                 allowed, "speed_limit", speed_limit, "signal_group", signal_group, "turn", turn, "control",
-                control, "keep_clear", keep_clear, "waits_inside", waits_inside, "zipper", zipper);
+                control, "keep_clear", keep_clear, "waits_inside", waits_inside, "zipper", zipper,
+                "stops_first", stops_first);
     }
 };
 
@@ -119,6 +121,20 @@ struct Stretch {
     float begin = 0;
     float end = 0;
 
+    void transfer(Archive& archive) { archive("begin", begin, "end", end); }
+};
+
+/// By how much a stretch is shorter at each end for a body no larger than kSmallBody.
+struct Trim {
+    static constexpr float kUnit = 0.25F;  // m
+
+    uint8_t begin = 0;
+    uint8_t end = 0;
+
+    Stretch applied_to(Stretch stretch, bool is_large) const {
+        const float unit = is_large ? 0 : kUnit;
+        return {stretch.begin + begin * unit, stretch.end - end * unit};
+    }
     void transfer(Archive& archive) { archive("begin", begin, "end", end); }
 };
 
@@ -137,10 +153,14 @@ struct Conflict {
     ConflictKind kind = ConflictKind::Crossing;
     bool yields = false;  ///< this movement gives way to the other. If neither does, the first to come goes
     bool large_only = false;  ///< two bodies no larger than kSmallBody pass each other freely
+    Trim here_trim{};
+    Trim there_trim{};
 
+    Stretch here_for(bool is_large) const { return here_trim.applied_to(here, is_large); }
+    Stretch there_for(bool is_large) const { return there_trim.applied_to(there, is_large); }
     void transfer(Archive& archive) {
         archive("here", here, "there", there, "other", other, "kind", kind, "yields", yields, "large_only",
-                large_only);
+                large_only, "here_trim", here_trim, "there_trim", there_trim);
     }
 };
 
@@ -277,6 +297,8 @@ struct RoadNetwork {
     std::span<const Vec2> outline_of(const Junction& junction) const {
         return {outlines.data() + junction.outline.first, junction.outline.count};
     }
+    /// Whether none of its lanes leads on. One lane that ends beside others is no way off the map.
+    bool is_exit(uint32_t road) const;
     /// Unique: SUMO's id, or else the road's index, after its OSM way and "#" if it has one.
     std::string id_of(uint32_t road) const;
     /// For messages: its name, if it has one, and its id.
@@ -295,5 +317,7 @@ struct RoadNetwork {
 
 /// m/s: how fast a driver takes a bend of that radius.
 float bend_speed(float radius);
+/// The same for a way across a junction, whose corner a driver cuts.
+float turning_speed(const RoadNetwork& network, const Path& path);
 
 }  // namespace throng

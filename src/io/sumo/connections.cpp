@@ -9,9 +9,11 @@ namespace {
 
 constexpr float kLongestLink = 2000;  // m
 
-void lay_path(Movement& movement, uint32_t via, std::span<const InnerLane> inner, RoadNetwork& network) {
+void lay_path(Connection& connection, std::span<const InnerLane> inner, RoadNetwork& network) {
     constexpr int kMostInnerLanes = 8;
     constexpr double kSamePlace = 0.05;
+    Movement& movement = connection.movement;
+    uint32_t via = connection.via;
     const Lane& from = network.lanes[movement.from];
     const Lane& to = network.lanes[movement.to];
     const Pose start = network.pose_at(from.path, from.path.length);
@@ -21,7 +23,7 @@ void lay_path(Movement& movement, uint32_t via, std::span<const InnerLane> inner
     movement.waits_inside = via != kNone && inner[via].next != kNone;
     movement.speed_limit = via == kNone ? std::min(from.speed_limit, to.speed_limit) : inner[via].speed;
     std::vector<Point> shape{start.at};
-    for (int i = 0; i < kMostInnerLanes && via != kNone; ++i, via = inner[via].next) {
+    for (int i = 0; i < kMostInnerLanes && via != kNone && !connection.link.is_shortcut; ++i, via = inner[via].next) {
         movement.allowed &= inner[via].allowed;
         movement.speed_limit = std::min(movement.speed_limit, inner[via].speed);
         for (const Point p : inner[via].shape) {
@@ -48,7 +50,8 @@ void number_requests(const Junction& junction, std::span<const uint32_t> lanes, 
     uint32_t row = 0;
     for (const uint32_t lane : lanes) {
         for (const uint32_t movement : junction.movements) {
-            if (network.movements[movement].from == lane) net.links[movement].request = row++;
+            Link& link = net.links[movement];
+            if (network.movements[movement].from == lane) link.request = link.is_shortcut ? row - 1 : row++;
         }
     }
 }
@@ -61,14 +64,17 @@ void add_movements(std::span<Connection> connections, std::span<const InnerLane>
     std::ranges::stable_sort(connections, {}, [](const Connection& one) {
         return std::pair(one.movement.junction, one.movement.from);
     });
-    for (Connection& connection : connections) {
+    std::vector<size_t> links(network.junctions.size());
+    for (const Connection& connection : connections) {
+        if (++links[connection.movement.junction] > kMostLinks)
+            throw InputError("{}: junction '{}' has more than the limit of {} connections", path,
+                             network.texts[network.junctions[connection.movement.junction].id], kMostLinks);
+    }
+    for (Connection& connection : with_shortcuts(network, connections)) {
         Junction& junction = network.junctions[connection.movement.junction];
         if (junction.movements.count++ == 0)
             junction.movements.first = static_cast<uint32_t>(network.movements.size());
-        if (junction.movements.count > kMostLinks)
-            throw InputError("{}: junction '{}' has more than the limit of {} connections", path,
-                             network.texts[junction.id], kMostLinks);
-        lay_path(connection.movement, connection.via, inner, network);
+        lay_path(connection, inner, network);
         if (connection.movement.path.length > kLongestLink)
             throw InputError("{}: a way across junction '{}' is longer than the limit of {} m", path,
                              network.texts[junction.id], kLongestLink);

@@ -23,6 +23,9 @@ struct Connection {
     uint32_t via = kNone;
 };
 
+/// Each connection, followed by copies that lead into the other lanes of an edge too short to change on.
+std::vector<Connection> with_shortcuts(const RoadNetwork& network, std::span<const Connection> connections);
+
 /// `lane_order` has each junction's incoming lanes as its table lists them. `path` is for messages.
 void add_movements(std::span<Connection> connections, std::span<const InnerLane> inner,
                    std::span<const std::vector<uint32_t>> lane_order, const std::string& path, Net& net);

@@ -11,6 +11,7 @@ namespace throng::sumo {
 struct Link {
     uint32_t plan = kNone;
     uint32_t request = kNone;  ///< its row in its junction's table
+    bool is_shortcut = false;  ///< Throng has added it, beside the one before
 };
 
 /// A row of a junction's table: for each other row, last first, whether this one gives way to it and whether

@@ -23,7 +23,7 @@ bool is_driven_over(const Step& step, const Roads& roads, const CrossingSpan& sp
     if (span.lane == kNone) {
         const uint32_t cluster = step.layout.lanes[step.layout.connectors[span.movement].from].cluster;
         return std::ranges::any_of(roads.clusters[cluster].reservations, [&](const Reservation& it) {
-            return it.movement == span.movement && it.stage >= Reservation::Stage::Granted &&
+            return it.movement == span.movement && it.reaches(span.stretch) &&
                    it.rear(vehicles) < span.stretch.end;
         });
     }
@@ -45,8 +45,8 @@ bool has_vehicle_near(const Step& step, const Roads& roads, const CrossingSpan& 
     const float place = span.lane != kNone ? span.stretch.begin : step.layout.lanes[lane].length;
     return any_on(roads, lane, [&](Slot slot) {
         const float distance = place - vehicles.position(slot);
-        return distance >= 0 && distance < kNear + kGap * vehicles.speeds[slot] &&
-               (span.lane != kNone || vehicles[slot].movement == span.movement);
+        return distance < kNear + kGap * vehicles.speeds[slot] &&
+               (span.lane != kNone ? distance >= 0 : vehicles[slot].movement == span.movement);
     });
 }
 

@@ -24,9 +24,11 @@ void record_trip(const Step& step, const Vehicles& vehicles, Slot slot, Demand& 
     const double seconds = step.tick.end_time() - vehicles.depart(slot);
     demand.trips.push_back({trip.id, vehicles.depart(slot), step.tick.end_time(), trip.distance + driven,
                             trip.waiting + vehicles.stood[slot], std::max(0.0, seconds - ideal_seconds)});
-    demand.trip_details.push_back({timetable.departure, timetable.repeat, timetable.type, trip.depart_lane,
-                                   vehicles[slot].lane, timetable.depart_delay, vehicles.speeds[slot],
-                                   trip.reroutes, trip.vehicle_kind});
+    demand.trip_details.push_back(
+        {timetable.departure, timetable.repeat, timetable.type, trip.depart_lane, vehicles[slot].lane,
+         timetable.depart_delay, vehicles.speeds[slot], trip.reroutes, trip.vehicle_kind,
+         timetable.depart_position, timetable.depart_speed, std::max(driven, 0.0F), timetable.stop_seconds,
+         vehicles[slot].speed_factor, trip.halts + one_if(vehicles.stood[slot] > 0)});
     ++demand.counts.arrived;
     demand.counts.trip_seconds += seconds;
 }
@@ -40,6 +42,7 @@ void take_new_trip(const Step& step, Vehicles& vehicles, Slot slot) {
     vehicles.depart(slot) = step.tick.end_time();
     trip.depart_lane = vehicles[slot].lane;
     trip.reroutes = 0;
+    trip.halts = 0;
 }
 
 }  // namespace

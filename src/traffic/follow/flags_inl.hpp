@@ -36,7 +36,8 @@ HWY_INLINE Mask asks(const Group& group, size_t place, bool retries, Mask idm) {
     const Mask queues = hn::And(is_still, has(load(group.statuses + place), Status::by_link(Ahead)));
     const Mask at_sign = holds(permits, Hold::StopSign);
     const Mask is_new = holds(permits, Hold::None);
-    Mask is_due = hn::Or(hn::AndNot(queues, is_new), hn::And(at_sign, is_still));
+    Mask is_due =
+        hn::Or(hn::AndNot(queues, is_new), hn::And(at_sign, load(group.speeds + place) < all(kPullUpSpeed)));
     if (retries)
         is_due = hn::Or(is_due, hn::AndNot(hn::Or(at_sign, is_new), take_turn(group, place, permits)));
     const Floats to_stop = load(group.stop_marks + place) - load(group.odometers + place);

@@ -4,6 +4,7 @@
 
 #include "core/parallel.hpp"
 #include "core/random.hpp"
+#include "traffic/aside/aside.hpp"
 #include "traffic/follow/marks.hpp"
 #include "traffic/follow/vector_pass.hpp"
 #include "traffic/lane_change/overtaking.hpp"
@@ -13,8 +14,7 @@
 namespace throng::driving {
 namespace {
 
-/// s between two tries at a junction, two at a lane that the route needs, and two looks for a faster lane.
-constexpr float kRetryPeriod = 0.25F;
+/// s between two tries at a lane that the route needs, and two looks for a faster lane.
 constexpr float kShiftPeriod = 0.75F;
 constexpr float kOvertakePeriod = 2;
 /// s that a refused vehicle stands before a survey starts from it.
@@ -100,7 +100,9 @@ private:
     }
 
     void start(Slot slot) {
-        vehicles_.trip(slot).waiting += std::exchange(vehicles_.stood[slot], 0);
+        TripInfo& trip = vehicles_.trip(slot);
+        trip.waiting += std::exchange(vehicles_.stood[slot], 0);
+        trip.halts += one_if(trip.halts < UINT16_MAX);
         vehicles_.set(slot, Flag::Gridlocked, false);
     }
 
@@ -130,6 +132,11 @@ private:
         if (vehicles_.is(slot, Flag::Changing)) go_on_changing(slot);
         if (vehicles_.is(slot, Flag::Stops)) serve_stop(slot);
         const float position = vehicles_.position(slot);
+        if (vehicles_.max_velocities[slot] < kSlowVehicle && vehicles_[slot].follower != kNobody)
+            raise(slot, Event::Kind::Obstructs);
+        if (lane_of(slot).zips && !vehicles_.may(slot, Permit::Cleared) &&
+            position > lane_of(slot).length - kZipperRun)
+            roads_.to_arbitrate.add(lane_of(slot));
         if (vehicles_.may(slot, Permit::Cleared) && position > lane_of(slot).length) {
             roads_.to_cross.add(lane_of(slot));
             fetch_at(vehicles_[slot].trip, vehicles_.routes, vehicles_.trips);
@@ -162,23 +169,25 @@ private:
         close_up(slot);
     }
 
-    /// Back in line, one who keeps less than kLeastGap is relinked.
+    /// Back in line, one who has kept more than its usual gap is relinked.
     void close_up(Slot slot) {
-        if (vehicles_.stop_distances[slot] < kLeastGap) look_aside(slot);
+        if (vehicles_.stop_distances[slot] < kLeastGap || vehicles_.is(slot, Flag::Looks)) look_aside(slot);
     }
 
     void serve_stop(Slot slot) {
-        const VehicleStop& stop = *next_stop_of(step_.setup, vehicles_, slot);
-        const bool is_there = stop_position(step_, vehicles_, slot) - vehicles_.position(slot) <= kAtStop &&
-                              vehicles_.stands(slot);
-        if (!is_there) return;
-        if (vehicles_.stood[slot] < stop.duration || step_.tick.end_time() < stop.until) {
+        if (stop_position(step_, vehicles_, slot) - vehicles_.position(slot) > kStopApproach) return;
+        const bool is_parked = is_off_lane(roads_, slot);
+        const bool is_over = is_stop_over(step_, vehicles_, slot);
+        if (!is_parked || is_over) raise(slot, Event::Kind::Obstructs);
+        if (!is_at_stop(step_, vehicles_, slot)) return;
+        if (is_parked || !is_over) {
             vehicles_.stop_marks[slot] = vehicles_.odometers[slot];
             vehicles_.permits[slot] =
                 (vehicles_.permits[slot] & Permit::Reserved) | static_cast<uint8_t>(Hold::Stop);
             return;
         }
         ++vehicles_.own_timetable(slot).next_stop;
+        vehicles_.own_timetable(slot).stop_seconds += vehicles_.stood[slot];
         vehicles_.trip(slot).ideal_seconds += std::exchange(vehicles_.stood[slot], 0);
         steer(step_, vehicles_, slot);
         renew_marks(step_, roads_, slot);

@@ -13,10 +13,14 @@ struct Barrier {
     Hold hold = Hold::None;
 };
 
+/// s between two tries at a junction.
+constexpr float kRetryPeriod = 0.25F;
 /// s between two surveys of who waits for whom.
 constexpr double kSurveyPeriod = 2;
 /// s of standing after which a vehicle gives back what it has reserved and not entered, and asks anew.
 constexpr float kStallSeconds = 2;
+/// m/s from which a driver at a stop sign comes to rest at once.
+constexpr float kPullUpSpeed = 0.6F;
 
 /// The Permit::SkipBits of one who has no reason to ask again for that many seconds.
 uint16_t skips_for(float seconds, float dt);

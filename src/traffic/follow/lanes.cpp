@@ -1,6 +1,7 @@
 #include "traffic/follow/lanes.hpp"
 
 #include "traffic/follow/marks.hpp"
+#include "traffic/junction/merging.hpp"
 #include "traffic/lane_change/steering.hpp"
 
 namespace throng::driving {
@@ -140,8 +141,18 @@ void link_ahead(const Layout& layout, Roads& roads, Slot slot) {
         curvature = std::max(curvature, layout.connectors[vehicles[each].via].curvature);
         least = std::max(least, kLeastGap);
     }
+    float margin = 0;
+    if (ahead.rear < 0 && vehicle.via != kNone && vehicles[ahead.slot].via != vehicle.via &&
+        vehicles[ahead.slot].via != kNone) {
+        margin = margin_behind(layout, vehicles, slot, vehicle.via, ahead.slot);
+        curvature = std::max(curvature, layout.connectors[vehicles[ahead.slot].via].curvature);
+        vehicles.set(slot, Flag::Looks, true);  // so that it closes up once they are on the lane
+    }
+    if (vehicles.stop_distances[slot] < kLeastGap && ahead.slot == vehicle.leader &&
+        vehicles.may(ahead.slot, Permit::Reserved) && !vehicles.may(ahead.slot, Permit::Cleared))
+        least = std::max(least, kLeastGap);  // its rear swings out as it pulls forward into the junction
     least = std::max(least, vehicles.gap_on_curve(slot, ahead.slot, curvature));
-    vehicles.link(slot, Ahead, ahead.slot, ahead.rear - position, least);
+    vehicles.link(slot, Ahead, ahead.slot, ahead.rear - position - margin, least);
 }
 
 void relink_behind(const Layout& layout, Roads& roads, uint32_t lane, Slot follower) {
@@ -187,6 +198,7 @@ void cut_in(const Step& step, Roads& roads, Slot slot, uint32_t lane, const Surr
 void pull_out(const Step& step, Roads& roads, Slot slot) {
     const Vehicles& vehicles = roads.vehicles;
     const Vehicle& vehicle = vehicles[slot];
+    if (is_off_lane(roads, slot)) return;
     leave_lane(roads, slot);
     relink_behind(step.layout, roads, vehicle.lane, vehicle.follower);
     if (vehicles.has_asked(slot) || vehicles.is(vehicle.follower, Flag::Leaves)) {
@@ -194,6 +206,14 @@ void pull_out(const Step& step, Roads& roads, Slot slot) {
     } else if (vehicle.follower != kNobody) {
         ask_in_time(step, roads, vehicle.follower);
     }
+}
+
+void take_aside(const Step& step, Roads& roads, Slot slot) {
+    Vehicles& vehicles = roads.vehicles;
+    pull_out(step, roads, slot);
+    vehicles[slot].leader = vehicles[slot].follower = kNobody;
+    vehicles.set(slot, Flag::Courteous | Flag::Evades, false);
+    for (const LinkKind kind : {Ahead, Beyond, Beside}) vehicles.unlink(slot, kind);
 }
 
 }  // namespace throng::driving

@@ -83,5 +83,7 @@ void leave_lane(Roads& roads, Slot slot);
 /// The same in the middle of a lane: they also relink, and wake those whom it concerns.
 void cut_in(const Step& step, Roads& roads, Slot slot, uint32_t lane, const Surroundings& around);
 void pull_out(const Step& step, Roads& roads, Slot slot);
+/// The same for one that keeps its place along the lane, and will cut in again.
+void take_aside(const Step& step, Roads& roads, Slot slot);
 
 }  // namespace throng::driving

@@ -1,5 +1,6 @@
 #include "traffic/follow/marks.hpp"
 
+#include "traffic/aside/aside.hpp"
 #include "traffic/lane_change/steering.hpp"
 
 namespace throng::driving {
@@ -88,12 +89,14 @@ void renew_speeds(const Step& step, Roads& roads, Slot slot) {
     vehicles.wanted_speeds[slot] = vehicles.wanted(slot, limit);
     const float fastest = std::max(vehicles.wanted(slot, lane.limit), vehicles.speeds[slot]);
     if (lane.bends && step.params.accelerate) heed_bends(step, vehicles, slot, fastest);
+    if (lane.zips && !vehicles.may(slot, Permit::Cleared)) trigger_at(vehicles, slot, line - kZipperRun);
+    if (vehicles.max_velocities[slot] < kSlowVehicle) trigger_at(vehicles, slot, odometer + kSlowVehicle);
 
     if (!vehicles.is(slot, Flag::Changing | Flag::Stops | Flag::Leaves)) return;
     if (const LaneChange* change = change_of(step.layout, roads, slot))
         trigger_at(vehicles, slot, lane.parallel ? change->end : odometer);
     if (vehicles.is(slot, Flag::Stops)) {
-        trigger_at(vehicles, slot, vehicle.origin + stop_position(step, vehicles, slot) - kAtStop);
+        trigger_at(vehicles, slot, vehicle.origin + stop_position(step, vehicles, slot) - kStopApproach);
     } else if (vehicles.is(slot, Flag::Leaves)) {
         trigger_at(vehicles, slot, vehicle.origin + end_position(step, vehicles, slot));
     }

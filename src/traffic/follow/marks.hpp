@@ -9,6 +9,8 @@ namespace throng::driving {
 constexpr float kSurelyPast = 0.02F;
 /// m before the end of a lane that does not lead on, from which a driver asks others for a gap.
 constexpr float kRunningOut = 200;
+/// m before a zipper from which its lanes form one file.
+constexpr float kZipperRun = 80;
 /// m that a driver sees beyond what it needs to stop.
 constexpr float kSightMargin = 2;
 

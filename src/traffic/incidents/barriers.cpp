@@ -1,4 +1,5 @@
 // Turning what lies on the roads into marks that single vehicles keep behind.
+#include "traffic/aside/aside.hpp"
 #include "traffic/incidents/incidents.hpp"
 #include "traffic/junction/junction.hpp"
 
@@ -37,7 +38,7 @@ public:
         const uint32_t movement = blockage.segment - layout_.lanes.size();
         for (const Reservation& it :
              roads_.clusters[layout_.lanes[layout_.connectors[movement].from].cluster].reservations) {
-            if (it.movement == movement && it.stage >= Reservation::Stage::Granted && !blockage.polite)
+            if (it.movement == movement && it.reaches(blockage.stretch) && !blockage.polite)
                 hold(blockage, it.slot, it.line);
         }
     }
@@ -95,6 +96,7 @@ void raise_barriers(const Step& step, Roads& roads, Incidents& incidents) {
         if (slot != kNobody && slides)
             barriers.push_back({slot, roads.vehicles.odometers[slot], 0, Hold::Obstacle});
     }
+    hold_aside(step, roads, barriers);
     hold_for_passers(step.layout, roads, barriers);
     std::ranges::stable_sort(barriers, {}, [](const Barrier& it) { return std::pair(it.slot, it.mark); });
 }

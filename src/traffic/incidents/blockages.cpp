@@ -1,4 +1,5 @@
 // What lies on the roads: rocks, walls, wrecks, the player, walkers.
+#include "traffic/aside/aside.hpp"
 #include "traffic/poses.hpp"
 
 namespace throng::driving {
@@ -109,6 +110,7 @@ void find_blockages(const Step& step, const Obstacles& obstacles, const TrafficI
     add_casualties(state);
     for (const Body& body : inputs.others) add_body(state, body, {.hold = Hold::Obstacle});
     share_crossings(step, state.roads, state.signals, inputs.crossings, state.crossings, blockages);
+    attend_aside(step, state.roads, blockages);
     std::ranges::stable_sort(blockages, {}, &Blockage::segment);
     find_blocked_roads(step, state.conditions, state.navigation);
     review_reservations(step, state.roads);

@@ -2,6 +2,8 @@
 
 #include "traffic/follow/lanes.hpp"
 #include "traffic/follow/marks.hpp"
+#include "traffic/junction/merging.hpp"
+#include "traffic/lane_change/lane_change.hpp"
 #include "traffic/lane_change/steering.hpp"
 
 namespace throng::driving {
@@ -12,9 +14,11 @@ using Stage = Reservation::Stage;
 /// s for which a driver on green waits for a red light within its leg, before it drives up to that.
 constexpr float kWaitForInnerLight = 4;
 
-bool has_walkers(const Step& step, uint32_t movement) {
-    const auto blockages = step.conditions.blockages_on(segment_of(step.layout, movement));
-    return std::ranges::count(blockages, Hold::Walkers, &Blockage::hold) > 0;
+/// Beyond `front`, in metres along the connector.
+bool has_walkers(const Step& step, uint32_t movement, float front) {
+    return std::ranges::any_of(
+        step.conditions.blockages_on(segment_of(step.layout, movement)),
+        [&](const Blockage& it) { return it.hold == Hold::Walkers && it.stretch.begin >= front; });
 }
 
 }  // namespace
@@ -86,7 +90,9 @@ void Approvals::take_back(const Reservation& first) {
 }
 
 Refusal Approvals::ask(const Hop& hop, Reservation* own) {
-    Refusal refusal{control_and_accidents(hop, own)};
+    const bool is_over = own != nullptr && distance_to(hop) < 0;
+    Refusal refusal{is_over ? Hold::None : control_and_accidents(hop, own)};
+    if (!refusal && own != nullptr && own->inside != 0) return ask_from_inside(hop, *own);
     if (!refusal && own != nullptr && own->stage == Stage::Granted) return {};
     const bool opens_leg = own == nullptr || (refusal && own->opens_leg);
     if (refusal && own != nullptr) take_back(*own);
@@ -108,6 +114,7 @@ Refusal Approvals::ask(const Hop& hop, Reservation* own) {
     }
     if (refusal) {
         file_request(refusal);
+        if (refusal.hold == Hold::CrossingTraffic) pull_forward(hop);
     } else {
         const bool has_room = needs_room() || !room_at_end();
         add_leg({.room = room_needed(1), .stage = Stage::Reserved, .passes = true, .has_room = has_room});
@@ -140,19 +147,19 @@ void Approvals::add_leg(const Reservation& like) {
 /// does so from the start, which is the order of arrival.
 void Approvals::file_request(const Refusal& refusal) {
     const Connector& first = connectors_[leg_.front().movement];
-    const bool in_turn = first.control == Control::StopSign && !first.yields;
+    const bool in_turn = first.is_all_way_stop();
     const bool insists = in_turn || is_overdue();
     const bool lacks_only_way =
         refusal.hold == Hold::CrossingTraffic || (refusal.hold == Hold::Courtesy && !room_after_leg());
-    add_leg({.room = insists ? room_needed(1) : 0,
-             .waits_for = refusal.waits_for,
-             .passes = insists,
-             .keeps_way = lacks_only_way && (in_turn || outranks_priority(leg_.front().movement) ||
-                                             (insists && !gives_way(step_, leg_.front().movement)))});
+    add_leg(
+        {.room = insists ? room_needed(1) : 0,
+         .waits_for = refusal.waits_for,
+         .passes = insists,
+         .keeps_way = lacks_only_way && (in_turn || first.zips || outranks_priority(leg_.front().movement) ||
+                                         (insists && !gives_way(step_, leg_.front().movement)))});
 }
 
 Hold Approvals::control_and_accidents(const Hop& hop, const Reservation* own) const {
-    constexpr float kAtLine = 1.5F;  // m
     const Connector& connector = connectors_[hop.movement];
     const float distance = distance_to(hop);
     Hold hold = control_hold(step_, vehicles_, slot_, hop.movement, distance);
@@ -274,7 +281,14 @@ Slot Approvals::stranded_ahead() const {
 
 bool Approvals::needs_room() const {
     if (connectors_[leg_.front().movement].plain) return false;
-    return !vehicles_.is(slot_, Flag::MovesUp) || crosses_way_out();
+    const Connector& first = connectors_[leg_.front().movement];
+    const auto keeps_room = [&](const Reservation& it) {
+        return it.stage == Stage::Requested && it.to == first.to && it.room > 0 && it.slot != slot_ &&
+               defers_to(it);
+    };
+    const bool keeps_clear =
+        first.keeps_clear || leg_.size() > 1 || std::ranges::any_of(reservations_, keeps_room);
+    return (keeps_clear && !vehicles_.is(slot_, Flag::MovesUp)) || crosses_way_out();
 }
 
 /// Whether one who stood on the leg could keep the lane after it from emptying, as where that is a loop.
@@ -343,9 +357,9 @@ bool Approvals::is_in_way(const Reservation& other, uint32_t movement, bool is_r
     constexpr float kMergedRun =
         4;  // m before the end of two merging connectors from which they are one lane
     const Connector& own = connectors_[movement];
+    if (other.inside != 0) return waits_in_way(other, movement, is_reserved);
     if (lets_pass(other) && other.stage == Stage::Reserved) return false;
-    // A lane takes its vehicles in the order in which they cross their lines, so merges are always one by
-    // one.
+    // A lane takes its vehicles in the order in which they cross their lines.
     const bool merges = own.to == other.to;
     if (merges && other.stage != Stage::Entered) return !is_reserved || other.stage == Stage::Granted;
     if (other.movement == movement) return true;
@@ -360,8 +374,8 @@ bool Approvals::is_in_way(const Reservation& other, uint32_t movement, bool is_r
             (is_reserved || !room_at_end()))
             return false;
         const float rear = other.rear(vehicles_);
-        const float merged = own.gentle && theirs.gentle ? own.length : std::min(own.length, kMergedRun);
-        return rear <= conflict->there.end && (!merges || theirs.length - rear >= merged);
+        return rear <= conflict->there_for(vehicles_.is(other.slot, Flag::Large)).end &&
+               (!merges || theirs.length - rear >= std::min(own.length, kMergedRun));
     }
     if (other.stage != Stage::Reserved) return true;
     // A reservation that its control holds lets those by who are sure to leave again, which one who
@@ -370,10 +384,59 @@ bool Approvals::is_in_way(const Reservation& other, uint32_t movement, bool is_r
     return !is_reserved && (!is_held || leg_.size() > 1 || own.to == other.from);
 }
 
+/// Whether the vehicle can fall in behind one who is on its way into the same lane or, at a zipper, ahead of
+/// it.
+bool Approvals::can_merge_with(const Reservation& other, const Hop& hop) const {
+    constexpr Boldness kMerging{0.4F, kAmberDeceleration};
+    constexpr Boldness kZipping{0, 2 * kAmberDeceleration};
+    if (other.to != connectors_[hop.movement].to || other.stage < Stage::Granted ||
+        other.movement == hop.movement || vehicles_.is(other.slot, Flag::Wreck))
+        return false;
+    // Only one who moves is sure to leave the room that the margin takes.
+    if (vehicles_.speeds[other.slot] < kQueueSpeed && connectors_[hop.movement].keeps_clear) return false;
+    const Reservation own{.slot = slot_, .movement = hop.movement, .line = hop.line};
+    const bool zips = connectors_[hop.movement].zips && connectors_[other.movement].zips;
+    const auto follows = [&](const Reservation& behind, const Reservation& ahead) {
+        return can_follow(merging_gap(step_, vehicles_, behind, ahead), kLeastGap,
+                          vehicles_.speeds[behind.slot], vehicles_.speeds[ahead.slot],
+                          zips ? kZipping : kMerging);
+    };
+    if (is_ahead_in_file(step_.layout, vehicles_, other, own)) return follows(own, other);
+    // The other hears of it only in the next step.
+    const float reach =
+        2 * std::max(vehicles_.speeds[other.slot], vehicles_.wanted_speeds[other.slot]) * step_.dt;
+    return zips && other.front(vehicles_) + reach < 0 && follows(other, own);
+}
+
+/// At an all-way stop, nobody sets off until the last from another arm is half way across.
+bool Approvals::goes_before_at_stop(const Reservation& other, uint32_t movement) const {
+    const Connector& own = connectors_[movement];
+    const Connector& theirs = connectors_[other.movement];
+    return other.movement - theirs.place == movement - own.place && other.stage != Stage::Reserved &&
+           step_.layout.lanes[other.from].road != step_.layout.lanes[own.from].road &&
+           other.rear(vehicles_) < theirs.length / 2 &&
+           (other.stage == Stage::Requested || vehicles_.stood[other.slot] < kStallSeconds ||
+            other.stage == Stage::Granted);
+}
+
+/// At a zipper the nearer goes first, and otherwise one who waits inside the junction or has the higher rank.
+bool Approvals::has_turn_before(const Reservation& request, const Hop& hop) const {
+    const Connector& own = connectors_[hop.movement];
+    const Connector& theirs = connectors_[request.movement];
+    if (own.zips && theirs.zips && request.to == own.to && !is_overdue() &&
+        rank_of(step_.params, vehicles_, request.slot) < step_.params.patience)
+        return theirs.length - request.front(vehicles_) < own.length + distance_to(hop);
+    if (theirs.waits_inside && vehicles_.may(request.slot, Permit::Reserved) && !is_overdue())
+        return vehicles_.can_stop_within(slot_, distance_to(hop), 2 * kAmberDeceleration);
+    return defers_to(request);
+}
+
 Refusal Approvals::crossing_traffic(const Hop& hop, bool is_reserved) const {
-    if (has_walkers(step_, hop.movement)) return {Hold::Walkers};
+    if (has_walkers(step_, hop.movement, -distance_to(hop))) return {Hold::Walkers};
     const Connector& own = connectors_[hop.movement];
     Slot senior = kNobody;
+    Refusal passing;
+    const bool is_all_way_stop = own.is_all_way_stop();
     for (const Reservation& other : reservations_) {
         const bool is_request = other.stage == Stage::Requested;
         const bool counts =
@@ -381,11 +444,22 @@ Refusal Approvals::crossing_traffic(const Hop& hop, bool is_reserved) const {
         const bool meets =
             both(either(other.movement != hop.movement, own.loops),
                  either(other.to == own.to, step_.layout.may_shut_out(hop.movement, other.movement)));
-        if (!both(counts, meets) || !is_in_way(other, hop.movement, is_reserved)) continue;
+        const bool is_its_turn = both(counts, is_all_way_stop) && goes_before_at_stop(other, hop.movement);
+        if (!is_its_turn && (!both(counts, meets) || !is_in_way(other, hop.movement, is_reserved) ||
+                             can_merge_with(other, hop)))
+            continue;
         if (vehicles_.is(other.slot, Flag::Wreck) && !is_request) return {Hold::Accident, other.slot};
-        if (!is_request) return until_passed(vehicles_, other.slot, -other.front(vehicles_));
-        if (defers_to(other)) senior = other.slot;
+        if (is_request) {
+            if (has_turn_before(other, hop)) senior = other.slot;
+            continue;
+        }
+        const float clear_in = std::max(passing ? passing.clear_in : 0,
+                                        seconds_to_clear(step_.layout, vehicles_, other, hop.movement));
+        if (!passing) passing = until_passed(vehicles_, other.slot, -other.front(vehicles_));
+        passing.clear_in = clear_in;
+        if (clear_in == kFar) break;
     }
+    if (passing) return passing;
     if (senior != kNobody) return {Hold::Courtesy, senior};
     // Right of way was weighed when the leg was reserved, unless the vehicle has had to stop since.
     const bool is_weighed = is_reserved && own.control != Control::StopSign && own.control != Control::Light;

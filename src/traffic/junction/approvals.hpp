@@ -10,6 +10,8 @@ namespace throng::driving {
 
 /// Stop lines that one look ahead covers at most.
 constexpr size_t kMostHops = 32;
+/// m short of its mark within which a driver has stopped at a sign.
+constexpr float kAtLine = 1.5F;
 
 /// What the sign or light of a movement says to one `distance` before it, who has not yet stopped there.
 inline Hold control_hold(const Step& step, const Vehicles& vehicles, Slot slot, uint32_t movement,
@@ -19,6 +21,7 @@ inline Hold control_hold(const Step& step, const Vehicles& vehicles, Slot slot, 
     if (vehicles.is(slot, Flag::Siren | Flag::ClearsWay)) return Hold::None;
     if (control == Control::StopSign) return Hold::StopSign;
     const Aspect aspect = step.aspects[movement];
+    if (aspect == Aspect::Permissive && step.network.movements[movement].stops_first) return Hold::StopSign;
     const bool stops =
         aspect == Aspect::Red ||
         (aspect == Aspect::Amber && vehicles.can_stop_within(slot, distance, kAmberDeceleration));
@@ -35,7 +38,8 @@ inline bool gives_way(const Step& step, uint32_t movement) {
 struct Refusal {
     Hold hold = Hold::None;
     Slot waits_for = kNobody;
-    float seconds = 0;  ///< for which it is expected to last at least
+    float seconds = 0;      ///< for which it is expected to last at least
+    float clear_in = kFar;  ///< s, if it is only for those who are on their way across
 
     explicit operator bool() const { return hold != Hold::None; }
 };
@@ -46,8 +50,13 @@ inline Refusal until_passed(const Vehicles& vehicles, Slot foe, float distance) 
     return {Hold::CrossingTraffic, foe, (distance + vehicles[foe].length) / speed};
 }
 
-/// If a vehicle with priority would reach a conflict before `slot` has cleared it.
-Refusal yield_to_priority(const Step& step, const Roads& roads, Slot slot, const Hop& hop, bool moving_only);
+/// If a vehicle with priority would reach a conflict before `slot` has cleared it. One who sets off only
+/// after a `delay` lets those pass first who have been let on.
+Refusal yield_to_priority(const Step& step, const Roads& roads, Slot slot, const Hop& hop, bool moving_only,
+                          float delay = 0);
+/// s until the holder of `other` is past its conflict with `movement`; kFar if it may stop before that.
+float seconds_to_clear(const Layout& layout, const Vehicles& vehicles, const Reservation& other,
+                       uint32_t movement);
 
 class Approvals {
 public:
@@ -96,6 +105,14 @@ private:
     Reservation& add(const Hop& hop, const Reservation& like);
     void add_leg(const Reservation& like);
     void file_request(const Refusal& refusal);
+    bool can_merge_with(const Reservation& other, const Hop& hop) const;
+    bool goes_before_at_stop(const Reservation& other, uint32_t movement) const;
+    bool has_turn_before(const Reservation& request, const Hop& hop) const;
+    // In waiting_inside.cpp
+    void pull_forward(const Hop& hop);
+    float first_conflict_in_use(uint32_t movement) const;
+    bool waits_in_way(const Reservation& other, uint32_t movement, bool is_reserved) const;
+    Refusal ask_from_inside(const Hop& hop, Reservation& own);
 
     const Step& step_;
     const Roads& roads_;

@@ -4,6 +4,8 @@
 #include "traffic/follow/lanes.hpp"
 #include "traffic/follow/marks.hpp"
 #include "traffic/junction/approvals.hpp"
+#include "traffic/junction/merging.hpp"
+#include "traffic/lane_change/lane_change.hpp"
 #include "traffic/lane_change/steering.hpp"
 #include "traffic/state/fetch.hpp"
 
@@ -24,7 +26,7 @@ public:
           slot_(slot),
           vehicle_(vehicles_[slot]),
           odometer_(vehicles_.odometers[slot]),
-          sight_(sight_of(step, vehicles_, slot)) {}
+          sight_(std::max(sight_of(step, vehicles_, slot), is_at_zipper() ? kZipperRun : 0)) {}
 
     /// Returns whether the vehicle may cross its line.
     bool run() {
@@ -46,6 +48,7 @@ public:
         }
         const Reservation* first = approvals_.pending_on(vehicle_.movement);
         if (first != nullptr) vehicles_.permits[slot_] |= Permit::Reserved;
+        if (passed == 0 && vehicles_.stop_reason(slot_) == Hold::CrossingTraffic) warn_followers(first);
         if (passed > 0) vehicles_.permits[slot_] |= Permit::Cleared | (first->has_room ? Permit::HasRoom : 0);
         if (leader_.slot == kNobody) {
             vehicles_.unlink(slot_, Beyond);
@@ -57,6 +60,7 @@ public:
 
     /// Takes back its grants, and makes it stop at its line.
     void withdraw() {
+        if (is_over_line(layout_, vehicles_, slot_)) return;
         if (const Reservation* first = approvals_.pending_on(vehicle_.movement)) approvals_.take_back(*first);
         stop_before_line(step_, roads_, slot_);
         if (approvals_.pending_on(vehicle_.movement) != nullptr) vehicles_.permits[slot_] |= Permit::Reserved;
@@ -66,12 +70,17 @@ public:
     bool is_contested() const { return leaders_in_sight_ > 1; }
 
 private:
+    bool is_at_zipper() const {
+        return vehicle_.movement != kNone && layout_.lanes[vehicle_.lane].zips &&
+               layout_.connectors[vehicle_.movement].zips;
+    }
+    bool queues_at_zipper() const { return is_at_zipper() && vehicles_.hold(slot_) == Hold::Leader; }
     bool is_held_short_of_line() const {
         return both(vehicles_.stands(slot_), (vehicles_.statuses[slot_] & Status::by_link(Ahead)) != 0);
     }
     /// One who cannot get to the line must not keep a junction from others, be it the next or a later one.
     bool is_stalled() const {
-        return vehicles_.stood[slot_] > kStallSeconds &&
+        return vehicles_.stood[slot_] > kStallSeconds && !queues_at_zipper() &&
                (vehicles_.statuses[slot_] & Status::LinkBits) != 0 &&
                std::ranges::any_of(reservations_, [&](const Reservation& it) {
                    return it.slot == slot_ && it.is_pending() && !layout_.connectors[it.movement].plain;
@@ -81,7 +90,7 @@ private:
         const bool follows_on =
             both(vehicles_.may(vehicle_.leader, Permit::Cleared), vehicles_.stood[slot_] < kStallSeconds);
         return both(vehicles_.stop_marks[slot_] - odometer_ <= sight_,
-                    either(follows_on, !is_held_short_of_line()));
+                    either(follows_on, !is_held_short_of_line()) || queues_at_zipper());
     }
 
     /// Where the lane fans out into several of the next road, the emptiest of those that suit the route.
@@ -99,6 +108,22 @@ private:
             best = std::min(best, {kCostPerChange * changes + roads_.lanes[connector.to].count, movement});
         }
         return best.second;
+    }
+
+    void warn_followers(const Reservation* first) {
+        if (first != nullptr && first->inside != 0 && vehicle_.follower != kNobody)
+            link_ahead(layout_, roads_, vehicle_.follower);
+        if (step_.params.overtake && gives_way(step_, vehicle_.movement))
+            warn_of_obstruction(layout_, roads_, slot_);
+    }
+
+    /// Where one who is refused must stand. At a stop sign it pulls up, and does not creep to the mark.
+    float waiting_mark(const Hop& hop, float mark) const {
+        const Reservation* own = approvals_.pending_on(hop.movement);
+        if (own != nullptr && own->inside != 0) return hop.line + own->waiting_place();
+        const bool pulls_up = layout_.connectors[hop.movement].control == Control::StopSign &&
+                              mark - odometer_ < kPullUpSpeed * vehicles_.time_gaps[slot_];
+        return pulls_up && mark - odometer_ < kAtLine ? std::min(mark, odometer_) : mark;
     }
 
     void stop_at(float mark, Hold reason, uint16_t permit) {
@@ -125,13 +150,40 @@ private:
             return false;
         }
         if (const Refusal refusal = approvals_.ask(hop, own)) {
-            // A change of the light wakes those who wait for it. On amber one may yet prove too fast to stop.
-            const Aspect last_stop = vehicles_.stands(slot_) ? Aspect::Amber : Aspect::Red;
-            const bool sleeps = refusal.hold == Hold::Light && step_.aspects[hop.movement] <= last_stop;
-            stop_at(mark, refusal.hold, sleeps ? 0 : Permit::Asks | skips_for(refusal.seconds, step_.dt));
+            stop_at(waiting_mark(hop, mark), refusal.hold, permit_after(refusal, hop, mark));
             return false;
         }
         slow_down(hop);
+        return true;
+    }
+
+    uint16_t permit_after(const Refusal& refusal, const Hop& hop, float mark) {
+        // A change of the light wakes those who wait for it. On amber one may yet prove too fast to stop.
+        const Aspect last_stop = vehicles_.stands(slot_) ? Aspect::Amber : Aspect::Red;
+        if (refusal.hold == Hold::Light && step_.aspects[hop.movement] <= last_stop) return 0;
+        if (refusal.clear_in == kFar) return Permit::Asks | skips_for(refusal.seconds, step_.dt);
+        if (!gives_way(step_, hop.movement))
+            return eases_off(hop, mark, refusal.clear_in) ? Permit::Asks | Permit::Expects : Permit::Asks;
+        if (refusal.clear_in < 2 * kRetryPeriod && layout_.connectors[hop.movement].waits_inside) ask_again();
+        return Permit::Asks | skips_for(refusal.seconds, step_.dt);
+    }
+
+    void ask_again() { roads_.to_arbitrate.add(layout_.lanes[vehicle_.lane]); }
+
+    /// One with priority does not brake for its line if those across will be gone in time, but at most holds
+    /// back a little.
+    bool eases_off(const Hop& hop, float mark, float clear_in) {
+        const float seconds = clear_in + std::max(step_.dt, kRetryPeriod);
+        const float speed = vehicles_.speeds[slot_];
+        const float mean_speed = (mark - odometer_) / seconds;
+        const float shed = std::min(speed, vehicles_.decelerations[slot_] * seconds) / 2;
+        if (speed < kQueueSpeed || mean_speed < speed - shed) return false;
+        slow_down(hop);
+        if (mean_speed < vehicles_.wanted_speeds[slot_]) {
+            vehicles_.wanted_speeds[slot_] = mean_speed;
+            vehicles_.triggers[slot_] = odometer_;
+            ask_again();
+        }
         return true;
     }
 
@@ -156,10 +208,13 @@ private:
         curvature_ = std::max({curvature_, connector.curvature, lane.curvature});
         const Neighbour last = rearmost_on(layout_, roads_, connector.to);
         if (last.slot != kNobody && last.slot != slot_) {
-            const float gap = start + last.rear - odometer_;
+            const float gap = start + last.rear - odometer_ -
+                              margin_behind(layout_, vehicles_, slot_, hop.movement, last.slot);
+            if (last.rear < 0) heed_curve_of(vehicles_[last.slot].via);
             leaders_in_sight_ += gap < sight_ + vehicles_.space(slot_) ? 1 : 0;
             if (gap < leader_.rear) leader_ = {last.slot, gap, gap};
         }
+        if (connector.foes != 0) follow_merging(hop);
         const VehicleStop* stop = next_stop_of(step_.setup, vehicles_, slot_);
         if (stop != nullptr && layout_.lanes[stop->lane].road == lane.road) {
             stop_at(start + std::min(stop->position, lane.length), Hold::Stop, 0);
@@ -184,6 +239,25 @@ private:
             stop_at(hop.line - line_gap(vehicles_, slot_, lane), Hold::None, Permit::Expects);
         }
         return false;
+    }
+
+    void heed_curve_of(uint32_t movement) {
+        if (movement != kNone) curvature_ = std::max(curvature_, layout_.connectors[movement].curvature);
+    }
+
+    /// Those who were let toward the same lane before it may yet be stopped, so it looks again in every step.
+    void follow_merging(const Hop& hop) {
+        const uint32_t lane = layout_.connectors[hop.movement].to;
+        for (const Reservation& it : reservations_) {
+            if (!both(it.to == lane, it.stage == Reservation::Stage::Granted, it.movement != hop.movement))
+                continue;
+            const Reservation own{.slot = slot_, .movement = hop.movement, .line = hop.line};
+            leaders_in_sight_ += 2;
+            if (it.slot == slot_ || !is_ahead_in_file(layout_, vehicles_, it, own)) continue;
+            const float gap = std::max(merging_gap(step_, vehicles_, own, it), -kZipperRun);
+            heed_curve_of(it.movement);
+            if (gap < leader_.rear) leader_ = {it.slot, gap, gap};
+        }
     }
 
     /// Whether all who come to the line of a lane in this cluster before the vehicle may cross it.
@@ -356,6 +430,7 @@ void arbitrate(const Step& step, Roads& roads, Scratches& scratches) {
 }
 
 void cancel_reservations(const Step& step, Roads& roads, Slot slot) {
+    if (is_over_line(step.layout, roads.vehicles, slot)) return;
     const LaneLayout& lane = step.layout.lanes[roads.vehicles[slot].lane];
     std::erase_if(roads.clusters[lane.cluster].reservations, [&](const Reservation& it) {
         return it.slot == slot && it.stage != Reservation::Stage::Entered;

@@ -4,6 +4,7 @@
 #include "traffic/follow/lanes.hpp"
 #include "traffic/follow/marks.hpp"
 #include "traffic/junction/junction.hpp"
+#include "traffic/junction/merging.hpp"
 #include "traffic/lane_change/steering.hpp"
 #include "traffic/state/fetch.hpp"
 
@@ -82,12 +83,7 @@ public:
         // Each reservation touches its lane at most twice.
         if (scratch_.lanes.size() < 2 * reservations_.size()) scratch_.lanes.resize(2 * reservations_.size());
         if (scratch_.partings.size() < reservations_.size()) scratch_.partings.resize(reservations_.size());
-        for (const uint32_t lane : lanes) {
-            const Slot first = roads_.lanes[lane].first;
-            if (first == kNobody || vehicles_.position(first) <= layout_.lanes[lane].length) continue;
-            Reservation* const pending = pending_from(first, lane);
-            if (is_grant(pending)) carry(first, pending);
-        }
+        for (const uint32_t lane : lanes) carry_from(lane);
         const Partings partings = release_cleared();
         link_partings(layout_, vehicles_, partings);
         for (const uint32_t lane : std::span(scratch_.lanes).first(touched_)) {
@@ -106,6 +102,16 @@ private:
     }
     static bool is_grant(const Reservation* it) {
         return it != nullptr && it->stage == Reservation::Stage::Granted;
+    }
+
+    void carry_from(uint32_t lane) {
+        for (Slot first = roads_.lanes[lane].first;
+             first != kNobody && vehicles_.position(first) > layout_.lanes[lane].length;
+             first = roads_.lanes[lane].first) {
+            Reservation* const pending = pending_from(first, lane);
+            if (!is_grant(pending)) return;
+            carry(first, pending);
+        }
     }
 
     void carry(Slot slot, Reservation* next) {
@@ -209,8 +215,11 @@ void arrive(const Step& step, Roads& roads, Slot slot) {
         if (either(it.to != lane, it.stage != Reservation::Stage::Granted)) continue;
         const Connector& connector = step.layout.connectors[it.movement];
         if (step.layout.lanes[connector.from].inside_cluster) continue;  // it is reviewed
-        const float gap = it.line + connector.length + vehicles.rear(slot) - vehicles.odometers[it.slot];
-        link_beyond(vehicles, it.slot, slot, gap, std::max(connector.curvature, layout.curvature));
+        const float gap = it.line + connector.length + vehicles.rear(slot) - vehicles.odometers[it.slot] -
+                          margin_behind(step.layout, vehicles, it.slot, it.movement, slot);
+        const uint8_t curvature = step.layout.connectors[vehicles[slot].via].curvature;
+        link_beyond(vehicles, it.slot, slot, gap,
+                    std::max({connector.curvature, layout.curvature, curvature}));
     }
 }
 

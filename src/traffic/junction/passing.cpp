@@ -9,7 +9,7 @@ using Stage = Reservation::Stage;
 
 void hold_short(const Layout& layout, const Vehicles& vehicles, const Reservation& held,
                 const Reservation& passer, std::vector<Barrier>& barriers) {
-    if (held.stage != Stage::Entered || passer.stage == Stage::Requested) return;
+    if (held.stage != Stage::Entered || passer.stage == Stage::Requested || passer.inside != 0) return;
     // One who merges later queues behind the holder, and so cannot pass it.
     if (held.to == passer.to) return;
     const Conflict* conflict = layout.conflict_between(held.movement, passer.movement);
@@ -42,7 +42,7 @@ void let_pass(const Layout& layout, Roads& roads, Slot passer, Slot holder) {
     std::vector<Reservation>& reservations = roads.clusters[cluster].reservations;
     for (Reservation& held : reservations) {
         const auto is_passing = [&](const Reservation& it) {
-            return it.slot == held.waits_for && it.stage != Stage::Requested;
+            return it.slot == held.waits_for && it.stage != Stage::Requested && it.inside == 0;
         };
         if (held.slot != holder || held.stage == Stage::Requested ||
             std::ranges::any_of(reservations, is_passing))

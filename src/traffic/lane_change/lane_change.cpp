@@ -16,25 +16,53 @@ constexpr float kCourtesySlack = 0.5F;
 
 enum class Need : uint8_t { None, InTime, Pressing };
 
-bool can_follow(float gap, float stop_distance, float speed, float leader_speed, Boldness bold) {
-    const float closing =
-        std::max(0.0F, speed * speed - leader_speed * leader_speed) / (2 * bold.deceleration);
-    return gap >= stop_distance + speed * bold.headway + closing;
+/// One who waited for the end of its lane, or of the queue beside it, to ask for a gap would stand there, in
+/// the way of all behind.
+bool is_pressed(const Layout& layout, const Vehicles& vehicles, Slot slot) {
+    constexpr float kSecondsPerChange = 8;
+    const Vehicle& vehicle = vehicles[slot];
+    if (vehicle.shift == 0) return false;
+    const LaneLayout& lane = layout.lanes[vehicle.lane];
+    const float position = vehicles.position(slot);
+    if (vehicle.movement != kNone &&
+        (vehicles.may(slot, Permit::Reserved) || layout.changes_from(vehicle.lane, position, 0) == 0))
+        return false;
+    const float needed = std::max(kRunningOut, std::abs(vehicle.shift) * kSecondsPerChange * lane.limit);
+    return layout.free_run(vehicle.lane) - position < needed;
 }
 
-/// One who waited for the end of its lane to ask for a gap would stand there, in the way of all behind.
-bool is_pressed(const Layout& layout, const Vehicles& vehicles, Slot slot) {
-    const Vehicle& vehicle = vehicles[slot];
-    return vehicle.shift != 0 && vehicle.movement == kNone &&
-           layout.lanes[vehicle.lane].length - vehicles.position(slot) < kRunningOut;
+/// One that will be there for a while.
+bool is_behind_obstruction(const Step& step, const Vehicles& vehicles, Slot slot) {
+    const Slot leader = vehicles[slot].leader;
+    return std::ranges::any_of(step.conditions.blockages_on(vehicles[slot].lane), &Blockage::lasting) ||
+           (vehicles.hold(leader) == Hold::Stop && !vehicles.is(slot, Flag::Stops));
+}
+
+/// m/s that a driver sheds at one look, to fall in behind another.
+float easing_of(const Vehicles& vehicles, Slot slot) {
+    return vehicles.decelerations[slot] / 2;
+}
+
+/// Whether one who starts to move over with `gap` to `leader` is past its corner before it could reach that.
+bool clears(const Step& step, const Vehicles& vehicles, Slot slot, Slot leader, float gap, float run) {
+    constexpr uint8_t kStraight = 4;
+    constexpr float kLeastWidth = 2.9F;  // m
+    const uint32_t lane = vehicles[slot].lane;
+    return run <= kChangeRun && gap >= pull_out_gap(run) && run - gap < vehicles[slot].length - 1 &&
+           step.layout.lanes[lane].curvature <= kStraight && step.network.lanes[lane].width >= kLeastWidth &&
+           !vehicles.is(slot, Flag::Large) &&
+           !vehicles.is(leader, Flag::Changing | Flag::Wreck | Flag::InJunction);
 }
 
 /// Makes `giver` keep behind `asker`, which is on the next lane.
 void let_in(const Layout& layout, Vehicles& vehicles, Slot giver, Slot asker) {
     const float front = layout.abreast(vehicles[asker].lane, vehicles.position(asker), vehicles[giver].lane);
+    const float gap = front - vehicles[asker].length - kCourtesySlack - vehicles.position(giver);
+    // It opens the gap bit by bit, since the linear law would make it stop dead.
+    const float pace = std::min(vehicles.speeds[giver], vehicles.speeds[asker]) - easing_of(vehicles, giver);
+    const float gentle = pace > 0 ? vehicles.curve_gap(giver) + pace * vehicles.time_gaps[giver] : gap;
     vehicles.set(giver, Flag::Courteous, true);
-    vehicles.link(giver, Beside, asker,
-                  front - vehicles[asker].length - kCourtesySlack - vehicles.position(giver),
+    vehicles.link(giver, Beside, asker, std::max(gap, gentle),
                   vehicles.gap_while_changing(giver, asker, layout.lanes[vehicles[giver].lane].curvature));
 }
 
@@ -62,20 +90,50 @@ public:
 
     /// Returns whether it has changed.
     bool run(LaneJudge& judge) {
-        if (vehicles_.is(slot_, Flag::Evades))
-            return try_side(1, Need::Pressing) || try_side(-1, Need::Pressing);
+        if (vehicles_.is(slot_, Flag::Evades)) return evade();
         if (vehicles_.is(slot_, Flag::ClearsWay) && (try_side(-1, Need::InTime) || try_side(1, Need::InTime)))
             return true;
-        if (vehicle_.shift != 0)
-            return try_side(vehicle_.shift > 0 ? 1 : -1,
-                            is_pressed(layout_, vehicles_, slot_) ? Need::Pressing : Need::InTime);
-        if (vehicles_.is(slot_, Flag::Stops | Flag::ClearsWay | Flag::Courteous) || !step_.params.overtake)
-            return false;
+        if (vehicle_.shift != 0) return follow_route();
+        if (vehicles_.is(slot_, Flag::Stops | Flag::ClearsWay) || !step_.params.overtake) return false;
+        if (vehicles_.is(slot_, Flag::Courteous)) return make_room();
         return (judge.is_faster(slot_, 1) && try_side(1, Need::None)) ||
                (judge.is_faster(slot_, -1) && try_side(-1, Need::None));
     }
 
 private:
+    bool follow_route() {
+        if (vehicle_.movement == kNone) renew_speeds(step_, roads_, slot_);  // it may have matched another's
+        return try_side(vehicle_.shift > 0 ? 1 : -1,
+                        is_pressed(layout_, vehicles_, slot_) ? Need::Pressing : Need::InTime);
+    }
+
+    /// One who waits to turn will not stay for long, so it is passed only in a lane that suits the route.
+    bool evade() {
+        const bool lasts = is_behind_obstruction(step_, vehicles_, slot_);
+        const Need need = lasts ? Need::Pressing : Need::None;
+        if (!lasts && vehicle_.shift != 0) return follow_route();
+        if (try_side(1, need) || try_side(-1, need)) return true;
+        keep_room_to_pull_out(layout_, roads_, slot_);
+        return false;
+    }
+
+    /// Rather than hold back for another, it moves away from that.
+    bool make_room() {
+        const Slot asker = vehicles_.links[Beside].leaders[slot_];
+        return speed_ > kQueueSpeed && try_side(vehicles_[asker].lane < lane_ ? 1 : -1, Need::None);
+    }
+
+    /// Falls back behind the one beside it, but does not stop for that.
+    void match_speed(const Surroundings& around, float front) {
+        constexpr float kCrawl = 3;  // m/s
+        const Slot other = around.ahead.slot;
+        if (other == kNobody || vehicle_.movement != kNone) return;
+        const float gap = around.ahead.rear - front - gap_between(slot_, other);
+        const float behind = speed_behind(vehicles_, slot_, other, gap);
+        float& wanted = vehicles_.wanted_speeds[slot_];
+        wanted = std::min(wanted, std::max({behind, speed_ - 2 * easing_of(vehicles_, slot_), kCrawl}));
+    }
+
     float gap_between(Slot behind, Slot ahead) const {
         return std::max(vehicles_.stop_distances[behind],
                         vehicles_.gap_while_changing(behind, ahead, own_.curvature));
@@ -108,7 +166,12 @@ private:
             room = std::min(room - 0.4F,
                             std::max(kLeastChangeRun, (room + (changes - 1) * kChangeRun) / changes - 1));
         const float kept = position_ + gap_between(slot_, leader_.slot) + 0.2F;
-        if (vehicles_.speeds[leader_.slot] < kQueueSpeed) room = std::min(room, leader_.rear - kept);
+        if (vehicles_.speeds[leader_.slot] < kQueueSpeed) {
+            const bool gets_by =
+                leader_.slot == vehicle_.leader &&
+                clears(step_, vehicles_, slot_, leader_.slot, leader_.rear - position_, kLeastChangeRun);
+            room = std::min(room, std::max(leader_.rear - kept, gets_by ? kLeastChangeRun : 0));
+        }
         for (const Blockage& blockage : step_.conditions.blockages_on(lane_)) {
             if (blockage.lasting && blockage.stretch.end >= position_)
                 room = std::min(room, blockage.stretch.begin - kept);
@@ -186,6 +249,7 @@ private:
             move_over(other, front, run, around);
         } else if (pressed && !takes_promised_room(step_, roads_, other, vehicles_.space(slot_))) {
             ask_for_gap(rear, around.follower);
+            match_speed(around, front);
         }
         return fits;
     }
@@ -253,8 +317,7 @@ void review_courtesy(const Step& step, Vehicles& vehicles, Slot giver) {
         return;
     const bool wants = is_pressed(step.layout, vehicles, asker) &&
                        vehicles[asker].lane + (vehicles[asker].shift > 0 ? 1 : -1) == lane;
-    const bool evades =
-        std::ranges::any_of(step.conditions.blockages_on(vehicles[asker].lane), &Blockage::lasting);
+    const bool evades = is_behind_obstruction(step, vehicles, asker);
     const float rank = rank_of(step.params, vehicles, giver);
     const bool is_senior = rank >= step.params.patience && rank > rank_of(step.params, vehicles, asker);
     if ((wants || evades) && vehicles[asker].lane != lane && !is_senior &&
@@ -272,11 +335,14 @@ uint32_t attend_lane(const Step& step, Roads& roads, uint32_t lane) {
         const Slot slot = std::exchange(next, vehicles[next].follower);
         if (!vehicles.is(slot, Flag::Looks)) continue;
         if (vehicles.is(slot, Flag::Courteous)) review_courtesy(step, vehicles, slot);
-        if (vehicles.stop_distances[slot] < kLeastGap) link_ahead(step.layout, roads, slot);
+        vehicles.set(slot, Flag::Looks, false);
+        if (vehicles.stop_distances[slot] < kLeastGap ||
+            vehicles.rear(slot) < vehicles.speeds[slot] * 2 * step.dt + 1)
+            link_ahead(step.layout, roads, slot);
         const bool is_free = !vehicles.is(slot, Flag::InJunction | Flag::Changing | Flag::Wreck) &&
                              !vehicles.may(slot, Permit::Reserved);
         if (is_free && LaneChanger(step, roads, slot, known).run(judge)) ++changed;
-        vehicles.set(slot, Flag::Looks | Flag::Evades, false);
+        vehicles.set(slot, Flag::Evades, false);
     }
     return changed;
 }
@@ -287,9 +353,18 @@ void relink_shadow(const Step& step, Roads& roads, const LaneChange& change) {
     const Layout& layout = step.layout;
     const Neighbour shadow = shadow_of(layout, vehicles, change);
     const Surroundings around = surroundings_at(layout, roads, change.from, shadow.front);
-    relink_behind(layout, roads, change.from, around.follower);
+    // It may have gone by its leader since it began.
+    const float start = layout.abreast(change.into, change.start - change.origin, change.from);
+    Slot follower = around.follower;
+    for (; follower != kNobody && vehicles.position(follower) > start; follower = vehicles[follower].follower)
+        link_ahead(layout, roads, follower);
+    relink_behind(layout, roads, change.from, follower);
     if (vehicles.odometers[change.slot] >= change.end) return;
-    if (around.ahead.slot == kNobody) {
+    const float moved = vehicles.odometers[change.slot] - change.start;
+    if (around.ahead.slot == kNobody ||
+        (around.ahead.slot == around.leader &&
+         clears(step, vehicles, change.slot, around.leader, around.ahead.rear - shadow.front + moved,
+                change.end - change.start - kSurelyPast))) {
         vehicles.unlink(change.slot, Beside);
         return;
     }
@@ -334,6 +409,37 @@ void attend_cluster(const Step& step, Roads& roads, const Agenda::Item& item, Sc
 }
 
 }  // namespace
+
+void keep_room_to_pull_out(const Layout& layout, Roads& roads, Slot slot) {
+    Vehicles& vehicles = roads.vehicles;
+    const Slot leader = vehicles[slot].leader;
+    if (leader == kNobody || vehicles.links[Ahead].leaders[slot] != leader) return;
+    const float wanted =
+        vehicles.is(slot, Flag::Large) ? kChangeRun + vehicles.curve_gap(slot) : pull_out_gap(kChangeRun);
+    const float gap = vehicles.rear(leader) - vehicles.position(slot);
+    // Near the start of the lane, that room may be promised to others.
+    if (vehicles.rear(slot) + gap - wanted < 2 * vehicles.space(slot) ||
+        layout.lanes[vehicles[slot].lane].inside_cluster)
+        return;
+    const float kept = gap - vehicles.gap(slot, Ahead) + vehicles.stop_distances[slot];
+    if (kept < wanted) vehicles.link(slot, Ahead, leader, gap, wanted);
+}
+
+void warn_of_obstruction(const Layout& layout, Roads& roads, Slot obstruction) {
+    constexpr float kSeen = 150;  // m
+    Vehicles& vehicles = roads.vehicles;
+    const Vehicle& it = vehicles[obstruction];
+    if (!layout.lanes[it.lane].has_neighbours()) return;
+    const bool stops = vehicles.is(obstruction, Flag::Stops);
+    for (Slot slot = it.follower; slot != kNobody; slot = vehicles[slot].follower) {
+        if (vehicles.position(obstruction) - vehicles.position(slot) > kSeen) break;
+        const bool can_pass =
+            stops || (vehicles[slot].movement != it.movement && vehicles.is(slot, Flag::MayOvertake));
+        if (!can_pass || vehicles.is(slot, Flag::Stops)) continue;
+        vehicles.set(slot, Flag::Evades | Flag::Looks, true);
+        roads.to_change.add(layout.lanes[it.lane]);
+    }
+}
 
 bool leaves_room_behind(const Layout& layout, const Roads& roads, Slot slot, uint32_t lane,
                         const Surroundings& around, float rear, Boldness bold) {

@@ -12,12 +12,14 @@ using LaneCosts = std::array<float, kMostLanes>;
 Steering best_exit(const Layout& layout, uint32_t lane, uint32_t road, ClassMask access,
                    const LaneCosts* onward) {
     constexpr float kCostPerMetre = 1e-3F;
+    constexpr float kCostOfDrop = 1.5F;  // more than one change, so that drivers leave such a lane in time
     uint32_t best = kNone;
     float least = kFar;
     for (const uint32_t movement : layout.lanes[lane].movements) {
         const Connector& connector = layout.connectors[movement];
         const bool leads_on = both(connector.to_road == road, (connector.allowed & access) != 0);
-        float cost = connector.length * kCostPerMetre + std::array{kFar, 0.0F}[one_if(leads_on)];
+        float cost = connector.length * kCostPerMetre + kCostOfDrop * one_if(connector.drops) +
+                     std::array{kFar, 0.0F}[one_if(leads_on)];
         if (both(onward != nullptr, leads_on))
             cost += (*onward)[connector.to - layout.road_lanes[road].first];
         best = cost < least ? movement : best;
@@ -39,8 +41,8 @@ const LaneCosts* entry_costs(const Layout& layout, const Vehicles& vehicles, Slo
         for (const uint32_t lane : lanes)
             exits[lane - lanes.first] = best_exit(layout, lane, route[last], route.access(), onward).cost;
         for (const uint32_t lane : lanes) {
-            // A change is dearer on a short road, and dearer later than now.
-            const float change = 1.1F + 60 / layout.lanes[lane].length;
+            // A change is dearer on a short or a crowded road, and dearer later than now.
+            const float change = 1.1F + 60 / std::max(layout.free_run(lane), 15.0F);
             float& least = costs[lane - lanes.first] = kUndrivable;
             for (const uint32_t other : reachable_lanes(layout, vehicles, slot, lane, 0)) {
                 least = std::min(

@@ -39,4 +39,14 @@ inline float stop_position(const Step& step, const Vehicles& vehicles, Slot slot
                     step.layout.lanes[vehicles[slot].lane].length);
 }
 
+inline bool is_at_stop(const Step& step, const Vehicles& vehicles, Slot slot) {
+    return stop_position(step, vehicles, slot) - vehicles.position(slot) <= kAtStop && vehicles.stands(slot);
+}
+
+/// For one that is at its stop: whether its time there has been up for `seconds`.
+inline bool is_stop_over(const Step& step, const Vehicles& vehicles, Slot slot, float seconds = 0) {
+    const VehicleStop& stop = *next_stop_of(step.setup, vehicles, slot);
+    return vehicles.stood[slot] - seconds >= stop.duration && step.tick.end_time() - seconds >= stop.until;
+}
+
 }  // namespace throng::driving

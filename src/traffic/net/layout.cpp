@@ -12,6 +12,8 @@ namespace {
 constexpr float kBendWindow = 12;  // m over which a bend is measured
 constexpr float kEntryRun = 6;     // m that a car drives before it is wholly on a lane
 constexpr float kSecondsInCluster = 1.5F;
+/// m of lane beyond a junction from which a queue back into that can be counted on to move.
+constexpr float kLongExit = 30;
 
 /// The greatest mean over a short body's length, since a mere kink hardly turns one body against the next.
 uint8_t curvature_of(const RoadNetwork& network, const Path& path) {
@@ -87,6 +89,16 @@ bool runs_parallel(const RoadNetwork& network, const Road& road) {
            });
 }
 
+bool comes_toward(const RoadNetwork& network, const Movement& own, const Movement& other) {
+    const auto heading = [&](const Movement& it) { return network.vertices_of(it.path).front().heading; };
+    return std::cos(heading(own) - heading(other)) < -0.5F;
+}
+
+/// Of two movements that merge: as at a zipper, or where one road loses a lane.
+bool takes_turns(const RoadNetwork& network, const Movement& own, const Movement& other) {
+    return (own.zipper && other.zipper) || network.lanes[own.from].road == network.lanes[other.from].road;
+}
+
 uint32_t root_of(std::vector<uint32_t>& parents, uint32_t item) {
     while (parents[item] != item) item = parents[item] = parents[parents[item]];
     return item;
@@ -97,7 +109,7 @@ uint32_t root_of(std::vector<uint32_t>& parents, uint32_t item) {
 Layout::Layout(const RoadNetwork& network, float holding_length) : network_(&network) {
     connectors.reserve(network.movements.size());
     controls.reserve(network.movements.size());
-    for (const Movement& movement : network.movements) add_connector(movement);
+    queues.resize(network.roads.size());
     std::vector<std::pair<uint32_t, Bend>> found;
     lanes.reserve(network.lanes.size());
     for (const Lane& lane : network.lanes) {
@@ -113,6 +125,7 @@ Layout::Layout(const RoadNetwork& network, float holding_length) : network_(&net
                          .bends = found.size() > before});
     }
     bends = {lanes.size(), found};
+    for (const Movement& movement : network.movements) add_connector(movement);
     road_lanes.reserve(network.roads.size());
     road_bounds.reserve(network.roads.size());
     for (const Road& road : network.roads) {
@@ -140,13 +153,61 @@ bool Layout::is_roomy(uint32_t road) const {
     constexpr float kRunPerLane = 60;
     const IndexRange all = road_lanes[road];
     const LaneLayout& kerb = lanes[all.first];
-    return all.count == 1 || (kerb.inward + 1U == all.count && kerb.length >= kRunPerLane * all.count);
+    return all.count == 1 ||
+           (kerb.inward + 1U == all.count && free_run(all.first) >= kRunPerLane * all.count);
 }
 
-void Layout::set_control(Connector& connector, Control control) const {
-    connector.control = control;
+void Layout::set_queue(uint32_t road, float metres) {
+    const auto queue = static_cast<uint16_t>(std::clamp<float>(metres, 0, UINT16_MAX));
+    if (queue == queues[road]) return;
+    const bool was_roomy = is_roomy(road);
+    queues[road] = queue;
+    if (is_roomy(road) == was_roomy) return;
+    for (const uint32_t lane : road_lanes[road]) {
+        for (const uint32_t movement : network_->movements_into(network_->lanes[lane]))
+            connectors[movement].roomy = !was_roomy;
+    }
+}
+
+void Layout::set_control(uint32_t movement, Control control) {
+    const Movement& given = network_->movements[movement];
+    Connector& connector = connectors[movement];
+    connector.control = controls[movement] = control;
+    connector.waits_inside = connector.zips = connector.drops = false;
+    bool is_minor = control == Control::StopSign;
+    const LaneLayout& beyond = lanes[connector.to];
+    const bool has_long_exit = beyond.length >= std::max(kLongExit, beyond.limit * kSecondsInCluster);
+    bool only_zips = has_long_exit && (control == Control::NoStop || control == Control::GiveWay);
+    for (const Conflict& conflict : conflicts_of(connector)) {
+        const Movement& other = network_->movements[other_of(movement, conflict)];
+        if (conflict.kind == ConflictKind::Crossing && conflict.yields) {
+            const bool is_oncoming = comes_toward(*network_, given, other);
+            connector.waits_inside = connector.waits_inside || is_oncoming;
+            is_minor = is_minor || (!is_oncoming && control != Control::Light);
+        }
+        const bool in_turn = conflict.kind == ConflictKind::Merging && takes_turns(*network_, given, other);
+        connector.zips = connector.zips || in_turn;
+        connector.drops = connector.drops || (in_turn && conflict.yields && !given.zipper);
+        only_zips = only_zips && (in_turn || !shuts_out(conflict) || conflict.large_only);
+    }
+    connector.zips = connector.zips && only_zips;
+    connector.waits_inside = connector.waits_inside && given.waits_inside && !is_minor;
+    connector.keeps_clear = (given.keep_clear && !connector.zips) || !has_long_exit;
+    lanes[connector.from].zips = std::ranges::any_of(lanes[connector.from].movements, [&](uint32_t it) {
+        return it < connectors.size() && connectors[it].zips;
+    });
     connector.yields = std::ranges::any_of(conflicts_of(connector), &Conflict::yields);
     connector.plain = control == Control::NoStop && connector.conflict_count == 0 && !connector.loops;
+}
+
+void Layout::set_connector_limit(uint32_t index) {
+    const RoadNetwork& network = *network_;
+    const Movement& movement = network.movements[index];
+    Connector& connector = connectors[index];
+    const float to = lanes[movement.to].limit;
+    const bool as_mapped = lanes[movement.from].limit == network.lanes[movement.from].speed_limit &&
+                           to == network.lanes[movement.to].speed_limit;
+    connector.limit = std::min(to, as_mapped ? movement.speed_limit : turning_speed(network, movement.path));
 }
 
 void Layout::add_connector(const Movement& movement) {
@@ -166,13 +227,13 @@ void Layout::add_connector(const Movement& movement) {
     };
     const auto incoming = network.movements_into(network.lanes[movement.to]);
     const auto entry = std::ranges::find(incoming, connectors.size()) - incoming.begin() + 1;
+    const auto [least, most] = std::ranges::minmax(network.vertices_of(path), {}, &PathVertex::heading);
     Connector connector{
         .from = movement.from,
         .to = movement.to,
         .to_road = to_road,
         .allowed = movement.allowed,
         .length = path.length,
-        .limit = std::min(movement.speed_limit, network.lanes[movement.to].speed_limit),
         .parts_at = std::min(kLeastParting, path.length),
         .first_conflict = movement.conflicts.first,
         .conflict_count = static_cast<uint16_t>(movement.conflicts.count),
@@ -180,13 +241,13 @@ void Layout::add_connector(const Movement& movement) {
             static_cast<uint16_t>(connectors.size() - network.junctions[movement.junction].movements.first),
         .entry = static_cast<uint8_t>(entry <= UINT8_MAX ? entry : 0),
         .curvature = curvature_round(network, movement),
+        .turns_round = most.heading - least.heading > radians(120),
         .fans_out = std::ranges::any_of(network.lanes[movement.from].movements, is_other_way_in),
         .sole = !leads_there(network.lanes[movement.from].inner) &&
                 !leads_there(network.lanes[movement.from].outer),
         .gentle =
             path.length - glm::distance(path.origin, network.point_at(path, path.length)) < kGentleSlack,
         .loops = meets_itself(network, movement)};
-    set_control(connector, movement.control);
     for (const Conflict& conflict : conflicts_of(connector)) {
         if (shuts_out(conflict)) connector.foes |= 1U << (conflict.other % 32);
         if (conflict.kind == ConflictKind::Diverging)
@@ -194,6 +255,8 @@ void Layout::add_connector(const Movement& movement) {
     }
     connectors.push_back(connector);
     controls.push_back(movement.control);
+    set_control(connectors.size() - 1, movement.control);
+    set_connector_limit(connectors.size() - 1);
 }
 
 void Layout::group_junctions(float holding_length) {
@@ -233,19 +296,11 @@ void Layout::group_junctions(float holding_length) {
 
 void Layout::set_limit(uint32_t road, float limit) {
     const RoadNetwork& network = *network_;
-    const auto refresh = [&](uint32_t index) {
-        const Movement& movement = network.movements[index];
-        const float from = lanes[movement.from].limit;
-        const float to = lanes[movement.to].limit;
-        const bool as_mapped =
-            from == network.lanes[movement.from].speed_limit && to == network.lanes[movement.to].speed_limit;
-        connectors[index].limit =
-            std::min(to, as_mapped ? movement.speed_limit : bend_speed(movement.path.least_radius));
-    };
     for (const uint32_t lane : network.roads[road].lanes) {
         lanes[lane].limit = limit > 0 ? limit : network.lanes[lane].speed_limit;
-        for (const uint32_t movement : network.lanes[lane].movements) refresh(movement);
-        for (const uint32_t movement : network.movements_into(network.lanes[lane])) refresh(movement);
+        for (const uint32_t movement : network.lanes[lane].movements) set_connector_limit(movement);
+        for (const uint32_t movement : network.movements_into(network.lanes[lane]))
+            set_connector_limit(movement);
     }
 }
 
@@ -261,7 +316,7 @@ void Layout::set_rules(uint32_t junction, JunctionRules rules) {
             Connector& connector = connectors[movement];
             connector.switched = true;
             connector.first_conflict = own.count == 0 ? 0 : first + own.first - it.conflicts.first;
-            set_control(connector, controls[movement] = kept.controls[connector.place]);
+            set_control(movement, kept.controls[connector.place]);
         }
     }
 }

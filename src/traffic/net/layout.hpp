@@ -54,15 +54,22 @@ struct Connector {
     uint16_t place = 0;     ///< among the movements of its junction
     uint8_t entry = 0;      ///< one more than its place among those into its lane; 0 if that does not fit
     uint8_t curvature = 0;  ///< the greatest that a body meets which is partly on it
-    Control control = Control::NoStop;
-    bool yields : 1 = false;    ///< to anything
-    bool plain : 1 = false;     ///< the lane just goes on, so that to stand here is in nobody's way
-    bool fans_out : 1 = false;  ///< another connector leads from its lane into the same road
-    bool roomy : 1 = false;     ///< any lane of the road that it leads into will do to enter that by
-    bool sole : 1 = false;      ///< no lane beside its own leads into that road
-    bool gentle : 1 = false;    ///< hardly longer than its chord
-    bool loops : 1 = false;     ///< it comes back across its own way, so it takes one vehicle at a time
-    bool switched : 1 = false;  ///< the user has changed the rules of its junction
+    Control control : 3 = Control::NoStop;
+    bool keeps_clear : 1 = true;    ///< nobody enters it without room beyond
+    bool waits_inside : 1 = false;  ///< one who gives way to oncoming traffic pulls forward to wait
+    bool zips : 1 = false;          ///< it only merges, and takes turns with the others
+    bool drops : 1 = false;         ///< its lane ends, and it merges into the next
+    bool turns_round : 1 = false;   ///< by much more than a right angle
+    bool yields : 1 = false;        ///< to anything
+    bool plain : 1 = false;         ///< the lane just goes on, so that to stand here is in nobody's way
+    bool fans_out : 1 = false;      ///< another connector leads from its lane into the same road
+    bool roomy : 1 = false;         ///< any lane of the road that it leads into will do to enter that by
+    bool sole : 1 = false;          ///< no lane beside its own leads into that road
+    bool gentle : 1 = false;        ///< hardly longer than its chord
+    bool loops : 1 = false;         ///< it comes back across its own way, so it takes one vehicle at a time
+    bool switched : 1 = false;      ///< the user has changed the rules of its junction
+
+    bool is_all_way_stop() const { return control == Control::StopSign && !yields && foes != 0; }
 };
 
 struct LaneLayout {
@@ -81,6 +88,7 @@ struct LaneLayout {
     bool inside_cluster : 1 = false;  ///< too short to keep the junctions at its ends apart
     bool bends : 1 = false;           ///< enough to slow somebody down
     bool parallel : 1 = false;        ///< places abreast on its road's lanes are equally far along them
+    bool zips : 1 = false;            ///< one of its connectors does
 
     bool has_neighbours() const { return outward + inward != 0; }
 };
@@ -108,6 +116,7 @@ public:
     /// 0 restores the map's limit.
     void set_limit(uint32_t road, float limit);
     void set_rules(uint32_t junction, JunctionRules rules);
+    void set_queue(uint32_t road, float metres);
 
     size_t cluster_count() const { return cluster_starts.empty() ? 0 : cluster_starts.size() - 1; }
     std::span<const Approach> approaches_of(uint32_t cluster) const {
@@ -149,6 +158,10 @@ public:
         };
         return changes_within(std::min(run_on(lane), run_on(shortest_beside(lane))));
     }
+    /// m of the lane on which a change is easy, since it lies before the queue.
+    float free_run(uint32_t lane) const {
+        return std::max(0.0F, lanes[lane].length - queues[lanes[lane].road]);
+    }
     /// Whether any lane of the road will do to enter it by.
     bool is_roomy(uint32_t road) const;
     /// The place on `other` that lies beside `position` on `lane`, of the same road.
@@ -162,6 +175,7 @@ public:
     SlotColumn<LaneLayout> lanes;
     SlotColumn<Connector> connectors;
     std::vector<IndexRange> road_lanes;
+    std::vector<uint16_t> queues;   ///< by road: the metres that its queues have lately taken up
     std::vector<Control> controls;  ///< by movement
     Lists<Bend> bends;              ///< by lane, in order
     /// The least and the greatest corner, round the junction before it and all that a vehicle there can
@@ -172,7 +186,8 @@ public:
     std::map<uint32_t, JunctionRules> switched;  ///< by junction
 
 private:
-    void set_control(Connector& connector, Control control) const;
+    void set_control(uint32_t movement, Control control);
+    void set_connector_limit(uint32_t movement);
     void add_connector(const Movement& movement);
     void group_junctions(float holding_length);
 

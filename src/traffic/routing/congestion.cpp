@@ -48,7 +48,7 @@ void update_delay(const Step& step, Navigation& navigation, uint32_t road) {
                               (condition.closed || condition.blocked ? kBarredDelay : 0);
 }
 
-void update_delays(const Step& step, const Roads& roads, Navigation& navigation) {
+void update_delays(const Step& step, const Roads& roads, Navigation& navigation, Layout& layout) {
     if (!step.every(kDelayPeriod)) return;
     parallel_chunks(navigation.history.size(), kRoadChunk, [&](Chunk chunk) {
         for (size_t road = chunk.begin; road < chunk.end; ++road) {
@@ -63,6 +63,20 @@ void update_delays(const Step& step, const Roads& roads, Navigation& navigation)
     double sum = 0;
     for (const float delay : navigation.delays) sum += delay < kBarredDelay ? delay : 0;
     navigation.mean_delay = static_cast<float>(sum / std::max<size_t>(navigation.delays.size(), 1));
+    update_queues(navigation, layout);
+}
+
+void update_queues(const Navigation& navigation, Layout& layout) {
+    constexpr float kSpacing = 7.5F;  // m
+    constexpr float kWindow = kDelayPeriod / (1 - kFade);
+    for (uint32_t road = 0; road < navigation.history.size(); ++road) {
+        const IndexRange lanes = layout.road_lanes[road];
+        if (lanes.count == 1) continue;
+        // At its longest, the queue in one lane is about the mean of those in two.
+        const RoadHistory& history = navigation.history[road];
+        const float queueing = (history.seconds - history.metres / layout.lanes[lanes.first].limit) / kWindow;
+        layout.set_queue(road, kSpacing * queueing);
+    }
 }
 
 RoadLoad load_on(const Layout& layout, const Roads& roads, const Navigation& navigation, uint32_t road) {

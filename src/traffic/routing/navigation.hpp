@@ -54,8 +54,10 @@ bool route_through(const Step& step, const Navigation& navigation, Route& route,
 /// Answers the requests.
 void plan_routes(const Step& step, Navigation& navigation, Roads& roads, Scratches& scratches);
 
-/// Refreshes the travel times from what the roads have carried.
-void update_delays(const Step& step, const Roads& roads, Navigation& navigation);
+/// Now and then, refreshes the travel times and the queues from what the roads have carried.
+void update_delays(const Step& step, const Roads& roads, Navigation& navigation, Layout& layout);
+/// Tells the layout how long the queues have been over that time.
+void update_queues(const Navigation& navigation, Layout& layout);
 void update_delay(const Step& step, Navigation& navigation, uint32_t road);
 RoadLoad load_on(const Layout& layout, const Roads& roads, const Navigation& navigation, uint32_t road);
 /// Whether the next roads of the route are slow enough to look for others.

@@ -28,7 +28,7 @@ Region::Region(const RoadNetwork& network, const RouteGraph& graph, ClassMask ac
     std::vector<uint8_t> goals =
         is_closed || inside >= kLeastRoamingLength ? core_ : std::vector<uint8_t>(graph.size());
     for (uint32_t lane = 0; lane < network.lanes.size(); ++lane) {
-        if (network.lanes[lane].is_exit()) goals[graph.node_of[lane]] = 1;
+        if (network.is_exit(network.lanes[lane].road)) goals[graph.node_of[lane]] = 1;
     }
     open_ = graph.leading_to(goals, access);
     if (!is_closed) core_.clear();
@@ -60,7 +60,7 @@ bool Region::is_home(const RoadNetwork& network, const RouteGraph& graph, ClassM
         return (movement.allowed & access) != 0 &&
                (core_.empty() ? !is_trap(graph.node_of[movement.to]) : keeps(graph.node_of[movement.to]));
     });
-    return core_.empty() ? leads_on || it.is_exit() : leads_on && keeps(graph.node_of[lane]);
+    return core_.empty() ? leads_on || network.is_exit(it.road) : leads_on && keeps(graph.node_of[lane]);
 }
 
 uint32_t Region::cell_of(Point p) const {

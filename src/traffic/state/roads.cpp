@@ -10,17 +10,22 @@ void LaneState::transfer(Archive& archive) {
 void Reservation::transfer(Archive& archive) {
     archive("slot", slot, "movement", movement, "from", from, "to", to, "line", line, "room", room,
             "waits_for", waits_for, "stage", stage, "opens_leg", opens_leg, "passes", passes, "has_room",
-            has_room, "keeps_way", keeps_way, "parting", parting);
+            has_room, "keeps_way", keeps_way, "parting", parting, "inside", inside);
 }
 
 void LaneChange::transfer(Archive& archive) {
     archive("slot", slot, "from", from, "into", into, "origin", origin, "start", start, "end", end);
 }
 
+void Aside::transfer(Archive& archive) {
+    archive("id", id, "lane", lane, "oncoming", oncoming, "out", out, "back", back, "offset", offset,
+            "mirror", mirror);
+}
+
 void Roads::transfer(Archive& archive) {
-    archive("vehicles", vehicles, "lanes", lanes, "clusters", clusters, "heirs", heirs, "passings", passings,
-            "clock", clock, "sorted_at", sorted_at, "misplaced", misplaced, "to_change", to_change,
-            "to_arbitrate", to_arbitrate, "to_cross", to_cross);
+    archive("vehicles", vehicles, "lanes", lanes, "clusters", clusters, "aside", aside, "heirs", heirs,
+            "passings", passings, "clock", clock, "sorted_at", sorted_at, "misplaced", misplaced, "to_change",
+            to_change, "to_arbitrate", to_arbitrate, "to_cross", to_cross);
 }
 
 RoadTotals totals_on(const Roads& roads, IndexRange lanes) {

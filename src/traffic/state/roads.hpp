@@ -23,6 +23,8 @@ struct LaneState {
     void transfer(Archive& archive);
 };
 
+constexpr float kInsideUnit = 1.0F / 16;  // m
+
 /// One vehicle's use of one connector. A leg is the run of connectors from one place where a vehicle can
 /// stand without blocking a junction to the next. It is reserved whole, and granted line by line.
 struct Reservation {
@@ -46,7 +48,11 @@ struct Reservation {
     bool has_room = false;   ///< unless it moves up in a cycle, or may stand across the connector
     bool keeps_way = false;  ///< of a request: those of lower rank are refused what conflicts with it
     bool parting = false;    ///< once entered: it is a tail of the lane that it has left
+    uint8_t inside = 0;      ///< if reserved: how far beyond the line it may wait, in kInsideUnit
 
+    float waiting_place() const { return inside * kInsideUnit; }
+    /// Whether its holder has been let on to that part of the connector.
+    bool reaches(Stretch stretch) const { return stage >= Stage::Granted || waiting_place() > stretch.begin; }
     bool is_pending() const { return stage == Stage::Reserved || stage == Stage::Granted; }
     /// m along the connector.
     float front(const Vehicles& vehicles) const { return vehicles.odometers[slot] - line; }
@@ -66,6 +72,21 @@ struct LaneChange {
     void transfer(Archive& archive);
 };
 
+/// A vehicle's way out of its lane and back, to park or to pass.
+struct Aside {
+    uint32_t id = 0;
+    uint32_t lane = 0;
+    uint32_t oncoming = kNone;  ///< the lane in which it passes
+    Stretch out;                ///< where its front is while it moves over
+    Stretch back;
+    float offset = 0;  ///< m to the left
+    float mirror = 0;  ///< the sum of two places abreast, on its own lane and on the oncoming one
+
+    bool is_parking() const { return oncoming == kNone; }
+    float mirrored(float position) const { return mirror - position; }
+    void transfer(Archive& archive);
+};
+
 struct ClusterState {
     std::vector<Reservation> reservations;  ///< those of one vehicle are in the order of its way
     std::vector<LaneChange> changes;        ///< on the lanes that end in it
@@ -77,6 +98,7 @@ struct Roads {
     Vehicles vehicles;
     SlotColumn<LaneState> lanes;
     std::vector<ClusterState> clusters;
+    std::vector<Aside> aside;        ///< by id
     std::vector<Slot> heirs;         ///< those with an inherited rank
     std::vector<uint32_t> passings;  ///< the clusters in which one lets another pass
     double clock = 0;                ///< s that have been driven
@@ -89,6 +111,25 @@ struct Roads {
 
     void transfer(Archive& archive);
 };
+
+/// Null unless the vehicle is aside, or on its way there or back.
+inline const Aside* aside_of(const Roads& roads, uint32_t id) {
+    const auto found = std::ranges::lower_bound(roads.aside, id, {}, &Aside::id);
+    return found != roads.aside.end() && found->id == id ? &*found : nullptr;
+}
+
+/// Whether a vehicle that is on the road is out of its lane's list.
+inline bool is_off_lane(const Roads& roads, Slot slot) {
+    return roads.vehicles[slot].leader == kNobody && roads.lanes[roads.vehicles[slot].lane].first != slot;
+}
+
+template <class Visit>
+void for_each_off_lane(const Roads& roads, const Visit& visit) {
+    for (const Aside& aside : roads.aside) {
+        const Slot slot = roads.vehicles.with_id(aside.id);
+        if (slot != kNobody && is_off_lane(roads, slot)) visit(slot);
+    }
+}
 
 /// The sums of the lanes since the start.
 RoadTotals totals_on(const Roads& roads, IndexRange lanes);

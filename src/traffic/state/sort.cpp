@@ -75,12 +75,15 @@ private:
         });
         firsts[0] = kNobody + 1;
         std::partial_sum(firsts.begin(), firsts.end(), firsts.begin());
-        old_slots_.resize(firsts.back() + waiting.size());
+        std::vector<Slot> others;
+        for_each_off_lane(roads_, [&](Slot slot) { others.push_back(slot); });
+        others.insert(others.end(), waiting.begin(), waiting.end());
+        old_slots_.resize(firsts.back() + others.size());
         const auto number = [&](Slot slot, Slot& next) {
             old_slots_[next] = slot;
             new_slots_[slot] = next++;
         };
-        for (const Slot slot : waiting) number(slot, firsts.back());
+        for (const Slot slot : others) number(slot, firsts.back());
         parallel_chunks(layout_.approaches.size(), kSortChunk, [&](Chunk chunk) {
             Slot next = firsts[chunk.index];
             for_each_lane(chunk, [&](const LaneState& lane) {

@@ -48,6 +48,7 @@ void State::derive() {
         if (conditions.roads[road].closed) conditions.closed_roads.push_back(road);
         if (conditions.roads[road].blocked) conditions.blocked_roads.push_back(road);
     }
+    update_queues(navigation, layout);
 }
 
 Step State::step_for(const TrafficParams& params, const Tick& tick) {

@@ -78,6 +78,11 @@ public:
         check_trips();
         size_t listed = 0;
         for (uint32_t lane = 0; lane < roads_.lanes.size(); ++lane) listed += check_lane(lane);
+        check_aside();
+        for_each_off_lane(roads_, [&](Slot slot) {
+            kVehicle.that(vehicles_[slot].follower == kNobody && !vehicles_.may(slot, Permit::Reserved));
+            ++listed;
+        });
         check_whereabouts(listed);
         for (uint32_t cluster = 0; cluster < roads_.clusters.size(); ++cluster) check_cluster(cluster);
     }
@@ -126,7 +131,8 @@ private:
         kVehicle.kind(trip.kind, TripKind::Strays);
         kVehicle.below(kVehicleKindNames.size(), trip.vehicle_kind);
         kVehicle.up_to(1e20, vehicles_.depart(slot), trip.distance, trip.ideal_seconds, trip.waiting,
-                       timetable.depart_delay);
+                       timetable.depart_delay, timetable.depart_position, timetable.depart_speed,
+                       timetable.stop_seconds);
 
         kVehicle.each_below(layout_.road_lanes.size(), route.roads());
         kVehicle.below(route.size(), uint32_t{route.index});
@@ -186,6 +192,20 @@ private:
             kVehicle.that(drives(slot) && vehicles_[slot].lane == index && vehicles_[slot].leader == leader);
         kTraffic.that(lane.last == leader && lane.count == count);
         return count;
+    }
+
+    void check_aside() const {
+        kTraffic.that(std::ranges::adjacent_find(roads_.aside, std::greater_equal{}, &Aside::id) ==
+                      roads_.aside.end());
+        for (const Aside& it : roads_.aside) {
+            kVehicle.below(layout_.lanes.size(), it.lane);
+            kVehicle.below_or_none(layout_.lanes.size(), it.oncoming);
+            kVehicle.up_to(kFurthestSaved, it.out.begin, it.out.end, it.back.begin, it.back.end, it.offset,
+                           it.mirror);
+            const Slot slot = vehicles_.with_id(it.id);
+            kVehicle.that(it.out.begin < it.out.end && it.back.begin < it.back.end &&
+                          (slot == kNobody || !is_off_lane(roads_, slot) || vehicles_[slot].lane == it.lane));
+        }
     }
 
     /// Each vehicle drives or waits, and is listed once as such.

@@ -26,12 +26,13 @@ void Vehicle::transfer(Archive& archive) {
 void TripInfo::transfer(Archive& archive) {
     archive("id", id, "trail", trail, "depart_lane", depart_lane, "distance", distance, "ideal_seconds",
             ideal_seconds, "waiting", waiting, "reviewed", reviewed, "reroutes", reroutes, "kind", kind,
-            "vehicle_kind", vehicle_kind);
+            "vehicle_kind", vehicle_kind, "halts", halts);
 }
 
 void Timetable::transfer(Archive& archive) {
     archive("departure", departure, "repeat", repeat, "type", type, "next_stop", next_stop, "depart_delay",
-            depart_delay);
+            depart_delay, "depart_position", depart_position, "depart_speed", depart_speed, "stop_seconds",
+            stop_seconds);
 }
 
 void Vehicles::set_up() {

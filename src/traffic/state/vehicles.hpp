@@ -149,6 +149,7 @@ struct TripInfo {
     uint8_t reviewed = 0;  ///< the minute, modulo 256, after that in which it last looked for a quicker route
     TripKind kind = TripKind::Kept;
     VehicleKind vehicle_kind = VehicleKind::Car;
+    uint16_t halts = 0;  ///< before the present one, as far as this counts
 
     void transfer(Archive& archive);
 };
@@ -160,6 +161,9 @@ struct Timetable {
     uint32_t type = kNone;       ///< in TrafficSetup::types
     uint32_t next_stop = kNone;  ///< in its departure's `stops`
     float depart_delay = 0;
+    float depart_position = -1;  ///< m along its first lane
+    float depart_speed = 0;
+    float stop_seconds = 0;  ///< spent at its stops
 
     void transfer(Archive& archive);
 };

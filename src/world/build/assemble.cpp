@@ -138,7 +138,7 @@ private:
              .to = to_lane(drafted),
              .junction = junction_of_[site.head],
              .allowed = drafted.allowed & from.allowed & to.allowed,
-             .speed_limit = std::min({from.speed_limit, to.speed_limit, bend_speed(path.least_radius)}),
+             .speed_limit = std::min({from.speed_limit, to.speed_limit, turning_speed(network_, path)}),
              .turn = drafted.turn,
              .control = control_for(draft_.links[drafted.from.link].signs[drafted.from.end])});
     }

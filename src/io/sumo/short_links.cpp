@@ -1,0 +1,92 @@
+// SUMO's drivers change lanes on the spot, so its networks ask for changes on edges that are too short for
+// one. A real driver crosses the junction before such an edge straight into the lane that it needs.
+#include <algorithm>
+
+#include "io/sumo/connections.hpp"
+
+namespace throng::sumo {
+namespace {
+
+/// m that a bus needs to be wholly on an edge, and then for each change.
+constexpr float kEntryRun = 15;
+constexpr float kRunPerChange = 8.5F;
+
+class ShortcutFinder {
+public:
+    ShortcutFinder(const RoadNetwork& network, std::span<const Connection> connections)
+        : network_(network), leaving_(network.lanes.size()), entering_(network.lanes.size()) {
+        for (const Connection& connection : connections) {
+            leaving_[connection.movement.from].push_back(&connection.movement);
+            entering_[connection.movement.to].push_back(&connection.movement);
+        }
+    }
+
+    /// The lanes that a vehicle could change to from `lane`, were there room.
+    IndexRange lanes_beside(uint32_t lane) const {
+        uint32_t first = lane;
+        while (network_.lanes[first].outer != kNone) --first;
+        while (network_.lanes[lane].inner != kNone) ++lane;
+        return {first, lane + 1 - first};
+    }
+
+    bool needs_shortcut(const Movement& movement, uint32_t lane) const {
+        const int changes = std::abs(static_cast<int>(movement.to - lane));
+        const ClassMask classes =
+            movement.allowed & network_.lanes[movement.from].allowed & network_.lanes[lane].allowed;
+        return changes > 0 &&
+               network_.lanes[lane].path.length < kEntryRun + kRunPerChange * static_cast<float>(changes) &&
+               (classes & classes_with_more_ways(lane, movement.to)) != 0 && comes_nearest(movement, lane);
+    }
+
+private:
+    /// Those for which `wanted` leads on to a road that `given` does not.
+    ClassMask classes_with_more_ways(uint32_t wanted, uint32_t given) const {
+        ClassMask classes = 0;
+        for (const Movement* way : leaving_[wanted]) {
+            ClassMask lacking = way->allowed & network_.lanes[way->to].allowed;
+            for (const Movement* other : leaving_[given]) {
+                if (network_.lanes[other->to].road == network_.lanes[way->to].road)
+                    lacking &= ~(other->allowed & network_.lanes[other->to].allowed);
+            }
+            classes |= lacking;
+        }
+        return classes;
+    }
+
+    /// Of the connections from its road.
+    bool comes_nearest(const Movement& movement, uint32_t lane) const {
+        const auto remoteness = [&](const Movement* it) {
+            return std::pair(std::abs(static_cast<int>(it->to - lane)), it);
+        };
+        const auto is_nearer = [&](const Movement* other) {
+            return network_.lanes[other->from].road == network_.lanes[movement.from].road &&
+                   remoteness(other) < remoteness(&movement);
+        };
+        return std::ranges::none_of(lanes_beside(lane), [&](uint32_t other) {
+            return std::ranges::any_of(entering_[other], is_nearer);
+        });
+    }
+
+    const RoadNetwork& network_;
+    std::vector<std::vector<const Movement*>> leaving_;  ///< by lane
+    std::vector<std::vector<const Movement*>> entering_;
+};
+
+}  // namespace
+
+std::vector<Connection> with_shortcuts(const RoadNetwork& network, std::span<const Connection> connections) {
+    const ShortcutFinder finder(network, connections);
+    std::vector<Connection> all;
+    for (const Connection& connection : connections) {
+        all.push_back(connection);
+        for (const uint32_t lane : finder.lanes_beside(connection.movement.to)) {
+            if (!finder.needs_shortcut(connection.movement, lane)) continue;
+            Connection& shortcut = all.emplace_back(connection);
+            shortcut.movement.to = lane;
+            shortcut.link.is_shortcut = true;
+        }
+    }
+    return all;
+}
+
+}  // namespace throng::sumo

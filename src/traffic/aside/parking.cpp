@@ -1,0 +1,81 @@
+// A vehicle that parks pulls in beside the road, and waits there for a gap when its time is up.
+#include "traffic/aside/aside.hpp"
+#include "traffic/follow/marks.hpp"
+#include "traffic/junction/junction.hpp"
+#include "traffic/lane_change/lane_change.hpp"
+#include "traffic/lane_change/steering.hpp"
+
+namespace throng::driving {
+namespace {
+
+void pull_in(const Step& step, Roads& roads, Slot slot) {
+    const Vehicles& vehicles = roads.vehicles;
+    const uint32_t lane = vehicles[slot].lane;
+    const float stop = stop_position(step, vehicles, slot);
+    const float begin = std::min(vehicles.position(slot), stop - kLeastChangeRun);
+    float width = 0;
+    for (uint32_t it = lane; it != kNone; it = step.network.lanes[it].outer)
+        width += step.network.lanes[it].width;
+    const float run = std::clamp(step.layout.lanes[lane].length - stop, 1.0F, kLeastChangeRun);
+    add_aside(roads, {.id = vehicles.trip(slot).id,
+                      .lane = lane,
+                      .out = {begin, stop},
+                      .back = {stop, stop + run},
+                      .offset = step.network.side == DrivingSide::Right ? -width : width});
+}
+
+void try_to_rejoin(const Step& step, Roads& roads, Slot slot) {
+    const Vehicles& vehicles = roads.vehicles;
+    const uint32_t lane = vehicles[slot].lane;
+    const LaneLayout& layout = step.layout.lanes[lane];
+    const float front = vehicles.position(slot);
+    const float rear = vehicles.rear(slot);
+    const Surroundings around = surroundings_at(step.layout, roads, lane, front);
+    const auto is_in_way = [&](const Blockage& it) {
+        return it.except != slot && !it.polite && it.stretch.end > rear && it.stretch.begin < front;
+    };
+    const bool fits =
+        around.ahead.rear - front >= vehicles.gap_while_changing(slot, around.ahead.slot, layout.curvature) &&
+        leaves_room_behind(step.layout, roads, slot, lane, around, rear, {0.5F, kAmberDeceleration}) &&
+        std::ranges::none_of(step.conditions.blockages_on(lane), is_in_way) &&
+        !(layout.inside_cluster && vehicles.may(around.behind.slot, Permit::Reserved)) &&
+        !takes_promised_room(step, roads, lane, vehicles.space(slot));
+    if (!fits) return;
+    cut_in(step, roads, slot, lane, around);
+    if (roads.lanes[lane].shadows != 0) roads.to_change.add_cluster(step.layout, layout.cluster);
+}
+
+}  // namespace
+
+void attend_parking(const Step& step, Roads& roads, Slot slot) {
+    Vehicles& vehicles = roads.vehicles;
+    const Aside* aside = aside_of(roads, vehicles.trip(slot).id);
+    if (aside == nullptr || aside->back.begin != stop_position(step, vehicles, slot))
+        pull_in(step, roads, slot);
+    const bool is_over = is_stop_over(step, vehicles, slot);
+    if (is_off_lane(roads, slot)) {
+        if (is_over) try_to_rejoin(step, roads, slot);
+    } else if (is_at_stop(step, vehicles, slot) && !is_over) {
+        drop_shadow(step, roads, slot);
+        vehicles.set(slot, Flag::Changing | Flag::InJunction | Flag::Parting, false);
+        take_aside(step, roads, slot);
+        vacate_junctions(step, roads, slot);
+    }
+}
+
+/// One who has long waited to pull out is let in.
+void keep_parked(const Step& step, const Roads& roads, const Aside& aside, std::vector<Blockage>& blockages) {
+    const Vehicles& vehicles = roads.vehicles;
+    const Slot slot = vehicles.with_id(aside.id);
+    if (!is_off_lane(roads, slot) || !vehicles.is(slot, Flag::Stops) || vehicles.is(slot, Flag::Wreck) ||
+        !is_stop_over(step, vehicles, slot, step.params.patience / 4))
+        return;
+    const float rear = vehicles.rear(slot) - kLeastGap;
+    blockages.push_back({.segment = aside.lane,
+                         .stretch = {rear, rear},
+                         .except = slot,
+                         .hold = Hold::Courtesy,
+                         .polite = true});
+}
+
+}  // namespace throng::driving
