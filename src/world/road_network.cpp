@@ -113,7 +113,8 @@ void RoadNetwork::index_movements() {
 void RoadNetwork::transfer(Archive& archive) {
     archive("roads", roads, "lanes", lanes, "movements", movements, "conflicts", conflicts, "junctions",
             junctions, "plans", plans, "crossings", crossings, "crossing_spans", crossing_spans, "incoming",
-            incoming, "vertices", vertices, "outlines", outlines, "texts", texts, "side", side);
+            incoming, "vertices", vertices, "outlines", outlines, "texts", texts, "side", side,
+            "banned_routes", banned_routes);
 }
 
 }  // namespace throng

@@ -252,6 +252,14 @@ struct Crossing {
     }
 };
 
+/// Roads that some classes may not drive one after the other: a turn restriction over several junctions.
+struct BannedRoute {
+    std::vector<uint32_t> roads;  ///< two at least
+    ClassMask classes = 0;
+
+    void transfer(Archive& archive) { archive("roads", roads, "classes", classes); }
+};
+
 struct RoadNetwork {
     std::vector<Road> roads;
     std::vector<Lane> lanes;
@@ -266,6 +274,7 @@ struct RoadNetwork {
     std::vector<Vec2> outlines;
     std::vector<std::string> texts{""};
     DrivingSide side = DrivingSide::Right;
+    std::vector<BannedRoute> banned_routes;
 
     std::span<const PathVertex> vertices_of(const Path& path) const {
         return {vertices.data() + path.vertices.first, path.vertices.count};

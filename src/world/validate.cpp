@@ -45,6 +45,10 @@ public:
         for (uint32_t i = 0; i < network_.lanes.size(); ++i) check_lane(i);
         for (uint32_t i = 0; i < network_.movements.size(); ++i) check_movement(i);
         for (uint32_t i = 0; i < network_.crossings.size(); ++i) check_crossing(i);
+        for (const BannedRoute& ban : network_.banned_routes) {
+            kNetwork.that(ban.roads.size() >= 2);
+            kNetwork.each_below(network_.roads.size(), ban.roads);
+        }
     }
 
 private:

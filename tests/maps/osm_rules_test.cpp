@@ -212,6 +212,30 @@ TEST_CASE("A restriction binds only the classes that it names") {
     CHECK(initials_of(turning) == turners);
 }
 
+TEST_CASE("The ways that a restriction goes by may be many, and listed in any order") {
+    const int count = GENERATE(2, 7, 90);
+    OsmScene scene;
+    std::string members = "w1=from,w2=to";
+    const Point end(60.0 * count, 0);
+    scene.way({{-100, 0}, {0, 0}}, "highway=primary");
+    scene.way({end, end + Point(0, 100)}, "highway=primary");
+    scene.way({{0, -100}, {0, 0}}, "highway=primary");
+    scene.way({end, end + Point(100, 0)}, "highway=primary");
+    for (int i = count; i > 0; --i)
+        members +=
+            fmt::format(",w{}=via", scene.way({{60.0 * i, 0}, {60.0 * (i - 1), 0}}, "highway=primary"));
+    scene.relation(members, "type=restriction:motorcar,restriction=no_left_turn");
+    const int64_t broken = scene.relation("w1=from,w4=via,w3=to", "type=restriction,restriction=no_u_turn");
+    const World world = scene.read();
+    const RoadNetwork& network = world.map->network;
+    REQUIRE(network.banned_routes.size() == 1);
+    const BannedRoute& ban = network.banned_routes[0];
+    CHECK(initials_of(ban.classes) == "cv");
+    CHECK(network.roads[ban.roads.front()].osm_way == 1);
+    CHECK(network.roads[ban.roads.back()].osm_way == 2);
+    CHECK(noted(world, "no turn that can be driven") == std::vector{broken});
+}
+
 TEST_CASE("A turn that is only for bicycles takes no lane from cars, and does not strand them") {
     OsmScene scene;
     scene.way({{-150, 0}, {0, 0}}, "highway=primary,oneway=yes,lanes=2");

@@ -94,6 +94,45 @@ RouteGraph::RouteGraph(const RoadNetwork& network, const Layout& layout) : node_
         }
     }
     out = {size(), edges};
+    if (!network.banned_routes.empty()) add_bans(network);
+}
+
+void RouteGraph::add_bans(const RoadNetwork& network) {
+    bans_ = BanMatcher(network.banned_routes);
+    node_shifts_.resize(bans_.states().size());
+    std::vector<std::pair<uint32_t, uint32_t>> meanings;  // by node: the one that it copies, and its state
+    meanings.reserve(size());
+    for (uint32_t node = 0; node < size(); ++node) meanings.emplace_back(node, bans_.next(0, road_of[node]));
+    for (uint32_t state = 0; state < node_shifts_.size(); ++state) {
+        if (bans_.states()[state].depth < 2 || bans_.pending(state) != state) continue;
+        const uint32_t road = bans_.states()[state].road;
+        const IndexRange lanes = network.roads[road].lanes;
+        node_shifts_[state] = size() - node_of[lanes.first];
+        for (uint32_t node = node_of[lanes.first]; node <= node_of[lanes.first + lanes.count - 1]; ++node) {
+            further_nodes.emplace(road, size());
+            road_of.push_back(road);
+            meanings.emplace_back(node, state);
+        }
+    }
+    std::vector<std::pair<uint32_t, RouteEdge>> edges;
+    for (uint32_t node = 0; node < size(); ++node) {
+        const auto [original, state] = meanings[node];
+        for (const RouteEdge& edge : out[original]) edges.emplace_back(node, in_state(state, edge));
+    }
+    std::erase_if(edges, [](const auto& entry) { return entry.second.allowed == 0; });
+    out = {size(), edges};
+}
+
+RouteEdge RouteGraph::in_state(uint32_t state, RouteEdge edge) const {
+    if (state == 0) return edge;
+    const uint32_t next = bans_.next(state, edge.road);
+    edge.allowed &= ~bans_.states()[next].barred;
+    edge.node += node_shifts_[bans_.pending(next)];
+    return edge;
+}
+
+std::span<const uint32_t> RouteGraph::binding_part(std::span<const uint32_t> driven) const {
+    return driven.last(std::max(bans_.states()[bans_.pending(bans_.after(driven))].depth, 1U));
 }
 
 Lists<RouteEdge> RouteGraph::reversed() const {

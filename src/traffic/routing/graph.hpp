@@ -1,12 +1,14 @@
 // The network as a graph for routing. A node is a road whose lanes can all be reached from each other, or
 // else one lane as it is entered. So every path through the graph can be driven, lane changes included, by
-// the classes that its edges allow.
+// the classes that its edges allow. A road in the middle of a banned route has further nodes, for those who
+// have driven the start of that route.
 #pragma once
 
 #include <cstdint>
 #include <vector>
 
 #include "traffic/net/layout.hpp"
+#include "traffic/routing/bans.hpp"
 
 namespace throng::driving {
 
@@ -23,6 +25,12 @@ struct RouteGraph {
 
     size_t size() const { return road_of.size(); }
     RouteEdge edge_of(const Layout& layout, uint32_t movement) const;
+    /// `edge`, into a node of `node_of`, for one who has come by `driven`.
+    RouteEdge after(std::span<const uint32_t> driven, RouteEdge edge) const {
+        return in_state(bans_.after(driven), edge);
+    }
+    /// The last roads of `driven` that bear on where one may go next; one at least.
+    std::span<const uint32_t> binding_part(std::span<const uint32_t> driven) const;
     /// By node: the edges into it, with `node` the one they leave.
     Lists<RouteEdge> reversed() const;
     /// Marks the nodes of the largest part, by length, in which `access` can get from anywhere to anywhere.
@@ -34,9 +42,15 @@ struct RouteGraph {
     std::vector<uint32_t> node_of;  ///< by lane
     std::vector<uint32_t> road_of;  ///< by node
     Lists<RouteEdge> out;
+    std::multimap<uint32_t, uint32_t> further_nodes;  ///< by road
 
 private:
-    std::vector<float> seconds_;  ///< by movement
+    void add_bans(const RoadNetwork& network);
+    RouteEdge in_state(uint32_t state, RouteEdge edge) const;
+
+    BanMatcher bans_;
+    std::vector<uint32_t> node_shifts_;  ///< by state: from a node of its road to its own copy of that
+    std::vector<float> seconds_;         ///< by movement
 };
 
 }  // namespace throng::driving

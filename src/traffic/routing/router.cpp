@@ -310,6 +310,8 @@ float Router::find(const RoadNetwork& network, const RouteGraph& graph, const Ro
                    RouteSearch& search, std::vector<uint32_t>& route) const {
     Search it(*this, query, search);
     for (const uint32_t lane : network.roads[query.goal].lanes) it.add_goal(graph.node_of[lane]);
+    for (auto [further, end] = graph.further_nodes.equal_range(query.goal); further != end; ++further)
+        it.add_goal(further->second);
     for (const RouteEdge& start : query.starts) {
         if ((start.allowed & query.access) != 0) it.add_start(start.node, start.seconds);
     }

@@ -34,7 +34,8 @@ public:
           route_(vehicles.route(slot)),
           scratch_(scratch),
           random_(step.seed, "route", trip_.id, step.index),
-          ends_(vehicles.is(slot, Flag::Ends)) {}
+          ends_(vehicles.is(slot, Flag::Ends)),
+          driven_(navigation.graph.binding_part(route_.roads().first(route_.index + 1U))) {}
 
     /// Both return whether the vehicle leaves the map at the end of its route.
     bool answer(const Roads& roads, Event::Kind reason) {
@@ -60,7 +61,7 @@ private:
         if (trip_.kind == TripKind::Wanders || trip_.kind == TripKind::Strays) {
             walk(0);
         } else if (trip_.kind == TripKind::Pinned ? rejoin() : search(route_.roads().back())) {
-            route_.assign(scratch_.route);
+            take_route();
             if (trip_.reroutes < UINT8_MAX) ++trip_.reroutes;
             ++scratch_.reroutes;
         } else if (trip_.kind == TripKind::Kept) {
@@ -90,7 +91,8 @@ private:
     void add_starts(const Roads* roads, uint32_t lane) {
         const Region* region = is_kept(trip_.kind) ? &navigation_.regions.at(route_.access()) : nullptr;
         for (const uint32_t movement : layout_.lanes[lane].movements) {
-            const RouteEdge edge = navigation_.graph.edge_of(layout_, movement);
+            const RouteEdge edge =
+                navigation_.graph.after(driven_, navigation_.graph.edge_of(layout_, movement));
             if (may_take(edge, region) && (roads == nullptr || is_way_out(*roads, movement)))
                 scratch_.starts.push_back(edge);
         }
@@ -158,7 +160,7 @@ private:
                 if (home == kNone || !search(layout_.lanes[home].road)) continue;
                 if (kept) trip_.kind = TripKind::Kept;
                 ends_ = !kept;
-                route_.assign(scratch_.route);
+                take_route();
                 return;
             }
         }
@@ -198,7 +200,14 @@ private:
             metres -= kerb.length;
             if (metres <= 0 && !kerb.inside_cluster && !edges.empty()) break;
         }
-        route_.assign(roads);
+        take_route();
+    }
+
+    /// The new route keeps the roads behind by which a restriction still binds the driver. Call it once.
+    void take_route() {
+        scratch_.route.insert(scratch_.route.begin(), driven_.begin(), driven_.end() - 1);
+        route_.assign(scratch_.route);
+        route_.index = driven_.size() - 1;
     }
 
     const Step& step_;
@@ -212,6 +221,7 @@ private:
     Scratch& scratch_;
     Random random_;
     bool ends_;
+    std::span<const uint32_t> driven_;  ///< the part of the old route that binds, up to the present road
 };
 
 /// Keeps each vehicle's most pressing request, unless it has begun a leg that it should finish.
@@ -298,10 +308,11 @@ bool route_through(const Step& step, const Navigation& navigation, Route& route,
     roads.assign(via.begin(), via.begin() + std::min<size_t>(via.size(), 1));
     for (size_t i = 1; i < via.size(); ++i) {
         scratch.starts.clear();
-        for (const uint32_t lane : step.layout.road_lanes[roads.back()])
-            scratch.starts.push_back(
-                {navigation.graph.node_of[lane], roads.back(), step.layout.lanes[lane].allowed, 0});
+        const uint32_t road = roads.back();
         roads.pop_back();
+        for (const uint32_t lane : step.layout.road_lanes[road])
+            scratch.starts.push_back(navigation.graph.after(
+                roads, {navigation.graph.node_of[lane], road, step.layout.lanes[lane].allowed, 0}));
         const RouteQuery query{scratch.starts, via[i], route.access(), navigation.delays,
                                step.params.route_greed};
         if (navigation.router.find(step.network, navigation.graph, query, scratch.search, roads) == kFar)

@@ -26,7 +26,7 @@ public:
           roads_(draft.links.size(), {kNone, kNone}),
           junction_of_(draft.sites.size(), kNone) {}
 
-    RoadNetwork run() {
+    RoadNetwork run(std::span<const DraftBan> bans) {
         network_.side = draft_.side;
         for (Link& link : draft_.links) {
             for (DraftLane& lane : std::views::join(link.lanes)) lane.band = {};
@@ -35,6 +35,10 @@ public:
         reserve();
         // The outlines, which many threads can shape, fill the time that one needs for all the rest.
         parallel_each(2, 1, [&](size_t task) { task == 0 ? add_ways() : shape_junctions(); });
+        for (const DraftBan& ban : bans) {
+            BannedRoute& route = network_.banned_routes.emplace_back(BannedRoute{.classes = ban.classes});
+            for (const LinkEnd road : ban.roads) route.roads.push_back(roads_[road.link][road.end]);
+        }
         return std::move(network_);
     }
 
@@ -293,8 +297,8 @@ private:
 
 }  // namespace
 
-RoadNetwork assemble(Draft& draft) {
-    return Assembler(draft).run();
+RoadNetwork assemble(Draft& draft, std::span<const DraftBan> bans) {
+    return Assembler(draft).run(bans);
 }
 
 }  // namespace throng

@@ -4,6 +4,7 @@
 
 #include "core/parallel.hpp"
 #include "world/build/audit.hpp"
+#include "world/build/banned_routes.hpp"
 #include "world/build/conflicts.hpp"
 #include "world/build/merges.hpp"
 #include "world/junction_rules.hpp"
@@ -11,8 +12,9 @@
 namespace throng {
 namespace {
 
-void report_junctions(const Draft& draft, const StreetPlan& plan, ImportReport& report) {
-    std::unordered_set<int64_t> met;
+/// `met` holds the restrictions that were followed from junction to junction.
+void report_junctions(const Draft& draft, const StreetPlan& plan, std::unordered_set<int64_t> met,
+                      ImportReport& report) {
     for (const Site& site : draft.sites) {
         if (site.arms.empty()) continue;
         met.insert(site.restrictions_met.begin(), site.restrictions_met.end());
@@ -38,7 +40,7 @@ void report_junctions(const Draft& draft, const StreetPlan& plan, ImportReport& 
             report.add(Outcome::LeftOut, "restriction relations on ways that are left out or not in the file",
                        restriction.id);
         } else {
-            report.add(Outcome::LeftOut, "restriction relations that do not fall within one junction",
+            report.add(Outcome::LeftOut, "restriction relations that name no turn that can be driven",
                        restriction.id);
         }
     }
@@ -62,9 +64,10 @@ RoadNetwork lay_out(StreetPlan& plan, ImportReport& report, const LoadProgress& 
     }
     audit.bar_large_bodies(draft);
     sign_priority_roads(draft);
-    report_junctions(draft, plan, report);
-
-    return assemble(draft);
+    std::unordered_set<int64_t> followed;
+    const std::vector<DraftBan> bans = find_banned_routes(draft, plan.restrictions, followed);
+    report_junctions(draft, plan, std::move(followed), report);
+    return assemble(draft, bans);
 }
 
 void add_rules(RoadNetwork& network, const SignalTiming& timing) {

@@ -104,6 +104,12 @@ struct Site {
     bool unaudited = true;
 };
 
+/// A BannedRoute.
+struct DraftBan {
+    std::vector<LinkEnd> roads;  ///< each by the end at which it is entered
+    ClassMask classes = 0;
+};
+
 struct Draft {
     std::vector<Link> links;
     std::vector<Site> sites;
@@ -185,6 +191,6 @@ void lay_out_lanes(Draft& draft, ImportReport& report);
 void lay_out_movements(Draft& draft);
 
 /// The flat network, without conflicts or controls. Empties the draft of its geometry.
-RoadNetwork assemble(Draft& draft);
+RoadNetwork assemble(Draft& draft, std::span<const DraftBan> bans);
 
 }  // namespace throng
