@@ -108,13 +108,28 @@ private:
         if (has_stale_link(it) && !is_excused(it)) report("has lost sight of its leader");
     }
 
+    /// A SUMO lane may be longer or shorter than it is drawn, and bodies then do not lie as their lengths
+    /// say.
+    bool lies_off_scale(Slot slot) const {
+        const auto is_off_scale = [&](uint32_t lane) {
+            const std::span<const PathVertex> table = network_.vertices_of(network_.lanes[lane].path);
+            return std::abs(glm::distance(table[0].at, table[1].at) - table[1].distance) >
+                   0.1F * table[1].distance + 0.01F;
+        };
+        const Vehicle& vehicle = vehicles_[slot];
+        return is_off_scale(vehicle.lane) ||
+               (vehicle.via != kNone && vehicles_.rear(slot) < vehicles_.speeds[slot] * state_.dt &&
+                is_off_scale(network_.movements[vehicle.via].from));
+    }
+
     bool is_on_road(const Checked& it) const {
         const Vehicle& vehicle = vehicles_[it.slot];
         const Lane& lane = network_.lanes[vehicle.lane];
         const float position = vehicles_.position(it.slot);
         if ((lane.allowed & vehicles_.route(it.slot).access()) == 0) return false;
         if (position > lane.path.length + kTouching) return vehicles_.may(it.slot, Permit::Reserved);
-        if (vehicle.unsettled > 0 || aside_of(state_.roads, it.body.id) != nullptr ||
+        if (vehicle.unsettled > 0 || lies_off_scale(it.slot) ||
+            aside_of(state_.roads, it.body.id) != nullptr ||
             std::ranges::count(state_.incidents.knocks, it.body.id, &Knock::id) > 0)
             return true;
         const bool crossing = position < 0;
@@ -187,6 +202,7 @@ private:
             }
             const double depth = first.layer == second.layer ? overlap_depth(first, second) : 0;
             if (depth <= kTouching) continue;
+            if (lies_off_scale(a.slot) || lies_off_scale(b.slot)) return;
             violations.push_back(fmt::format(
                 "vehicles {} and {} {} by {:.2f} m {}", name_of(state_, a.slot), name_of(state_, b.slot),
                 look == 0 ? "overlap" : "have passed through each other", depth, place_of(a)));

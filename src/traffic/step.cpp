@@ -1,6 +1,7 @@
 // The stages of a step, in their order.
 #include "core/parallel.hpp"
 #include "traffic/aside/aside.hpp"
+#include "traffic/demand/diversions.hpp"
 #include "traffic/follow/lanes.hpp"
 #include "traffic/follow/marks.hpp"
 #include "traffic/junction/junction.hpp"
@@ -89,10 +90,11 @@ void take_step(const Step& step, const Obstacles& obstacles, const TrafficInputs
         state.is_stale |= follow_parameters(step, state.demand, roads.vehicles);
         if (std::exchange(state.is_stale, false)) wake_all(step, roads);
         change_signals(step, state.signals, roads);
+        bar_roads(step, state);
         attend_accidents(step, state);
         find_blockages(step, obstacles, inputs, state);
     });
-    measure([&] { state.visits.note_lanes(roads.vehicles); });
+    measure([&] { state.visits.note_lanes(roads); });
     times.run("traffic.demand", [&] {
         keep_population(step, state.demand, state.navigation, roads, scratches.front());
         start_departures(step, state.demand, state.navigation, roads, scratches);
@@ -100,7 +102,7 @@ void take_step(const Step& step, const Obstacles& obstacles, const TrafficInputs
         react_to_sirens(step, inputs.hearings, state);
     });
     times.run("traffic.change", [&] { change_lanes(step, roads, scratches); });
-    measure([&] { state.visits.note_places(roads.vehicles); });
+    measure([&] { state.visits.note_places(roads); });
     times.run("traffic.admit", [&] { arbitrate(step, roads, scratches); });
     times.run("traffic.follow", [&] {
         raise_barriers(step, roads, state.incidents);

@@ -94,7 +94,7 @@ struct alignas(64) Scratch {
     std::vector<Slot> fetched;
     std::vector<std::pair<float, uint32_t>> ranked_lanes;
     std::vector<const Reservation*> partings;
-    std::vector<uint8_t> full_roads;  ///< all 0 between uses
+    std::vector<uint8_t> full_lanes;  ///< all 0 between uses
     std::vector<Hop> leg;
     std::vector<uint32_t> lanes;
     std::vector<RouteEdge> starts;

@@ -16,7 +16,7 @@ constexpr float kClosedSeconds = 1e5F;
 
 struct RoutedMap {
     explicit RoutedMap(const World& world) : network(world.map->network) {
-        graph = driving::RouteGraph(network, driving::Layout(network, 13));
+        graph = driving::RouteGraph(network, driving::Layout(network));
         prepare();
     }
 
@@ -184,7 +184,7 @@ TEST_CASE("a route asks a lorry for no change of lanes that only a car has room 
     const auto [length, classes] =
         GENERATE(table<float, ClassMask>({{15, 0}, {20, kAllClasses & ~kLargeClasses}, {25, kAllClasses}}));
     const RoadNetwork network = crossroads(Sign::None, 2);
-    driving::Layout layout(network, 13);
+    driving::Layout layout(network);
     const uint32_t kerb = network.roads[road_between(network, kWest, {0, 0})].lanes.first;
     for (const uint32_t lane : {kerb, kerb + 1}) layout.lanes[lane].length = length;
     layout.lanes[kerb + 1].movements = {};

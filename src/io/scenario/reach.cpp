@@ -7,7 +7,7 @@ namespace throng {
 Reach::Reach(const RoadNetwork& network, ClassMask classes)
     : network_(network),
       classes_(classes),
-      graph_(network, driving::Layout(network, kLargeBody.length)),
+      graph_(network, driving::Layout(network)),
       into_core_(graph_.size()),
       out_of_core_(graph_.size()),
       seen_(graph_.size()) {

@@ -23,7 +23,8 @@ void lay_path(Connection& connection, std::span<const InnerLane> inner, RoadNetw
     movement.waits_inside = via != kNone && inner[via].next != kNone;
     movement.speed_limit = via == kNone ? std::min(from.speed_limit, to.speed_limit) : inner[via].speed;
     std::vector<Point> shape{start.at};
-    for (int i = 0; i < kMostInnerLanes && via != kNone && !connection.link.is_shortcut; ++i, via = inner[via].next) {
+    for (int i = 0; i < kMostInnerLanes && via != kNone && !connection.link.is_shortcut;
+         ++i, via = inner[via].next) {
         movement.allowed &= inner[via].allowed;
         movement.speed_limit = std::min(movement.speed_limit, inner[via].speed);
         for (const Point p : inner[via].shape) {

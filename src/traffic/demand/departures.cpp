@@ -201,7 +201,7 @@ std::vector<Start> start_road_by_road(const Step& step, std::span<const Slot> wa
     std::vector<Start> starts(waiting.size(), Start::NoRoom);
     parallel_each(groups.size(), 1, [&](size_t group) {
         Scratch& scratch = scratches[thread_index()];
-        std::vector<uint8_t>& is_full = scratch.full_roads;
+        std::vector<uint8_t>& is_full = scratch.full_lanes;
         is_full.resize(step.layout.lanes.size());
         fetch_starts(step, roads, groups[group].first(std::min(groups[group].size(), 4 * kStartChunk)));
         for (const Starter& it : groups[group])
@@ -251,7 +251,7 @@ void start_departures(const Step& step, Demand& demand, Navigation& navigation, 
         Start start = starts[turn];
         if (start == Start::NotHere) {
             const uint32_t road = first_road_for(step, vehicles.route(slot), vehicles[slot].length);
-            std::vector<uint8_t>& is_full = scratches.front().full_roads;
+            std::vector<uint8_t>& is_full = scratches.front().full_lanes;
             is_full.resize(step.layout.lanes.size());
             start = try_departure(step, roads, slot, road, is_full, scratches.front());
             forget_refusals(step, road, is_full);

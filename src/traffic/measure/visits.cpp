@@ -8,8 +8,9 @@ namespace {
 
 constexpr size_t kVisitChunk = 2048;
 
-uint32_t lane_driven_by(const Vehicles& vehicles, Slot slot) {
-    return vehicles.is(slot, Flag::Absent) ? kNone : vehicles[slot].lane;
+uint32_t lane_driven_by(const Roads& roads, Slot slot) {
+    const bool is_parked = roads.vehicles.is(slot, Flag::Stops) && is_off_lane(roads, slot);
+    return is_parked || roads.vehicles.is(slot, Flag::Absent) ? kNone : roads.vehicles[slot].lane;
 }
 
 /// One who pulls away freely is in no queue, however slow it still is.
@@ -147,17 +148,19 @@ private:
 
 }  // namespace
 
-void Visits::note_lanes(const Vehicles& vehicles) {
+void Visits::note_lanes(const Roads& roads) {
+    const Vehicles& vehicles = roads.vehicles;
     starts_.resize(vehicles.used);
     parallel_each(vehicles.used, 4 * kVisitChunk,
-                  [&](size_t slot) { starts_[slot] = {lane_driven_by(vehicles, slot)}; });
+                  [&](size_t slot) { starts_[slot] = {lane_driven_by(roads, slot)}; });
 }
 
-void Visits::note_places(const Vehicles& vehicles) {
+void Visits::note_places(const Roads& roads) {
+    const Vehicles& vehicles = roads.vehicles;
     starts_.resize(vehicles.used);
     parallel_each(vehicles.used, 4 * kVisitChunk, [&](size_t slot) {
         Start& start = starts_[slot];
-        start.lane = lane_driven_by(vehicles, slot);
+        start.lane = lane_driven_by(roads, slot);
         start.front = vehicles.position(slot);
         if (start.earlier_lane == kNone && start.lane != kNone)
             start.head_start = start.front + vehicles.trip(slot).distance;
@@ -175,7 +178,7 @@ void Visits::trace(const Step& step, const State& state, std::span<const uint8_t
         std::vector<Visit> visits = std::move(chunks_[chunk.index]);
         visits.clear();
         for (Slot slot = chunk.begin; slot < chunk.end; ++slot) {
-            if (starts_[slot].lane != kNone && lane_driven_by(state.roads.vehicles, slot) != kNone)
+            if (starts_[slot].lane != kNone && lane_driven_by(state.roads, slot) != kNone)
                 Tracer(step, state, slot, starts_[slot], wanted, visits).run();
         }
         chunks_[chunk.index] = std::move(visits);

@@ -54,9 +54,9 @@ public:
     };
 
     /// After any sort, and before vehicles set off or change lanes.
-    void note_lanes(const Vehicles& vehicles);
+    void note_lanes(const Roads& roads);
     /// Just before they drive.
-    void note_places(const Vehicles& vehicles);
+    void note_places(const Roads& roads);
     /// After they have crossed, and before trips end. `wanted` tells by lane which visits to keep; if it is
     /// empty, all.
     void trace(const Step& step, const State& state, std::span<const uint8_t> wanted);

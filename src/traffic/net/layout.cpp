@@ -99,6 +99,15 @@ bool takes_turns(const RoadNetwork& network, const Movement& own, const Movement
     return (own.zipper && other.zipper) || network.lanes[own.from].road == network.lanes[other.from].road;
 }
 
+/// m of lane that hold any one vehicle of those classes.
+float holding_length(ClassMask classes, std::span<const float> longest) {
+    constexpr float kGap = 1.5F;
+    float length = kLargeBody.length;
+    for (size_t i = 0; i < longest.size(); ++i)
+        length = std::max(length, (classes >> i & 1U) != 0 ? longest[i] : 0);
+    return length + kGap;
+}
+
 uint32_t root_of(std::vector<uint32_t>& parents, uint32_t item) {
     while (parents[item] != item) item = parents[item] = parents[parents[item]];
     return item;
@@ -106,7 +115,7 @@ uint32_t root_of(std::vector<uint32_t>& parents, uint32_t item) {
 
 }  // namespace
 
-Layout::Layout(const RoadNetwork& network, float holding_length) : network_(&network) {
+Layout::Layout(const RoadNetwork& network, std::span<const float> longest) : network_(&network) {
     connectors.reserve(network.movements.size());
     controls.reserve(network.movements.size());
     queues.resize(network.roads.size());
@@ -146,7 +155,7 @@ Layout::Layout(const RoadNetwork& network, float holding_length) : network_(&net
         }
     }
     for (Connector& connector : connectors) connector.roomy = is_roomy(connector.to_road);
-    group_junctions(holding_length);
+    group_junctions(longest);
 }
 
 bool Layout::is_roomy(uint32_t road) const {
@@ -259,12 +268,13 @@ void Layout::add_connector(const Movement& movement) {
     set_connector_limit(connectors.size() - 1);
 }
 
-void Layout::group_junctions(float holding_length) {
+void Layout::group_junctions(std::span<const float> longest) {
     const RoadNetwork& network = *network_;
     std::vector<uint32_t> parents(network.junctions.size());
     std::iota(parents.begin(), parents.end(), 0);
     for (LaneLayout& lane : lanes) {
-        lane.inside_cluster = lane.length < std::max(holding_length, lane.limit * kSecondsInCluster);
+        lane.inside_cluster =
+            lane.length < std::max(holding_length(lane.allowed, longest), lane.limit * kSecondsInCluster);
         if (!lane.inside_cluster) continue;
         const uint32_t a = root_of(parents, network.roads[lane.road].from);
         const uint32_t b = root_of(parents, network.roads[lane.road].to);

@@ -108,10 +108,11 @@ struct Approach {
 class Layout {
 public:
     Layout() = default;
-    /// Junctions are joined into clusters where a lane between them is shorter than `holding_length`, or is
-    /// driven in about a second. One task decides all that happens in a cluster and on the lanes into it.
-    /// Throws InputError if a road has more than kMostLanes. The network must outlive the layout.
-    Layout(const RoadNetwork& network, float holding_length);
+    /// Junctions are joined into clusters where a lane between them does not hold a bus, or the `longest`
+    /// vehicle of a class that it allows, or is driven in about a second. One task decides all that happens
+    /// in a cluster and on the lanes into it. Throws InputError if a road has more than kMostLanes. The
+    /// network must outlive the layout.
+    explicit Layout(const RoadNetwork& network, std::span<const float> longest = {});
 
     /// 0 restores the map's limit.
     void set_limit(uint32_t road, float limit);
@@ -189,7 +190,7 @@ private:
     void set_control(uint32_t movement, Control control);
     void set_connector_limit(uint32_t movement);
     void add_connector(const Movement& movement);
-    void group_junctions(float holding_length);
+    void group_junctions(std::span<const float> longest);
 
     const RoadNetwork* network_ = nullptr;
     std::vector<Conflict> switched_conflicts_;

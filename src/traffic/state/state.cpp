@@ -8,9 +8,12 @@ namespace {
 
 void lay_out(State& state) {
     const RoadNetwork& network = state.network();
-    float longest = kLargeBody.length;
-    for (const VehicleType& type : state.setup.types) longest = std::max(longest, type.length);
-    state.layout = Layout(network, longest + 1.5F);
+    std::array<float, kVehicleClassNames.size()> longest{};
+    for (const VehicleType& type : state.setup.types) {
+        float& length = longest[static_cast<size_t>(type.vehicle_class)];
+        length = std::max(length, type.length);
+    }
+    state.layout = Layout(network, longest);
     if (state.navigation.graph.node_of.empty()) state.navigation.graph = RouteGraph(network, state.layout);
     state.lane_kilometres = network.lane_kilometres();
 }
