@@ -137,14 +137,14 @@ private:
 
 float add_pieces(const RoadNetwork& network, const Detector& detector, uint32_t index,
                  std::vector<std::pair<uint32_t, Piece>>& pieces) {
-    const uint32_t first = detector.lanes.front();
     if (detector.kind == DetectorKind::Loop) {
-        for (const uint32_t lane : detector.lanes) {
-            const bool is_beside = lane != first && network.lanes[lane].road == network.lanes[first].road;
+        const uint32_t lane = detector.lanes.front();
+        for (const uint32_t other : detector.lanes) {
+            const bool is_beside = other != lane && network.lanes[other].road == network.lanes[lane].road;
             const float place =
-                std::clamp(is_beside ? network.abreast(first, detector.position, lane) : detector.position,
-                           0.0F, network.lanes[lane].path.length);
-            pieces.push_back({lane, {index, {place, place}, -place}});
+                std::clamp(is_beside ? network.abreast(lane, detector.position, other) : detector.position,
+                           0.0F, network.lanes[other].path.length);
+            pieces.push_back({other, {index, {place, place}, -place}});
         }
         return 0;
     }

@@ -96,7 +96,7 @@ std::vector<LaneSums> blank_edge_data(const RoadNetwork& network, const Detector
         for (const uint32_t lane : network.roads[network.lanes[given].road].lanes) lanes.push_back(lane);
     }
     std::ranges::sort(lanes);
-    lanes.erase(std::unique(lanes.begin(), lanes.end()), lanes.end());
+    lanes.erase(std::ranges::unique(lanes).begin(), lanes.end());
     std::vector<LaneSums> sums;
     sums.reserve(lanes.size());
     for (const uint32_t lane : lanes) sums.push_back({.lane = lane});
