@@ -108,6 +108,16 @@ TEST_CASE("A given speed waits for its gap, while the highest safe one does not"
     CHECK(outcome_of("max")["v"].detail.depart_delay == Approx(0).margin(0.11));
 }
 
+TEST_CASE("One who is put close behind a faster vehicle keeps its speed") {
+    const std::string step = GENERATE("0.5", "1");
+    const SumoOutcome outcome =
+        SumoScene{.routes = trip_with("fast", 0, "speedFactor='1.5' departPos='200' departSpeed='max'") +
+                            trip_with("slow", 0, "speedFactor='0.6' departPos='last' departSpeed='max'"),
+                  .options = "<step-length value='" + step + "'/>"}
+            .run(1);
+    CHECK(outcome.first_seen.at("slow").speed == Approx(9));
+}
+
 TEST_CASE("Departures fill every lane up to the capacity of Krauss's model, also with long steps") {
     const int lanes = GENERATE(1, 3);
     const double limit = GENERATE(15.0, 30.0);

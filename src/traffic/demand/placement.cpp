@@ -150,12 +150,13 @@ private:
         }
     }
 
-    /// From the front of `follower` at `speed` to the rear of one at `leader_speed`: what Krauss holds safe.
+    /// From the front of `follower` at `speed` to the rear of one at `leader_speed`: what Krauss holds safe,
+    /// and a step's run at least.
     float safe_gap(Slot follower, float speed, float leader_speed) const {
         const float braking =
             (speed * speed - leader_speed * leader_speed) / (2 * vehicles_.decelerations[follower]);
         return vehicles_.curve_gap(follower) +
-               std::max(0.0F, speed * vehicles_.time_gaps[follower] + braking);
+               std::max(speed * step_.dt, speed * vehicles_.time_gaps[follower] + braking);
     }
 
     /// It always goes slowly enough for its line and its stop.
