@@ -265,6 +265,8 @@ TEST_CASE("A priority road outranks the class of the roads that it meets") {
     CHECK(first_ways(arms_tagged({priority, "primary", priority, "primary"})) == std::set<int64_t>{1, 3});
     SECTION("also where it bends") {
         CHECK(first_ways(arms_tagged({priority, priority, "primary", "primary"})) == std::set<int64_t>{1, 2});
+        CHECK(first_ways(arms_tagged({priority, "tertiary,priority_road=designated", "primary",
+                                      "primary"})) == std::set<int64_t>{1, 2});
     }
     SECTION("or has priority in one direction") {
         CHECK(first_ways(arms_tagged({"residential,priority_road:forward=designated", "primary",

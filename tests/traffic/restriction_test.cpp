@@ -113,13 +113,13 @@ void check_routes_from(uint32_t start, const RestrictionOracle& oracle, const dr
 /// Two roads join, run east as the ways that a restriction goes by, and fork into a short way and three
 /// detours.
 struct Fork {
-    enum Way : uint8_t { From = 1, Other, Short, Detour, Last = Detour + 3, Side, FirstVia };
+    enum Way : uint8_t { From = 1, Other, Short, Detour, SecondDetour, LastDetour, Last, Side, FirstVia };
 
     Fork(double length, int count, bool only) {
         const uint32_t start = plan.add_node({0, 0});
         add(From, {plan.add_node({-200, 0}), start});
         add(Other, {plan.add_node({0, -200}), start});
-        TurnRestriction restriction{.id = 1, .ways = {From}, .to = only ? Detour + 2 : Short, .only = only};
+        TurnRestriction restriction{.id = 1, .ways = {From}, .to = only ? LastDetour : Short, .only = only};
         uint32_t fork = start;
         for (int i = 0; i < count; ++i) {
             const uint32_t middle = plan.add_node({length * (i + 0.5) / count, 0});
@@ -186,7 +186,7 @@ TEST_CASE("A restriction by ways of any length and number binds only those who c
     CAPTURE(length, count, only);
     const Fork fork(length, count, only);
     Drive bound = fork.drive_from(Fork::From);
-    CHECK(fork.arrives_by(bound, only ? Fork::Detour + 2 : Fork::Detour));
+    CHECK(fork.arrives_by(bound, only ? Fork::LastDetour : Fork::Detour));
     Drive free = fork.drive_from(Fork::Other);
     CHECK(fork.arrives_by(free, Fork::Short));
 }
@@ -199,8 +199,8 @@ TEST_CASE("A restriction still binds one who looks for a new route, and again, o
     drive.run(10);
     drive.apply(CloseRoad{fork.road(Fork::Detour)});
     REQUIRE(drive.run_until([&] { return drive.figure("reroutes") == 1; }, 300));
-    drive.apply(CloseRoad{fork.road(Fork::Detour + 1)});
-    CHECK(fork.arrives_by(drive, Fork::Detour + 2));
+    drive.apply(CloseRoad{fork.road(Fork::SecondDetour)});
+    CHECK(fork.arrives_by(drive, Fork::LastDetour));
 }
 
 }  // namespace throng::test

@@ -60,7 +60,8 @@ private:
     std::optional<size_t> place_after(size_t place, std::span<const int64_t> driven) const {
         for (const int64_t way : driven) {
             if (place + 1 == ways_.size()) break;
-            if (way != ways_[place] && way != ways_[++place]) return std::nullopt;
+            if (way != ways_[place]) ++place;
+            if (way != ways_[place]) return std::nullopt;
         }
         return place;
     }
