@@ -214,6 +214,29 @@ TEST_CASE("a plan that is given during a run is recorded, kept in snapshots and 
     CHECK(simulation.scenario().events.empty());
 }
 
+TEST_CASE("a change of plan turns no green red without an amber, also across a snapshot") {
+    std::string text = grid_with_plan("control = 'give_way'\n", "dt = 0.5\ntraffic.vehicles = 250");
+    for (int time = 20; time < 300; time += 11) {
+        text += fmt::format("[[junction]]\nid = 4\ntime = {}\n", time);
+        text += time % 3 == 0 ? "control = 'map'\n"
+                              : fmt::format("offset = {}{}", time * 7, kThreeStages.substr(10));
+    }
+    Simulation simulation = simulation_of(text);
+    const ScratchFolder folder;
+    simulation.step();
+    for (int step = 1; step < 600; ++step) {
+        if (step == 43) save_snapshot(simulation, folder.path() / "a.snap");
+        const std::vector before(simulation.traffic().aspects().begin(),
+                                 simulation.traffic().aspects().end());
+        REQUIRE(run_checked(simulation, 0.5) == Messages{});
+        const auto jumps = [](Aspect from, Aspect to) { return from > Aspect::Amber && to == Aspect::Red; };
+        REQUIRE(std::ranges::equal(before, simulation.traffic().aspects(), std::not_fn(jumps)));
+    }
+    Simulation resumed = on_the_cpu(folder.path() / "a.snap");
+    run_steps(resumed, 600 - 43);
+    CHECK(hash_of(resumed) == hash_of(simulation));
+}
+
 /// By time, through one cycle, and then by movement.
 std::vector<Aspect> aspects_in_cycle(const JunctionRules& rules) {
     std::vector<Aspect> all;

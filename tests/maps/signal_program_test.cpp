@@ -171,6 +171,7 @@ TEST_CASE("A junction that gets the map's rules back runs as if it had never los
     CHECK(greens_over(undone, 117) != greens_over(untouched, 117));
 
     undone.apply(TrafficCommand(SetJunction{.junction = junction, .as_mapped = true}));
+    for (Simulation* simulation : {&undone, &untouched}) run_steps(*simulation, 3);  // the amber
     CHECK(greens_over(undone, 200) == greens_over(untouched, 200));
     CHECK(figure_of(undone, "traffic.mean_trip_seconds") ==
           figure_of(untouched, "traffic.mean_trip_seconds"));

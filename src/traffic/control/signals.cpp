@@ -2,6 +2,7 @@
 
 #include "core/parallel.hpp"
 #include "traffic/junction/junction.hpp"
+#include "world/approaches.hpp"
 
 namespace throng::driving {
 namespace {
@@ -42,6 +43,19 @@ void add_lights(const RoadNetwork& network, const Layout& layout, uint32_t junct
 auto lights_of(const Signal& signal, std::span<const uint16_t> groups) {
     return signal.movements | std::views::join |
            std::views::filter([groups](uint32_t movement) { return groups[movement] != kNoSignal; });
+}
+
+Aspect aspect_of(const SignalPlan& plan, const SignalClock& clock, uint32_t movement, uint16_t group) {
+    const Aspect planned = plan.phases[clock.phase].aspects[group];
+    if (!clock.is_handing_over()) return planned;
+    return std::ranges::count(clock.clearing, movement) > 0 ? std::max(planned, Aspect::Amber) : Aspect::Red;
+}
+
+void show_lights(Signals& signals, size_t index) {
+    const Signal& signal = signals.sets[index];
+    for (const uint32_t movement : lights_of(signal, signals.groups))
+        signals.aspects[movement] =
+            aspect_of(*signal.plan, signals.clocks[index], movement, signals.groups[movement]);
 }
 
 /// The shortest and the longest that a phase lasts, in s.
@@ -102,6 +116,21 @@ public:
             start_clock(plan_, now - roads_.clock, now, clock_);
             show_phase();
         }
+        if (clock_.is_handing_over()) {
+            if (now >= clock_.handed_over) {
+                clock_.handed_over = -kFar;
+                clock_.clearing.clear();
+            }
+            show_phase();
+        }
+        change_phases(now);
+        if (clock_.is_handing_over()) clock_.review = std::min(clock_.review, clock_.handed_over);
+    }
+
+private:
+    uint32_t lane_before(uint32_t movement) const { return step_.layout.connectors[movement].from; }
+
+    void change_phases(double now) {
         for (;;) {
             const auto [least, most] = span_of(plan_, plan_.phases[clock_.phase], step_.params.signals);
             const double earliest = clock_.review = clock_.began + least;
@@ -125,9 +154,6 @@ public:
             show_phase();
         }
     }
-
-private:
-    uint32_t lane_before(uint32_t movement) const { return step_.layout.connectors[movement].from; }
 
     /// Nothing if the present phase goes on.
     std::optional<uint32_t> choose_phase(bool may_go_on) const {
@@ -186,10 +212,9 @@ private:
     }
 
     void show_phase() {
-        const std::vector<Aspect>& shown = plan_.phases[clock_.phase].aspects;
         for (const uint32_t movement : lights_of(signal_, groups_)) {
-            if (std::exchange(aspects_[movement], shown[groups_[movement]]) == shown[groups_[movement]])
-                continue;
+            const Aspect shown = aspect_of(plan_, clock_, movement, groups_[movement]);
+            if (std::exchange(aspects_[movement], shown) == shown) continue;
             const LaneLayout& lane = step_.layout.lanes[lane_before(movement)];
             roads_.to_arbitrate.add_cluster(step_.layout, lane.cluster);
             // One who has not yet been refused will call by itself.
@@ -287,13 +312,33 @@ void wire_signals(const RoadNetwork& network, const Layout& layout, Signals& sig
     }
     std::vector<uint32_t> lights;
     for (size_t i = 0; i < signals.sets.size(); ++i) {
+        show_lights(signals, i);
         Signal& signal = signals.sets[i];
-        const std::vector<Aspect>& shown = signal.plan->phases[signals.clocks[i].phase].aspects;
+        if (!has_loops(*signal.plan)) continue;
         lights.clear();
         std::ranges::copy(lights_of(signal, signals.groups), std::back_inserter(lights));
-        for (const uint32_t movement : lights) signals.aspects[movement] = shown[signals.groups[movement]];
-        if (has_loops(*signal.plan))
-            signal.loops = place_loops(network, *signal.plan, lights, signals.groups);
+        signal.loops = place_loops(network, *signal.plan, lights, signals.groups);
+    }
+}
+
+void rewire_signals(const Step& step, const Roads& roads, uint32_t junction, Signals& signals) {
+    const std::vector<Aspect> before = signals.aspects;
+    std::erase_if(signals.clocks, [&](const SignalClock& clock) { return clock.junction == junction; });
+    wire_signals(step.network, step.layout, signals);
+    if (roads.clock == 0) return;
+    // The junctions that it leaves may have lost their clock with it.
+    for (size_t i = 0; i < signals.sets.size(); ++i) {
+        SignalClock& clock = signals.clocks[i];
+        if (clock.began != -kFar && i != signals.set_of[junction]) continue;
+        float fastest = 0;
+        clock.clearing.clear();
+        for (const uint32_t movement : lights_of(signals.sets[i], signals.groups)) {
+            if (before[movement] != Aspect::Red) clock.clearing.push_back(movement);
+            fastest = std::max(fastest, step.layout.lanes[step.layout.connectors[movement].from].limit);
+        }
+        clock.handed_over = step.tick.time + amber_for(fastest);
+        clock.review = -kFar;
+        show_lights(signals, i);
     }
 }
 
@@ -320,7 +365,7 @@ Aspect aspect_for_walkers(const RoadNetwork& network, const Layout& layout, cons
     if (group == kNoSignal) return Aspect::Permissive;
     const uint32_t signal = signals.set_of[it.junction];
     const Aspect aspect = signals.sets[signal].plan->phases[signals.clocks[signal].phase].aspects[group];
-    return aspect > Aspect::Amber ? Aspect::Green : Aspect::Red;
+    return aspect > Aspect::Amber && !signals.clocks[signal].is_handing_over() ? Aspect::Green : Aspect::Red;
 }
 
 }  // namespace throng::driving

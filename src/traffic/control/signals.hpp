@@ -18,9 +18,15 @@ struct SignalClock {
     uint32_t phase = 0;
     uint32_t junction = 0;    ///< the first that it serves
     double detected = -kFar;  ///< s: when a loop of this phase was last in use
+    /// After a change of plan, the movements that were going keep at least an amber until then, and no others
+    /// go.
+    double handed_over = -kFar;
+    std::vector<uint32_t> clearing{};
 
+    bool is_handing_over() const { return handed_over > -kFar; }
     void transfer(Archive& archive) {
-        archive("began", began, "review", review, "phase", phase, "junction", junction, "detected", detected);
+        archive("began", began, "review", review, "phase", phase, "junction", junction, "detected", detected,
+                "handed_over", handed_over, "clearing", clearing);
     }
 };
 
@@ -39,6 +45,9 @@ struct Signals {
 
 /// Lists the lights of each plan, and shows the phases that the clocks are in.
 void wire_signals(const RoadNetwork& network, const Layout& layout, Signals& signals);
+/// The same, once the rules of `junction` have changed. In a run that is under way no green turns red at
+/// once.
+void rewire_signals(const Step& step, const Roads& roads, uint32_t junction, Signals& signals);
 /// Puts the lanes whose lights change on the arbiter's agenda.
 void change_signals(const Step& step, Signals& signals, Roads& roads);
 /// Green or Red, or Permissive if the crossing has no light.

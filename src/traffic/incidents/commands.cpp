@@ -21,7 +21,7 @@ Slot vehicle_on_road(State& state, uint32_t id) {
     return slot;
 }
 
-void set_junction(State& state, const SetJunction& set) {
+void set_junction(const Step& step, const SetJunction& set, State& state) {
     const RoadNetwork& network = state.network();
     if (!is_within(set.timing.green, 0, 600) || !is_within(set.timing.amber, 0, 60) ||
         !is_within(set.timing.all_red, 0, 60)) {
@@ -36,11 +36,9 @@ void set_junction(State& state, const SetJunction& set) {
                                         : make_rules(network, set.junction, set.control, set.timing);
     std::erase_if(state.signals.switches,
                   [&](const SetJunction& old) { return old.junction == set.junction; });
-    std::erase_if(state.signals.clocks,
-                  [&](const SignalClock& clock) { return clock.junction == set.junction; });
     if (!set.as_mapped) state.signals.switches.push_back(set);
     state.layout.set_rules(set.junction, std::move(rules));
-    wire_signals(network, state.layout, state.signals);
+    rewire_signals(step, state.roads, set.junction, state.signals);
     state.is_stale = true;
 }
 
@@ -110,7 +108,7 @@ void send_across(const Step& step, const SendEmergency& send, State& state) {
 }  // namespace
 
 void apply_command(const Step& step, const TrafficCommand& command, State& state) {
-    std::visit(Overloaded{[&](const SetJunction& set) { set_junction(state, set); },
+    std::visit(Overloaded{[&](const SetJunction& set) { set_junction(step, set, state); },
                           [&](const SetSpeedLimit& set) { set_speed_limit(step, set, state); },
                           [&](const CloseRoad& close) { close_road(step, close, state); },
                           [&](const WreckVehicle& which) { wreck_vehicle(step, which, state); },
