@@ -104,7 +104,8 @@ TEST_CASE("A given speed waits for its gap, while the highest safe one does not"
     };
     const SumoOutcome given = outcome_of("15");
     CHECK(given["v"].detail.depart_delay > 19);
-    CHECK(given.first_seen.at("v").speed > 14.5);
+    CHECK(given["v"].detail.depart_speed == 15);
+    CHECK(given["v"].detail.depart_position == Approx(5.1));
     CHECK(outcome_of("max")["v"].detail.depart_delay == Approx(0).margin(0.11));
 }
 

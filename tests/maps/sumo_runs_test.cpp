@@ -54,7 +54,11 @@ SumoMeans means_of(const std::string& path) {
 
 TEST_CASE("Small SUMO scenarios end as they do in SUMO") {
     const auto [name, arrived, mean_trip] =
-        GENERATE(table<std::string, double, double>({{"motorway", 2179, 121},
+        GENERATE(table<std::string, double, double>({{"turn-lane", 1851, 126},
+                                                     {"zipper", 268, 52},
+                                                     {"short-approach", 823, 151},
+                                                     {"min-duration", 240, 43},
+                                                     {"motorway", 2179, 121},
                                                      {"fast-insertion", 300, 98},
                                                      {"blocked-lane", 22, 174},
                                                      {"cyclists", 20, 273},
@@ -68,6 +72,8 @@ TEST_CASE("Small SUMO scenarios end as they do in SUMO") {
 }
 
 TEST_CASE("Vehicles set off when they do in SUMO, and keep to the bounds of their speeds") {
+    // Over ten seeds, SUMO's last leaves between 598 and 627 s.
+    CHECK(means_of(sumo_case("fast-insertion")).last_departure <= 627);
     CHECK(means_of(sumo_case("blocked-lane")).delay == Approx(14).margin(1));
     const SumoMeans bounded = means_of(sumo_case("bounded-speeds"));
     // 1,995 m at 0.9 to 1.1 times 13.89 m/s, and up to 4 s to get going.
@@ -76,7 +82,7 @@ TEST_CASE("Vehicles set off when they do in SUMO, and keep to the bounds of thei
 }
 
 TEST_CASE("Files that SUMO takes as they are run under the check") {
-    const std::string name = GENERATE("blank-in-id", "clock-time", "route-errors");
+    const std::string name = GENERATE("blank-in-id", "clock-time", "route-errors", "length-differs");
     CAPTURE(name);
     Simulation simulation = on_the_cpu(sumo_case(name));
     CHECK(run_checked(simulation, 300) == Messages{});

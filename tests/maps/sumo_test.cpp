@@ -113,6 +113,18 @@ TEST_CASE("SUMO's signal programs run, and the last one loaded counts") {
     CHECK(plan.phases[1].next == std::vector<uint32_t>{1, 0});
 }
 
+TEST_CASE("A signal's state s asks for a stop, unless the link also has a permissive green") {
+    const auto [other_state, stops] = GENERATE(table<std::string, bool>({{"rG", true}, {"rg", false}}));
+    const World world =
+        SumoFiles{.additions = "<tlLogic id='T'><phase duration='9' state='Gs'/><phase duration='9' state='" +
+                               other_state + "'/></tlLogic>",
+                  .signalled = true}
+            .read()
+            .world;
+    CHECK_FALSE(world.map->network.movements[0].stops_first);
+    CHECK(world.map->network.movements[1].stops_first == stops);
+}
+
 TEST_CASE("Vehicle types start from the defaults of their class") {
     const TrafficSetup traffic =
         SumoFiles{R"x(<vType id="b" vClass="bus" accel="0.9" speedFactor="normc(1.2,0.2,0.5,2)"/>

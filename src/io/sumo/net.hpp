@@ -26,6 +26,8 @@ struct Net {
     Names<uint32_t> roads{"edge"};
     Names<uint32_t> lanes{"lane"};
     std::unordered_map<std::string, uint32_t> plans;
+    /// By plan, and then by link: whether the signal only lets it go without priority after a stop.
+    std::vector<std::vector<bool>> stops_first;
     std::vector<float> stated_lengths;           ///< by lane: SUMO measures places along it by this
     std::vector<Link> links;                     ///< by movement
     std::vector<std::vector<Request>> requests;  ///< by junction

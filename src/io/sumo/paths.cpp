@@ -16,11 +16,11 @@ std::string unescaped(std::string_view name) {
     std::string plain;
     for (size_t i = 0; i < name.size(); ++i) {
         unsigned char byte = 0;
-        const std::string_view digits = name.substr(i + 1, 2);
-        const bool is_escape =
-            name[i] == '%' && digits.size() == 2 &&
-            std::from_chars(digits.data(), digits.data() + 2, byte, kHexadecimal).ptr == digits.data() + 2 &&
-            byte >= ' ';
+        const std::string digits(name.substr(i + 1, 2));
+        const char* const end = digits.c_str() + digits.size();
+        const bool is_escape = name[i] == '%' && digits.size() == 2 &&
+                               std::from_chars(digits.c_str(), end, byte, kHexadecimal).ptr == end &&
+                               byte >= ' ';
         plain += is_escape ? static_cast<char>(byte) : name[i];
         i += is_escape ? 2 : 0;
     }

@@ -47,14 +47,31 @@ std::vector<uint32_t> successors_in(const XmlElement& phase, size_t phases) {
     return next;
 }
 
-void switch_off(SignalPlan& plan) {
+/// The links that some phase lets go after a stop, as for a turn on red. Both that and a permissive green are
+/// Aspect::Permissive, so a link that has both needs no stop.
+std::vector<bool> stopping_links(const XmlElement& program, size_t links) {
+    std::vector<bool> stops(links);
+    for (size_t link = 0; link < links; ++link) {
+        const auto shows = [&](char letter) {
+            return std::ranges::any_of(program.children, [&](const XmlElement& phase) {
+                return phase.name == "phase" && phase["state"][link] == letter;
+            });
+        };
+        stops[link] = shows('s') && !shows('g');
+    }
+    return stops;
+}
+
+void switch_off(Net& net, uint32_t index) {
+    SignalPlan& plan = net.map.network.plans[index];
+    net.stops_first[index].assign(net.stops_first[index].size(), false);
     plan.phases = {{std::vector(plan.phases.front().aspects.size(), Aspect::Permissive), 60, 60, 60}};
 }
 
 }  // namespace
 
 void switch_signals_off(Net& net) {
-    std::ranges::for_each(net.map.network.plans, switch_off);
+    for (uint32_t plan = 0; plan < net.map.network.plans.size(); ++plan) switch_off(net, plan);
 }
 
 void read_program(const XmlElement& element, Net& net, Unsupported& unsupported) {
@@ -81,11 +98,13 @@ void read_program(const XmlElement& element, Net& net, Unsupported& unsupported)
     const auto [entry, added] = net.plans.try_emplace(plan.id, plans.size());
     if (added && plan.phases.empty()) element.fail("the program of signal '{}' has no phases", plan.id);
     if (added) plans.emplace_back();
+    net.stops_first.resize(plans.size());
     SignalPlan& running = plans[entry->second];
     if (!plan.phases.empty()) {
+        net.stops_first[entry->second] = stopping_links(element, plan.phases.front().aspects.size());
         running = std::move(plan);
     } else if (element["programID"] == "off") {
-        switch_off(running);
+        switch_off(net, entry->second);
     } else {
         running.offset = plan.offset;
     }

@@ -56,7 +56,7 @@ private:
 void attach_program(Net& net, Junction& junction, const std::string& path) {
     RoadNetwork& network = net.map.network;
     for (const uint32_t index : junction.movements) {
-        const Movement& movement = network.movements[index];
+        Movement& movement = network.movements[index];
         if (movement.control == Control::GiveWay && junction.control == JunctionControl::NoStop)
             junction.control = JunctionControl::GiveWay;
         if (movement.control != Control::Light) continue;
@@ -68,6 +68,7 @@ void attach_program(Net& net, Junction& junction, const std::string& path) {
             throw InputError("{}: the program of signal '{}' has no state for its link {}", path, plan.id,
                              movement.signal_group);
         }
+        movement.stops_first = net.stops_first[net.links[index].plan][movement.signal_group];
         junction.plan = net.links[index].plan;
         junction.control = JunctionControl::Light;
     }

@@ -9,6 +9,7 @@ namespace {
 
 /// m that a newcomer keeps beyond what it must, so that rounding does not refuse it.
 constexpr float kSpare = 0.1F;
+constexpr double kBriefDelay = 5;  // s
 const Departure kAnyhow;
 
 /// One try at putting a vehicle on its first road.
@@ -167,9 +168,17 @@ private:
         return std::min(speed, speed_before_line(step_, vehicles_, slot_, lane, position));
     }
 
-    bool insert_at(uint32_t lane, float position, float speed) {
-        return try_to_insert(step_, roads_, slot_, lane, position, allowed_at(lane, position, speed),
-                             scratch_);
+    /// It is put `lead` beyond its place of departure.
+    bool insert_at(uint32_t lane, float position, float speed, float lead = 0) {
+        if (!try_to_insert(step_, roads_, slot_, lane, position + lead,
+                           allowed_at(lane, position + lead, speed), scratch_))
+            return false;
+        roads_.vehicles.trip(slot_).distance += lead;
+        if (vehicles_.timetable(slot_).departure == kNone) return true;
+        Timetable& timetable = roads_.vehicles.own_timetable(slot_);
+        timetable.depart_position = position;
+        timetable.depart_speed = vehicles_.speeds[slot_];
+        return true;
     }
 
     /// The speed with which it could set off `room` behind its stop distance from a leader; nothing if it
@@ -197,16 +206,17 @@ private:
 
         const float room_before = room - leader_speed * step_.dt;
         const std::optional<float> before = entry_speed(room_before, leader_speed, speed);
+        const double delay = step_.tick.time - vehicles_.depart(slot_);
         float lead = 0;
-        if (vehicles_.depart(slot_) <= step_.tick.time - step_.dt * (1 - kClockTolerance) &&
-            is_cramped(room_before, before)) {
-            const float run = *before * step_.dt;
-            lead = std::max(0.0F, std::min({run, room - run, furthest_on(lane) - position}));
+        if (delay >= step_.dt * (1 - kClockTolerance) && is_cramped(room_before, before)) {
+            // One who is hardly late keeps up with the stream, so that a single hitch starts no queue. A
+            // queue of departures trickles in at whatever speed is safe, as in SUMO.
+            const float pace = delay <= kBriefDelay ? std::min(speed, leader_speed) : *before;
+            lead = std::max(
+                0.0F, std::min({*before * step_.dt, room - pace * step_.dt, furthest_on(lane) - position}));
             if (steering_cost(lane, position + lead) >= kUndrivable) lead = 0;
         }
-        if (!insert_at(lane, position + lead, speed)) return false;
-        roads_.vehicles.trip(slot_).distance += lead;
-        return true;
+        return insert_at(lane, position, speed, lead);
     }
 
     /// Tries the start of the lane, and then just ahead of each vehicle.
