@@ -9,7 +9,7 @@ namespace {
 
 /// m that a newcomer keeps beyond what it must, so that rounding does not refuse it.
 constexpr float kSpare = 0.1F;
-constexpr double kBriefDelay = 5;  // s
+constexpr double kBriefDelay = 2;  // s
 const Departure kAnyhow;
 
 /// One try at putting a vehicle on its first road.
