@@ -86,7 +86,7 @@ TEST_CASE("Files that SUMO takes as they are run under the check") {
     const std::string name = GENERATE("blank-in-id", "clock-time", "route-errors", "length-differs");
     CAPTURE(name);
     Simulation simulation = on_the_cpu(sumo_case(name));
-    CHECK(run_checked(simulation, 300) == Messages{});
+    CHECK_THAT(run_checked(simulation, 300), Catch::Equals(Messages{}));
     CHECK(figure_of(simulation, "traffic.arrived") >= 1);
 }
 

@@ -28,8 +28,9 @@ std::string SumoScene::net() const {
                                 id == "short" ? short_attributes : "");
             for (const auto& [next, start, end] : edges) {
                 if (start != to) continue;
-                connections += fmt::format(
-                    "<connection from='{0}' to='{1}' fromLane='{2}' toLane='{2}' state='M'/>", id, next, lane);
+                connections +=
+                    fmt::format("<connection from='{0}' to='{1}' fromLane='{2}' toLane='{2}' state='M'/>", id,
+                                next, lane);
             }
         }
         text += "</edge>";
@@ -59,7 +60,7 @@ SumoOutcome SumoScene::run(double seconds) const {
     SumoOutcome outcome{.warnings = fmt::to_string(fmt::join(simulation.world().map->report.warnings, "\n"))};
     std::map<uint32_t, std::string> names;
     while (simulation.tick().time < seconds) {
-        REQUIRE(run_checked(simulation, simulation.tick().dt) == Messages{});
+        REQUIRE_THAT(run_checked(simulation, simulation.tick().dt), Catch::Equals(Messages{}));
         for (const Body& body : bodies_of(simulation, AgentKind::Vehicle)) {
             if (!names.contains(body.id))
                 outcome.first_seen[names[body.id] = traffic.name_of(body.id)] = body;
