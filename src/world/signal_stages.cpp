@@ -154,6 +154,7 @@ private:
     /// A movement without a light may always go.
     std::vector<Aspect> aspects_in(const SignalPhase& phase) const {
         std::vector<Aspect> aspects;
+        aspects.reserve(rules_.controls.size());
         for (size_t i = 0; i < rules_.controls.size(); ++i) {
             aspects.push_back(rules_.controls[i] == Control::Light ? phase.aspects[rules_.signal_groups[i]]
                                                                    : Aspect::Permissive);

@@ -201,7 +201,7 @@ TEST_CASE("a plan that is given during a run is recorded, kept in snapshots and 
     save_recording(simulation.origin(), timeline.recording(), folder.path() / "a.recording");
 
     Simulation resumed = on_the_cpu(folder.path() / "a.snap");
-    CHECK(run_checked(resumed, 90) == Messages{});
+    CHECK(run_checked(resumed, 90).empty());
     CHECK(hash_of(resumed) == hash_of(simulation));
     Simulation replayed = on_the_cpu(folder.path() / "a.recording");
     Timeline(replayed).seek(300);
@@ -228,7 +228,7 @@ TEST_CASE("a change of plan turns no green red without an amber, also across a s
         if (step == 43) save_snapshot(simulation, folder.path() / "a.snap");
         const std::vector before(simulation.traffic().aspects().begin(),
                                  simulation.traffic().aspects().end());
-        REQUIRE(run_checked(simulation, 0.5) == Messages{});
+        REQUIRE(run_checked(simulation, 0.5).empty());
         const auto jumps = [](Aspect from, Aspect to) { return from > Aspect::Amber && to == Aspect::Red; };
         REQUIRE(std::ranges::equal(before, simulation.traffic().aspects(), std::not_fn(jumps)));
     }

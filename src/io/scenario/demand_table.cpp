@@ -192,17 +192,17 @@ std::pair<ClassMask, ClassMask> classes_of(const Flow& flow, const Scenario& sce
 }  // namespace
 
 void add_flow(const Flow& flow, Scenario& scenario, RoadFinder& roads, std::string_view file, size_t line) {
-    constexpr size_t kMostNamed = 5;
+    constexpr size_t kMostWarnedOf = 5;
     if (flow.end && *flow.end <= flow.begin.value_or(0)) throw InputError("end must come after begin");
     const auto [all, most] = classes_of(flow, scenario);
     const size_t moved_before = roads.trips_moved_far();
     const auto [from, to] = roads.roads_for_trip(flow.from, flow.to, all, most);
-    if (roads.trips_moved_far() > moved_before && moved_before < kMostNamed) {
+    if (roads.trips_moved_far() > moved_before && moved_before < kMostWarnedOf) {
         const RoadNetwork& network = scenario.world.map->network;
         scenario.warnings.push_back(fmt::format(
             "{}:{}: no route joins the roads within {} m of its places, so it leads from {} to {}{}", file,
             line, kFurthestFromRoad, network.describe_road(from), network.describe_road(to),
-            moved_before + 1 == kMostNamed ? "; any more such flows are not named" : ""));
+            moved_before + 1 == kMostWarnedOf ? "; any more such flows are not named" : ""));
     }
     if (flow.per_hour == 0) return;
     Departure departure{.id = flow.name,
