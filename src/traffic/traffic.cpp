@@ -43,10 +43,17 @@ void Traffic::step(const World& world, const TrafficParams& params, const Tick& 
     state.demand.trips.clear();
     state.demand.trip_details.clear();
     state.incidents.emissions.clear();
-    state.dt = tick.dt;
+    state.detectors.clear_readings();
     // The first vehicles were placed before the time was known.
     if (state.steps == 0) std::ranges::fill(state.roads.vehicles.departs, tick.time);
-    take_step(state.step_for(params, tick), world.obstacles, inputs, state, times);
+    // No step takes a vehicle to where its leader was, so a longer one would let fewer over a line than a
+    // lane carries.
+    constexpr double kLongestStep = 1;  // s
+    const int parts = tick.dt > kLongestStep ? 2 : 1;
+    Tick part = tick;
+    state.dt = part.dt = tick.dt / parts;
+    for (int i = 0; i < parts; ++i, part.time += part.dt)
+        take_step(state.step_for(params, part), world.obstacles, inputs, state, times);
 }
 
 void Traffic::check(const World& /*world*/, const TrafficParams& /*params*/, Messages& violations) {

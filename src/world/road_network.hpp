@@ -90,6 +90,15 @@ enum class Turn : uint8_t { Straight, Left, Right, Back };
 /// What a driver meets at the stop line.
 enum class Control : uint8_t { NoStop, AlwaysStop, Light, StopSign, GiveWay };
 
+/// A stretch of a path, in metres from its start. A vehicle is in it from when its front passes `begin` until
+/// its rear passes `end`.
+struct Stretch {
+    float begin = 0;
+    float end = 0;
+
+    void transfer(Archive& archive) { archive("begin", begin, "end", end); }
+};
+
 /// One way across a junction.
 struct Movement {
     Path path;
@@ -106,22 +115,16 @@ struct Movement {
     bool waits_inside = true;  ///< a driver who gives way to oncoming traffic may pull forward to wait
     bool zipper = false;       ///< it takes turns with those that it merges with
     bool stops_first = false;  ///< under a Light, a permissive green counts as a stop sign
+    /// From where one who gives way can see the others, to where it would stop for them. Empty if it sees
+    /// them from afar.
+    Stretch view{};
 
     void transfer(Archive& archive) {
         archive("path", path, "conflicts", conflicts, "from", from, "to", to, "junction", junction, "allowed",
                 allowed, "speed_limit", speed_limit, "signal_group", signal_group, "turn", turn, "control",
                 control, "keep_clear", keep_clear, "waits_inside", waits_inside, "zipper", zipper,
-                "stops_first", stops_first);
+                "stops_first", stops_first, "view", view);
     }
-};
-
-/// A stretch of a path, in metres from its start. A vehicle is in it from when its front passes `begin` until
-/// its rear passes `end`.
-struct Stretch {
-    float begin = 0;
-    float end = 0;
-
-    void transfer(Archive& archive) { archive("begin", begin, "end", end); }
 };
 
 /// By how much a stretch is shorter at each end for a body no larger than kSmallBody.

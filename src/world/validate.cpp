@@ -134,6 +134,7 @@ private:
                        std::ranges::count(network_.movements_into(to), index) == 1);
         kMovement.that((movement.allowed & ~(from.allowed & to.allowed)) == 0);
         kMovement.within(0.01, kHighestLimit, movement.speed_limit);
+        kMovement.up_to(kLongestPath, movement.view.begin, movement.view.end);
         kMovement.flag(movement.keep_clear, movement.waits_inside, movement.zipper, movement.stops_first);
         kMovement.kind(movement.turn, Turn::Back);
         kMovement.kind(movement.control, Control::GiveWay);

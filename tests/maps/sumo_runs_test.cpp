@@ -55,7 +55,9 @@ SumoMeans means_of(const std::string& path) {
 TEST_CASE("Small SUMO scenarios end as they do in SUMO") {
     const auto [name, arrived, mean_trip] =
         GENERATE(table<std::string, double, double>({{"turn-lane", 1851, 126},
+                                                     {"shared-left-lane", 1555, 99},
                                                      {"zipper", 268, 52},
+                                                     {"phase-next", 437, 114},
                                                      {"short-approach", 823, 151},
                                                      {"min-duration", 240, 43},
                                                      {"motorway", 2179, 121},
@@ -69,6 +71,11 @@ TEST_CASE("Small SUMO scenarios end as they do in SUMO") {
     const SumoMeans means = means_of(sumo_case(name));
     CHECK(means.arrived / arrived == Approx(1).margin(0.05));
     CHECK(means.trip / mean_trip == Approx(1).margin(0.15));
+}
+
+TEST_CASE("All get over a link too short to change lanes on, and past a parked car, as in SUMO") {
+    CHECK(means_of(sumo_case("short-lane")).arrived == 20);
+    CHECK(means_of(sumo_case("parked-car")).arrived == 40);
 }
 
 TEST_CASE("Vehicles set off when they do in SUMO, and keep to the bounds of their speeds") {

@@ -42,11 +42,6 @@ double by_gap_acceptance(double per_hour, double critical, double follow_up) {
     return per_hour * std::exp(-per_hour * critical / 3600) / (1 - std::exp(-per_hour * follow_up / 3600));
 }
 
-uint32_t add_edge(StreetPlan& plan, Point at) {
-    plan.nodes.push_back({.at = at, .map_edge = true});
-    return static_cast<uint32_t>(plan.nodes.size() - 1);
-}
-
 /// Two kilometres, with a change in the number of lanes half way.
 RoadNetwork motorway(size_t lanes, size_t lanes_after) {
     StreetPlan plan;
@@ -62,29 +57,6 @@ double motorway_flow(size_t lanes, size_t lanes_after, uint64_t seed) {
     const RoadNetwork network = motorway(lanes, lanes_after);
     const double demand = 2800.0 * static_cast<double>(lanes_after);
     return carried(network, {.departures = {stream(network, {-1000, 0}, {1000, 0}, demand)}}, seed);
-}
-
-RoadNetwork roundabout(double radius) {
-    constexpr uint32_t kNodes = 16;
-    StreetPlan plan;
-    std::vector<uint32_t> ring;
-    for (uint32_t i = 0; i < kNodes; ++i)
-        ring.push_back(plan.add_node(direction(kTau * i / kNodes) * radius));
-    ring.push_back(ring.front());
-    plan.add_way(ring, Street::one_way(1, kTownLimit)).roundabout = true;
-    uint32_t mouth = 0;
-    for (const Point end : {kEast, kNorth, kWest, kSouth})
-        plan.add_way({std::exchange(mouth, mouth + kNodes / 4), add_edge(plan, end)},
-                     Street::two_way(1, kTownLimit));
-    return build_network(plan);
-}
-
-/// The road that leaves the map's edge there, and the one that ends at it.
-std::vector<uint32_t> ends_of(const RoadNetwork& network, Point from, Point to) {
-    const auto road_with = [&](uint32_t Road::* end, Point place) -> uint32_t {
-        return std::ranges::find(network.roads, junction_at(network, place), end) - network.roads.begin();
-    };
-    return {road_with(&Road::from, from), road_with(&Road::to, to)};
 }
 
 }  // namespace
@@ -121,8 +93,8 @@ TEST_CASE("a roundabout's entry carries what a real one does") {
     const uint64_t seed = GENERATE(range(1, 6));
     CAPTURE(circulating, seed);
     const RoadNetwork network = roundabout(20);
-    TrafficSetup setup{.departures = {stream(ends_of(network, kSouth, kNorth), 1900)}};
-    if (circulating > 0) setup.departures.push_back(stream(ends_of(network, kWest, kEast), circulating));
+    TrafficSetup setup{.departures = {stream(edge_roads(network, kSouth, kNorth), 1900)}};
+    if (circulating > 0) setup.departures.push_back(stream(edge_roads(network, kWest, kEast), circulating));
     const double real = 1380 * std::exp(-0.00102 * circulating);
     CHECK_THAT(carried(network, setup, seed), WithinAbs(real, 0.2 * real));
 }

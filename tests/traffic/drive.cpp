@@ -31,6 +31,33 @@ RoadNetwork straight_road(size_t lanes, double length) {
     return build_network(plan);
 }
 
+uint32_t add_edge(StreetPlan& plan, Point at) {
+    plan.nodes.push_back({.at = at, .map_edge = true});
+    return static_cast<uint32_t>(plan.nodes.size() - 1);
+}
+
+RoadNetwork roundabout(double radius) {
+    constexpr uint32_t kNodes = 16;
+    StreetPlan plan;
+    std::vector<uint32_t> ring;
+    for (uint32_t i = 0; i < kNodes; ++i)
+        ring.push_back(plan.add_node(direction(kTau * i / kNodes) * radius));
+    ring.push_back(ring.front());
+    plan.add_way(ring, Street::one_way(1, kTownLimit)).roundabout = true;
+    uint32_t mouth = 0;
+    for (const Point end : {kEast, kNorth, kWest, kSouth})
+        plan.add_way({std::exchange(mouth, mouth + kNodes / 4), add_edge(plan, end)},
+                     Street::two_way(1, kTownLimit));
+    return build_network(plan);
+}
+
+std::vector<uint32_t> edge_roads(const RoadNetwork& network, Point from, Point to) {
+    const auto road_with = [&](uint32_t Road::* end, Point place) -> uint32_t {
+        return std::ranges::find(network.roads, junction_at(network, place), end) - network.roads.begin();
+    };
+    return {road_with(&Road::from, from), road_with(&Road::to, to)};
+}
+
 World generated(const std::string& kind, double size) {
     if (kind == "ring")
         return generate_world({.generate = Generator::Ring, .length = size, .speed_limit = 40}, 1);

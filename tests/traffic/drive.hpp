@@ -17,6 +17,10 @@ World world_of(RoadNetwork network);
 RoadNetwork crossroads(Sign sign, size_t lanes = 1);
 /// One way from (0, 0) to (length, 0).
 RoadNetwork straight_road(size_t lanes, double length);
+/// A node at which a street runs off the map.
+uint32_t add_edge(StreetPlan& plan, Point at);
+/// One lane round (0, 0), with the arms of a crossroads.
+RoadNetwork roundabout(double radius);
 World generated(const std::string& kind, double size);
 
 constexpr Point kWest{-200, 0};
@@ -27,6 +31,8 @@ constexpr Point kNorth{0, 200};
 /// The road between the junctions nearest to two places.
 uint32_t road_between(const RoadNetwork& network, Point from, Point to);
 uint32_t junction_at(const RoadNetwork& network, Point place);
+/// The road that comes onto the map at one place, and the one that leaves it at another.
+std::vector<uint32_t> edge_roads(const RoadNetwork& network, Point from, Point to);
 /// One vehicle at the limit through a crossroads.
 Departure across(const RoadNetwork& network, Point from, Point to, double time = 0);
 Departure repeated(Departure departure, double period, double end);

@@ -170,7 +170,7 @@ TEST_CASE("Routes are the quickest that overlapping restrictions by ways allow")
     const RoadNetwork network = build_network(plan);
     const RoadNetwork open_network = build_network(open_plan);
     const driving::RouteGraph graph(network, driving::Layout(network));
-    const driving::RouteGraph open(open_network, driving::Layout(open_network, 13));
+    const driving::RouteGraph open(open_network, driving::Layout(open_network));
     REQUIRE(open.size() == network.roads.size());
     for (const VehicleClass vehicle_class : {VehicleClass::Passenger, VehicleClass::Delivery}) {
         for (int i = 0; i < 3; ++i)

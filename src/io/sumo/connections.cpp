@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/geometry.hpp"
 #include "world/build/line.hpp"
 
 namespace throng::sumo {
@@ -21,6 +22,10 @@ void lay_path(Connection& connection, std::span<const InnerLane> inner, RoadNetw
     movement.allowed &= from.allowed & to.allowed;
     // An internal junction, at which drivers wait, parts the way into two lanes.
     movement.waits_inside = via != kNone && inner[via].next != kNone;
+    if (movement.waits_inside) {
+        const auto wait = static_cast<float>(polyline_length(inner[via].shape));
+        movement.view = {movement.view.begin + wait, wait};
+    }
     movement.speed_limit = via == kNone ? std::min(from.speed_limit, to.speed_limit) : inner[via].speed;
     std::vector<Point> shape{start.at};
     for (int i = 0; i < kMostInnerLanes && via != kNone && !connection.link.is_shortcut;

@@ -28,6 +28,13 @@ Turn turn_named(std::string_view direction) {
     return direction == "r" || direction == "R" ? Turn::Right : Turn::Straight;
 }
 
+/// m before the place where it would stop, from which a driver who gives way sees the others.
+float visibility_of(const XmlElement& connection) {
+    constexpr double kUsual = 4.5;
+    const double given = parse_number(connection["visibility"]).value_or(kUsual);
+    return static_cast<float>(given >= 0 ? std::min(given, 1e4) : kUsual);
+}
+
 Control control_named(std::string_view state) {
     if (state == "s" || state == "w") return Control::StopSign;
     return state == "m" || state == "=" || state == "o" ? Control::GiveWay : Control::NoStop;
@@ -271,7 +278,8 @@ private:
                           .turn = turn_named(element["dir"]),
                           .control = plan != kNone ? Control::Light : control_named(element["state"]),
                           .keep_clear = flag(element, "keepClear", true),
-                          .zipper = element["state"] == "Z"};
+                          .zipper = element["state"] == "Z",
+                          .view = {-visibility_of(element), 0}};
         movement.junction = network().roads[network().lanes[movement.from].road].to;
         if (movement.junction != network().roads[network().lanes[movement.to].road].from) {
             element.fail("the edges '{}' and '{}' do not meet", element["from"], element["to"]);

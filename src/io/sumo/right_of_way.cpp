@@ -11,6 +11,8 @@ bool has_bit(const std::string& bits, uint32_t index) {
     return index < bits.size() && bits[bits.size() - 1 - index] == '1';
 }
 
+enum class Verdict : uint8_t { Stands, LargeOnly, Void };
+
 /// The verdict on two movements of one junction.
 class Judge {
 public:
@@ -21,15 +23,40 @@ public:
         return is_listed(&Request::response, a, b) && !is_listed(&Request::response, b, a);
     }
 
-    /// Whether both go straight on and the table lets them go at once, though their shapes come close.
-    bool are_strangers(uint32_t a, uint32_t b) const {
+    /// For two whose shapes come close within `stretch` of the first. The table may let both go at once.
+    Verdict weigh(uint32_t a, uint32_t b, Stretch stretch) const {
+        constexpr double kCarsApart = 1.9;  // m
+        constexpr double kBusesApart = 2.9;
         const size_t rows = net_.requests[junction_].size();
-        return network_.movements[a].turn == Turn::Straight && network_.movements[b].turn == Turn::Straight &&
-               net_.links[a].request < rows && net_.links[b].request < rows &&
-               !is_listed(&Request::foes, a, b) && !is_listed(&Request::foes, b, a);
+        if (net_.links[a].request >= rows || net_.links[b].request >= rows ||
+            is_listed(&Request::foes, a, b) || is_listed(&Request::foes, b, a))
+            return Verdict::Stands;
+        const Movement& first = network_.movements[a];
+        const Movement& second = network_.movements[b];
+        const double apart = least_distance(first.path, stretch, second.path);
+        if (apart >= kBusesApart && is_gentle(first.path) && is_gentle(second.path)) return Verdict::Void;
+        const bool run_abreast = (first.turn == Turn::Straight && second.turn == Turn::Straight) ||
+                                 network_.lanes[first.from].road == network_.lanes[second.from].road;
+        const bool is_shortcut = net_.links[a].is_shortcut || net_.links[b].is_shortcut;
+        return (run_abreast && !is_shortcut) || apart >= kCarsApart ? Verdict::LargeOnly : Verdict::Stands;
     }
 
 private:
+    double least_distance(const Path& own, Stretch stretch, const Path& other) const {
+        double least = std::numeric_limits<double>::max();
+        for (int metre = 0; metre <= std::ceil(stretch.end - stretch.begin); ++metre) {
+            const Point p = network_.point_at(own, std::min(stretch.begin + metre, stretch.end));
+            least =
+                std::min(least, glm::distance(p, network_.point_at(other, network_.nearest_on(other, p))));
+        }
+        return least;
+    }
+
+    bool is_gentle(const Path& path) const {
+        const auto [least, most] = std::ranges::minmax(network_.vertices_of(path), {}, &PathVertex::heading);
+        return most.heading - least.heading < radians(25);
+    }
+
     bool is_listed(std::string Request::* column, uint32_t a, uint32_t b) const {
         const std::vector<Request>& table = net_.requests[junction_];
         const uint32_t row = net_.links[a].request;
@@ -80,25 +107,41 @@ void attach_program(Net& net, Junction& junction, const std::string& path) {
     }
 }
 
+/// Adds those of the movement's conflicts that stand to `kept`, where they lie from then on.
+void settle_conflicts(Net& net, uint32_t own, std::vector<Conflict>& kept) {
+    RoadNetwork& network = net.map.network;
+    Movement& movement = network.movements[own];
+    const bool has_table = network.junctions[movement.junction].control != JunctionControl::AllWayStop;
+    const Judge judge(net, movement.junction);
+    const auto first = static_cast<uint32_t>(kept.size());
+    for (Conflict conflict : network.conflicts_of(movement)) {
+        const uint32_t other = network.other_of(movement, conflict);
+        if (has_table && conflict.kind == ConflictKind::Crossing) {
+            // Both of its entries must say the same, so the first of the two movements is measured.
+            const Verdict verdict = own < other ? judge.weigh(own, other, conflict.here)
+                                                : judge.weigh(other, own, conflict.there);
+            if (verdict == Verdict::Void) continue;
+            conflict.large_only = conflict.large_only || verdict == Verdict::LargeOnly;
+        }
+        conflict.yields = has_table && conflict.kind != ConflictKind::Diverging && judge.yields(own, other);
+        kept.push_back(conflict);
+    }
+    movement.conflicts = {first, static_cast<uint32_t>(kept.size()) - first};
+}
+
 }  // namespace
 
 void settle_right_of_way(Net& net, const std::string& path) {
     RoadNetwork& network = net.map.network;
     for (Junction& junction : network.junctions) attach_program(net, junction, path);
     add_conflicts(network);
-    for (uint32_t own = 0; own < network.movements.size(); ++own) {
-        const Movement& movement = network.movements[own];
-        if (network.junctions[movement.junction].control == JunctionControl::AllWayStop) continue;
-        const Judge judge(net, movement.junction);
-        for (const uint32_t index : movement.conflicts) {
-            Conflict& conflict = network.conflicts[index];
-            if (conflict.kind == ConflictKind::Diverging) continue;
-            if (conflict.kind == ConflictKind::Crossing &&
-                judge.are_strangers(own, network.other_of(movement, conflict)))
-                conflict.large_only = true;
-            conflict.yields = judge.yields(own, network.other_of(movement, conflict));
-        }
+    std::vector<Conflict> kept;
+    for (Junction& junction : network.junctions) {
+        junction.conflicts.first = static_cast<uint32_t>(kept.size());
+        for (const uint32_t movement : junction.movements) settle_conflicts(net, movement, kept);
+        junction.conflicts.count = static_cast<uint32_t>(kept.size()) - junction.conflicts.first;
     }
+    network.conflicts = std::move(kept);
 }
 
 }  // namespace throng::sumo

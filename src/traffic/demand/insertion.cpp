@@ -33,6 +33,7 @@ void insert_between(const Step& step, Roads& roads, Slot slot, uint32_t lane, fl
     } else if (!steer(step, vehicles, slot)) {
         scratch.events.push_back({slot, Event::Kind::Missed});
     }
+    pick_shorter_queue(step, roads, slot);
     renew_marks(step, roads, slot);
     ask_in_time(step, roads, slot);
     ++scratch.started;

@@ -151,11 +151,12 @@ private:
         }
     }
 
-    /// From the front of `follower` at `speed` to the rear of one at `leader_speed`: what Krauss holds safe,
-    /// and a step's run at least.
-    float safe_gap(Slot follower, float speed, float leader_speed) const {
-        const float braking =
-            (speed * speed - leader_speed * leader_speed) / (2 * vehicles_.decelerations[follower]);
+    /// From the front of `follower` at `speed` to the rear of `leader` at `leader_speed`: what Krauss holds
+    /// safe, and at least a step's run, since no step takes a vehicle beyond where its leader was.
+    float safe_gap(Slot follower, float speed, Slot leader, float leader_speed) const {
+        const float own = vehicles_.decelerations[follower];
+        const float theirs = std::max(own, vehicles_.decelerations[leader]);
+        const float braking = speed * speed / (2 * own) - leader_speed * leader_speed / (2 * theirs);
         return vehicles_.curve_gap(follower) +
                std::max(speed * step_.dt, speed * vehicles_.time_gaps[follower] + braking);
     }
@@ -226,12 +227,13 @@ private:
         for (Slot behind = roads_.lanes[lane].last; behind != kNobody; behind = vehicles_[behind].leader) {
             const Slot ahead = vehicles_[behind].leader;
             const float pace = ahead != kNobody ? std::min(speed, vehicles_.speeds[ahead]) : speed;
-            const float position = std::max(
-                base_on(lane), vehicles_.position(behind) + safe_gap(behind, vehicles_.speeds[behind], pace) +
-                                   vehicles_[slot_].length + kSpare);
+            const float position =
+                std::max(base_on(lane), vehicles_.position(behind) +
+                                            safe_gap(behind, vehicles_.speeds[behind], slot_, pace) +
+                                            vehicles_[slot_].length + kSpare);
             if (position > furthest || steering_cost(lane, position) >= kUndrivable) return false;
             const bool fits = ahead == kNobody || vehicles_.rear(ahead) - position >=
-                                                      safe_gap(slot_, pace, vehicles_.speeds[ahead]);
+                                                      safe_gap(slot_, pace, ahead, vehicles_.speeds[ahead]);
             if (fits && insert_at(lane, position, pace)) return true;
         }
         return false;
@@ -256,7 +258,8 @@ private:
                 std::max(base, position - speed * (speed / (2 * vehicles_.decelerations[slot_]) + step_.dt));
         const Neighbour last = rearmost_on(layout_, roads_, lane);
         if (last.slot != kNobody) {
-            const float safe = last.rear - safe_gap(slot_, speed, vehicles_.speeds[last.slot]) - kSpare;
+            const float safe =
+                last.rear - safe_gap(slot_, speed, last.slot, vehicles_.speeds[last.slot]) - kSpare;
             if (safe < base) return false;
             position = std::min(position, safe);
         }

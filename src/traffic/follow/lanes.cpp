@@ -2,6 +2,7 @@
 
 #include "traffic/follow/marks.hpp"
 #include "traffic/junction/merging.hpp"
+#include "traffic/lane_change/lane_change.hpp"
 #include "traffic/lane_change/steering.hpp"
 
 namespace throng::driving {
@@ -41,6 +42,16 @@ float extra_behind_on(const Layout& layout, const Roads& roads, uint32_t lane, S
         vehicles.gap_on_curve(slot, slot, layout.connectors[vehicles[slot].via].curvature);
     return extra +
            std::max(0.0F, on_way_out - std::max(kLeastGap, vehicles.gap_on_curve(slot, slot, curvature)));
+}
+
+/// Whether its leader will have to wait for oncoming traffic, while it could go on in the next lane.
+bool may_be_held_by_turn(const Layout& layout, const Vehicles& vehicles, Slot slot) {
+    constexpr float kLongLane = 100;  // m; on a shorter one the room is worth more
+    const Vehicle& vehicle = vehicles[slot];
+    const uint32_t theirs = vehicles[vehicle.leader].movement;
+    return both(theirs != vehicle.movement, theirs != kNone, vehicles.is(slot, Flag::MayOvertake)) &&
+           layout.lanes[vehicle.lane].length >= kLongLane && layout.lanes[vehicle.lane].has_neighbours() &&
+           layout.connectors[theirs].waits_inside;
 }
 
 }  // namespace
@@ -148,9 +159,13 @@ void link_ahead(const Layout& layout, Roads& roads, Slot slot) {
         curvature = std::max(curvature, layout.connectors[vehicles[ahead.slot].via].curvature);
         vehicles.set(slot, Flag::Looks, true);  // so that it closes up once they are on the lane
     }
-    if (vehicles.stop_distances[slot] < kLeastGap && ahead.slot == vehicle.leader &&
-        vehicles.may(ahead.slot, Permit::Reserved) && !vehicles.may(ahead.slot, Permit::Cleared))
-        least = std::max(least, kLeastGap);  // its rear swings out as it pulls forward into the junction
+    if (ahead.slot == vehicle.leader &&
+        (vehicles.permits[ahead.slot] & (Permit::Reserved | Permit::Cleared)) == Permit::Reserved) {
+        // It may pull forward into the junction.
+        least = std::max(least, kLeastGap);
+        curvature = std::max(curvature, layout.connectors[vehicles[ahead.slot].movement].curvature);
+    }
+    if (may_be_held_by_turn(layout, vehicles, slot)) least = std::max(least, pull_out_gap(kChangeRun));
     least = std::max(least, vehicles.gap_on_curve(slot, ahead.slot, curvature));
     vehicles.link(slot, Ahead, ahead.slot, ahead.rear - position - margin, least);
 }

@@ -22,10 +22,12 @@ inline Hold control_hold(const Step& step, const Vehicles& vehicles, Slot slot, 
     if (control == Control::StopSign) return Hold::StopSign;
     const Aspect aspect = step.aspects[movement];
     if (aspect == Aspect::Permissive && step.network.movements[movement].stops_first) return Hold::StopSign;
-    const bool stops =
-        aspect == Aspect::Red ||
-        (aspect == Aspect::Amber && vehicles.can_stop_within(slot, distance, kAmberDeceleration));
-    return stops ? Hold::Light : Hold::None;
+    if (aspect != Aspect::Amber) return aspect == Aspect::Red ? Hold::Light : Hold::None;
+    // One who has begun to stop for this light does not think again.
+    const bool is_stopping = vehicles.stop_reason(slot) == Hold::Light &&
+                             vehicles.stop_marks[slot] - vehicles.odometers[slot] <= distance;
+    return is_stopping || vehicles.can_stop_within(slot, distance, kAmberDeceleration) ? Hold::Light
+                                                                                       : Hold::None;
 }
 
 /// Whether one who may go must still look out for others.
@@ -66,6 +68,9 @@ public:
     /// Grants the movement, or says why not and takes back what was granted from there on. `own` is what
     /// `pending_on` has found.
     Refusal ask(const Hop& hop, Reservation* own);
+    /// For one behind others who wait inside the junction, and need `taken` metres there: its own place in
+    /// it, or null if it must stay behind its line.
+    const Reservation* queue_inside(const Hop& hop, float taken);
     /// The vehicle's reservation of a connector that it has not yet entered; null if it has none.
     Reservation* pending_on(uint32_t movement) const;
     /// Withdraws the grants from `first` on. Legs that it has not entered are given up.
@@ -74,22 +79,36 @@ public:
     Hop next_after(const Hop& hop, int* shift = nullptr) const;
 
 private:
+    using Stage = Reservation::Stage;
+
     float distance_to(const Hop& hop) const { return hop.line - vehicles_.odometers[slot_]; }
     float rank() const { return rank_of(step_.params, vehicles_, slot_); }
     bool is_overdue() const { return rank() >= step_.params.patience; }
-    /// At a light, part of a long wait was spent at red, and so says nothing of the gaps.
+    /// At a light, part of a long wait was spent at red, and so says nothing of the gaps. One who can wait
+    /// inside that junction has its turn when the light changes.
     bool outranks_priority(uint32_t movement) const {
-        return rank() >= step_.params.patience * (connectors_[movement].control == Control::Light ? 1.5F : 1);
+        if (connectors_[movement].control != Control::Light) return is_overdue();
+        const Reservation* own = pending_on(movement);
+        const bool is_inside = own != nullptr && own->inside != 0;
+        return (is_inside ? vehicles_.stood[slot_] / 2 : rank()) >= 1.5F * step_.params.patience;
     }
     bool lets_pass(const Reservation& other) const {
         return other.waits_for == slot_ && vehicles_.stands(other.slot);
     }
+    bool defers_to(const Reservation& request) const;
     Hold control_and_accidents(const Hop& hop, const Reservation* own) const;
+    Refusal ask_for_leg(const Hop& hop, Refusal refusal);
     void list_leg(const Hop& first);
     void extend_leg(float lane_length);
     bool takes_longer_leg();
+    bool may_be_held_on(size_t first) const;
     Refusal judge_leg() const;
     Refusal lights_within_leg() const;
+    Reservation& add(const Hop& hop, const Reservation& like);
+    void add_leg(const Reservation& like);
+    void file_request(const Refusal& refusal);
+
+    // room.cpp
     Refusal room_after_leg() const;
     Slot stranded_ahead() const;
     bool needs_room() const;
@@ -99,17 +118,22 @@ private:
     Refusal room_at_end() const;
     Slot waiting_on(uint32_t lane) const;
     bool goes_on(const Reservation& reservation) const;
+
+    // crossing_traffic.cpp
     Refusal crossing_traffic(const Hop& hop, bool is_reserved) const;
+    bool has_walkers(const Hop& hop) const;
+    Refusal claims_of_others(const Hop& hop, bool is_reserved) const;
+    bool holds_up(const Reservation& other, const Hop& hop, bool is_reserved) const;
     bool is_in_way(const Reservation& other, uint32_t movement, bool is_reserved) const;
-    bool defers_to(const Reservation& request) const;
-    Reservation& add(const Hop& hop, const Reservation& like);
-    void add_leg(const Reservation& like);
-    void file_request(const Refusal& refusal);
+    bool lets_by(const Reservation& other, uint32_t movement) const;
     bool can_merge_with(const Reservation& other, const Hop& hop) const;
     bool goes_before_at_stop(const Reservation& other, uint32_t movement) const;
     bool has_turn_before(const Reservation& request, const Hop& hop) const;
-    // In waiting_inside.cpp
-    void pull_forward(const Hop& hop);
+
+    // waiting_inside.cpp
+    float waiting_place(const Hop& hop) const;
+    bool can_wait_for_light(const Hop& hop) const;
+    void pull_forward(const Hop& hop, float taken);
     float first_conflict_in_use(uint32_t movement) const;
     bool waits_in_way(const Reservation& other, uint32_t movement, bool is_reserved) const;
     Refusal ask_from_inside(const Hop& hop, Reservation& own);

@@ -5,6 +5,7 @@
 #include "traffic/follow/marks.hpp"
 #include "traffic/junction/junction.hpp"
 #include "traffic/junction/merging.hpp"
+#include "traffic/lane_change/lane_change.hpp"
 #include "traffic/lane_change/steering.hpp"
 #include "traffic/state/fetch.hpp"
 
@@ -207,6 +208,7 @@ void arrive(const Step& step, Roads& roads, Slot slot) {
     join_lane(roads, slot, lane, roads.lanes[lane].last, kNobody);
     link_ahead(step.layout, roads, slot);
     ask_in_time(step, roads, slot);
+    pick_shorter_queue(step, roads, slot);
     if (layout.inside_cluster) {
         roads.to_arbitrate.add_cluster(step.layout, layout.cluster);
         return;

@@ -21,7 +21,9 @@ inline float merging_margin(const Layout& layout, uint32_t movement, uint32_t ot
     const float here = own.length - conflict->here_for(is_large).begin;
     const float there = theirs.length - conflict->there_for(is_large).begin;
     const float margin = here - (is_gentle ? 1 : kCaution) * std::min(here, there);
-    return margin <= kWidest ? margin : kFar;
+    if (margin > kWidest) return kFar;
+    // Drivers are wary of one who has just come in, which is why a zipper carries less than a free lane.
+    return own.zips && theirs.zips ? kWidest : margin;
 }
 
 inline float merging_margin(const Layout& layout, const Vehicles& vehicles, Slot slot, uint32_t movement,
@@ -46,10 +48,10 @@ inline float way_to_lane(const Layout& layout, const Vehicles& vehicles, const R
     return layout.connectors[it.movement].length - it.front(vehicles);
 }
 
-inline bool is_ahead_in_file(const Layout& layout, const Vehicles& vehicles, const Reservation& one,
-                             const Reservation& other) {
-    return std::pair(way_to_lane(layout, vehicles, one), one.movement) <
-           std::pair(way_to_lane(layout, vehicles, other), other.movement);
+inline bool is_ahead_in_file(const Layout& layout, const Vehicles& vehicles, const Reservation& first,
+                             const Reservation& second) {
+    return std::pair(way_to_lane(layout, vehicles, first), first.movement) <
+           std::pair(way_to_lane(layout, vehicles, second), second.movement);
 }
 
 /// m from the front of one holder to the rear of the one ahead, less the margin. Before the lines it is also

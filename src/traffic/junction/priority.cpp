@@ -14,12 +14,13 @@ float seconds_to_cover(float distance, float speed, float acceleration, float to
 }
 
 /// Whether a vehicle that stands is about to go.
-bool is_starting(const Step& step, const Vehicles& vehicles, Slot slot) {
+bool is_starting(const Step& step, const Vehicles& vehicles, Slot slot, bool shares_room) {
     const uint32_t movement = vehicles[slot].movement;
     switch (vehicles.hold(slot)) {
         case Hold::None: return true;
         case Hold::Leader: return vehicles[slot].leader != kNobody;
         case Hold::Light: return movement != kNone && step.aspects[movement] > Aspect::Amber;
+        case Hold::NoRoom: return shares_room;
         case Hold::CrossingTraffic: return movement != kNone && !gives_way(step, movement);
         default: return false;
     }
@@ -33,6 +34,50 @@ float caution_at(const Connector& connector, bool merges) {
     return connector.waits_inside ? 0.2F : 1;
 }
 
+bool must_yield(const Step& step, uint32_t movement, const Conflict& conflict) {
+    const uint32_t other = step.layout.other_of(movement, conflict);
+    const Connector& own = step.layout.connectors[movement];
+    const Connector& theirs = step.layout.connectors[other];
+    if (conflict.kind == ConflictKind::Diverging || step.aspects[other] == Aspect::Red) return false;
+    const bool is_protected = own.control == Control::Light && theirs.control == Control::Light &&
+                              step.aspects[other] == Aspect::Green;
+    const bool takes_turns = conflict.kind == ConflictKind::Merging && own.zips && theirs.zips;
+    return (conflict.yields || is_protected) && !takes_turns;
+}
+
+/// Nobody with priority may be `place` metres along its connector within `seconds`.
+struct NeededGap {
+    float place = 0;
+    float seconds = 0;
+};
+
+NeededGap gap_for(const Step& step, const Vehicles& vehicles, Slot slot, const Hop& hop,
+                  const Conflict& conflict) {
+    constexpr float kSharedRun = 4;  // m at the end of a merge on which the foe simply follows
+    constexpr float kSlack = 1.5F;   // m by which a conflict reaches further than bodies do
+    const Connector& own = step.layout.connectors[hop.movement];
+    const uint32_t other = step.layout.other_of(hop.movement, conflict);
+    const bool merges = conflict.kind == ConflictKind::Merging;
+    const bool is_large = vehicles.is(slot, Flag::Large);
+    const float spare = merges ? std::min(own.length, kSharedRun) : kSlack;
+    const float cleared_at = conflict.here_for(is_large).end + vehicles[slot].length - spare;
+    const float distance = hop.line - vehicles.odometers[slot];
+    const float speed = vehicles.speeds[slot];
+    const float top_speed = vehicles.wanted(slot, own.limit);
+    const float crossing = speed > top_speed ? distance / speed + cleared_at / top_speed
+                                             : seconds_to_cover(distance + cleared_at, speed,
+                                                                vehicles.accelerations[slot], top_speed);
+    NeededGap gap{conflict.there_for(false).begin + kSlack,
+                  crossing + step.params.critical_gap * caution_at(own, merges)};
+    if (!merges || merging_margin(step.layout, other, hop.movement, is_large) == kFar) return gap;
+    // The foe falls in behind, and must not have to wait for the driver to gain speed.
+    const Connector& theirs = step.layout.connectors[other];
+    const float slower = std::max(0.0F, theirs.limit - top_speed);
+    gap.place = std::max(gap.place, theirs.length - spare);
+    gap.seconds += slower * slower / (2 * vehicles.accelerations[slot] * theirs.limit);
+    return gap;
+}
+
 enum class Foes : uint8_t { All, Moving, NotYetLetOn };
 
 /// A vehicle that will be `place` metres along `movement` within `seconds`, or kNobody.
@@ -40,8 +85,12 @@ Slot approaching(const Step& step, const Roads& roads, Slot asker, uint32_t move
                  const Conflict& conflict, float place, float seconds, Foes foes) {
     const Vehicles& vehicles = roads.vehicles;
     const Connector& connector = step.layout.connectors[movement];
+    // At a light, room that comes free is first of all for those with a full green.
+    const bool shares_room = conflict.kind == ConflictKind::Merging && connector.control == Control::Light;
     for (Slot slot = roads.lanes[connector.from].first; slot != kNobody; slot = vehicles[slot].follower) {
-        if (vehicles.stands(slot) && (foes == Foes::Moving || !is_starting(step, vehicles, slot)))
+        if (vehicles.stands(slot) &&
+            (foes == Foes::Moving ||
+             !is_starting(step, vehicles, slot, shares_room && vehicles[slot].movement == movement)))
             return kNobody;
         const float speed = vehicles.speeds[slot];
         const float distance = step.layout.lanes[connector.from].length - vehicles.position(slot);
@@ -79,41 +128,18 @@ float seconds_to_clear(const Layout& layout, const Vehicles& vehicles, const Res
 
 Refusal yield_to_priority(const Step& step, const Roads& roads, Slot slot, const Hop& hop, bool moving_only,
                           float delay) {
-    constexpr float kSharedRun = 4;  // m at the end of a merge on which the foe simply follows
-    constexpr float kSlack = 1.5F;   // m by which a conflict reaches further than bodies do
     const Vehicles& vehicles = roads.vehicles;
-    const Connector& connector = step.layout.connectors[hop.movement];
-    const float top_speed = vehicles.wanted(slot, connector.limit);
-    const float speed = vehicles.speeds[slot];
-    const float distance = hop.line - vehicles.odometers[slot];
-    const bool is_large = vehicles.is(slot, Flag::Large);
     const Foes later = delay > 0 ? Foes::NotYetLetOn : Foes::All;
-    for (const Conflict& conflict : step.layout.conflicts_of(connector)) {
-        const uint32_t other = step.layout.other_of(hop.movement, conflict);
-        const Aspect aspect = step.aspects[other];
-        if (conflict.kind == ConflictKind::Diverging || aspect == Aspect::Red) continue;
-        const bool is_protected = connector.control == Control::Light && aspect == Aspect::Green &&
-                                  step.layout.controls[other] == Control::Light;
-        const bool merges = conflict.kind == ConflictKind::Merging;
-        const Connector& theirs = step.layout.connectors[other];
-        if ((!conflict.yields && !is_protected) || (merges && connector.zips && theirs.zips)) continue;
-        const Stretch here = conflict.here_for(is_large);
-        if (here.begin < -distance - kSurelyPast) continue;  // it waits in that one's way already
-        const float shared = merges ? std::min(connector.length, kSharedRun) : 0;
-        const float cleared_at = here.end + vehicles[slot].length - (merges ? shared : kSlack);
-        const float crossing = speed > top_speed ? distance / speed + cleared_at / top_speed
-                                                 : seconds_to_cover(distance + cleared_at, speed,
-                                                                    vehicles.accelerations[slot], top_speed);
-        float place = conflict.there_for(false).begin + kSlack;
-        float seconds = delay + crossing + step.params.critical_gap * caution_at(connector, merges);
-        if (merges && merging_margin(step.layout, other, hop.movement, is_large) < kFar) {
-            // The foe falls in behind, and must not have to wait for the driver to gain speed.
-            const float slower = std::max(0.0F, theirs.limit - top_speed);
-            place = std::max(place, theirs.length - shared);
-            seconds += slower * slower / (2 * vehicles.accelerations[slot] * theirs.limit);
-        }
-        const Slot foe = approaching(step, roads, slot, other, conflict, place, seconds,
-                                     moving_only ? Foes::Moving : later);
+    const float front = vehicles.odometers[slot] - hop.line;
+    for (const Conflict& conflict : step.layout.conflicts_of(step.layout.connectors[hop.movement])) {
+        // Where it stands in the way already, to wait would help nobody.
+        if (!must_yield(step, hop.movement, conflict) ||
+            conflict.here_for(vehicles.is(slot, Flag::Large)).begin < front - kSurelyPast)
+            continue;
+        const NeededGap gap = gap_for(step, vehicles, slot, hop, conflict);
+        const Slot foe =
+            approaching(step, roads, slot, step.layout.other_of(hop.movement, conflict), conflict, gap.place,
+                        delay + gap.seconds, moving_only ? Foes::Moving : later);
         if (foe == kNobody) continue;
         return until_passed(vehicles, foe,
                             step.layout.lanes[vehicles[foe].lane].length - vehicles.position(foe));

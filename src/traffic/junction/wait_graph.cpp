@@ -2,6 +2,7 @@
 // round to itself.
 #include "traffic/follow/follow.hpp"
 #include "traffic/follow/lanes.hpp"
+#include "traffic/follow/marks.hpp"
 #include "traffic/junction/junction.hpp"
 
 namespace throng::driving {
@@ -26,10 +27,25 @@ bool would_shut_out(const Layout& layout, const Roads& roads, Slot first, Slot s
     });
 }
 
+/// Two who want each other's lane stand side by side. One bound for the kerb waits further back than it must,
+/// and so can move up.
+void part_changers(const Step& step, Vehicles& vehicles, std::span<const Slot> cycle) {
+    for (const Slot slot : cycle) {
+        const Vehicle& vehicle = vehicles[slot];
+        if (vehicles.hold(slot) != Hold::LaneChange || !vehicles.stands(slot) || vehicle.movement != kNone)
+            continue;
+        vehicles.set(slot, Flag::Gridlocked, true);
+        if (vehicles.is(slot, Flag::Stops)) continue;
+        const float last = last_change_place(step.layout, vehicles, slot, vehicle.lane, kFar, vehicle.shift);
+        vehicles.stop_marks[slot] = std::max(vehicles.stop_marks[slot], vehicle.origin + last);
+    }
+}
+
 /// Each member that lacks room is granted the room that the next one leaves. Until then it waits inside the
 /// junction, so one who would be in the way of another member there stays. Returns whether the cycle is new.
 bool move_up(const Step& step, Roads& roads, std::span<const Slot> cycle) {
     Vehicles& vehicles = roads.vehicles;
+    part_changers(step, vehicles, cycle);
     std::vector<Slot> members;
     for (const Slot slot : cycle) {
         if (request_of(step.layout, roads, slot) != nullptr) members.push_back(slot);

@@ -1,22 +1,51 @@
 // A driver who must let oncoming traffic pass pulls forward into the junction, as far as is in nobody's way.
-// It stays the first of its lane until it is granted the rest, and no light can stop it any more.
+// Others queue behind it while there is space. They stay on their lane's list until they are granted the
+// rest, and no light can stop them any more.
 #include "traffic/junction/approvals.hpp"
 
 namespace throng::driving {
 
-void Approvals::pull_forward(const Hop& hop) {
-    constexpr float kNearest = 0.25F;  // m beyond the line
-    constexpr float kFurthest = 12;
+/// m beyond the line; 0 if it may not pull forward.
+float Approvals::waiting_place(const Hop& hop) const {
+    constexpr float kFurthest = 40;
     const Connector& connector = connectors_[hop.movement];
-    if (!connector.waits_inside || hop.ahead != 0 || leg_.size() != 1 || vehicles_[slot_].leader != kNobody ||
+    if (!connector.waits_inside || connector.loops || hop.ahead != 0 || leg_.size() != 1 ||
         !gives_way(step_, hop.movement) || !needs_room() || vehicles_.is(slot_, Flag::Changing))
-        return;
-    const float place = std::min({first_conflict_in_use(hop.movement), connector.length, kFurthest});
-    if (place < kNearest) return;
+        return 0;
+    // It would keep all the room on a short lane from those with priority.
+    const auto shares_lane = [&](const Conflict& it) {
+        return it.kind == ConflictKind::Merging &&
+               step_.aspects[step_.layout.other_of(hop.movement, it)] == Aspect::Green && it.yields;
+    };
+    if (step_.layout.lanes[connector.to].length < 2 * vehicles_.space(slot_) &&
+        std::ranges::any_of(step_.layout.conflicts_of(connector), shares_lane))
+        return 0;
+    return std::min({first_conflict_in_use(hop.movement), connector.length, kFurthest});
+}
+
+/// `taken` are the metres that those before it need.
+void Approvals::pull_forward(const Hop& hop, float taken) {
+    const float place = waiting_place(hop);
+    if (place - taken < kInsideUnit) return;
     add(hop, {.room = room_needed(1),
-              .stage = Reservation::Stage::Reserved,
+              .stage = Stage::Reserved,
               .has_room = true,
               .inside = static_cast<uint8_t>(place / kInsideUnit)});
+}
+
+const Reservation* Approvals::queue_inside(const Hop& hop, float taken) {
+    const Reservation* own = pending_on(hop.movement);
+    if (own != nullptr && distance_to(hop) < 0) return own;
+    if (control_and_accidents(hop, own) != Hold::None) return nullptr;
+    if (own != nullptr) return own->inside != 0 ? own : nullptr;
+    list_leg(hop);
+    if (!room_after_leg() && !has_walkers(hop)) pull_forward(hop, taken);
+    return pending_on(hop.movement);
+}
+
+bool Approvals::can_wait_for_light(const Hop& hop) const {
+    return connectors_[hop.movement].control == Control::Light && pending_on(hop.movement) == nullptr &&
+           waiting_place(hop) >= kInsideUnit;
 }
 
 /// m along the connector.
@@ -34,7 +63,7 @@ float Approvals::first_conflict_in_use(uint32_t movement) const {
                         std::ranges::count(reservations_, other, &Reservation::movement) > 0);
         const bool can_touch = !conflict.large_only || vehicles_.is(slot_, Flag::Large);
         const auto is_claim = [&](const Reservation& it) {
-            return it.movement == other && it.stage != Reservation::Stage::Requested &&
+            return it.movement == other && it.stage != Stage::Requested &&
                    (can_touch || vehicles_.is(it.slot, Flag::Large)) &&
                    it.rear(vehicles_) <= conflict.there.end;
         };
@@ -58,7 +87,7 @@ Refusal Approvals::ask_from_inside(const Hop& hop, Reservation& own) {
     leg_.assign(1, hop);
     Refusal refusal = crossing_traffic(hop, step_.aspects[hop.movement] == Aspect::Red);
     if (!refusal) {
-        own.stage = Reservation::Stage::Granted;
+        own.stage = Stage::Granted;
         own.inside = 0;
     } else if (refusal.waits_for != kNobody) {
         // It claims the gap behind one who is about to pass, before the next is let into that.

@@ -18,16 +18,6 @@ inline bool can_follow(float gap, float stop_distance, float speed, float leader
     return gap >= stop_distance + speed * bold.headway + closing;
 }
 
-/// The speed at which a driver drops back behind one in another lane, whose rear is `gap` beyond its stop
-/// distance.
-inline float speed_behind(const Vehicles& vehicles, Slot slot, Slot other, float gap) {
-    const float deceleration = vehicles.decelerations[slot];
-    const float slower = vehicles.speeds[other] - deceleration / 2;
-    return gap < 0 ? slower
-                   : std::max(slower, approach_speed(gap, vehicles.speeds[other], deceleration,
-                                                     vehicles.time_gaps[slot]));
-}
-
 /// m of gap from which a car that moves over within `run` gets past the corner of one that stands ahead.
 inline float pull_out_gap(float run) {
     return 0.55F * run + 0.3F;
@@ -37,6 +27,9 @@ inline float pull_out_run(float gap) {
     return (gap - 0.3F) / 0.55F;
 }
 
+/// For one who has just come onto a lane with a queue: makes it want the next lane, if that has a shorter
+/// one.
+void pick_shorter_queue(const Step& step, Roads& roads, Slot slot);
 /// Makes the vehicle stay far enough behind its leader to get round that.
 void keep_room_to_pull_out(const Layout& layout, Roads& roads, Slot slot);
 /// Tells those behind a vehicle that will stand for a while, and who need not wait for it, to look for

@@ -4,6 +4,11 @@ namespace throng::driving {
 namespace {
 
 constexpr uint32_t kRoadsAhead = 10;
+/// m of room for changes beyond which a driver looks no further.
+constexpr float kFarEnough = 180;
+/// Of a road that is full, the share that counts as such room.
+constexpr float kUsefulShare = 0.4F;
+constexpr float kShortRoad = 60;  // m
 
 /// By lane of one road, from the kerb: the cost of following the route from there.
 using LaneCosts = std::array<float, kMostLanes>;
@@ -33,7 +38,14 @@ const LaneCosts* entry_costs(const Layout& layout, const Vehicles& vehicles, Slo
                              LaneCosts& costs) {
     const Route& route = vehicles.route(slot);
     uint32_t last = index;
-    while (last + 1 < route.size() && last - index < kRoadsAhead && !layout.is_roomy(route[last])) ++last;
+    for (float run = 0;
+         last + 1 < route.size() && last - index < kRoadsAhead && !layout.is_roomy(route[last]); ++last) {
+        // Even in a queue there are chances to change, so what lies far enough ahead can wait.
+        const IndexRange lanes = layout.road_lanes[route[last]];
+        const uint32_t inner = lanes.first + lanes.count - 1;
+        run += std::max(layout.free_run(inner), kUsefulShare * layout.lanes[inner].length);
+        if (run >= kFarEnough && layout.lanes[inner].length >= kShortRoad && last > index) break;
+    }
     const LaneCosts* onward = nullptr;
     for (; last > index; --last, onward = &costs) {
         const IndexRange lanes = layout.road_lanes[route[last - 1]];
@@ -42,7 +54,7 @@ const LaneCosts* entry_costs(const Layout& layout, const Vehicles& vehicles, Slo
             exits[lane - lanes.first] = best_exit(layout, lane, route[last], route.access(), onward).cost;
         for (const uint32_t lane : lanes) {
             // A change is dearer on a short or a crowded road, and dearer later than now.
-            const float change = 1.1F + 60 / std::max(layout.free_run(lane), 15.0F);
+            const float change = 1.1F + kShortRoad / std::max(layout.free_run(lane), 15.0F);
             float& least = costs[lane - lanes.first] = kUndrivable;
             for (const uint32_t other : reachable_lanes(layout, vehicles, slot, lane, 0)) {
                 least = std::min(

@@ -56,7 +56,6 @@ Detectors::Detectors(const RoadNetwork& network, const TrafficSetup& setup)
 }
 
 void Detectors::add(const Step& step, const Vehicles& vehicles, const Visits& visits) {
-    readings_.clear();
     visits.for_each([&](const Visit& visit) {
         for (const Piece& piece : pieces_[visit.lane]) {
             if (sees(detectors_[piece.detector], vehicles, visit.slot))

@@ -19,6 +19,7 @@ public:
 
     /// The intervals that the last step has ended.
     std::span<const Reading> readings() const { return readings_; }
+    void clear_readings() { readings_.clear(); }
     /// Those that have begun and not ended, as far as they have got.
     std::vector<Reading> open_readings() const;
     /// Over the whole run, for the loops and lane areas that have no file of their own.

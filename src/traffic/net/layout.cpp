@@ -166,6 +166,19 @@ bool Layout::is_roomy(uint32_t road) const {
            (kerb.inward + 1U == all.count && free_run(all.first) >= kRunPerLane * all.count);
 }
 
+bool Layout::stays_green(uint32_t later, uint32_t first) const {
+    if (connectors[later].switched || connectors[first].switched) return false;
+    const Movement& opening = network_->movements[first];
+    const Movement& onward = network_->movements[later];
+    const uint32_t plan = network_->junctions[onward.junction].plan;
+    const bool shares_plan =
+        opening.control == Control::Light && network_->junctions[opening.junction].plan == plan;
+    return std::ranges::all_of(network_->plans[plan].phases, [&](const SignalPhase& phase) {
+        return phase.aspects[onward.signal_group] == Aspect::Green ||
+               (shares_plan && phase.aspects[opening.signal_group] == Aspect::Red);
+    });
+}
+
 void Layout::set_queue(uint32_t road, float metres) {
     const auto queue = static_cast<uint16_t>(std::clamp<float>(metres, 0, UINT16_MAX));
     if (queue == queues[road]) return;

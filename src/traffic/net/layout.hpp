@@ -154,11 +154,14 @@ public:
     /// How many times a vehicle of that length can still change lanes. It starts once it is wholly on the
     /// lane.
     int changes_from(uint32_t lane, float position, float length) const {
+        constexpr float kSpare = 0.4F;  // m, so that one who waits at the last place for it still can
         const auto run_on = [&](uint32_t other) {
-            return lanes[other].length - std::max(abreast(lane, position, other), length + 0.5F);
+            return lanes[other].length - std::max(abreast(lane, position, other) - kSpare, length + 0.5F);
         };
         return changes_within(std::min(run_on(lane), run_on(shortest_beside(lane))));
     }
+    /// Whether the light of `later` is green, with priority, for as long as `first` lets anyone on.
+    bool stays_green(uint32_t later, uint32_t first) const;
     /// m of the lane on which a change is easy, since it lies before the queue.
     float free_run(uint32_t lane) const {
         return std::max(0.0F, lanes[lane].length - queues[lanes[lane].road]);

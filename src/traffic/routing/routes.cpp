@@ -68,8 +68,6 @@ private:
             begin_trip();
         } else if (gives_up(reason)) {
             trip_.kind = TripKind::Strays;
-
-            walk(0);
         }
     }
 
@@ -113,9 +111,12 @@ private:
                room_taker(step_, roads, connector.to, metres) == kNobody;
     }
 
+    /// One who can still change to its lane waits for that, unless those in its way wait for it.
     bool gives_up(Event::Kind reason) const {
-        const bool lost = reason == Event::Kind::Missed && vehicle_.shift == 0 && vehicle_.movement == kNone;
-        const bool for_good = reason == Event::Kind::Missed || vehicles_.hold(slot_) == Hold::Closed;
+        const bool has_missed = reason == Event::Kind::Missed;
+        const bool lost = has_missed && vehicle_.shift == 0 && vehicle_.movement == kNone;
+        const bool for_good =
+            (has_missed && vehicles_.is(slot_, Flag::Gridlocked)) || vehicles_.hold(slot_) == Hold::Closed;
         return lost || (for_good && has_waited_too_long());
     }
 
@@ -141,9 +142,9 @@ private:
                 scratch_.route.insert(scratch_.route.end(), roads.begin() + index + 1, roads.end());
                 return true;
             }
-            if (must) break;
+            if (must) return false;
         }
-        return false;
+        return stop == nullptr && first + kTries < roads.size() && search(roads.back());
     }
 
     void begin_trip() {

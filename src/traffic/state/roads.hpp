@@ -23,7 +23,7 @@ struct LaneState {
     void transfer(Archive& archive);
 };
 
-constexpr float kInsideUnit = 1.0F / 16;  // m
+constexpr float kInsideUnit = 0.25F;  // m
 
 /// One vehicle's use of one connector. A leg is the run of connectors from one place where a vehicle can
 /// stand without blocking a junction to the next. It is reserved whole, and granted line by line.

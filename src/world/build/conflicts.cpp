@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <optional>
 
-#include "core/geometry.hpp"
 #include "core/parallel.hpp"
 #include "world/build/band.hpp"
+#include "world/build/small_reach.hpp"
 
 namespace throng {
 namespace {
@@ -32,50 +32,6 @@ struct Reach {
 size_t size_on(const Movement& movement) {
     return (movement.allowed & kLargeClasses) != 0 ? kLarge : kSmall;
 }
-
-/// Where a small body on one band can touch any body on another.
-class SmallReach {
-public:
-    void add(const Contact& contact, size_t own, size_t other_size) {
-        const float reach = contact.reach[1 - own][other_size];
-        if (contact.gap >= contact.reach[own][kSmall] + reach) return;
-        along_.add(contact.distance[own]);
-        widest_ = std::max(widest_, reach);
-    }
-
-    /// The true ends lie within a station of those that touch, and are found by halving.
-    Trim trim(Stretch stretch, const Band& own, const Band& other) const {
-        if (along_.empty()) return {};
-        const auto end_beyond = [&](float inside, float step) {
-            for (const float part : {step / 2, step / 4})
-                inside += clearance_of(own, inside + part, other) < widest_ ? part : 0;
-            return inside + step / 4;
-        };
-        const auto units = [](float metres) {
-            return static_cast<uint8_t>(std::clamp<float>(metres / Trim::kUnit, 0, UINT8_MAX));
-        };
-        return {units(std::min(end_beyond(along_.low, -kStationStep), stretch.end) - stretch.begin),
-                units(stretch.end - std::max(end_beyond(along_.high, kStationStep), stretch.begin))};
-    }
-
-private:
-    /// From a small body at `distance` along one band to the other's path.
-    static float clearance_of(const Band& own, float distance, const Band& other) {
-        const auto next = std::ranges::upper_bound(own.stations, distance, {}, &Station::distance);
-        if (next == own.stations.begin() || next == own.stations.end()) return 0;
-        const Station& last = next[-1];
-        const float share = (distance - last.distance) / (next->distance - last.distance);
-        const Point p = own.origin - other.origin + Point(glm::mix(last.at, next->at, share));
-        double least = std::numeric_limits<double>::max();
-        for (size_t i = 0; i + 1 < other.stations.size(); ++i)
-            least = std::min(least, distance_to_segment(p, other.stations[i].at, other.stations[i + 1].at));
-        const Vec2 reach = glm::mix(last.reach[kSmall], next->reach[kSmall], share);
-        return static_cast<float>(least) - std::max(reach.x, reach.y);
-    }
-
-    Reach along_;
-    float widest_ = 0;  ///< of the other band, where they touch
-};
 
 /// As `a` lists it, but for `other`.
 std::optional<Conflict> conflict_between(const Movement& a, const Band& band_a, const Movement& b,

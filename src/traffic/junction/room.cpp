@@ -1,0 +1,116 @@
+// The third approval: whether the vehicle can stand clear of the junction after its leg.
+#include "traffic/follow/lanes.hpp"
+#include "traffic/junction/approvals.hpp"
+
+namespace throng::driving {
+
+/// One who stays on the lane until a later decision lets it on, or kNobody.
+Slot Approvals::waiting_on(uint32_t lane) const {
+    for (Slot slot = roads_.lanes[lane].first; slot != kNobody; slot = vehicles_[slot].follower) {
+        if (!vehicles_.may(slot, Permit::Reserved) && !vehicles_.is(slot, Flag::Leaves)) return slot;
+    }
+    for (const Reservation& it : reservations_) {
+        if (it.is_pending() && it.slot != slot_ && it.to == lane && !it.passes && !goes_on(it))
+            return it.slot;
+    }
+    return kNobody;
+}
+
+/// Whether its holder has a grant beyond the lane that it leads to, which no light can take back.
+bool Approvals::goes_on(const Reservation& reservation) const {
+    const uint32_t lane = reservation.to;
+    return step_.layout.lanes[lane].inside_cluster &&
+           std::ranges::any_of(reservations_, [&](const Reservation& it) {
+               return it.slot == reservation.slot && it.stage == Stage::Granted && it.has_room &&
+                      it.from == lane && connectors_[it.movement].control != Control::Light;
+           });
+}
+
+Refusal Approvals::room_after_leg() const {
+    // One who waits on a lane of the leg might wait for the very room that the leg takes.
+    for (const Hop& hop : std::span(leg_).first(leg_.size() - 1)) {
+        if (const Slot other = waiting_on(connectors_[hop.movement].to)) return {Hold::NoRoom, other};
+    }
+    if (const Slot other = stranded_ahead()) return {Hold::NoRoom, other};
+    return needs_room() ? room_at_end() : Refusal{};
+}
+
+/// One from the same lane on another way, who has no room beyond and so may stay where the ways have not
+/// parted.
+Slot Approvals::stranded_ahead() const {
+    for (const Reservation& it : reservations_) {
+        if (either(it.has_room, it.stage == Stage::Requested)) continue;
+        if (it.slot == slot_ || !(it.is_pending() || it.parting) || lets_pass(it)) continue;
+        const auto parts = [&](const Hop& hop) {
+            return hop.movement != it.movement && connectors_[hop.movement].from == it.from;
+        };
+        if (std::ranges::any_of(leg_, parts)) return it.slot;
+    }
+    return kNobody;
+}
+
+bool Approvals::needs_room() const {
+    if (connectors_[leg_.front().movement].plain) return false;
+    const Connector& first = connectors_[leg_.front().movement];
+    const auto keeps_room = [&](const Reservation& it) {
+        return it.stage == Stage::Requested && it.to == first.to && it.room > 0 && it.slot != slot_ &&
+               defers_to(it);
+    };
+    const bool keeps_clear =
+        first.keeps_clear || leg_.size() > 1 || std::ranges::any_of(reservations_, keeps_room);
+    return (keeps_clear && !vehicles_.is(slot_, Flag::MovesUp)) || crosses_way_out();
+}
+
+/// Whether one who stood on the leg could keep the lane after it from emptying, as where that is a loop.
+bool Approvals::crosses_way_out() const {
+    const IndexRange exits = step_.layout.lanes[connectors_[leg_.back().movement].to].movements;
+    return std::ranges::any_of(leg_, [&](const Hop& hop) {
+        return std::ranges::any_of(
+            step_.layout.conflicts_of(connectors_[hop.movement]), [&](const Conflict& it) {
+                return shuts_out(it) && exits.contains(step_.layout.other_of(hop.movement, it));
+            });
+    });
+}
+
+uint8_t Approvals::curvature_at_end() const {
+    const Connector& last = connectors_[leg_.back().movement];
+    return std::max(last.curvature, step_.layout.lanes[last.to].curvature);
+}
+
+float Approvals::room_needed(float share) const {
+    return share * vehicles_[slot_].length + vehicles_.gap_in_queue(slot_, curvature_at_end());
+}
+
+Refusal Approvals::room_at_end() const {
+    const uint32_t lane = connectors_[leg_.back().movement].to;
+    const float length = step_.layout.lanes[lane].length;
+    const uint8_t curvature = curvature_at_end();
+    float wanted = std::min(room_needed(step_.params.room_share), length);
+    float kept = 0;
+    Slot holder = kNobody;
+    Slot senior = kNobody;
+    for (const Reservation& other : reservations_) {
+        const uint32_t into = other.to;
+        const bool claims = both(other.stage != Stage::Entered, either(other.room > 0, other.passes));
+        if (!both(claims, either(into == lane, other.stage == Stage::Requested), other.slot != slot_))
+            continue;
+        if (other.is_pending()) {
+            if (other.passes || goes_on(other) || lets_pass(other)) continue;
+            wanted += other.room + vehicles_.extra_behind(other.slot, curvature);
+            holder = other.slot;
+        } else if (std::ranges::any_of(
+                       leg_, [&](const Hop& hop) { return connectors_[hop.movement].to == into; }) &&
+                   defers_to(other) && (into == lane || !other.passes)) {
+            kept += into == lane && !other.passes ? other.room : kNowhere;
+            senior = other.slot;
+        }
+    }
+    if (const Slot taker = room_taker(step_, roads_, lane, wanted, curvature)) return {Hold::NoRoom, taker};
+    if (wanted > length) return {Hold::NoRoom, holder};
+    if (kept > 0 &&
+        (wanted + kept > length || room_taker(step_, roads_, lane, wanted + kept, curvature) != kNobody))
+        return {Hold::Courtesy, senior};
+    return {};
+}
+
+}  // namespace throng::driving
