@@ -186,7 +186,7 @@ ExitStatus lead_sweep(const SweepOptions& options, const SweepRunner& runner, co
 
     table.finish();
     const auto failed = std::ranges::count_if(
-        table.rows(), [](const auto& row) { return SweepColumns::has_failed(row.second); });
+        table.rows(), [&](const auto& row) { return runner.columns().has_failed(row.second); });
     say(fmt::format("{} of {} runs are done, {} of them failed{}", table.rows().size(), runs, failed,
                     table.rows().size() < runs ? "; the same command goes on with the rest" : ""));
     fmt::print("{}\n", path_of("sweep.csv"));

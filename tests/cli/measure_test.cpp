@@ -40,6 +40,14 @@ TEST_CASE_METHOD(Sweep, "each row of a sweep is what a run with its values gives
     CHECK_THAT(run(std::string(kSweep) + "--out a --vehicles 3").errors, mentions("another sweep"));
 }
 
+TEST_CASE_METHOD(Sweep, "figures that the first release lacked come last in a sweep's table") {
+    CHECK(run("sweep ring --steps 1 --vary traffic.vehicles=5,6 --out a").status == 0);
+    const std::string head = lines_of("a/sweep.csv").at(0);
+    CHECK(head.find(",error,traffic.unfinished,") != std::string::npos);
+    CHECK(head.ends_with(",traffic.total_journey_seconds"));
+    CHECK(rows_in("a").at(1)["traffic.unfinished"] == "6");
+}
+
 TEST_CASE_METHOD(Sweep, "a failed run of a sweep is a row that says why") {
     CHECK(run("sweep ring --steps 1 --vary traffic.vehicles=5,5000 --out a").status == 1);
     CHECK(rows_in("a").at(0)["error"].empty());

@@ -1,5 +1,7 @@
 #include "io/measure/sweep_table.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <filesystem>
 #include <numeric>
@@ -13,6 +15,18 @@ namespace throng {
 namespace {
 
 constexpr size_t kLargestSweepTable = size_t{2} << 30U;
+
+/// Figures that the first release lacked follow `error`, so that no column that a script knows has moved.
+bool precedes_error(const std::string& figure) {
+    constexpr std::array kLater{"traffic.unfinished",
+                                "traffic.mean_unfinished_seconds",
+                                "traffic.mean_depart_delay_seconds",
+                                "traffic.mean_standing_seconds",
+                                "traffic.mean_journey_seconds",
+                                "traffic.total_journey_seconds",
+                                "traffic.detectors."};
+    return std::ranges::none_of(kLater, [&](const char* it) { return figure.starts_with(it); });
+}
 
 std::string value_cell(const ParamValue& value) {
     return std::holds_alternative<double>(value) ? to_text(value) : csv_cell(plain_text(value));
@@ -47,17 +61,26 @@ SweepColumns::SweepColumns(const SweepPlan& plan, const Figures& example) : plan
         if (!figure.name.starts_with("stages.") && std::ranges::count(kOfTheMachine, figure.name) == 0)
             figure_names_.push_back(figure.name);
     }
+    before_error_ =
+        figure_names_.size() - std::ranges::stable_partition(figure_names_, precedes_error).size();
+}
+
+std::string SweepColumns::joined(const std::string& start, std::vector<std::string> cells,
+                                 const std::string& error) const {
+    cells.insert(cells.begin() + static_cast<ptrdiff_t>(before_error_), error);
+    return fmt::format("{}{}", start, fmt::join(cells, ","));
 }
 
 std::string SweepColumns::head() const {
-    std::string head = "run,seed";
-    for (const Variation& variation : plan_.variations()) head += "," + variation.key;
+    std::string head = "run,seed,";
+    for (const Variation& variation : plan_.variations()) head += variation.key + ",";
+    std::vector<std::string> cells;
     for (const std::string& name : figure_names_) {
         // A count that is both varied and reported needs two names.
         const bool varied = std::ranges::count(plan_.variations(), name, &Variation::key) > 0;
-        head += "," + csv_cell(varied ? name + "_at_end" : name);
+        cells.push_back(csv_cell(varied ? name + "_at_end" : name));
     }
-    return head + ",error";
+    return joined(head, cells, "error");
 }
 
 std::string SweepColumns::row_start(size_t run) const {
@@ -67,26 +90,29 @@ std::string SweepColumns::row_start(size_t run) const {
 }
 
 std::string SweepColumns::row(size_t run, const Figures& figures) const {
-    std::string row = row_start(run);
+    std::vector<std::string> cells;
     for (const std::string& name : figure_names_) {
         const auto figure = std::ranges::find(figures, name, &Figure::name);
-        row += (figure == figures.end() ? "" : figure_text(*figure)) + ",";
+        cells.push_back(figure == figures.end() ? "" : figure_text(*figure));
     }
-    return row;
+    return joined(row_start(run), cells, "");
 }
 
 std::string SweepColumns::failed_row(size_t run, std::string_view why) const {
     std::string line(why);
     std::ranges::replace(line, '\n', ' ');
-    return row(run, {}) + csv_cell(line);
+    return joined(row_start(run), std::vector<std::string>(figure_names_.size()), csv_cell(line));
+}
+
+std::string_view SweepColumns::cell_in(const std::string& row, size_t index) const {
+    const std::vector<std::string_view> cells = split_cells(row, ',');
+    const size_t column = 2 + plan_.variations().size() + index;
+    return column < cells.size() ? cells[column] : "";
 }
 
 std::optional<double> SweepColumns::number_in(const std::string& row, std::string_view figure) const {
-    const std::vector<std::string_view> cells = split_cells(row, ',');
-    const size_t column =
-        2 + plan_.variations().size() +
-        static_cast<size_t>(std::ranges::find(figure_names_, figure) - figure_names_.begin());
-    return column < cells.size() ? parse_number(cells[column]) : std::nullopt;
+    const auto index = static_cast<size_t>(std::ranges::find(figure_names_, figure) - figure_names_.begin());
+    return parse_number(cell_in(row, index < before_error_ ? index : index + 1));
 }
 
 SweepTable::SweepTable(std::string path, const std::string& signature_path, const std::string& signature,

@@ -11,7 +11,7 @@
 
 namespace throng {
 
-/// Turns results into rows. Its columns are the run, its seed, the varied keys, the figures, and `error`.
+/// Turns results into rows. Its columns are the run, its seed, the varied keys, and the figures with `error`.
 class SweepColumns {
 public:
     /// `example` holds the figures of any run of the sweep.
@@ -24,13 +24,18 @@ public:
     std::span<const std::string> figure_names() const { return figure_names_; }
     /// Nothing if the run failed or the figure is not a number.
     std::optional<double> number_in(const std::string& row, std::string_view figure) const;
-    static bool has_failed(const std::string& row) { return !row.ends_with(','); }
+    bool has_failed(const std::string& row) const { return !cell_in(row, before_error_).empty(); }
 
 private:
     std::string row_start(size_t run) const;
+    std::string joined(const std::string& start, std::vector<std::string> cells,
+                       const std::string& error) const;
+    /// `index` counts from the first figure.
+    std::string_view cell_in(const std::string& row, size_t index) const;
 
     const SweepPlan& plan_;
     std::vector<std::string> figure_names_;
+    size_t before_error_ = 0;
 };
 
 class SweepTable {
