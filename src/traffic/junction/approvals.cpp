@@ -193,10 +193,12 @@ void Approvals::extend_leg(float lane_length) {
 /// A lane that holds only a few vehicles would let a queue through in dribs. So the leg goes on beyond such
 /// lanes, if all of it is free and no light or sign can hold the vehicle there.
 bool Approvals::takes_longer_leg() {
-    if (connectors_[leg_.front().movement].plain) return false;
-    constexpr float kFewCars = 4;
+    const Connector& first = connectors_[leg_.front().movement];
+    if (first.plain) return false;
+    // Elsewhere than at a light, so early a claim would take the gaps of those who give way further on.
+    const float few_cars = first.control == Control::Light ? 4 : 2;
     const size_t shortest = leg_.size();
-    extend_leg(kFewCars * vehicles_.space(slot_));
+    extend_leg(few_cars * vehicles_.space(slot_));
     if (leg_.size() > shortest && !may_be_held_on(shortest) && !judge_leg()) return true;
     leg_.resize(shortest);
     return false;
