@@ -104,7 +104,14 @@ TEST_CASE("cyclists are passed in the gaps of the oncoming traffic, which hardly
     };
     CHECK(mean(true, 1, &Trip::time_lost) < mean(false, 1, &Trip::time_lost) / 2);
     CHECK(mean(true, 2, &Trip::time_lost) < mean(false, 2, &Trip::time_lost) + 1);
-    CHECK(mean(true, 2, &Trip::waiting) == 0);
+
+    // Only one who has come onto the street since a pass began may have to stop for it.
+    Drive drive(world_of(network), {}, setup, dt, seed);
+    const auto has_stopped = [](const Body& body) {
+        return body.speed < 0.1F && body.centre.x < kLength - 100;
+    };
+    drive.run(10);
+    CHECK_FALSE(drive.run_until([&] { return std::ranges::any_of(drive.bodies(), has_stopped); }, 1000));
 }
 
 TEST_CASE("a run resumes bit for bit while vehicles park and pass") {

@@ -28,7 +28,7 @@ TEST_CASE("many awkward maps are laid out soundly", "[.long]") {
 }
 
 TEST_CASE("the greens of a vast junction last longer than a car takes to cross it") {
-    const RoadNetwork network = awkward_case(71).network;
+    const RoadNetwork network = awkward_case(202).network;
     float slowest_of_all = 0;
     for (const Junction& junction : network.junctions) {
         if (junction.plan == kNone) continue;

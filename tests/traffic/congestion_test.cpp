@@ -129,13 +129,13 @@ TEST_CASE("cars and buses that want each other's lanes all reach their destinati
     const uint64_t seed = GENERATE(range(1, 7));
     CAPTURE(seed);
     const RoadNetwork network = crossroads(Sign::Signal, 3);
-    TrafficSetup setup{.routes = {across(network, kWest, kNorth).via, across(network, kWest, kSouth).via}};
-    for (const uint32_t route : {0, 1}) {
+    TrafficSetup setup;
+    for (const auto& [lane, to] : {std::pair(0, kNorth), std::pair(2, kSouth)}) {
         setup.departures.push_back({.end = 900,
                                     .rate = 0.12,
-                                    .routes = {{route}},
+                                    .via = across(network, kWest, to).via,
                                     .lane_choice = DepartLane::Given,
-                                    .lane = static_cast<uint8_t>(2 * route),
+                                    .lane = static_cast<uint8_t>(lane),
                                     .speed = kTownLimit});
     }
     Drive drive(world_of(network), {.bus = {0.25F, 11.5F, 25, 0.25F}}, setup, 0.5, seed);

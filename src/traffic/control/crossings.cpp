@@ -6,7 +6,7 @@
 namespace throng::driving {
 namespace {
 
-/// s of waiting after which turning vehicles no longer take the walkers' green.
+/// s of waiting after which neither turning vehicles nor a queue over the crossing take the walkers' turn.
 constexpr float kWalkersPatience = 120;
 
 template <class Test>
@@ -88,8 +88,9 @@ bool is_walkers_turn(const Step& step, const Roads& roads, uint32_t index, Aspec
     const double phase =
         Random(0, "crossing", crossing.junction != kNone ? crossing.junction : index).uniform(0, kCycle);
     return std::fmod(std::abs(step.tick.time) + phase, kCycle) < (crossing.marked ? 16 : 6) ||
-           std::ranges::none_of(
-               spans, [&](const CrossingSpan& span) { return has_vehicle_near(step, roads, span); });
+           waited > kWalkersPatience || std::ranges::none_of(spans, [&](const CrossingSpan& span) {
+               return has_vehicle_near(step, roads, span);
+           });
 }
 
 }  // namespace

@@ -122,10 +122,12 @@ Slot room_taker(const Step& step, const Roads& roads, uint32_t lane, float metre
     }
 }
 
-bool takes_promised_room(const Step& step, const Roads& roads, uint32_t lane, float space) {
+bool takes_promised_room(const Step& step, const Roads& roads, uint32_t lane, float space, float rank) {
     float promised = 0;
     for (const Reservation& it : roads.clusters[step.layout.lanes[lane].upstream].reservations) {
         if (it.stage == Reservation::Stage::Entered || it.to != lane) continue;
+        if (it.stage == Reservation::Stage::Requested && rank_of(step.params, roads.vehicles, it.slot) < rank)
+            continue;
         if (it.passes) return true;
         promised += it.room;
     }

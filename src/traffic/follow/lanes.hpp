@@ -63,7 +63,8 @@ Neighbour nearest_entering(const Layout& layout, const Roads& roads, uint32_t la
 /// closed up. kNobody if there is room. `curvature` is that of the way in.
 Slot room_taker(const Step& step, const Roads& roads, uint32_t lane, float metres, uint8_t curvature = 0);
 /// Whether one who needs `space` would take room on the lane that the junction before it has promised.
-bool takes_promised_room(const Step& step, const Roads& roads, uint32_t lane, float space);
+/// Mere requests count only from a higher rank than its own.
+bool takes_promised_room(const Step& step, const Roads& roads, uint32_t lane, float space, float rank = -1);
 
 /// Renews the vehicle's link to what is ahead on its lane.
 void link_ahead(const Layout& layout, Roads& roads, Slot slot);

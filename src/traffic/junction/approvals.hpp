@@ -115,6 +115,7 @@ private:
     bool crosses_way_out() const;
     uint8_t curvature_at_end() const;
     float room_needed(float share) const;
+    Slot changer_into(uint32_t lane) const;
     Refusal room_at_end() const;
     Slot waiting_on(uint32_t lane) const;
     bool goes_on(const Reservation& reservation) const;

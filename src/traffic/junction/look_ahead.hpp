@@ -47,6 +47,7 @@ public:
         const Reservation* first = approvals_.pending_on(vehicle_.movement);
         if (first != nullptr) vehicles_.permits[slot_] |= Permit::Reserved;
         if (passed == 0 && vehicles_.stop_reason(slot_) == Hold::CrossingTraffic) warn_followers(first);
+        if (passed == 0 && first != nullptr && first->inside != 0) follow_inside(hop);
         if (passed > 0) vehicles_.permits[slot_] |= Permit::Cleared | (first->has_room ? Permit::HasRoom : 0);
         if (leader_.slot == kNobody) {
             vehicles_.unlink(slot_, Beyond);
@@ -126,6 +127,24 @@ private:
             link_ahead(layout_, roads_, vehicle_.follower);
         if (step_.params.overtake && gives_way(step_, vehicle_.movement))
             warn_of_obstruction(layout_, roads_, slot_);
+    }
+
+    /// The one who waited before it in the junction may have been let on, but not yet have moved.
+    void follow_inside(const Hop& hop) {
+        const Connector& connector = layout_.connectors[hop.movement];
+        Slot ahead = vehicle_.leader;
+        float start = vehicle_.origin;
+        if (ahead == kNobody) {
+            start = hop.line + connector.length;
+            ahead = roads_.lanes[connector.to].last;
+            while (ahead != kNobody && vehicles_[ahead].via != hop.movement && vehicles_.rear(ahead) < 0)
+                ahead = vehicles_[ahead].leader;
+        }
+        if (ahead == kNobody || (ahead == vehicle_.leader && vehicles_[ahead].movement != hop.movement))
+            return;
+        const float gap = start + vehicles_.rear(ahead) - odometer_;
+        curvature_ = connector.curvature;
+        leader_ = {ahead, gap, gap};
     }
 
     /// Where one who is refused must stand. At a stop sign it pulls up, and does not creep to the mark.

@@ -81,6 +81,23 @@ float Approvals::room_needed(float share) const {
     return share * vehicles_[slot_].length + vehicles_.gap_in_queue(slot_, curvature_at_end());
 }
 
+/// One who waits to change into a short lane has nobody on it to ask for a gap, so those who would enter hold
+/// back.
+Slot Approvals::changer_into(uint32_t lane) const {
+    constexpr float kShort = 45;  // m
+    const LaneLayout& layout = step_.layout.lanes[lane];
+    if (either(layout.length > kShort, !layout.has_neighbours())) return kNobody;
+    for (const int side : {1, -1}) {
+        if ((side > 0 ? layout.inward : layout.outward) == 0) continue;
+        const Slot other = roads_.lanes[lane + side].first;
+        if (vehicles_.hold(other) == Hold::LaneChange && vehicles_.stands(other) &&
+            vehicles_[other].shift * side < 0 &&
+            (!is_overdue() || rank_of(step_.params, vehicles_, other) > rank()))
+            return other;
+    }
+    return kNobody;
+}
+
 Refusal Approvals::room_at_end() const {
     const uint32_t lane = connectors_[leg_.back().movement].to;
     const float length = step_.layout.lanes[lane].length;
@@ -110,6 +127,7 @@ Refusal Approvals::room_at_end() const {
     if (kept > 0 &&
         (wanted + kept > length || room_taker(step_, roads_, lane, wanted + kept, curvature) != kNobody))
         return {Hold::Courtesy, senior};
+    if (const Slot changer = changer_into(lane)) return {Hold::Courtesy, changer};
     return {};
 }
 

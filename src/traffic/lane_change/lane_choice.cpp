@@ -148,9 +148,10 @@ float LaneChanger::cost_of(uint32_t lane) const {
 /// In vehicles ahead: what the lane's queue and those changes come to.
 float LaneChanger::burden_of(uint32_t lane) const {
     constexpr float kPerChange = 6;
+    constexpr float kInView = 20;  // vehicles; so no queue makes it worth a change on a very short road
     const uint32_t to_road =
         vehicle_.movement == kNone ? kNone : layout_.connectors[vehicle_.movement].to_road;
-    return kPerChange * cost_of(lane) + queue_on(layout_, roads_, lane, to_road) +
+    return kPerChange * cost_of(lane) + std::min(queue_on(layout_, roads_, lane, to_road), kInView) +
            (lane != lane_ ? 1.0F : 0.0F);
 }
 

@@ -141,7 +141,8 @@ bool LaneChanger::takes_room_of_others(uint32_t lane, const Surroundings& around
         // A gap within a queue is no part of the room at its end.
         if (pressed) return false;
     }
-    return takes_promised_room(step_, roads_, lane, vehicles_.space(slot_));
+    return takes_promised_room(step_, roads_, lane, vehicles_.space(slot_),
+                               pressed ? rank_of(step_.params, vehicles_, slot_) : -1);
 }
 
 /// One who stands is squeezed in front of, and need not be left all of its stop distance.
