@@ -210,7 +210,10 @@ private:
         if (hold == Hold::Light && rank < params.patience) return;
         if (hold == Hold::Light || hold == Hold::None) roads_.to_arbitrate.add(lane_of(slot));
         raise(slot, Event::Kind::Waits);
-        if (hold == Hold::LaneChange && (is_weary || vehicles_[slot].shift == 0))
+        // One who keeps to its route sits out a red light in the lane that it wants.
+        const bool gives_up =
+            is_weary && (params.reroute || stood >= params.patience || vehicles_.is(slot, Flag::Gridlocked));
+        if (hold == Hold::LaneChange && (gives_up || vehicles_[slot].shift == 0))
             raise(slot, Event::Kind::Missed);
         const bool is_barred = hold == Hold::Closed || hold == Hold::Accident || hold == Hold::Obstacle;
         if (is_barred && vehicles_[slot].leader == kNobody && !vehicles_.is(slot, Flag::Evades))

@@ -86,7 +86,11 @@ private:
         return vehicle_.movement != kNone && layout_.lanes[vehicle_.lane].zips &&
                layout_.connectors[vehicle_.movement].zips;
     }
-    bool queues_at_zipper() const { return is_at_zipper() && vehicles_.hold(slot_) == Hold::Leader; }
+    /// One who is changing lanes may be held by the very vehicle that its grant keeps out.
+    bool queues_at_zipper() const {
+        return is_at_zipper() && vehicles_.hold(slot_) == Hold::Leader &&
+               !vehicles_.is(slot_, Flag::Changing);
+    }
     bool is_held_short_of_line() const {
         return both(vehicles_.stands(slot_), (vehicles_.statuses[slot_] & Status::by_link(Ahead)) != 0);
     }

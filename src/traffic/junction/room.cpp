@@ -10,6 +10,7 @@ Slot Approvals::waiting_on(uint32_t lane) const {
         if (!vehicles_.may(slot, Permit::Reserved) && !vehicles_.is(slot, Flag::Leaves)) return slot;
     }
     for (const Reservation& it : reservations_) {
+        if (it.inside != 0 && it.from == lane && it.slot != slot_) return it.slot;
         if (it.is_pending() && it.slot != slot_ && it.to == lane && !it.passes && !goes_on(it))
             return it.slot;
     }
