@@ -29,6 +29,7 @@ public:
     /// Returns whether the vehicle may cross its line.
     bool run() {
         vehicles_.permits[slot_] &= ~Permit::Calls;
+        const bool was_waiting = is_waiting();
         if (vehicles_.may(slot_, Permit::Reserved) && is_stalled()) withdraw();
         if (vehicle_.movement == kNone || vehicles_.is(slot_, Flag::Wreck | Flag::Stops)) return false;
         if (!vehicles_.may(slot_, Permit::Reserved)) {
@@ -46,8 +47,11 @@ public:
         }
         const Reservation* first = approvals_.pending_on(vehicle_.movement);
         if (first != nullptr) vehicles_.permits[slot_] |= Permit::Reserved;
-        if (passed == 0 && vehicles_.stop_reason(slot_) == Hold::CrossingTraffic) warn_followers(first);
-        if (passed == 0 && first != nullptr && first->inside != 0) follow_inside(hop);
+        if (passed == 0 && vehicles_.stop_reason(slot_) == Hold::CrossingTraffic) warn_followers();
+        if (passed == 0 && first != nullptr && first->inside != 0) {
+            follow_inside(hop);
+            if (!was_waiting) relink_follower();
+        }
         if (passed > 0) vehicles_.permits[slot_] |= Permit::Cleared | (first->has_room ? Permit::HasRoom : 0);
         if (leader_.slot == kNobody) {
             vehicles_.unlink(slot_, Beyond);
@@ -64,9 +68,10 @@ public:
             return false;
         const Reservation* own = approvals_.queue_inside(hop, taken);
         if (own == nullptr) return false;
+        const bool was_waiting = is_waiting();
         stop_at(hop.line + own->waiting_place(), Hold::CrossingTraffic, Permit::Reserved | Permit::Asks);
         slow_down(hop);
-        if (vehicle_.follower != kNobody) link_ahead(layout_, roads_, vehicle_.follower);
+        if (!was_waiting) relink_follower();
         return true;
     }
 
@@ -126,10 +131,19 @@ private:
         return best.second;
     }
 
-    void warn_followers(const Reservation* first) {
-        if (first != nullptr && first->inside != 0 && vehicle_.follower != kNobody)
-            link_ahead(layout_, roads_, vehicle_.follower);
-        if (step_.params.overtake && gives_way(step_, vehicle_.movement))
+    bool is_waiting() const {
+        return (vehicles_.permits[slot_] & (Permit::Reserved | Permit::Cleared)) == Permit::Reserved;
+    }
+    /// One who follows it into the junction keeps the gap of that curve.
+    void relink_follower() {
+        if (vehicle_.follower != kNobody) link_ahead(layout_, roads_, vehicle_.follower);
+    }
+
+    /// While it moves it asks several times a second, and to warn them once is enough.
+    void warn_followers() {
+        const bool is_time = vehicles_.stands(slot_) ||
+                             std::fmod(std::abs(step_.tick.time), 1.0) < std::max(step_.dt, kRetryPeriod);
+        if (is_time && step_.params.overtake && gives_way(step_, vehicle_.movement))
             warn_of_obstruction(layout_, roads_, slot_);
     }
 
@@ -197,7 +211,10 @@ private:
         if (refusal.clear_in == kFar) return Permit::Asks | skips_for(refusal.seconds, step_.dt);
         if (!gives_way(step_, hop.movement))
             return eases_off(hop, mark, refusal.clear_in) ? Permit::Asks | Permit::Expects : Permit::Asks;
-        if (refusal.clear_in < 2 * kRetryPeriod && layout_.connectors[hop.movement].waits_inside) ask_again();
+        // One who starts from a crawl needs every moment of its gap.
+        if (refusal.clear_in < 2 * kRetryPeriod && layout_.connectors[hop.movement].waits_inside &&
+            vehicles_.speeds[slot_] < 2 * kQueueSpeed)
+            ask_again();
         return Permit::Asks | skips_for(refusal.seconds, step_.dt);
     }
 

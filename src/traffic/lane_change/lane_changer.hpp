@@ -36,6 +36,7 @@ private:
     bool gains_by(int side) const;
     bool make_room();
     float cost_of(uint32_t lane) const;
+    float saving() const { return cost_of(lane_) - cost_of(lane_ + vehicle_.shift); }
     float burden_of(uint32_t lane) const;
     bool suits_route(uint32_t other) const;
 
@@ -70,6 +71,8 @@ private:
     float speed_;
     Neighbour leader_;
     std::array<Slot, 2>& known_;
+    /// Its own lane and the last other one that `cost_of` was asked for, with the answers.
+    mutable std::array<std::pair<uint32_t, float>, 2> costs_{{{kNone, 0}, {kNone, 0}}};
 };
 
 /// Whether the driver asks others for a gap. One who waited for the end of its lane, or of the queue beside

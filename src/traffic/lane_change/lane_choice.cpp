@@ -71,6 +71,11 @@ bool LaneChanger::run(LaneJudge& judge) {
     if (vehicles_.is(slot_, Flag::ClearsWay) && (try_side(-1, Need::InTime) || try_side(1, Need::InTime)))
         return true;
     if (wants_shift()) return follow_route();
+    if (vehicle_.shift != 0 && saving() <= 0.5F) {
+        // It only wanted the shorter queue.
+        vehicle_.shift = 0;
+        vehicles_.set(slot_, Flag::Shifts, false);
+    }
     if (vehicles_.is(slot_, Flag::Stops | Flag::ClearsWay) || !step_.params.overtake) return false;
     if (vehicles_.is(slot_, Flag::Courteous)) return make_room();
     return (judge.is_faster(slot_, 1) && try_side(1, Need::None)) ||
@@ -82,7 +87,9 @@ bool LaneChanger::wants_shift() const {
     if (vehicle_.shift == 0) return false;
     if (vehicle_.movement == kNone || vehicles_.is(slot_, Flag::Stops)) return true;
     const uint32_t next = lane_ + (vehicle_.shift > 0 ? 1 : -1);
-    return std::min(burden_of(next), burden_of(lane_ + vehicle_.shift)) < burden_of(lane_) - 0.5F;
+    const float worthwhile = burden_of(lane_) - 0.5F;
+    return burden_of(next) < worthwhile ||
+           (std::abs(vehicle_.shift) > 1 && burden_of(lane_ + vehicle_.shift) < worthwhile);
 }
 
 bool LaneChanger::follow_route() {
@@ -92,7 +99,7 @@ bool LaneChanger::follow_route() {
     if (vehicle_.movement == kNone) {
         renew_speeds(step_, roads_, slot_);  // it may have matched another's
     } else if (!vehicles_.is(slot_, Flag::Stops)) {
-        pressed = pressed && cost_of(lane_ + vehicle_.shift) + kWorthAsking < cost_of(lane_);
+        pressed = pressed && saving() > kWorthAsking;
     }
     const bool has_changed = try_side(side, pressed ? Need::Pressing : Need::InTime);
     // It heeds the queue in the lane that it is bound for, and not only the next.
@@ -140,9 +147,12 @@ bool LaneChanger::make_room() {
 
 /// Of the changes that its route asks for beyond the lane.
 float LaneChanger::cost_of(uint32_t lane) const {
-    return steering_for(layout_, vehicles_, slot_, lane, vehicles_.route(slot_).index,
-                        layout_.lanes[lane].length)
-        .cost;
+    auto& [known, cost] = costs_[lane == lane_ ? 0 : 1];
+    if (std::exchange(known, lane) != lane)
+        cost = steering_for(layout_, vehicles_, slot_, lane, vehicles_.route(slot_).index,
+                            layout_.lanes[lane].length)
+                   .cost;
+    return cost;
 }
 
 /// In vehicles ahead: what the lane's queue and those changes come to.
