@@ -110,7 +110,7 @@ TEST_CASE("Real SUMO scenarios end as they do in SUMO", "[real]") {
     CAPTURE(name);
     const SumoMeans means = means_of(path->string());
     CHECK(means.arrived / arrived == Approx(1).margin(0.03));
-    CHECK(means.trip / mean_trip == Approx(1).margin(0.15));
+    CHECK(means.trip / mean_trip == Approx(1).margin(0.1));
 }
 
 }  // namespace throng::test

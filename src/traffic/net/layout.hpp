@@ -191,7 +191,7 @@ public:
 
 private:
     void set_control(uint32_t movement, Control control);
-    void set_connector_limit(uint32_t movement);
+    void set_connector_limit(uint32_t index);
     void add_connector(const Movement& movement);
     void group_junctions(std::span<const float> longest);
 
