@@ -40,6 +40,7 @@ RoadNetwork roundabout(double radius) {
     constexpr uint32_t kNodes = 16;
     StreetPlan plan;
     std::vector<uint32_t> ring;
+    ring.reserve(kNodes + 1);
     for (uint32_t i = 0; i < kNodes; ++i)
         ring.push_back(plan.add_node(direction(kTau * i / kNodes) * radius));
     ring.push_back(ring.front());
