@@ -3,13 +3,13 @@
 #include <algorithm>
 
 #include "io/sumo/connections.hpp"
+#include "traffic/net/layout.hpp"
 
 namespace throng::sumo {
 namespace {
 
-/// m that a bus needs to be wholly on an edge, and then for each change.
+/// m that a bus needs to be wholly on an edge.
 constexpr float kEntryRun = 15;
-constexpr float kRunPerChange = 8.5F;
 
 class ShortcutFinder {
 public:
@@ -34,7 +34,8 @@ public:
         const ClassMask classes =
             movement.allowed & network_.lanes[movement.from].allowed & network_.lanes[lane].allowed;
         return changes > 0 &&
-               network_.lanes[lane].path.length < kEntryRun + kRunPerChange * static_cast<float>(changes) &&
+               network_.lanes[lane].path.length <
+                   kEntryRun + driving::kChangeRun * static_cast<float>(changes) &&
                (classes & classes_with_more_ways(lane, movement.to)) != 0 && comes_nearest(movement, lane);
     }
 

@@ -161,8 +161,7 @@ void link_ahead(const Layout& layout, Roads& roads, Slot slot) {
         curvature = std::max(curvature, layout.connectors[vehicles[ahead.slot].via].curvature);
         vehicles.set(slot, Flag::Looks, true);  // so that it closes up once they are on the lane
     }
-    if (ahead.slot == vehicle.leader &&
-        (vehicles.permits[ahead.slot] & (Permit::Reserved | Permit::Cleared)) == Permit::Reserved) {
+    if (ahead.slot == vehicle.leader && awaits_grant(vehicles, ahead.slot)) {
         // It may pull forward into the junction.
         least = std::max(least, kLeastGap);
         curvature = std::max(curvature, layout.connectors[vehicles[ahead.slot].movement].curvature);

@@ -66,6 +66,11 @@ Slot room_taker(const Step& step, const Roads& roads, uint32_t lane, float metre
 /// Mere requests count only from a higher rank than its own.
 bool takes_promised_room(const Step& step, const Roads& roads, uint32_t lane, float space, float rank = -1);
 
+/// It has a reservation, but may not yet cross on it.
+inline bool awaits_grant(const Vehicles& vehicles, Slot slot) {
+    return (vehicles.permits[slot] & (Permit::Reserved | Permit::Cleared)) == Permit::Reserved;
+}
+
 /// Renews the vehicle's link to what is ahead on its lane.
 void link_ahead(const Layout& layout, Roads& roads, Slot slot);
 /// For a leader whose rear is `gap` ahead, past the junction.

@@ -64,7 +64,6 @@ bool Approvals::can_merge_with(const Reservation& other, const Hop& hop) const {
     };
     // One who crawls at a zipper can let its gap open after it has its place. To refuse it would make all
     // behind it stop at the line in their turn.
-    constexpr float kCrawl = 3;  // m/s
     if (is_ahead_in_file(step_.layout, vehicles_, other, own))
         return (zips && vehicles_.speeds[slot_] < kCrawl) || follows(own, other);
     // The other hears of it only in the next step.

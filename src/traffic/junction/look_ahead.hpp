@@ -29,7 +29,7 @@ public:
     /// Returns whether the vehicle may cross its line.
     bool run() {
         vehicles_.permits[slot_] &= ~Permit::Calls;
-        const bool was_waiting = is_waiting();
+        const bool was_waiting = awaits_grant(vehicles_, slot_);
         if (vehicles_.may(slot_, Permit::Reserved) && is_stalled()) withdraw();
         if (vehicle_.movement == kNone || vehicles_.is(slot_, Flag::Wreck | Flag::Stops)) return false;
         if (!vehicles_.may(slot_, Permit::Reserved)) {
@@ -68,7 +68,7 @@ public:
             return false;
         const Reservation* own = approvals_.queue_inside(hop, taken);
         if (own == nullptr) return false;
-        const bool was_waiting = is_waiting();
+        const bool was_waiting = awaits_grant(vehicles_, slot_);
         stop_at(hop.line + own->waiting_place(), Hold::CrossingTraffic, Permit::Reserved | Permit::Asks);
         slow_down(hop);
         if (!was_waiting) relink_follower();
@@ -131,9 +131,6 @@ private:
         return best.second;
     }
 
-    bool is_waiting() const {
-        return (vehicles_.permits[slot_] & (Permit::Reserved | Permit::Cleared)) == Permit::Reserved;
-    }
     /// One who follows it into the junction keeps the gap of that curve.
     void relink_follower() {
         if (vehicle_.follower != kNobody) link_ahead(layout_, roads_, vehicle_.follower);

@@ -97,7 +97,6 @@ void LaneChanger::ask_for_gap(float rear, Slot other) const {
 
 /// Falls back behind the one beside it, far enough to move over, but does not stop for that.
 void LaneChanger::match_speed(const Neighbour& ahead, float front) {
-    constexpr float kCrawl = 3;  // m/s
     if (ahead.slot == kNobody || vehicle_.movement != kNone) return;
     const bool queues = vehicles_.speeds[ahead.slot] < kCrawl;
     const float gap = ahead.rear - front - gap_between(slot_, ahead.slot) -

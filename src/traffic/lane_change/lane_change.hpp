@@ -6,6 +6,9 @@
 
 namespace throng::driving {
 
+/// m/s below which a driver only edges forward.
+constexpr float kCrawl = 3;
+
 /// How close a driver cuts in.
 struct Boldness {
     float headway = 0;       ///< s
