@@ -6,7 +6,7 @@
 
 #include "traffic/awkward_maps.hpp"
 #include "traffic/drive.hpp"
-#include "world/build/conflicts.hpp"
+#include "world/road_builder/conflicts.hpp"
 
 namespace throng::test {
 namespace {

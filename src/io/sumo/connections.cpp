@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/geometry.hpp"
-#include "world/build/line.hpp"
+#include "world/road_builder/line.hpp"
 
 namespace throng::sumo {
 namespace {

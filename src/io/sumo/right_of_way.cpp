@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "io/sumo/net.hpp"
-#include "world/build/conflicts.hpp"
+#include "world/road_builder/conflicts.hpp"
 
 namespace throng::sumo {
 namespace {

@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "core/error.hpp"
-#include "world/build/conflicts.hpp"
+#include "world/road_builder/conflicts.hpp"
 
 namespace throng::driving {
 namespace {

@@ -1,10 +1,10 @@
-#include "world/build/banned_routes.hpp"
+#include "world/road_builder/banned_routes.hpp"
 
 #include <algorithm>
 #include <optional>
 #include <set>
 
-#include "world/build/routes.hpp"
+#include "world/road_builder/routes.hpp"
 
 namespace throng {
 namespace {

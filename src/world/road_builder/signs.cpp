@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "world/build/draft.hpp"
+#include "world/road_builder/draft.hpp"
 
 namespace throng {
 namespace {

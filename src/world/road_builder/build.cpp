@@ -3,11 +3,11 @@
 #include <unordered_set>
 
 #include "core/parallel.hpp"
-#include "world/build/audit.hpp"
-#include "world/build/banned_routes.hpp"
-#include "world/build/conflicts.hpp"
-#include "world/build/merges.hpp"
 #include "world/junction_rules.hpp"
+#include "world/road_builder/audit.hpp"
+#include "world/road_builder/banned_routes.hpp"
+#include "world/road_builder/conflicts.hpp"
+#include "world/road_builder/merges.hpp"
 
 namespace throng {
 namespace {

@@ -3,7 +3,7 @@
 #include <bit>
 
 #include "core/geometry.hpp"
-#include "world/build/band.hpp"
+#include "world/road_builder/band.hpp"
 #include "world/vehicle_class.hpp"
 
 namespace throng {

@@ -4,7 +4,7 @@
 
 #include "core/geometry.hpp"
 #include "core/parallel.hpp"
-#include "world/build/draft.hpp"
+#include "world/road_builder/draft.hpp"
 
 namespace throng {
 namespace {

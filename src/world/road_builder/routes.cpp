@@ -1,4 +1,4 @@
-#include "world/build/routes.hpp"
+#include "world/road_builder/routes.hpp"
 
 #include <algorithm>
 

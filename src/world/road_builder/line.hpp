@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/curves.hpp"
-#include "world/build/band.hpp"
+#include "world/road_builder/band.hpp"
 
 namespace throng {
 

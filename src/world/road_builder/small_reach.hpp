@@ -3,7 +3,7 @@
 
 #include <limits>
 
-#include "world/build/band.hpp"
+#include "world/road_builder/band.hpp"
 #include "world/road_network.hpp"
 
 namespace throng {

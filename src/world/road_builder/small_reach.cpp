@@ -1,4 +1,4 @@
-#include "world/build/small_reach.hpp"
+#include "world/road_builder/small_reach.hpp"
 
 #include <algorithm>
 

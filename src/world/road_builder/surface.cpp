@@ -1,4 +1,4 @@
-#include "world/build/surface.hpp"
+#include "world/road_builder/surface.hpp"
 
 #include <clipper.hpp>
 

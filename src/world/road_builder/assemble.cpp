@@ -2,8 +2,8 @@
 #include <algorithm>
 
 #include "core/parallel.hpp"
-#include "world/build/merges.hpp"
-#include "world/build/surface.hpp"
+#include "world/road_builder/merges.hpp"
+#include "world/road_builder/surface.hpp"
 
 namespace throng {
 namespace {

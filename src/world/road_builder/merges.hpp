@@ -1,7 +1,7 @@
 // Where two one-way streets become one: who gets which lanes, and the acceleration lanes of on-ramps.
 #pragma once
 
-#include "world/build/draft.hpp"
+#include "world/road_builder/draft.hpp"
 
 namespace throng {
 

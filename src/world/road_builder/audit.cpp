@@ -1,4 +1,4 @@
-#include "world/build/audit.hpp"
+#include "world/road_builder/audit.hpp"
 
 #include <algorithm>
 #include <optional>

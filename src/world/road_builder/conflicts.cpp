@@ -1,11 +1,11 @@
-#include "world/build/conflicts.hpp"
+#include "world/road_builder/conflicts.hpp"
 
 #include <algorithm>
 #include <optional>
 
 #include "core/parallel.hpp"
-#include "world/build/band.hpp"
-#include "world/build/small_reach.hpp"
+#include "world/road_builder/band.hpp"
+#include "world/road_builder/small_reach.hpp"
 
 namespace throng {
 namespace {

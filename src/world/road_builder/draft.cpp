@@ -1,4 +1,4 @@
-#include "world/build/draft.hpp"
+#include "world/road_builder/draft.hpp"
 
 #include <algorithm>
 

@@ -8,8 +8,8 @@
 
 #include "core/machine.hpp"
 #include "core/parallel.hpp"
-#include "world/build/line.hpp"
 #include "world/plan.hpp"
+#include "world/road_builder/line.hpp"
 
 namespace throng {
 

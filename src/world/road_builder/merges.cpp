@@ -1,9 +1,9 @@
-#include "world/build/merges.hpp"
+#include "world/road_builder/merges.hpp"
 
 #include <algorithm>
 #include <optional>
 
-#include "world/build/lane_use.hpp"
+#include "world/road_builder/lane_use.hpp"
 
 namespace throng {
 namespace {

@@ -1,4 +1,4 @@
-#include "world/build/band.hpp"
+#include "world/road_builder/band.hpp"
 
 #include <algorithm>
 

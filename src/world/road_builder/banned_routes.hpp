@@ -4,7 +4,7 @@
 #include <unordered_set>
 #include <vector>
 
-#include "world/build/draft.hpp"
+#include "world/road_builder/draft.hpp"
 
 namespace throng {
 

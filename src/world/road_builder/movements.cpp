@@ -2,10 +2,10 @@
 #include <algorithm>
 
 #include "core/parallel.hpp"
-#include "world/build/draft.hpp"
-#include "world/build/lane_use.hpp"
-#include "world/build/merges.hpp"
-#include "world/build/routes.hpp"
+#include "world/road_builder/draft.hpp"
+#include "world/road_builder/lane_use.hpp"
+#include "world/road_builder/merges.hpp"
+#include "world/road_builder/routes.hpp"
 
 namespace throng {
 namespace {

@@ -1,4 +1,4 @@
-#include "world/build/line.hpp"
+#include "world/road_builder/line.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "world/build/lane_use.hpp"
+#include "world/road_builder/lane_use.hpp"
 
 #include <algorithm>
 #include <bit>

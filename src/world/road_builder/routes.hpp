@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "world/build/draft.hpp"
+#include "world/road_builder/draft.hpp"
 
 namespace throng {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/geometry.hpp"
-#include "world/build/draft.hpp"
+#include "world/road_builder/draft.hpp"
 
 namespace throng {
 

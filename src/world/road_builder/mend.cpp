@@ -5,7 +5,7 @@
 #include <set>
 
 #include "core/geometry.hpp"
-#include "world/build/audit.hpp"
+#include "world/road_builder/audit.hpp"
 
 namespace throng {
 namespace {
