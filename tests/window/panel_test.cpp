@@ -49,19 +49,19 @@ TEST_CASE("a long text is shortened between two characters") {
 
 TEST_CASE("leaving the exposure map switches the exposure off, unless it was on before") {
     for (const bool before : {false, true}) {
-        ui::Desk desk;
-        desk.bench.open({.waves = {.exposure = before}});
-        for (int i = 0; i < 3; ++i) ui::press(desk, {"M"});
-        CHECK(desk.bench.params().waves.exposure);
-        ui::press(desk, {"M"});
-        CHECK(desk.bench.params().waves.exposure == before);
-        CHECK_FALSE(desk.bench.unsaved());
+        ui::PanelState panel;
+        panel.editor.open({.waves = {.exposure = before}});
+        for (int i = 0; i < 3; ++i) ui::press(panel, {"M"});
+        CHECK(panel.editor.params().waves.exposure);
+        ui::press(panel, {"M"});
+        CHECK(panel.editor.params().waves.exposure == before);
+        CHECK_FALSE(panel.editor.unsaved());
 
-        ui::show_heat_map(desk, HeatMap::Exposure);
-        desk.set("Speed", {{{"waves.speed", 70.0}}});
-        ui::show_heat_map(desk, HeatMap::Density);
-        CHECK(desk.bench.params().waves.exposure == before);
-        CHECK(desk.bench.params().waves.placed.speed == 70);
+        ui::show_heat_map(panel, HeatMap::Exposure);
+        panel.set("Speed", {{{"waves.speed", 70.0}}});
+        ui::show_heat_map(panel, HeatMap::Density);
+        CHECK(panel.editor.params().waves.exposure == before);
+        CHECK(panel.editor.params().waves.placed.speed == 70);
     }
 }
 
@@ -79,24 +79,24 @@ TEST_CASE("every parameter has one control, also one that no group names") {
 }
 
 TEST_CASE("a drag that pushes another slider is undone as one") {
-    ui::Workbench bench;
-    bench.open({});
+    ui::Editor editor;
+    editor.open({});
     for (const double distance : {20.0, 5.0, 1.0, 0.2})
-        bench.set("Brake", {{{"traffic.brake_distance", distance}}});
-    CHECK(bench.params().traffic.stop_distance == Approx(0.1));
-    bench.end_gesture();
-    bench.set("Stop", {{{"traffic.stop_distance", 20.0}}});
-    CHECK(bench.params().traffic.brake_distance == Approx(20.1));
-    bench.undo();
-    bench.undo();
-    CHECK_FALSE(bench.unsaved());
-    bench.redo();
-    CHECK(bench.unsaved());
-    bench.undo();
+        editor.set("Brake", {{{"traffic.brake_distance", distance}}});
+    CHECK(editor.params().traffic.stop_distance == Approx(0.1));
+    editor.end_gesture();
+    editor.set("Stop", {{{"traffic.stop_distance", 20.0}}});
+    CHECK(editor.params().traffic.brake_distance == Approx(20.1));
+    editor.undo();
+    editor.undo();
+    CHECK_FALSE(editor.unsaved());
+    editor.redo();
+    CHECK(editor.unsaved());
+    editor.undo();
 
     // A simulation that is sent the same never sees the two cross, and ends where it began.
     Params running;
-    for (const ui::Request& request : bench.take_requests()) {
+    for (const ui::Request& request : editor.take_requests()) {
         for (const SetParam& change : std::get<SetParams>(std::get<Command>(request)).changes)
             table_of(running).at(change.key).set(change.value);
         CHECK_NOTHROW(validate(running));
@@ -106,17 +106,17 @@ TEST_CASE("a drag that pushes another slider is undone as one") {
 }
 
 TEST_CASE("a refused value changes nothing, and one that needs a restart waits") {
-    ui::Workbench bench;
-    bench.open({});
-    CHECK_THROWS_AS(bench.set("Both", {{{"boids.speed", 3.0}, {"boids.radius", -1.0}}}), InputError);
-    CHECK_FALSE(bench.unsaved());
-    bench.set("Seed", {{{"seed", 9.0}}});
-    CHECK(bench.take_requests().empty());
+    ui::Editor editor;
+    editor.open({});
+    CHECK_THROWS_AS(editor.set("Both", {{{"boids.speed", 3.0}, {"boids.radius", -1.0}}}), InputError);
+    CHECK_FALSE(editor.unsaved());
+    editor.set("Seed", {{{"seed", 9.0}}});
+    CHECK(editor.take_requests().empty());
     Params running;
     running.boids.speed = 2;
-    bench.follow(running);
-    CHECK(bench.params().seed == 9);
-    CHECK(bench.params().boids.speed == 2);
+    editor.follow(running);
+    CHECK(editor.params().seed == 9);
+    CHECK(editor.params().boids.speed == 2);
 }
 
 TEST_CASE("a branch keeps the old curve from the last shared sample on") {

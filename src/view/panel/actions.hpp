@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "view/panel/desk.hpp"
+#include "view/panel/panel_state.hpp"
 
 namespace throng::ui {
 
@@ -14,7 +14,7 @@ enum class Where : uint8_t { Anywhere, Overview, Street };
 struct KeyBinding {
     std::string_view key;  ///< "Space", "Ctrl+Z", "W", "+"
     std::string_view help;
-    void (*action)(Desk&) = nullptr;  ///< null for the mouse and for keys that are held
+    void (*action)(PanelState&) = nullptr;  ///< null for the mouse and for keys that are held
     Where where = Where::Anywhere;
     bool repeats = false;
 };
@@ -32,16 +32,16 @@ struct KeyPress {
 std::span<const KeyGroup> key_groups();
 
 /// Buttons go through this too, so that a button and its key cannot differ.
-void press(Desk& desk, const KeyPress& press);
+void press(PanelState& panel, const KeyPress& press);
 
 /// A button's tooltip: what `key` does, and the key.
 std::string key_hint(std::string_view key);
 
 /// Asks where to save, and afterwards makes the request `then`.
-void ask_to_save(Desk& desk, SaveKind kind, std::optional<Request> then = {});
-void save_scenario_now(Desk& desk, std::optional<Request> then = {});
+void ask_to_save(PanelState& panel, SaveKind kind, std::optional<Request> then = {});
+void save_scenario_now(PanelState& panel, std::optional<Request> then = {});
 
 /// The exposure map switches `waves.exposure` on for as long as it is shown.
-void show_heat_map(Desk& desk, HeatMap heat_map);
+void show_heat_map(PanelState& panel, HeatMap heat_map);
 
 }  // namespace throng::ui

@@ -17,9 +17,9 @@ Vec2 curve_size() {
 
 }  // namespace
 
-void draw_following_curve(const Desk& desk) {
+void draw_following_curve(const PanelState& panel) {
     constexpr auto kTownLimit = static_cast<float>(50 / kToKmh);
-    const TrafficParams& params = desk.bench.params().traffic;
+    const TrafficParams& params = panel.editor.params().traffic;
     const LinearLaw law = LinearLaw::of(params);
     const Point top(round_above(std::max(100.0, 1.1 * law.brake_distance)),
                     round_above(1.2 * law.max_velocity));
@@ -40,8 +40,8 @@ void draw_following_curve(const Desk& desk) {
         note("This is the linear law; another model is chosen.", ink::kAmber);
 }
 
-void draw_intensity_curve(const Desk& desk) {
-    const WaveParams& params = desk.bench.params().waves;
+void draw_intensity_curve(const PanelState& panel) {
+    const WaveParams& params = panel.editor.params().waves;
     const double reach = reach_of(params.placed, params.threshold, params.spreading);
     const double threshold = std::log10(params.threshold);
     const double first = std::log10(intensity_at(params.placed, 0, params.spreading));

@@ -24,56 +24,56 @@ void list_keys(std::span<const KeyGroup> groups) {
     ImGui::EndGroup();
 }
 
-void draw_keys(Desk& desk) {
+void draw_keys(PanelState& panel) {
     constexpr size_t kLeftGroups = 3;
-    if (title_row("dialog.cancel", "Keys")) desk.dialog = {};
+    if (title_row("dialog.cancel", "Keys")) panel.dialog = {};
     list_keys(key_groups().first(kLeftGroups));
     ImGui::SameLine();
     list_keys(key_groups().subspan(kLeftGroups));
 }
 
-void ask_about_unsaved(Desk& desk) {
-    const Request then = *desk.dialog.then;
+void ask_about_unsaved(PanelState& panel) {
+    const Request then = *panel.dialog.then;
     const bool reloading = std::holds_alternative<Reload>(then);
     heading(reloading ? "The file has changed on disk" : "Save your changes?");
-    paragraph(fmt::format("What you have tuned or placed in {} is not saved.", desk.name), ink::kMuted);
+    paragraph(fmt::format("What you have tuned or placed in {} is not saved.", panel.name), ink::kMuted);
     gap(6);
     if (!reloading) {
         if (button("dialog.save", "Save", Look::Chosen, px(90))) {
-            desk.dialog = {};
-            save_scenario_now(desk, then);
+            panel.dialog = {};
+            save_scenario_now(panel, then);
         }
         ImGui::SameLine();
     }
     if (button("dialog.discard", reloading ? "Reload and lose it" : "Don’t save")) {
-        desk.dialog = {};
-        desk.bench.ask(then);
+        panel.dialog = {};
+        panel.editor.ask(then);
     }
     ImGui::SameLine();
-    if (button("dialog.cancel", reloading ? "Keep mine" : "Cancel")) desk.dialog = {};
+    if (button("dialog.cancel", reloading ? "Keep mine" : "Cancel")) panel.dialog = {};
 }
 
-void ask_for_preset_name(Desk& desk) {
+void ask_for_preset_name(PanelState& panel) {
     heading("Save as a preset");
     note("A preset keeps the tuning, but not the populations or the world, so it suits any map.");
     bool confirmed =
-        text_field("dialog.text", "Name", desk.dialog.text, -1, desk.dialog.frames_open == kFrameToFocus);
-    const std::string name(trimmed(desk.dialog.text));
+        text_field("dialog.text", "Name", panel.dialog.text, -1, panel.dialog.frames_open == kFrameToFocus);
+    const std::string name(trimmed(panel.dialog.text));
     const bool taken = std::ranges::any_of(
-        desk.presets, [&](const Preset& preset) { return !preset.built_in && preset.name == name; });
+        panel.presets, [&](const Preset& preset) { return !preset.built_in && preset.name == name; });
     gap(6);
     confirmed |=
         button("dialog.ok", taken ? "Replace" : "Save", name.empty() ? Look::Disabled : Look::Chosen, px(90));
     ImGui::SameLine();
-    if (button("dialog.cancel", "Cancel")) desk.dialog = {};
+    if (button("dialog.cancel", "Cancel")) panel.dialog = {};
     if (!confirmed || name.empty()) return;
     try {
-        save_preset(name, desk.bench.params());
-        desk.tell(fmt::format("Saved the preset “{}”.", name));
+        save_preset(name, panel.editor.params());
+        panel.tell(fmt::format("Saved the preset “{}”.", name));
     } catch (const std::exception& error) {
-        desk.tell(error.what(), true);
+        panel.tell(error.what(), true);
     }
-    desk.dialog = {};
+    panel.dialog = {};
 }
 
 float dialog_width(DialogKind kind) {
@@ -83,8 +83,8 @@ float dialog_width(DialogKind kind) {
 
 }  // namespace
 
-void draw_dialog(Desk& desk) {
-    const DialogKind kind = desk.dialog.kind;
+void draw_dialog(PanelState& panel) {
+    const DialogKind kind = panel.dialog.kind;
     if (kind != DialogKind::None && !ImGui::IsPopupOpen("dialog")) ImGui::OpenPopup("dialog");
     if (!ImGui::IsPopupOpen("dialog")) return;
     ImGui::SetNextWindowPos(im(vec(ImGui::GetIO().DisplaySize) / 2.0F), ImGuiCond_Always, im(kMiddle));
@@ -94,17 +94,17 @@ void draw_dialog(Desk& desk) {
         ImGui::BeginPopupModal("dialog", nullptr, ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove);
     ImGui::PopStyleVar();
     if (!open) return;
-    ++desk.dialog.frames_open;
+    ++panel.dialog.frames_open;
     switch (kind) {
-        case DialogKind::Keys: draw_keys(desk); break;
+        case DialogKind::Keys: draw_keys(panel); break;
         case DialogKind::Open:
-        case DialogKind::Save: draw_file_chooser(desk); break;
-        case DialogKind::Unsaved: ask_about_unsaved(desk); break;
-        case DialogKind::PresetName: ask_for_preset_name(desk); break;
-        case DialogKind::Stress: ask_for_stress(desk); break;
+        case DialogKind::Save: draw_file_chooser(panel); break;
+        case DialogKind::Unsaved: ask_about_unsaved(panel); break;
+        case DialogKind::PresetName: ask_for_preset_name(panel); break;
+        case DialogKind::Stress: ask_for_stress(panel); break;
         case DialogKind::None: break;
     }
-    if (desk.dialog.kind == DialogKind::None) ImGui::CloseCurrentPopup();
+    if (panel.dialog.kind == DialogKind::None) ImGui::CloseCurrentPopup();
     ImGui::EndPopup();
 }
 

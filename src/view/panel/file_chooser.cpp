@@ -68,21 +68,21 @@ bool browse(Dialog& dialog) {
     return taken;
 }
 
-void confirm(Desk& desk, const fs::path& path) {
-    Dialog dialog = std::exchange(desk.dialog, {});
+void confirm(PanelState& panel, const fs::path& path) {
+    Dialog dialog = std::exchange(panel.dialog, {});
     if (dialog.kind == DialogKind::Open) {
-        desk.leave_for(OpenInput{path.string()});
+        panel.leave_for(OpenInput{path.string()});
         return;
     }
-    desk.after_saving = std::move(dialog.then);
-    desk.bench.ask(SaveFile{dialog.file, path.string()});
+    panel.after_saving = std::move(dialog.then);
+    panel.editor.ask(SaveFile{dialog.file, path.string()});
 }
 
 }  // namespace
 
-void draw_file_chooser(Desk& desk) {
+void draw_file_chooser(PanelState& panel) {
     constexpr std::array kSaveTitles{"Save the scenario", "Save a snapshot", "Save the recording"};
-    Dialog& dialog = desk.dialog;
+    Dialog& dialog = panel.dialog;
     const bool saving = dialog.kind == DialogKind::Save;
     heading(saving ? kSaveTitles[static_cast<size_t>(dialog.file)] : "Open a scenario, a map or a snapshot");
     bool confirmed = browse(dialog) && !saving;
@@ -99,7 +99,7 @@ void draw_file_chooser(Desk& desk) {
         button("dialog.ok", replaces ? "Replace" : verb, is_folder ? Look::Disabled : Look::Chosen, px(90));
     ImGui::SameLine();
     if (button("dialog.cancel", "Cancel")) {
-        desk.dialog = {};
+        panel.dialog = {};
         return;
     }
     if (replaces) {
@@ -109,7 +109,7 @@ void draw_file_chooser(Desk& desk) {
     }
     if (!confirmed) return;
     if (!is_folder) {
-        confirm(desk, path);
+        confirm(panel, path);
         return;
     }
     dialog.text = (path / "").string();

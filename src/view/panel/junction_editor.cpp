@@ -24,8 +24,8 @@ float cycle_of(const SignalTiming& timing) {
 /// Changes `timing` as the user asks.
 class PlanEditor {
 public:
-    PlanEditor(Desk& desk, const JunctionReport& report, SignalTiming& timing)
-        : desk_(desk), report_(report), timing_(timing), names_(desk.network(), report.junction) {}
+    PlanEditor(PanelState& panel, const JunctionReport& report, SignalTiming& timing)
+        : panel_(panel), report_(report), timing_(timing), names_(panel.network(), report.junction) {}
 
     /// Returns whether anything was changed.
     bool run() {
@@ -65,7 +65,7 @@ private:
 
     bool edit_time(std::string_view name, float& seconds, float least, float most, std::string_view help) {
         const ParamInfo info{.unit = "s", .min = least, .max = std::max(most, seconds), .help = help};
-        return edit_number(desk_, {fmt::format("inspector.{}", name), label_of(name)}, &seconds, info);
+        return edit_number(panel_, {fmt::format("inspector.{}", name), label_of(name)}, &seconds, info);
     }
 
     std::string summary_of(const SignalStage& stage) const {
@@ -79,19 +79,19 @@ private:
 
     void edit_stage(size_t index) {
         SignalStage& stage = timing_.stages[index];
-        const bool is_open = desk_.open_stage == index;
+        const bool is_open = panel_.open_stage == index;
         const std::string remark =
             (stage.aspects == report_.aspects ? "now  ·  " : "") + quantity_text(stage.green, "s");
         if (fold(fmt::format("inspector.stage.{}", index + 1), fmt::format("Stage {}", index + 1), remark,
                  is_open, ImGui::GetContentRegionAvail().x))
-            desk_.open_stage = is_open ? std::nullopt : std::optional(index);
+            panel_.open_stage = is_open ? std::nullopt : std::optional(index);
         if (!is_open) {
             note(summary_of(stage));
             return;
         }
         edit_times(stage);
         for (const MovementNames::Arm& approach : names_.approaches()) edit_turns(approach, stage);
-        if (desk_.network().junctions[report_.junction].crossings.count > 0) {
+        if (panel_.network().junctions[report_.junction].crossings.count > 0) {
             stage.walkers =
                 switch_row({"inspector.walkers", "Walkers' stage"}, stage.walkers).value_or(stage.walkers);
             hint("If any stage has this on, walkers cross in no other");
@@ -125,7 +125,7 @@ private:
         constexpr std::array kInks{ink::kRed, ink::kAmber, faded(ink::kGreen, 0.4F), ink::kGreen};
         constexpr std::array<std::string_view, 4> kMeanings{"is red", "", "goes, but gives way",
                                                             "goes with priority"};
-        const std::string& street = desk_.network().texts[desk_.network().roads[approach.road].name];
+        const std::string& street = panel_.network().texts[panel_.network().roads[approach.road].name];
         note(street.empty() ? "From " + approach.name : fmt::format("From {}, {}", approach.name, street));
         const float width = std::floor((ImGui::GetContentRegionAvail().x - 3 * px(3)) / 4);
         bool is_first = true;
@@ -160,9 +160,9 @@ private:
         if (aspect != Aspect::Permissive) return;
         show(Aspect::Green);
         try {
-            check_stage(desk_.network(), report_.junction, stage, desk_.open_stage.value_or(0) + 1);
+            check_stage(panel_.network(), report_.junction, stage, panel_.open_stage.value_or(0) + 1);
         } catch (const InputError& error) {
-            desk_.tell(error.what());
+            panel_.tell(error.what());
             show(Aspect::Red);
         }
     }
@@ -180,11 +180,11 @@ private:
         } else if (adds) {
             stages.insert(place + 1,
                           {.aspects = std::vector(place->aspects.size(), Aspect::Red), .green = 10});
-            desk_.open_stage = index + 1;
+            panel_.open_stage = index + 1;
         }
     }
 
-    Desk& desk_;
+    PanelState& panel_;
     const JunctionReport& report_;
     SignalTiming& timing_;
     MovementNames names_;
@@ -199,31 +199,31 @@ SignalTiming stages_under(const RoadNetwork& network, const SetJunction& rules) 
                      make_rules(network, rules.junction, rules.control, rules.timing));
 }
 
-void change_junction(Desk& desk, JunctionReport& report, const SetJunction& rules) {
+void change_junction(PanelState& panel, JunctionReport& report, const SetJunction& rules) {
     try {
-        if (!rules.timing.stages.empty()) check_stages(desk.network(), rules.junction, rules.timing.stages);
+        if (!rules.timing.stages.empty()) check_stages(panel.network(), rules.junction, rules.timing.stages);
     } catch (const InputError& error) {
-        desk.tell(error.what(), true);
+        panel.tell(error.what(), true);
         return;
     }
-    desk.bench.edit("Junction", TrafficCommand{rules}, TrafficCommand{report.rules});
+    panel.editor.edit("Junction", TrafficCommand{rules}, TrafficCommand{report.rules});
     report.rules = rules;
-    report.control = rules.as_mapped ? desk.network().junctions[rules.junction].control : rules.control;
+    report.control = rules.as_mapped ? panel.network().junctions[rules.junction].control : rules.control;
 }
 
-void edit_junction(Desk& desk, JunctionReport& report) {
+void edit_junction(PanelState& panel, JunctionReport& report) {
     const auto chosen = choice_row({"inspector.control", "Control"}, kJunctionControlNames,
                                    static_cast<size_t>(report.control));
     if (chosen && *chosen != static_cast<size_t>(report.control))
-        change_junction(desk, report, {report.junction, static_cast<JunctionControl>(*chosen)});
+        change_junction(panel, report, {report.junction, static_cast<JunctionControl>(*chosen)});
     if (report.control == JunctionControl::Light) {
-        SignalTiming timing = stages_under(desk.network(), report.rules);
-        if (!timing.stages.empty() && PlanEditor(desk, report, timing).run())
-            change_junction(desk, report, {report.junction, JunctionControl::Light, timing});
+        SignalTiming timing = stages_under(panel.network(), report.rules);
+        if (!timing.stages.empty() && PlanEditor(panel, report, timing).run())
+            change_junction(panel, report, {report.junction, JunctionControl::Light, timing});
     }
     if (!report.rules.as_mapped && button("inspector.as_mapped", "Back to the map's rules", Look::Plain,
                                           ImGui::GetContentRegionAvail().x))
-        change_junction(desk, report, {.junction = report.junction, .as_mapped = true});
+        change_junction(panel, report, {.junction = report.junction, .as_mapped = true});
 }
 
 }  // namespace throng::ui

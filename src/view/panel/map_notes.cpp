@@ -25,10 +25,10 @@ void draw_tag(Vec2 at, Vec2 anchor, std::string_view text) {
     draw_text(*ImGui::GetWindowDrawList(), corner + px(8, 4), {0, 0}, ink::kText, text);
 }
 
-void draw_scale_bar(const Desk& desk, Vec2 bottom_left) {
+void draw_scale_bar(const PanelState& panel, Vec2 bottom_left) {
     const WithFace small(Face::Small);
-    const ScaleBar bar = scale_bar(desk.camera, px(110) * desk.density());
-    const float length = std::round(bar.pixels / desk.density());
+    const ScaleBar bar = scale_bar(panel.camera, px(110) * panel.density());
+    const float length = std::round(bar.pixels / panel.density());
     const Vec2 size = size_of_text(bar.label) + px(24, 8) + Vec2(length, 0);
     const Vec2 start = bottom_left + Vec2(px(8), -px(7));
     ImDrawList& list = *ImGui::GetWindowDrawList();
@@ -69,8 +69,8 @@ void draw_swatches(const Legend& legend) {
     }
 }
 
-void draw_legends(const Desk& desk, Vec2 bottom_left) {
-    const std::vector<Legend> legends = legends_of(desk.report.frame, desk.view);
+void draw_legends(const PanelState& panel, Vec2 bottom_left) {
+    const std::vector<Legend> legends = legends_of(panel.report.frame, panel.view);
     if (legends.empty()) return;
     card("legend", bottom_left, {0, 1}, px(250), [&] {
         const WithFace small(Face::Small);
@@ -81,47 +81,47 @@ void draw_legends(const Desk& desk, Vec2 bottom_left) {
     });
 }
 
-std::string_view advice_for(const Desk& desk) {
-    if (!desk.show_panel) return ImGui::GetIO().MousePos.y < px(60) ? "F2 brings the panel back" : "";
-    if (desk.street && desk.paused) return "Paused: press Space to go on";
-    if (desk.street)
-        return desk.report.player && desk.report.player->speed == 0
+std::string_view advice_for(const PanelState& panel) {
+    if (!panel.show_panel) return ImGui::GetIO().MousePos.y < px(60) ? "F2 brings the panel back" : "";
+    if (panel.street && panel.paused) return "Paused: press Space to go on";
+    if (panel.street)
+        return panel.report.player && panel.report.player->speed == 0
                    ? "Drive with W A S D, the arrows or a gamepad"
                    : "";
     // The first tool explains itself only until the user has had time to read it.
     constexpr double kReadingSeconds = 12;
-    if (desk.tool == Tool::Wave && ImGui::GetTime() > kReadingSeconds) return "";
-    if (desk.tool <= Tool::Inspect && desk.selection != Selection{}) return "";
-    return kTools[static_cast<size_t>(desk.tool)].help;
+    if (panel.tool == Tool::Wave && ImGui::GetTime() > kReadingSeconds) return "";
+    if (panel.tool <= Tool::Inspect && panel.selection != Selection{}) return "";
+    return kTools[static_cast<size_t>(panel.tool)].help;
 }
 
-void point_to_gridlock(Desk& desk) {
-    const std::vector<GridlockLink>& links = desk.report.gridlock;
-    card("gridlock", desk.layout.map.max - px(10, 36), {1, 1}, px(268), [&] {
+void point_to_gridlock(PanelState& panel) {
+    const std::vector<GridlockLink>& links = panel.report.gridlock;
+    card("gridlock", panel.layout.map.max - px(10, 36), {1, 1}, px(268), [&] {
         note(fmt::format("Gridlock: {} vehicles wait for each other.", links.size()), ink::kPink);
         if (!button("gridlock.show", "Show  →", Look::Plain, ImGui::GetContentRegionAvail().x)) return;
         constexpr double kShownAround = 100;  // m
-        desk.select(AgentPick{AgentKind::Vehicle, links.front().vehicle});
-        desk.camera.fit(Box::around(links.front().from, kShownAround));
+        panel.select(AgentPick{AgentKind::Vehicle, links.front().vehicle});
+        panel.camera.fit(Box::around(links.front().from, kShownAround));
     });
 }
 
 }  // namespace
 
-void draw_map_notes(Desk& desk) {
-    const Rect& map = desk.layout.map;
+void draw_map_notes(PanelState& panel) {
+    const Rect& map = panel.layout.map;
     const Vec2 bottom_left(map.min.x + px(8), map.max.y - px(8));
-    draw_tag(map.max - px(8, 8), {1, 1}, desk.world().map->attribution);
-    draw_tag({map.centre().x, map.min.y + px(8)}, {0.5F, 0}, advice_for(desk));
-    if (!desk.street) {
-        draw_scale_bar(desk, bottom_left);
-    } else if (desk.report.player) {
-        const double speed = desk.report.player->speed;
+    draw_tag(map.max - px(8, 8), {1, 1}, panel.world().map->attribution);
+    draw_tag({map.centre().x, map.min.y + px(8)}, {0.5F, 0}, advice_for(panel));
+    if (!panel.street) {
+        draw_scale_bar(panel, bottom_left);
+    } else if (panel.report.player) {
+        const double speed = panel.report.player->speed;
         draw_tag(bottom_left, {0, 1},
                  fmt::format("{:.0f} km/h{}", std::abs(speed) * kToKmh, speed < 0 ? " in reverse" : ""));
     }
-    draw_legends(desk, bottom_left - px(0, 28));
-    if (!desk.street && !desk.report.gridlock.empty()) point_to_gridlock(desk);
+    draw_legends(panel, bottom_left - px(0, 28));
+    if (!panel.street && !panel.report.gridlock.empty()) point_to_gridlock(panel);
 }
 
 }  // namespace throng::ui

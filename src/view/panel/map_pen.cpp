@@ -11,7 +11,7 @@ constexpr ImU32 kPenEdge = faded(ink::kBar, 0.7F);
 
 void MapPen::line(std::span<const Point> points, ImU32 colour, float width) const {
     constexpr int kLongestStroke = 2000;  // points; ImGui's indices have 16 bits
-    const Box window{desk_.layout.map.min, desk_.layout.map.max};
+    const Box window{panel_.layout.map.min, panel_.layout.map.max};
     const float scale = Theme::present().scale();
     ImVector<ImVec2> stroke;
     const auto flush = [&] {
@@ -20,8 +20,8 @@ void MapPen::line(std::span<const Point> points, ImU32 colour, float width) cons
         stroke.resize(0);
     };
     for (size_t i = 1; i < points.size(); ++i) {
-        const Vec2 a = desk_.to_window(points[i - 1]);
-        const Vec2 b = desk_.to_window(points[i]);
+        const Vec2 a = panel_.to_window(points[i - 1]);
+        const Vec2 b = panel_.to_window(points[i]);
         const bool seen = Box::spanning(a, b).meets(window);
         if (!seen || stroke.Size >= kLongestStroke) flush();
         if (!seen) continue;
@@ -37,7 +37,7 @@ void MapPen::line(Point a, Point b, ImU32 colour, float width) const {
 
 void MapPen::arrow(Point from, Point to, ImU32 colour) const {
     if (from == to) return;
-    const Point back = glm::normalize(from - to) * desk_.metres_in(px(8));
+    const Point back = glm::normalize(from - to) * panel_.metres_in(px(8));
     line(from, to, colour, 2);
     line(std::array{to + back + left_of(back) * 0.6, to, to + back - left_of(back) * 0.6}, colour, 2);
 }
@@ -51,14 +51,14 @@ void MapPen::circle(Point centre, double radius, ImU32 colour) const {
 }
 
 void MapPen::dot(Point at, float radius, ImU32 colour) const {
-    const Vec2 centre = desk_.to_window(at);
-    if (!desk_.layout.map.contains(centre)) return;
+    const Vec2 centre = panel_.to_window(at);
+    if (!panel_.layout.map.contains(centre)) return;
     list_.AddCircleFilled(im(centre), px(radius + 1), kPenEdge, 10);
     list_.AddCircleFilled(im(centre), px(radius), colour, 10);
 }
 
 void MapPen::ring(const Body& body, ImU32 colour) const {
-    const double margin = desk_.metres_in(px(3));
+    const double margin = panel_.metres_in(px(3));
     if (body.length < 1.3F * body.width || body.length < 4 * margin) {
         circle(body.centre, std::max(body.length / 2 + margin, 2.5 * margin), colour);
         return;
@@ -73,7 +73,7 @@ void MapPen::ring(const Body& body, ImU32 colour) const {
 
 void MapPen::label(Point at, std::string_view text, ImU32 colour) const {
     const WithFace small(Face::Small);
-    const Vec2 corner = glm::floor(desk_.to_window(at) + px(10, -24));
+    const Vec2 corner = glm::floor(panel_.to_window(at) + px(10, -24));
     list_.AddRectFilled(im(corner), im(corner + size_of_text(text) + px(10, 4)), ink::kCard, px(4));
     draw_text(list_, corner + px(5, 2), {0, 0}, colour, text);
 }

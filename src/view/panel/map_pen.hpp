@@ -4,13 +4,13 @@
 #include <span>
 #include <string_view>
 
-#include "view/panel/desk.hpp"
+#include "view/panel/panel_state.hpp"
 
 namespace throng::ui {
 
 class MapPen {
 public:
-    explicit MapPen(const Desk& desk) : desk_(desk), list_(*ImGui::GetWindowDrawList()) {}
+    explicit MapPen(const PanelState& panel) : panel_(panel), list_(*ImGui::GetWindowDrawList()) {}
 
     /// Widths and the sizes of dots are in units of the design.
     void line(std::span<const Point> points, ImU32 colour, float width = 1.5F) const;
@@ -23,7 +23,7 @@ public:
     void label(Point at, std::string_view text, ImU32 colour = ink::kText) const;
 
 private:
-    const Desk& desk_;
+    const PanelState& panel_;
     ImDrawList& list_;
 };
 

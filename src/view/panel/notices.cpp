@@ -18,29 +18,30 @@ void draw_progress(const Progress& progress) {
 
 }  // namespace
 
-void draw_notices(Desk& desk) {
+void draw_notices(PanelState& panel) {
     constexpr double kNoticeSeconds = 4;
     constexpr double kBadNoticeSeconds = 10;
-    const Rect& map = desk.layout.map;
+    const Rect& map = panel.layout.map;
     const float width = std::min(px(440), map.size().x - px(20));
-    if (desk.loading) card("loading", map.centre(), kMiddle, px(300), [&] { draw_progress(*desk.loading); });
-    if (!desk.problem.empty()) {
+    if (panel.loading)
+        card("loading", map.centre(), kMiddle, px(300), [&] { draw_progress(*panel.loading); });
+    if (!panel.problem.empty()) {
         card("problem", {map.centre().x, map.min.y + px(40)}, {0.5F, 0}, width, [&] {
-            const size_t title_end = desk.problem.find('\n');
-            const bool dismissed = title_row("problem.close", desk.problem.substr(0, title_end), ink::kRed);
-            paragraph(desk.problem.substr(title_end + 1));
-            if (dismissed) desk.problem.clear();
+            const size_t title_end = panel.problem.find('\n');
+            const bool dismissed = title_row("problem.close", panel.problem.substr(0, title_end), ink::kRed);
+            paragraph(panel.problem.substr(title_end + 1));
+            if (dismissed) panel.problem.clear();
         });
     }
-    for (Notice& notice : desk.notices) notice.age += ImGui::GetIO().DeltaTime;
-    std::erase_if(desk.notices, [](const Notice& notice) {
+    for (Notice& notice : panel.notices) notice.age += ImGui::GetIO().DeltaTime;
+    std::erase_if(panel.notices, [](const Notice& notice) {
         return notice.age > (notice.bad ? kBadNoticeSeconds : kNoticeSeconds);
     });
-    if (desk.notices.empty()) return;
+    if (panel.notices.empty()) return;
     float longest = 0;
-    for (const Notice& notice : desk.notices) longest = std::max(longest, size_of_text(notice.text).x);
+    for (const Notice& notice : panel.notices) longest = std::max(longest, size_of_text(notice.text).x);
     card("notices", {map.centre().x, map.max.y - px(36)}, {0.5F, 1}, std::min(width, longest + px(28)), [&] {
-        for (const Notice& notice : desk.notices)
+        for (const Notice& notice : panel.notices)
             paragraph(notice.text, notice.bad ? ink::kAmber : ink::kText);
     });
 }

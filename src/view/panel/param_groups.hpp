@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "view/panel/desk.hpp"
+#include "view/panel/panel_state.hpp"
 
 namespace throng::ui {
 

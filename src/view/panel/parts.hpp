@@ -1,29 +1,29 @@
 // The parts of the panel. Each is drawn once a frame, by draw_panel() or by another part.
 #pragma once
 
-#include "view/panel/desk.hpp"
+#include "view/panel/panel_state.hpp"
 
 namespace throng::ui {
 
-void draw_top_bar(Desk& desk);
-void draw_sidebar(Desk& desk);
-void draw_transport(Desk& desk);
-void draw_plots(Desk& desk);
-void draw_stage_times(Desk& desk);
-void draw_following_curve(const Desk& desk);
-void draw_intensity_curve(const Desk& desk);
+void draw_top_bar(PanelState& panel);
+void draw_sidebar(PanelState& panel);
+void draw_transport(PanelState& panel);
+void draw_plots(PanelState& panel);
+void draw_stage_times(PanelState& panel);
+void draw_following_curve(const PanelState& panel);
+void draw_intensity_curve(const PanelState& panel);
 
 /// What the selected agent senses, and who waits for whom in a gridlock.
-void draw_overlays(const Desk& desk);
-void draw_inspector(Desk& desk);
+void draw_overlays(const PanelState& panel);
+void draw_inspector(PanelState& panel);
 /// The scale bar, the attribution, legends, and the speedometer at street level.
-void draw_map_notes(Desk& desk);
-void draw_notices(Desk& desk);
-void draw_dialog(Desk& desk);
+void draw_map_notes(PanelState& panel);
+void draw_notices(PanelState& panel);
+void draw_dialog(PanelState& panel);
 /// The contents of the dialogs that open and save.
-void draw_file_chooser(Desk& desk);
+void draw_file_chooser(PanelState& panel);
 /// The contents of the dialog that starts a stress test, and the card that follows it.
-void ask_for_stress(Desk& desk);
-void draw_stress(Desk& desk);
+void ask_for_stress(PanelState& panel);
+void draw_stress(PanelState& panel);
 
 }  // namespace throng::ui

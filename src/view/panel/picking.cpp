@@ -1,6 +1,6 @@
 #include "view/panel/picking.hpp"
 
-#include "view/panel/desk.hpp"
+#include "view/panel/panel_state.hpp"
 
 namespace throng::ui {
 namespace {

@@ -119,10 +119,10 @@ void draw_flow_plot(const Report& report, std::string_view title, Vec2 size) {
 
 }  // namespace
 
-void draw_plots(Desk& desk) {
-    const Report& report = desk.report;
+void draw_plots(PanelState& panel) {
+    const Report& report = panel.report;
     const std::string who = label_of(kAgentKindNames[static_cast<size_t>(report.plotted)]);
-    const bool has_roads = !desk.network().roads.empty();
+    const bool has_roads = !panel.network().roads.empty();
     const float count = has_roads ? 5 : 4;
     const Vec2 room = vec(ImGui::GetContentRegionAvail());
     const Vec2 size(std::floor((room.x - (count - 1) * ImGui::GetStyle().ItemSpacing.x) / count),
@@ -145,7 +145,7 @@ void draw_plots(Desk& desk) {
     ImGui::SameLine();
     draw_time_plot(report,
                    {"step", roomy ? "Step time ›" : "Step ›", &Sample::step_ms, "ms", 0.1, ink::kText}, size);
-    if (ImGui::IsItemClicked()) desk.show_stages = !desk.show_stages;
+    if (ImGui::IsItemClicked()) panel.show_stages = !panel.show_stages;
 }
 
 }  // namespace throng::ui

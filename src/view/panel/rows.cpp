@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "core/error.hpp"
-#include "view/panel/desk.hpp"
 #include "view/panel/labels.hpp"
+#include "view/panel/panel_state.hpp"
 #include "view/panel/widgets.hpp"
 
 namespace throng::ui {
@@ -179,14 +179,14 @@ std::optional<ParamValue> param_row(const Row& row, const Param& param) {
     }
 }
 
-bool edit_number(Desk& desk, const Row& row, Param::Field field, const ParamInfo& info) {
+bool edit_number(PanelState& panel, const Row& row, Param::Field field, const ParamInfo& info) {
     const Param param(row.label, field, info);
     const std::optional<ParamValue> value = param_row(row, param);
     if (!info.help.empty()) hint(info.help);
     try {
         if (value) param.set(*value);
     } catch (const InputError& error) {
-        desk.tell(error.what(), true);
+        panel.tell(error.what(), true);
         return false;
     }
     return value.has_value();

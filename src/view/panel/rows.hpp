@@ -11,7 +11,7 @@
 
 namespace throng::ui {
 
-struct Desk;
+struct PanelState;
 
 struct Row {
     std::string name;
@@ -32,6 +32,6 @@ std::optional<size_t> choice_row(const Row& row, std::span<const std::string_vie
 std::optional<ParamValue> param_row(const Row& row, const Param& param);
 
 /// A slider for one field, with a parameter's checks on what is typed. Returns whether the field changed.
-bool edit_number(Desk& desk, const Row& row, Param::Field field, const ParamInfo& info);
+bool edit_number(PanelState& panel, const Row& row, Param::Field field, const ParamInfo& info);
 
 }  // namespace throng::ui

@@ -15,8 +15,8 @@ constexpr float kSideMargin = 12;
 /// Right of the rows, for the mark of a change.
 constexpr float kSideGutter = 32;
 
-float side_row_width(const Desk& desk) {
-    return desk.layout.side.size().x - px(kSideMargin) - px(kSideGutter);
+float side_row_width(const PanelState& panel) {
+    return panel.layout.side.size().x - px(kSideMargin) - px(kSideGutter);
 }
 
 std::string value_text(const Param& param, const ParamValue& value) {
@@ -34,50 +34,50 @@ void explain_param(const Param& param) {
                      quantity_text(info.min), quantity_text(info.max, info.unit)));
 }
 
-void draw_param(Desk& desk, const Param& param) {
+void draw_param(PanelState& panel, const Param& param) {
     const std::string label = label_of(param);
-    const std::optional<ParamValue> value = param_row({param.key(), label, side_row_width(desk)}, param);
+    const std::optional<ParamValue> value = param_row({param.key(), label, side_row_width(panel)}, param);
     tooltip([&] { explain_param(param); });
-    if (value) desk.set(label, {{{param.key(), *value}}});
-    if (!desk.bench.is_changed(param)) return;
+    if (value) panel.set(label, {{{param.key(), *value}}});
+    if (!panel.editor.is_changed(param)) return;
 
-    const ParamValue saved = desk.bench.saved_value(param);
+    const ParamValue saved = panel.editor.saved_value(param);
     ImGui::SameLine(0, 0);
     const bool reset =
         ImGui::InvisibleButton((param.key() + ".reset").c_str(), {px(22), ImGui::GetFrameHeight()});
     draw_icon(Icon::Restart, name_last_item(param.key() + ".reset").centre() + px(1, 0),
               ImGui::IsItemHovered() ? ink::kText : ink::kAmber);
     hint("Changed. Reset to " + value_text(param, saved));
-    if (reset) desk.set("Reset " + lower_case(label), {{{param.key(), saved}}});
+    if (reset) panel.set("Reset " + lower_case(label), {{{param.key(), saved}}});
 }
 
-size_t changes_in(const Desk& desk, const ParamGroup& group) {
+size_t changes_in(const PanelState& panel, const ParamGroup& group) {
     return std::ranges::count_if(
-        group.members, [&](size_t i) { return desk.bench.is_changed(desk.bench.table().all()[i]); });
+        group.members, [&](size_t i) { return panel.editor.is_changed(panel.editor.table().all()[i]); });
 }
 
-void draw_group(Desk& desk, const ParamGroup& group) {
+void draw_group(PanelState& panel, const ParamGroup& group) {
     const std::string name = fmt::format(
         "fold.{}.{}", group.tab ? kTabNames[static_cast<size_t>(*group.tab)] : "all", group.title);
     ImGuiStorage& folds = *ImGui::GetStateStorage();
     const ImGuiID id = ImGui::GetID(name.c_str());
     const bool open = folds.GetBool(id, group.open);
-    const size_t changes = open ? 0 : changes_in(desk, group);
+    const size_t changes = open ? 0 : changes_in(panel, group);
     if (fold(name, group.title, changes > 0 ? fmt::format("{} changed", changes) : "", open,
-             side_row_width(desk)))
+             side_row_width(panel)))
         folds.SetBool(id, !open);
     if (!open) return;
-    for (const size_t member : group.members) draw_param(desk, desk.bench.table().all()[member]);
-    ImGui::PushItemWidth(side_row_width(desk));
-    if (group.curve == Curve::Following) draw_following_curve(desk);
-    if (group.curve == Curve::Intensity) draw_intensity_curve(desk);
+    for (const size_t member : group.members) draw_param(panel, panel.editor.table().all()[member]);
+    ImGui::PushItemWidth(side_row_width(panel));
+    if (group.curve == Curve::Following) draw_following_curve(panel);
+    if (group.curve == Curve::Intensity) draw_intensity_curve(panel);
     ImGui::PopItemWidth();
     gap(2);
 }
 
-void draw_tabs(Desk& desk, std::span<const ParamGroup> groups) {
+void draw_tabs(PanelState& panel, std::span<const ParamGroup> groups) {
     const WithFace small(Face::Small);
-    const float width = desk.layout.side.size().x - 2 * px(kSideMargin);
+    const float width = panel.layout.side.size().x - 2 * px(kSideMargin);
     float spare = width;
     for (const std::string_view name : kTabNames) spare -= size_of_text(label_of(name)).x;
     ImDrawList& list = *ImGui::GetWindowDrawList();
@@ -88,78 +88,78 @@ void draw_tabs(Desk& desk, std::span<const ParamGroup> groups) {
         if (i > 0) ImGui::SameLine(0, 0);
         if (ImGui::InvisibleButton(
                 name.c_str(), {std::max(size_of_text(label).x + spare / kTabNames.size(), 1.0F), px(30)}))
-            desk.tab = tab;
+            panel.tab = tab;
         const Rect area = name_last_item(name);
-        const bool chosen = desk.tab == tab;
+        const bool chosen = panel.tab == tab;
         draw_text(list, area.centre(), kMiddle, chosen || ImGui::IsItemHovered() ? ink::kText : ink::kMuted,
                   label);
         list.AddRectFilled({area.min.x, area.max.y - px(chosen ? 2 : 1)}, im(area.max),
                            chosen ? ink::kBlue : ink::kLine);
         const auto changed = [&](const ParamGroup& group) {
-            return group.tab == tab && changes_in(desk, group) > 0;
+            return group.tab == tab && changes_in(panel, group) > 0;
         };
         if (std::ranges::any_of(groups, changed))
             list.AddCircleFilled({area.max.x - px(5), area.min.y + px(7)}, px(2), ink::kAmber);
     }
 }
 
-void draw_matches(Desk& desk, std::span<const ParamGroup> groups) {
+void draw_matches(PanelState& panel, std::span<const ParamGroup> groups) {
     bool found = false;
     for (const ParamGroup& group : groups) {
         bool titled = false;
         for (const size_t member : group.members) {
-            const Param& param = desk.bench.table().all()[member];
-            if (!matches(param, desk.search)) continue;
+            const Param& param = panel.editor.table().all()[member];
+            if (!matches(param, panel.search)) continue;
             if (!std::exchange(titled, true)) {
                 gap(2);
                 note(group.tab ? fmt::format("{} › {}", label_of(kTabNames[static_cast<size_t>(*group.tab)]),
                                              group.title)
                                : group.title);
             }
-            draw_param(desk, param);
+            draw_param(panel, param);
             found = true;
         }
     }
     if (!found) note("No parameter has that in its name or its help.");
 }
 
-void draw_search(Desk& desk) {
-    text_field("search", "Search the parameters", desk.search, side_row_width(desk),
-               std::exchange(desk.focus_search, false));
-    if (desk.search.empty()) return;
+void draw_search(PanelState& panel) {
+    text_field("search", "Search the parameters", panel.search, side_row_width(panel),
+               std::exchange(panel.focus_search, false));
+    if (panel.search.empty()) return;
     ImGui::SameLine(0, px(2));
-    if (icon_button("search.clear", Icon::Close)) desk.search.clear();
+    if (icon_button("search.clear", Icon::Close)) panel.search.clear();
 }
 
-bool awaits_restart(const Desk& desk) {
-    Params running = desk.report.params;
-    return !copy_params(desk.bench.params(), running, true).empty();
+bool awaits_restart(const PanelState& panel) {
+    Params running = panel.report.params;
+    return !copy_params(panel.editor.params(), running, true).empty();
 }
 
 }  // namespace
 
-void draw_sidebar(Desk& desk) {
-    static const std::vector<ParamGroup> kGroups = group_params(desk.bench.table());
-    const Rect& side = desk.layout.side;
+void draw_sidebar(PanelState& panel) {
+    static const std::vector<ParamGroup> kGroups = group_params(panel.editor.table());
+    const Rect& side = panel.layout.side;
     ImGui::GetWindowDrawList()->AddRectFilled({side.max.x - px(1), side.min.y}, im(side.max), ink::kBar);
     ImGui::Indent(px(kSideMargin));
     gap(6);
-    draw_search(desk);
-    if (!desk.world().bounds.empty() && awaits_restart(desk) &&
-        button("restart.pending", "Restart to apply  (R)", Look::Chosen, side_row_width(desk))) {
-        press(desk, {"R"});
+    draw_search(panel);
+    if (!panel.world().bounds.empty() && awaits_restart(panel) &&
+        button("restart.pending", "Restart to apply  (R)", Look::Chosen, side_row_width(panel))) {
+        press(panel, {"R"});
     }
-    const bool searching = !trimmed(desk.search).empty();
+    const bool searching = !trimmed(panel.search).empty();
     if (!searching) {
-        draw_group(desk, kGroups.front());
-        draw_tabs(desk, kGroups);
+        draw_group(panel, kGroups.front());
+        draw_tabs(panel, kGroups);
     }
     // One child for each tab, so that each keeps its own scrolling.
-    const std::string child = searching ? "matches" : std::string(kTabNames[static_cast<size_t>(desk.tab)]);
+    const std::string child = searching ? "matches" : std::string(kTabNames[static_cast<size_t>(panel.tab)]);
     if (ImGui::BeginChild(child.c_str(), {0, 0}, {}, ImGuiWindowFlags_NoNav)) {
-        if (searching) draw_matches(desk, kGroups);
+        if (searching) draw_matches(panel, kGroups);
         for (const ParamGroup& group : kGroups) {
-            if (!searching && group.tab == desk.tab) draw_group(desk, group);
+            if (!searching && group.tab == panel.tab) draw_group(panel, group);
         }
         gap(6);
     }

@@ -20,16 +20,16 @@ void draw_stage_bars(std::span<const StageTimes::Stage> stages, double longest, 
 
 }  // namespace
 
-void draw_stage_times(Desk& desk) {
-    card("stages", desk.layout.map.min + px(10, 10), {0, 0}, px(250), [&] {
-        if (title_row("stages.close", fmt::format("One step: {:.2f} ms", desk.report.step_seconds * 1000)))
-            desk.show_stages = false;
+void draw_stage_times(PanelState& panel) {
+    card("stages", panel.layout.map.min + px(10, 10), {0, 0}, px(250), [&] {
+        if (title_row("stages.close", fmt::format("One step: {:.2f} ms", panel.report.step_seconds * 1000)))
+            panel.show_stages = false;
         ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, im(px(6, 1)));
-        draw_stage_bars(desk.report.stages, std::max(desk.report.step_seconds, 1e-9), ink::kBlue);
-        note(desk.waves_on_cpu ? "The waves run on the CPU." : "The waves run on Vulkan.");
+        draw_stage_bars(panel.report.stages, std::max(panel.report.step_seconds, 1e-9), ink::kBlue);
+        note(panel.waves_on_cpu ? "The waves run on the CPU." : "The waves run on Vulkan.");
         gap(4);
-        note("One picture on " + desk.device, ink::kText);
-        draw_stage_bars(desk.passes, 1 / std::max(desk.frame_rate, 1.0), ink::kGreen);
+        note("One picture on " + panel.device, ink::kText);
+        draw_stage_bars(panel.passes, 1 / std::max(panel.frame_rate, 1.0), ink::kGreen);
         ImGui::PopStyleVar();
     });
 }

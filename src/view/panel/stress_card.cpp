@@ -44,32 +44,32 @@ void draw_trials(std::span<const StressTrial> trials) {
 
 }  // namespace
 
-void ask_for_stress(Desk& desk) {
-    StartStress& wish = desk.dialog.stress;
+void ask_for_stress(PanelState& panel) {
+    StartStress& wish = panel.dialog.stress;
     heading("Stress test");
     note("Doubles a population, then narrows down to the largest whose median step is in time.");
     gap(2);
     if (const auto chosen =
             choice_row({"stress.of", "Population"}, kPopulationNames, static_cast<size_t>(wish.population)))
         wish.population = static_cast<Population>(*chosen);
-    edit_number(desk, {"stress.hz", "Steps a second"}, &wish.hertz,
+    edit_number(panel, {"stress.hz", "Steps a second"}, &wish.hertz,
                 {.unit = "Hz", .min = 1, .max = 1000, .logarithmic = true});
-    edit_number(desk, {"stress.most", "Highest count"}, &wish.most,
+    edit_number(panel, {"stress.most", "Highest count"}, &wish.most,
                 {.min = 1, .max = 1e8, .logarithmic = true});
     wish.here = switch_row({"stress.here", "On this map"}, wish.here).value_or(wish.here);
     note(wish.here ? "The map is emptied of other agents." : "In a world that grows with the count.");
     gap(6);
     if (button("dialog.ok", "Start", Look::Chosen, px(90)))
-        desk.leave_for(std::exchange(desk.dialog, {}).stress);
+        panel.leave_for(std::exchange(panel.dialog, {}).stress);
     ImGui::SameLine();
-    if (button("dialog.cancel", "Cancel")) desk.dialog = {};
+    if (button("dialog.cancel", "Cancel")) panel.dialog = {};
 }
 
-void draw_stress(Desk& desk) {
-    const StressView& view = *desk.stress;
-    card("stress", desk.layout.map.min + px(desk.show_stages ? 270 : 10, 10), {0, 0}, px(290), [&] {
+void draw_stress(PanelState& panel) {
+    const StressView& view = *panel.stress;
+    card("stress", panel.layout.map.min + px(panel.show_stages ? 270 : 10, 10), {0, 0}, px(290), [&] {
         if (title_row("stress.close", fmt::format("Stress test at {}", quantity_text(view.wish.hertz, "Hz"))))
-            desk.bench.ask(EndStress{});
+            panel.editor.ask(EndStress{});
         if (view.trying) {
             paragraph(fmt::format("Trying {}…", counted_text(*view.trying, view.wish.population)),
                       ink::kBlue);
@@ -82,7 +82,7 @@ void draw_stress(Desk& desk) {
         }
         const std::string earlier = std::filesystem::path(view.earlier_input).filename().string();
         if (button("stress.back", "Back to " + earlier, Look::Plain, ImGui::GetContentRegionAvail().x))
-            desk.leave_for(OpenInput{view.earlier_input});
+            panel.leave_for(OpenInput{view.earlier_input});
         draw_trials(view.result.trials);
         gap(0);
     });

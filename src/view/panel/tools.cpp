@@ -17,46 +17,47 @@ bool was_dragged(ImGuiMouseButton button) {
     return ImGui::GetIO().MouseDragMaxDistanceSqr[button] > px(kClickSlack) * px(kClickSlack);
 }
 
-bool draws_by_dragging(const Desk& desk) {
-    return !desk.street && (desk.tool == Tool::Rock || desk.tool == Tool::Wall || desk.tool == Tool::Erase);
+bool draws_by_dragging(const PanelState& panel) {
+    return !panel.street &&
+           (panel.tool == Tool::Rock || panel.tool == Tool::Wall || panel.tool == Tool::Erase);
 }
 
-void edit_obstacles(Desk& desk, const std::string& label, Command command) {
-    const std::span<const Rock> rocks = desk.world().obstacles.rocks();
-    const std::span<const Wall> walls = desk.world().obstacles.placed_walls();
-    desk.bench.edit(label, std::move(command),
-                    ReplaceObstacles{{rocks.begin(), rocks.end()}, {walls.begin(), walls.end()}});
+void edit_obstacles(PanelState& panel, const std::string& label, Command command) {
+    const std::span<const Rock> rocks = panel.world().obstacles.rocks();
+    const std::span<const Wall> walls = panel.world().obstacles.placed_walls();
+    panel.editor.edit(label, std::move(command),
+                      ReplaceObstacles{{rocks.begin(), rocks.end()}, {walls.begin(), walls.end()}});
 }
 
-void drop_rock(Desk& desk, Point at, std::optional<double> radius = {}) {
+void drop_rock(PanelState& panel, Point at, std::optional<double> radius = {}) {
     constexpr double kExtentAtStreetLevel = 60;  // m
-    const double view = desk.metres_in(std::min(desk.layout.map.size().x, desk.layout.map.size().y));
-    const Point world = desk.world().bounds.size();
-    const double extent = desk.street ? kExtentAtStreetLevel : std::min(view, std::max(world.x, world.y));
-    Rock rock = random_rock(at, extent, desk.report.tick.seed);
+    const double view = panel.metres_in(std::min(panel.layout.map.size().x, panel.layout.map.size().y));
+    const Point world = panel.world().bounds.size();
+    const double extent = panel.street ? kExtentAtStreetLevel : std::min(view, std::max(world.x, world.y));
+    Rock rock = random_rock(at, extent, panel.report.tick.seed);
     rock.radius = radius.value_or(rock.radius);
-    edit_obstacles(desk, "Rock", AddRock{rock});
+    edit_obstacles(panel, "Rock", AddRock{rock});
 }
 
-void emit_wave(Desk& desk, Point at) {
-    if (desk.world().obstacles.is_solid(at)) {
-        desk.tell("No wave starts inside a building or a rock.");
+void emit_wave(PanelState& panel, Point at) {
+    if (panel.world().obstacles.is_solid(at)) {
+        panel.tell("No wave starts inside a building or a rock.");
         return;
     }
-    desk.bench.ask(WaveCommand{EmitWave{at}});
-    if (desk.paused) desk.tell("The wave sets off when the run goes on: press Space.");
+    panel.editor.ask(WaveCommand{EmitWave{at}});
+    if (panel.paused) panel.tell("The wave sets off when the run goes on: press Space.");
 }
 
-void place_emitter(Desk& desk, Point at) {
-    if (desk.world().obstacles.is_solid(at)) {
-        desk.tell("An emitter needs open ground.");
+void place_emitter(PanelState& panel, Point at) {
+    if (panel.world().obstacles.is_solid(at)) {
+        panel.tell("An emitter needs open ground.");
         return;
     }
-    desk.bench.edit("Emitter", WaveCommand{PlaceEmitter{{at}}}, WaveCommand{EraseEmitters{at, 1e-6}});
+    panel.editor.edit("Emitter", WaveCommand{PlaceEmitter{{at}}}, WaveCommand{EraseEmitters{at, 1e-6}});
 }
 
-void erase_at(Desk& desk, Point at, double radius) {
-    const Obstacles& obstacles = desk.world().obstacles;
+void erase_at(PanelState& panel, Point at, double radius) {
+    const Obstacles& obstacles = panel.world().obstacles;
     const auto rock_touched = [&](const Rock& rock) {
         return glm::distance(rock.at, at) < radius + rock.radius;
     };
@@ -65,116 +66,117 @@ void erase_at(Desk& desk, Point at, double radius) {
     };
     if (std::ranges::any_of(obstacles.rocks(), rock_touched) ||
         std::ranges::any_of(obstacles.placed_walls(), wall_touched)) {
-        edit_obstacles(desk, "Erase", EraseObstacles{at, radius});
+        edit_obstacles(panel, "Erase", EraseObstacles{at, radius});
     }
     const auto touches = [&](AgentKind kind) {
-        const bool in_masses = desk.report.frame.of(kind).empty() && !desk.report.frame.masses.values.empty();
-        return desk.report.count_of(kind) > 0 &&
-               (in_masses || agent_at(desk.report.frame, 0, at, radius, kind));
+        const bool in_masses =
+            panel.report.frame.of(kind).empty() && !panel.report.frame.masses.values.empty();
+        return panel.report.count_of(kind) > 0 &&
+               (in_masses || agent_at(panel.report.frame, 0, at, radius, kind));
     };
-    if (touches(AgentKind::Boid)) desk.bench.place(BoidCommand{EraseAgents{at, radius}});
-    if (touches(AgentKind::Walker)) desk.bench.place(WalkerCommand{EraseAgents{at, radius}});
-    if (touches(AgentKind::Lizard)) desk.bench.place(LizardCommand{EraseLizards{at, radius}});
-    if (std::ranges::any_of(desk.report.frame.emitters,
+    if (touches(AgentKind::Boid)) panel.editor.place(BoidCommand{EraseAgents{at, radius}});
+    if (touches(AgentKind::Walker)) panel.editor.place(WalkerCommand{EraseAgents{at, radius}});
+    if (touches(AgentKind::Lizard)) panel.editor.place(LizardCommand{EraseLizards{at, radius}});
+    if (std::ranges::any_of(panel.report.frame.emitters,
                             [&](Point place) { return glm::distance(place, at) <= radius; }))
-        desk.bench.place(WaveCommand{EraseEmitters{at, radius}});
+        panel.editor.place(WaveCommand{EraseEmitters{at, radius}});
 }
 
 /// The agent that a click would take.
-std::optional<AgentPick> agent_under(const Desk& desk, Point at) {
+std::optional<AgentPick> agent_under(const PanelState& panel, Point at) {
     constexpr double kReachAtStreetLevel = 1.5;  // m
-    const double reach = desk.street ? kReachAtStreetLevel : desk.metres_in(px(kPickReach));
-    switch (desk.tool) {
-        case Tool::Wave: return agent_at(desk.report.frame, desk.lag, at, std::min(reach / 2, 1.5));
-        case Tool::Inspect: return agent_at(desk.report.frame, desk.lag, at, reach);
-        case Tool::Crash: return agent_at(desk.report.frame, desk.lag, at, 2 * reach, AgentKind::Vehicle);
+    const double reach = panel.street ? kReachAtStreetLevel : panel.metres_in(px(kPickReach));
+    switch (panel.tool) {
+        case Tool::Wave: return agent_at(panel.report.frame, panel.lag, at, std::min(reach / 2, 1.5));
+        case Tool::Inspect: return agent_at(panel.report.frame, panel.lag, at, reach);
+        case Tool::Crash: return agent_at(panel.report.frame, panel.lag, at, 2 * reach, AgentKind::Vehicle);
         default: return std::nullopt;
     }
 }
 
-void click_with_tool(Desk& desk, Point at) {
-    const std::optional<AgentPick> agent = agent_under(desk, at);
-    switch (desk.tool) {
-        case Tool::Wave: agent ? desk.select(*agent) : emit_wave(desk, at); return;
+void click_with_tool(PanelState& panel, Point at) {
+    const std::optional<AgentPick> agent = agent_under(panel, at);
+    switch (panel.tool) {
+        case Tool::Wave: agent ? panel.select(*agent) : emit_wave(panel, at); return;
         case Tool::Inspect:
-            desk.select(agent ? *agent : street_at(desk.network(), at, desk.metres_in(px(kPickReach))));
+            panel.select(agent ? *agent : street_at(panel.network(), at, panel.metres_in(px(kPickReach))));
             return;
-        case Tool::Rock: drop_rock(desk, at); return;
+        case Tool::Rock: drop_rock(panel, at); return;
         case Tool::Boids:
-            desk.bench.place(BoidCommand{PlaceBoids{at, ImGui::GetIO().KeyShift ? 1 : kFlockSize}});
+            panel.editor.place(BoidCommand{PlaceBoids{at, ImGui::GetIO().KeyShift ? 1 : kFlockSize}});
             return;
-        case Tool::Lizard: place_lizard(desk, at); return;
-        case Tool::Emitter: place_emitter(desk, at); return;
+        case Tool::Lizard: place_lizard(panel, at); return;
+        case Tool::Emitter: place_emitter(panel, at); return;
         case Tool::Crash:
             if (!agent) {
-                desk.tell("No vehicle is there.");
+                panel.tell("No vehicle is there.");
                 return;
             }
-            desk.bench.ask(TrafficCommand{WreckVehicle{agent->id}});
+            panel.editor.ask(TrafficCommand{WreckVehicle{agent->id}});
             return;
-        case Tool::Car: desk.bench.ask(SeatPlayer{at}); return;
+        case Tool::Car: panel.editor.ask(SeatPlayer{at}); return;
         case Tool::Wall:
         case Tool::Erase: return;
     }
 }
 
 /// Shows what the drag would make, and makes it once the button is `released`.
-void drag_with_tool(Desk& desk, Point at, bool released) {
-    const MapPen pen(desk);
-    const double length = glm::distance(desk.drag_start, at);
-    if (desk.tool == Tool::Rock && length > 0) {
-        pen.circle(desk.drag_start, length, ink::kAmber);
+void drag_with_tool(PanelState& panel, Point at, bool released) {
+    const MapPen pen(panel);
+    const double length = glm::distance(panel.drag_start, at);
+    if (panel.tool == Tool::Rock && length > 0) {
+        pen.circle(panel.drag_start, length, ink::kAmber);
         pen.label(at, quantity_text(length, "m"));
-        if (released) drop_rock(desk, desk.drag_start, length);
+        if (released) drop_rock(panel, panel.drag_start, length);
     }
-    if (desk.tool == Tool::Wall) {
-        const double reach = desk.metres_in(px(2 * kPickReach));
-        const std::vector ends{snapped_to_walls(desk.world().obstacles, desk.drag_start, reach),
-                               snapped_to_walls(desk.world().obstacles, at, reach)};
+    if (panel.tool == Tool::Wall) {
+        const double reach = panel.metres_in(px(2 * kPickReach));
+        const std::vector ends{snapped_to_walls(panel.world().obstacles, panel.drag_start, reach),
+                               snapped_to_walls(panel.world().obstacles, at, reach)};
         pen.line(ends, ink::kAmber, 3);
         pen.label(at, quantity_text(glm::distance(ends[0], ends[1]), "m"));
-        if (released && ends[0] != ends[1]) edit_obstacles(desk, "Wall", AddWall{ends});
+        if (released && ends[0] != ends[1]) edit_obstacles(panel, "Wall", AddWall{ends});
     }
 }
 
-void move_camera(Desk& desk, bool hovered, bool held) {
+void move_camera(PanelState& panel, bool hovered, bool held) {
     constexpr double kZoomPerNotch = 1.25;
     const ImGuiIO& io = ImGui::GetIO();
     if (hovered && io.MouseWheel != 0) {
-        const Vec2 pivot = desk.following ? desk.layout.map.centre() : vec(io.MousePos);
-        desk.camera.zoom_at(desk.to_pixel(pivot), std::pow(kZoomPerNotch, io.MouseWheel));
+        const Vec2 pivot = panel.following ? panel.layout.map.centre() : vec(io.MousePos);
+        panel.camera.zoom_at(panel.to_pixel(pivot), std::pow(kZoomPerNotch, io.MouseWheel));
     }
     for (const ImGuiMouseButton button :
          {ImGuiMouseButton_Left, ImGuiMouseButton_Right, ImGuiMouseButton_Middle}) {
         if (!held || !io.MouseDown[button] || !was_dragged(button)) continue;
-        if (button == ImGuiMouseButton_Left && draws_by_dragging(desk)) continue;
-        desk.camera.pan(vec(ImGui::GetMouseDragDelta(button, 0)) * desk.density());
+        if (button == ImGuiMouseButton_Left && draws_by_dragging(panel)) continue;
+        panel.camera.pan(vec(ImGui::GetMouseDragDelta(button, 0)) * panel.density());
         ImGui::ResetMouseDragDelta(button);
-        desk.following = false;
+        panel.following = false;
     }
 }
 
-void show_tool(const Desk& desk, Point at) {
-    const MapPen pen(desk);
-    if (desk.tool == Tool::Erase) pen.circle(at, desk.metres_in(px(kEraserRadius)), ink::kRed);
-    const std::optional<AgentPick> agent = agent_under(desk, at);
+void show_tool(const PanelState& panel, Point at) {
+    const MapPen pen(panel);
+    if (panel.tool == Tool::Erase) pen.circle(at, panel.metres_in(px(kEraserRadius)), ink::kRed);
+    const std::optional<AgentPick> agent = agent_under(panel, at);
     if (!agent) return;
-    pen.ring(body_at(*desk.find(*agent), desk.lag), desk.tool == Tool::Crash ? ink::kRed : ink::kText);
+    pen.ring(body_at(*panel.find(*agent), panel.lag), panel.tool == Tool::Crash ? ink::kRed : ink::kText);
     ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
 }
 
 }  // namespace
 
-void place_lizard(Desk& desk, Point at) {
-    if (desk.world().obstacles.is_solid(at)) {
-        desk.tell("A lizard needs open ground.");
+void place_lizard(PanelState& panel, Point at) {
+    if (panel.world().obstacles.is_solid(at)) {
+        panel.tell("A lizard needs open ground.");
         return;
     }
-    desk.bench.place(LizardCommand{PlaceLizard{at}});
+    panel.editor.place(LizardCommand{PlaceLizard{at}});
 }
 
-void use_pointer(Desk& desk) {
-    ImGui::InvisibleButton("map", im(glm::max(desk.layout.map.size(), Vec2(1))),
+void use_pointer(PanelState& panel) {
+    ImGui::InvisibleButton("map", im(glm::max(panel.layout.map.size(), Vec2(1))),
                            ImGuiButtonFlags_MouseButtonLeft | ImGuiButtonFlags_MouseButtonRight |
                                ImGuiButtonFlags_MouseButtonMiddle);
     name_last_item("map");
@@ -182,22 +184,22 @@ void use_pointer(Desk& desk) {
     const bool held = ImGui::IsItemActive();
     const bool let_go = ImGui::IsItemDeactivated();
     if (!hovered && !held && !let_go) return;
-    if (!desk.street) move_camera(desk, hovered, held);
+    if (!panel.street) move_camera(panel, hovered, held);
 
-    const Point at = desk.to_world(vec(ImGui::GetIO().MousePos));
-    if (ImGui::IsItemActivated()) desk.drag_start = at;
-    if (hovered && !desk.street) show_tool(desk, at);
+    const Point at = panel.to_world(vec(ImGui::GetIO().MousePos));
+    if (ImGui::IsItemActivated()) panel.drag_start = at;
+    if (hovered && !panel.street) show_tool(panel, at);
     if (let_go && ImGui::IsMouseReleased(ImGuiMouseButton_Right) && !was_dragged(ImGuiMouseButton_Right))
-        drop_rock(desk, at);
+        drop_rock(panel, at);
 
     const bool down = held && ImGui::IsMouseDown(ImGuiMouseButton_Left);
     const bool released = let_go && ImGui::IsMouseReleased(ImGuiMouseButton_Left);
-    if (down && desk.tool == Tool::Erase && !desk.street)
-        erase_at(desk, at, desk.metres_in(px(kEraserRadius)));
+    if (down && panel.tool == Tool::Erase && !panel.street)
+        erase_at(panel, at, panel.metres_in(px(kEraserRadius)));
     if (!was_dragged(ImGuiMouseButton_Left)) {
-        if (released) click_with_tool(desk, at);
-    } else if ((down || released) && draws_by_dragging(desk)) {
-        drag_with_tool(desk, at, released);
+        if (released) click_with_tool(panel, at);
+    } else if ((down || released) && draws_by_dragging(panel)) {
+        drag_with_tool(panel, at, released);
     }
 }
 

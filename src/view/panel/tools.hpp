@@ -4,7 +4,7 @@
 #include <array>
 #include <string_view>
 
-#include "view/panel/desk.hpp"
+#include "view/panel/panel_state.hpp"
 
 namespace throng::ui {
 
@@ -28,8 +28,8 @@ constexpr std::array<ToolInfo, 10> kTools{
 constexpr std::string_view kToolKeys = "1234567890";
 
 /// Covers the map with an item that pans, zooms and works the tool in hand.
-void use_pointer(Desk& desk);
+void use_pointer(PanelState& panel);
 
-void place_lizard(Desk& desk, Point at);
+void place_lizard(PanelState& panel, Point at);
 
 }  // namespace throng::ui

@@ -11,69 +11,69 @@
 namespace throng::ui {
 namespace {
 
-void key_item(Desk& desk, const std::string& name, std::string_view label, const char* key) {
-    if (menu_item(name, label, key)) press(desk, {key});
+void key_item(PanelState& panel, const std::string& name, std::string_view label, const char* key) {
+    if (menu_item(name, label, key)) press(panel, {key});
 }
 
-void draw_file_menu(Desk& desk) {
-    key_item(desk, "file.open", "Open…", "Ctrl+O");
-    key_item(desk, "file.save", "Save scenario", "Ctrl+S");
-    if (menu_item("file.save_as", "Save scenario as…")) ask_to_save(desk, SaveKind::Scenario);
+void draw_file_menu(PanelState& panel) {
+    key_item(panel, "file.open", "Open…", "Ctrl+O");
+    key_item(panel, "file.save", "Save scenario", "Ctrl+S");
+    if (menu_item("file.save_as", "Save scenario as…")) ask_to_save(panel, SaveKind::Scenario);
     hint("The parameters and all that was placed by hand, as a text file that runs from the start.");
-    if (menu_item("file.snapshot", "Save snapshot…")) ask_to_save(desk, SaveKind::Snapshot);
+    if (menu_item("file.snapshot", "Save snapshot…")) ask_to_save(panel, SaveKind::Snapshot);
     hint("This very moment. Opened again, it goes on exactly.");
-    if (menu_item("file.recording", "Save recording…")) ask_to_save(desk, SaveKind::Recording);
+    if (menu_item("file.recording", "Save recording…")) ask_to_save(panel, SaveKind::Recording);
     hint("Every change and key press of this run, to replay it.");
-    key_item(desk, "file.screenshot", "Save screenshot", "F12");
+    key_item(panel, "file.screenshot", "Save screenshot", "F12");
     ImGui::Separator();
-    key_item(desk, "file.quit", "Quit", "Ctrl+Q");
+    key_item(panel, "file.quit", "Quit", "Ctrl+Q");
 }
 
-void draw_scene_menu(Desk& desk) {
+void draw_scene_menu(PanelState& panel) {
     for (const Scene& scene : built_in_scenes()) {
         if (menu_item(fmt::format("scene.{}", scene.name), label_of(scene.name), {},
-                      desk.name == scene.name)) {
-            desk.leave_for(OpenInput{std::string(scene.name)});
+                      panel.name == scene.name)) {
+            panel.leave_for(OpenInput{std::string(scene.name)});
         }
         hint(scene.summary);
     }
     ImGui::Separator();
-    if (menu_item("stress", "Stress test…")) desk.dialog = {.kind = DialogKind::Stress};
+    if (menu_item("stress", "Stress test…")) panel.dialog = {.kind = DialogKind::Stress};
     hint("Watch how many agents this machine can carry.");
 }
 
-void remove_preset(Desk& desk, const std::string& name) {
+void remove_preset(PanelState& panel, const std::string& name) {
     try {
         delete_preset(name);
-        desk.tell(fmt::format("Deleted the preset “{}”.", name));
+        panel.tell(fmt::format("Deleted the preset “{}”.", name));
     } catch (const std::exception& error) {
-        desk.tell(error.what(), true);
+        panel.tell(error.what(), true);
     }
-    desk.refresh_presets();
+    panel.refresh_presets();
 }
 
-void draw_preset_menu(Desk& desk) {
-    if (ImGui::IsWindowAppearing()) desk.refresh_presets();
+void draw_preset_menu(PanelState& panel) {
+    if (ImGui::IsWindowAppearing()) panel.refresh_presets();
     std::optional<std::string> unwanted;
-    for (const Preset& preset : desk.presets) {
+    for (const Preset& preset : panel.presets) {
         const float width = ImGui::GetContentRegionAvail().x - (preset.built_in ? 0 : px(28));
         if (menu_item(fmt::format("preset.{}{}", preset.built_in ? "built_in." : "", preset.name),
                       preset.name, {}, false, width)) {
-            desk.set("Preset " + preset.name, preset.values);
+            panel.set("Preset " + preset.name, preset.values);
         }
         if (preset.built_in) continue;
         ImGui::SameLine(0, px(2));
         if (icon_button("delete_preset." + preset.name, Icon::Close)) unwanted = preset.name;
         hint("Delete this preset");
     }
-    if (unwanted) remove_preset(desk, *unwanted);
+    if (unwanted) remove_preset(panel, *unwanted);
     ImGui::Separator();
-    if (menu_item("save_preset", "Save as a preset…")) desk.dialog = {.kind = DialogKind::PresetName};
+    if (menu_item("save_preset", "Save as a preset…")) panel.dialog = {.kind = DialogKind::PresetName};
     if (!menu_item("reset_all", "Reset all changes")) return;
     SetParams saved;
-    for (const Param& param : desk.bench.table().all())
-        saved.changes.push_back({param.key(), desk.bench.saved_value(param)});
-    desk.set("Reset all", saved);
+    for (const Param& param : panel.editor.table().all())
+        saved.changes.push_back({param.key(), panel.editor.saved_value(param)});
+    panel.set("Reset all", saved);
 }
 
 /// A row of buttons of which one is chosen.
@@ -94,50 +94,50 @@ std::optional<size_t> segments(std::string_view name, std::span<const std::strin
     return clicked;
 }
 
-void draw_view_menu(Desk& desk) {
+void draw_view_menu(PanelState& panel) {
     note("Colour of agents  (C)");
-    if (const auto chosen = segments("colour", kColouringNames, static_cast<size_t>(desk.view.colouring))) {
-        desk.view.colouring = static_cast<Colouring>(*chosen);
+    if (const auto chosen = segments("colour", kColouringNames, static_cast<size_t>(panel.view.colouring))) {
+        panel.view.colouring = static_cast<Colouring>(*chosen);
     }
     note("Heat map  (M)");
-    if (const auto chosen = segments("heat", kHeatMapNames, static_cast<size_t>(desk.view.heat_map))) {
-        show_heat_map(desk, static_cast<HeatMap>(*chosen));
+    if (const auto chosen = segments("heat", kHeatMapNames, static_cast<size_t>(panel.view.heat_map))) {
+        show_heat_map(panel, static_cast<HeatMap>(*chosen));
     }
     note("Show");
     const auto toggle = [](const Row& row, bool& on) { on = switch_row(row, on).value_or(on); };
-    toggle({"show.waves", "Waves"}, desk.view.waves);
-    toggle({"show.places", "Goals and listeners"}, desk.view.places);
-    toggle({"show.plots", "Plots  (P)"}, desk.show_plots);
-    toggle({"show.stages", "Stage times  (T)"}, desk.show_stages);
-    note(desk.lacks_sound_device ? "Sound: there is no device to play it" : "Sound, at street level");
-    edit_number(desk, {"volume", "Volume", 0, "off"}, &desk.volume, {.unit = "%", .min = 0, .max = 100});
+    toggle({"show.waves", "Waves"}, panel.view.waves);
+    toggle({"show.places", "Goals and listeners"}, panel.view.places);
+    toggle({"show.plots", "Plots  (P)"}, panel.show_plots);
+    toggle({"show.stages", "Stage times  (T)"}, panel.show_stages);
+    note(panel.lacks_sound_device ? "Sound: there is no device to play it" : "Sound, at street level");
+    edit_number(panel, {"volume", "Volume", 0, "off"}, &panel.volume, {.unit = "%", .min = 0, .max = 100});
     gap(2);
-    key_item(desk, "view.fit", "Fit the map", "Home");
-    key_item(desk, "view.bare", "Hide the whole panel", "F2");
+    key_item(panel, "view.fit", "Fit the map", "Home");
+    key_item(panel, "view.bare", "Hide the whole panel", "F2");
 }
 
-void draw_history_button(Desk& desk, const char* name, Icon icon, const Edit* edit, const char* key) {
+void draw_history_button(PanelState& panel, const char* name, Icon icon, const Edit* edit, const char* key) {
     ImGui::SameLine(0, px(2));
     if (icon_button(name, icon, edit ? Look::Flat : Look::Disabled)) {
-        press(desk, {key});
+        press(panel, {key});
         return;
     }
     hint(edit ? fmt::format("{}: {}  ({})", label_of(name), edit->label, key) : key_hint(key));
 }
 
 /// As a row of buttons, or as a menu where they would not fit in `room`.
-void draw_tools(Desk& desk, float room) {
+void draw_tools(PanelState& panel, float room) {
     for (const ToolInfo& tool : kTools) room -= size_of_text(label_of(tool.name)).x + px(20);
     const bool in_a_row = room >= 0;
     const auto list = [&] {
         for (size_t i = 0; i < kTools.size(); ++i) {
             const std::string name = fmt::format("tool.{}", kTools[i].name);
             const std::string label = label_of(kTools[i].name);
-            const bool chosen = desk.tool == static_cast<Tool>(i);
+            const bool chosen = panel.tool == static_cast<Tool>(i);
             if (in_a_row && i > 0) ImGui::SameLine(0, px(2));
             const bool clicked = in_a_row ? button(name, label, chosen ? Look::Chosen : Look::Flat)
                                           : menu_item(name, label, kToolKeys.substr(i, 1), chosen);
-            if (clicked) desk.tool = static_cast<Tool>(i);
+            if (clicked) panel.tool = static_cast<Tool>(i);
             hint(fmt::format("{}  ({})", kTools[i].help, kToolKeys[i]));
         }
     };
@@ -145,50 +145,50 @@ void draw_tools(Desk& desk, float room) {
         list();
         return;
     }
-    menu("menu.tool", fmt::format("Tool: {}", kTools[static_cast<size_t>(desk.tool)].name), list);
+    menu("menu.tool", fmt::format("Tool: {}", kTools[static_cast<size_t>(panel.tool)].name), list);
 }
 
-void key_button(Desk& desk, const char* name, std::string_view label, const char* key, Look look,
+void key_button(PanelState& panel, const char* name, std::string_view label, const char* key, Look look,
                 float width = 0) {
-    if (button(name, label, look, width)) press(desk, {key});
+    if (button(name, label, look, width)) press(panel, {key});
     hint(key_hint(key));
     ImGui::SameLine(0, px(4));
 }
 
-void draw_street_buttons(Desk& desk) {
-    const bool on_foot = desk.report.player && desk.report.player->on_foot;
-    key_button(desk, "street.eye", desk.from_behind ? "First person" : "From behind", "V", Look::Plain,
+void draw_street_buttons(PanelState& panel) {
+    const bool on_foot = panel.report.player && panel.report.player->on_foot;
+    key_button(panel, "street.eye", panel.from_behind ? "First person" : "From behind", "V", Look::Plain,
                px(100));
-    key_button(desk, "street.foot", on_foot ? "Get in" : "Get out", "E", Look::Plain, px(72));
-    key_button(desk, "street.horn", "Horn", "H", Look::Plain);
+    key_button(panel, "street.foot", on_foot ? "Get in" : "Get out", "E", Look::Plain, px(72));
+    key_button(panel, "street.horn", "Horn", "H", Look::Plain);
 }
 
 }  // namespace
 
-void draw_top_bar(Desk& desk) {
-    menu("menu.file", "File", [&] { draw_file_menu(desk); });
+void draw_top_bar(PanelState& panel) {
+    menu("menu.file", "File", [&] { draw_file_menu(panel); });
     ImGui::SameLine(0, 0);
-    menu("menu.scenes", "Scenes", [&] { draw_scene_menu(desk); });
+    menu("menu.scenes", "Scenes", [&] { draw_scene_menu(panel); });
     ImGui::SameLine(0, 0);
-    menu("menu.presets", "Presets", [&] { draw_preset_menu(desk); });
+    menu("menu.presets", "Presets", [&] { draw_preset_menu(panel); });
     ImGui::SameLine(0, px(20));
     ImGui::Dummy({0, 0});
-    draw_history_button(desk, "undo", Icon::Undo, desk.bench.history().to_undo(), "Ctrl+Z");
-    draw_history_button(desk, "redo", Icon::Redo, desk.bench.history().to_redo(), "Ctrl+Y");
+    draw_history_button(panel, "undo", Icon::Undo, panel.editor.history().to_undo(), "Ctrl+Z");
+    draw_history_button(panel, "redo", Icon::Redo, panel.editor.history().to_redo(), "Ctrl+Y");
 
-    const float left = desk.layout.map.min.x + px(8);
-    const float right = desk.layout.top.max.x - px(222);
+    const float left = panel.layout.map.min.x + px(8);
+    const float right = panel.layout.top.max.x - px(222);
     ImGui::SameLine(left);
-    if (desk.street) {
-        draw_street_buttons(desk);
+    if (panel.street) {
+        draw_street_buttons(panel);
     } else {
-        draw_tools(desk, right - left);
+        draw_tools(panel, right - left);
     }
     ImGui::SameLine(right);
-    menu("menu.view", "View", [&] { draw_view_menu(desk); });
+    menu("menu.view", "View", [&] { draw_view_menu(panel); });
     ImGui::SameLine(0, px(4));
-    key_button(desk, "keys", "Keys", "F1", Look::Flat);
-    key_button(desk, "street", desk.street ? "Overview" : "Drive", "Tab", Look::Chosen, px(90));
+    key_button(panel, "keys", "Keys", "F1", Look::Flat);
+    key_button(panel, "street", panel.street ? "Overview" : "Drive", "Tab", Look::Chosen, px(90));
 }
 
 }  // namespace throng::ui

@@ -9,8 +9,8 @@
 namespace throng::ui {
 namespace {
 
-void key_icon(Desk& desk, const char* name, Icon icon, const char* key, Look look = Look::Flat) {
-    if (icon_button(name, icon, look)) press(desk, {key});
+void key_icon(PanelState& panel, const char* name, Icon icon, const char* key, Look look = Look::Flat) {
+    if (icon_button(name, icon, look)) press(panel, {key});
     hint(key_hint(key));
     ImGui::SameLine(0, px(2));
 }
@@ -22,21 +22,21 @@ void fixed_text(std::string_view text, float width, Vec2 anchor, ImU32 colour) {
     draw_text(*ImGui::GetWindowDrawList(), corner + size * anchor, anchor, colour, text);
 }
 
-void draw_speed(Desk& desk) {
-    const double wanted = kSpeeds[desk.speed];
-    const double possible = desk.report.tick.dt / std::max(desk.report.step_seconds, 1e-9);
-    const bool behind = !desk.paused && possible < 0.9 * wanted;
-    key_icon(desk, "slower", Icon::Minus, "-");
+void draw_speed(PanelState& panel) {
+    const double wanted = kSpeeds[panel.speed];
+    const double possible = panel.report.tick.dt / std::max(panel.report.step_seconds, 1e-9);
+    const bool behind = !panel.paused && possible < 0.9 * wanted;
+    key_icon(panel, "slower", Icon::Minus, "-");
     std::string text = std::isinf(wanted) ? "flat out" : fmt::format("{}×", wanted);
     if (behind) text = possible < 10 ? fmt::format("{:.2g}×", possible) : fmt::format("{:.0f}×", possible);
     fixed_text(text, px(46), kMiddle, behind ? ink::kAmber : ink::kText);
     hint(behind ? "This is as fast as the machine can step it" : "Simulated seconds in a second");
     ImGui::SameLine(0, px(2));
-    key_icon(desk, "faster", Icon::Plus, "+");
+    key_icon(panel, "faster", Icon::Plus, "+");
 }
 
-void draw_timeline(Desk& desk, float width) {
-    const Report& report = desk.report;
+void draw_timeline(PanelState& panel, float width) {
+    const Report& report = panel.report;
     ImGui::InvisibleButton("timeline", {std::max(width, px(40)), ImGui::GetFrameHeight()});
     const Rect area = name_last_item("timeline");
     const float left = area.min.x + px(8);
@@ -45,9 +45,9 @@ void draw_timeline(Desk& desk, float width) {
     double share = steps > 0 ? static_cast<double>(report.tick.step - report.first_step) / steps : 1;
     if (ImGui::IsItemActive()) {
         share = std::clamp((ImGui::GetIO().MousePos.x - left) / length, 0.0F, 1.0F);
-        desk.paused = true;
+        panel.paused = true;
         const bool moved = ImGui::IsItemActivated() || ImGui::GetIO().MouseDelta.x != 0;
-        if (moved) desk.bench.ask(Seek{report.first_step + std::llround(share * steps)});
+        if (moved) panel.editor.ask(Seek{report.first_step + std::llround(share * steps)});
     }
     tooltip([&] {
         note(
@@ -80,23 +80,23 @@ std::string census_of(const Report& report) {
 
 }  // namespace
 
-void draw_transport(Desk& desk) {
-    key_icon(desk, "restart", Icon::Restart, "R");
-    key_icon(desk, "step_back", Icon::StepBack, ",");
-    key_icon(desk, "pause", desk.paused ? Icon::Play : Icon::Pause, "Space",
-             desk.paused ? Look::Chosen : Look::Plain);
-    key_icon(desk, "step_on", Icon::StepOn, ".");
+void draw_transport(PanelState& panel) {
+    key_icon(panel, "restart", Icon::Restart, "R");
+    key_icon(panel, "step_back", Icon::StepBack, ",");
+    key_icon(panel, "pause", panel.paused ? Icon::Play : Icon::Pause, "Space",
+             panel.paused ? Look::Chosen : Look::Plain);
+    key_icon(panel, "step_on", Icon::StepOn, ".");
     ImGui::SameLine(0, px(10));
-    draw_speed(desk);
+    draw_speed(panel);
     ImGui::SameLine(0, px(12));
-    fixed_text(clock_text(desk.report.tick.time), px(desk.report.tick.time < 3600 ? 50 : 68), kLeftMiddle,
+    fixed_text(clock_text(panel.report.tick.time), px(panel.report.tick.time < 3600 ? 50 : 68), kLeftMiddle,
                ink::kText);
     ImGui::SameLine();
 
     const float room = ImGui::GetContentRegionAvail().x;
     const bool roomy = room > px(520);
     const float figures = px(roomy ? 330 : 50);
-    draw_timeline(desk, room - figures - ImGui::GetStyle().ItemSpacing.x);
+    draw_timeline(panel, room - figures - ImGui::GetStyle().ItemSpacing.x);
     ImGui::SameLine();
     const Vec2 corner = vec(ImGui::GetCursorScreenPos());
     ImGui::Dummy({figures, ImGui::GetFrameHeight()});
@@ -104,8 +104,8 @@ void draw_transport(Desk& desk) {
     const WithFace small(Face::Small);
     ImDrawList& list = *ImGui::GetWindowDrawList();
     draw_text(list, end, kRightMiddle, ink::kMuted,
-              desk.paused ? "paused" : fmt::format("{:.0f} fps", desk.frame_rate));
-    if (roomy) draw_text(list, end - px(42, 0), kRightMiddle, ink::kMuted, census_of(desk.report));
+              panel.paused ? "paused" : fmt::format("{:.0f} fps", panel.frame_rate));
+    if (roomy) draw_text(list, end - px(42, 0), kRightMiddle, ink::kMuted, census_of(panel.report));
 }
 
 }  // namespace throng::ui

@@ -35,9 +35,9 @@ std::vector<int> code_points(std::string_view text) {
     return points;
 }
 
-class Letterer {
+class TextPainter {
 public:
-    explicit Letterer(Picture& picture) : picture_(&picture) {
+    explicit TextPainter(Picture& picture) : picture_(&picture) {
         const std::string_view file = find_embedded(view_fonts(), "Inter-Regular.otf");
         if (stbtt_InitFont(&font_, reinterpret_cast<const unsigned char*>(file.data()), 0) == 0) {
             throw std::runtime_error("the built-in font cannot be read");
@@ -99,7 +99,7 @@ private:
     float scale_ = 0;
 };
 
-void add_scale_bar(const Letterer& pen, const Camera& camera) {
+void add_scale_bar(const TextPainter& pen, const Camera& camera) {
     const ScaleBar bar = scale_bar(camera, 160);
     const int length = static_cast<int>(std::round(bar.pixels));
     const Pixel size{length + pen.width_of(bar.label) + 3 * kPadding, kLineHeight + 6};
@@ -110,14 +110,14 @@ void add_scale_bar(const Letterer& pen, const Camera& camera) {
     pen.write(corner + Pixel(length + 2 * kPadding, 3), bar.label);
 }
 
-void add_attribution(const Letterer& pen, std::string_view text) {
+void add_attribution(const TextPainter& pen, std::string_view text) {
     const Pixel size{pen.width_of(text) + 2 * kPadding, kLineHeight + 6};
     const Pixel corner = pen.size() - size - kEdgeGap;
     pen.box(corner, size, kCard, 5);
     pen.write(corner + Pixel(kPadding, 3), text);
 }
 
-void add_ramp(const Letterer& pen, Pixel corner, std::span<const Legend::Entry> stops) {
+void add_ramp(const TextPainter& pen, Pixel corner, std::span<const Legend::Entry> stops) {
     constexpr int kInset = 6;  // for the first and the last label
     constexpr int kLength = kLegendWidth - 2 * (kPadding + kInset);
     const int spans = static_cast<int>(stops.size()) - 1;
@@ -135,7 +135,7 @@ void add_ramp(const Letterer& pen, Pixel corner, std::span<const Legend::Entry> 
 }
 
 /// Returns its height.
-int add_legend(const Letterer& pen, int top, const Legend& legend) {
+int add_legend(const TextPainter& pen, int top, const Legend& legend) {
     const int entries = static_cast<int>(legend.entries.size());
     const int lines = 1 + (legend.ramp ? 2 : (entries + 1) / 2);
     const Pixel size{kLegendWidth, lines * kLineHeight + kPadding + 2};
@@ -156,7 +156,7 @@ int add_legend(const Letterer& pen, int top, const Legend& legend) {
 }  // namespace
 
 void annotate(Picture& picture, const Frame& frame, const Camera& camera, const ViewOptions& options) {
-    const Letterer pen(picture);
+    const TextPainter pen(picture);
     if (!camera.eye) add_scale_bar(pen, camera);
     if (!frame.world.map->attribution.empty()) add_attribution(pen, frame.world.map->attribution);
     int top = kEdgeGap;

@@ -1,8 +1,8 @@
 // Parks, water, paths and buildings.
 #include <bit>
 
-#include "view/render/mound.hpp"
 #include "view/render/palette.hpp"
+#include "view/render/tiered_solid.hpp"
 
 namespace throng {
 namespace {
@@ -27,7 +27,7 @@ float wall_height(const Building& building) {
 }
 
 /// Low, small buildings are taken for houses.
-std::optional<Mound> roof_of_house(const Building& building) {
+std::optional<TieredSolid> roof_of_house(const Building& building) {
     constexpr float kTallest = 10;  // m
     constexpr double kLongest = 28;
     if (building.height > kTallest || building.rings.size() != 1 ||
@@ -99,8 +99,9 @@ void paint_building(GroundMesh& mesh, const Building& building, Detail detail) {
         brush.fill(rings, blend(roof, paint::kEaves, 0.3F));
         return;
     }
-    if (const std::optional<Mound> hipped = detail == Detail::Far ? std::nullopt : roof_of_house(building)) {
-        paint_mound(brush, *hipped);
+    if (const std::optional<TieredSolid> hipped =
+            detail == Detail::Far ? std::nullopt : roof_of_house(building)) {
+        paint_solid(brush, *hipped);
         roof = hipped->colour;
     } else {
         brush.fill(rings, roof);
@@ -137,8 +138,8 @@ void raise_building(std::vector<FacadeVertex>& triangles, Point origin, const Bu
                        bay_width);
         }
     }
-    if (const std::optional<Mound> hipped = roof_of_house(building)) {
-        raise_mound(triangles, origin, *hipped);
+    if (const std::optional<TieredSolid> hipped = roof_of_house(building)) {
+        raise_solid(triangles, origin, *hipped);
         return;
     }
     constexpr float kHighestEye = 5;  // m: nobody sees a flat roof above this

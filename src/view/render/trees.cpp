@@ -1,6 +1,6 @@
 // A wood no larger than one crown is drawn as a tree.
-#include "view/render/mound.hpp"
 #include "view/render/palette.hpp"
+#include "view/render/tiered_solid.hpp"
 
 namespace throng {
 namespace {
@@ -20,19 +20,19 @@ struct Tree {
     }
 
     /// `profile` gives the radius and the height of each tier.
-    Mound turned(std::initializer_list<Point> profile, int corners, Colour colour) {
-        Mound mound{.colour = colour};
+    TieredSolid turned(std::initializer_list<Point> profile, int corners, Colour colour) {
+        TieredSolid solid{.colour = colour};
         const double start = look.uniform(0, kTau);
         for (const Point tier : profile) {
             Polygon ring;
             for (int i = 0; i < corners; ++i)
                 ring.push_back(at + direction(start + kTau * i / corners) * tier.x * look.uniform(0.9, 1.08));
-            mound.tiers.push_back({std::move(ring), tier.y});
+            solid.tiers.push_back({std::move(ring), tier.y});
         }
-        return mound;
+        return solid;
     }
 
-    Mound crown(int corners) {
+    TieredSolid crown(int corners) {
         const Colour colour = paint::kCrowns.at(look.below(paint::kCrowns.size()));
         const double rise = radius * look.uniform(0.85, 1.2);
         return turned({{kTrunkRadius / 2, kTrunkHeight},
@@ -53,14 +53,14 @@ bool is_tree(const Area& area) {
 
 void paint_tree(GroundMesh& mesh, const Area& area, Detail detail) {
     if (detail == Detail::Regional) return;
-    const Mound crown = Tree(area).crown(detail == Detail::Close ? 11 : 7);
+    const TieredSolid crown = Tree(area).crown(detail == Detail::Close ? 11 : 7);
     const Polygon& rim = crown.tiers[1].ring;
     Brush brush = mesh.brush(Coat::Building);
     if (detail == Detail::Far) {
         brush.fill({&rim, 1}, paint::kWood);
         return;
     }
-    paint_mound(brush, crown);
+    paint_solid(brush, crown);
     brush.stroke(rim, {blend(crown.colour, paint::kShade, 0.25F).with_opacity(0.6F), 0, 1}, true);
 }
 
@@ -74,10 +74,10 @@ void shade_tree(GroundMesh& mesh, const Area& area) {
 void raise_tree(std::vector<FacadeVertex>& triangles, Point origin, const Area& area, Detail detail) {
     const bool far_off = detail >= Detail::Far;
     Tree tree(area);
-    Mound crown = tree.crown(far_off ? 5 : 6);
+    TieredSolid crown = tree.crown(far_off ? 5 : 6);
     if (far_off) crown.tiers.erase(crown.tiers.begin() + 2);
-    raise_mound(triangles, origin, crown);
-    raise_mound(triangles, origin,
+    raise_solid(triangles, origin, crown);
+    raise_solid(triangles, origin,
                 tree.turned({{1.3 * kTrunkRadius, 0}, {kTrunkRadius, kTrunkHeight + 0.2}}, 3, paint::kBark));
 }
 

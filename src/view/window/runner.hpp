@@ -8,7 +8,7 @@
 #include <mutex>
 #include <thread>
 
-#include "view/panel/desk.hpp"
+#include "view/panel/panel_state.hpp"
 #include "view/window/run.hpp"
 #include "world/progress.hpp"
 

@@ -31,22 +31,22 @@ void Screen::begin_frame(const InputEvents& events) {
     gui_->begin_frame(events.struck);
 }
 
-void Screen::record_map(VkCommandBuffer commands, VkImage target, const Desk& desk) {
+void Screen::record_map(VkCommandBuffer commands, VkImage target, const PanelState& panel) {
     change_layout(commands, target, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL);
     const ImVec4 ground = ImGui::ColorConvertU32ToFloat4(ink::kPanel);
     const VkClearColorValue colour{{ground.x, ground.y, ground.z, 1}};
     const VkImageSubresourceRange whole{VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
     vkCmdClearColorImage(commands, target, VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, &colour, 1, &whole);
 
-    const glm::ivec2 corner = desk.layout.map.min * desk.density();
-    const glm::ivec2 size = glm::min(desk.camera.size, swapchain_.size() - corner);
-    if (desk.world().bounds.empty() || size.x <= 0 || size.y <= 0) return;
-    if (map_.size() != desk.camera.size) {
-        map_ = Image(*device_, desk.camera.size, swapchain_.format(),
+    const glm::ivec2 corner = panel.layout.map.min * panel.density();
+    const glm::ivec2 size = glm::min(panel.camera.size, swapchain_.size() - corner);
+    if (panel.world().bounds.empty() || size.x <= 0 || size.y <= 0) return;
+    if (map_.size() != panel.camera.size) {
+        map_ = Image(*device_, panel.camera.size, swapchain_.format(),
                      VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT |
                          VK_IMAGE_USAGE_TRANSFER_SRC_BIT);
     }
-    renderer_.record(commands, {map_, map_.view()}, desk.report.frame, desk.camera, desk.view, desk.lag);
+    renderer_.record(commands, {map_, map_.view()}, panel.report.frame, panel.camera, panel.view, panel.lag);
     gpu::barrier(commands);
     change_layout(commands, map_, VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL,
                   VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL);
@@ -82,12 +82,12 @@ Picture Screen::read_picture() {
     return picture;
 }
 
-std::optional<Picture> Screen::show(const Desk& desk, bool keep) {
+std::optional<Picture> Screen::show(const PanelState& panel, bool keep) {
     const Swapchain::Target* target = swapchain_.acquire(display_.pixels());
     if (!target) return std::nullopt;
     VkCommandBuffer commands = commands_.begin();
     timestamps_.start(commands);
-    record_map(commands, target->image, desk);
+    record_map(commands, target->image, panel);
     timestamps_.mark(commands);
     record_panel(commands, *target);
     timestamps_.mark(commands);

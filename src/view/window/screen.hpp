@@ -5,7 +5,7 @@
 
 #include "gpu/buffer.hpp"
 #include "gpu/commands.hpp"
-#include "view/panel/desk.hpp"
+#include "view/panel/panel_state.hpp"
 #include "view/render/image.hpp"
 #include "view/render/picture.hpp"
 #include "view/render/renderer.hpp"
@@ -26,10 +26,10 @@ public:
     /// Starts an ImGui frame, with new fonts if the window has moved to a screen of another scale.
     void begin_frame(const InputEvents& events);
     /// After ImGui::Render(). Returns the picture if it is asked to `keep` it, and the window took one.
-    std::optional<Picture> show(const Desk& desk, bool keep);
+    std::optional<Picture> show(const PanelState& panel, bool keep);
 
 private:
-    void record_map(VkCommandBuffer commands, VkImage target, const Desk& desk);
+    void record_map(VkCommandBuffer commands, VkImage target, const PanelState& panel);
     void record_panel(VkCommandBuffer commands, const Swapchain::Target& target) const;
     Picture read_picture();
 

@@ -60,9 +60,9 @@ void seat_player(Run& run, Point near) {
 
 }  // namespace
 
-Session::Session(Desk& desk, Scenario scenario, std::string input, std::vector<Override> overrides,
+Session::Session(PanelState& panel, Scenario scenario, std::string input, std::vector<Override> overrides,
                  RunnerSetup setup)
-    : desk_(desk), setup_(std::move(setup)) {
+    : panel_(panel), setup_(std::move(setup)) {
     begin_load(Reason::Open, std::move(input), std::move(overrides),
                [held = std::make_shared<Scenario>(std::move(scenario))](const LoadProgress& /*done*/) {
                    return std::move(*held);
@@ -81,7 +81,7 @@ void Session::begin_load(Reason reason, std::string input, std::vector<Override>
     if (load_) retire(std::move(load_->runner));
     const auto origin = std::make_shared<Origin>();
     const auto load_and_note = [origin, load = std::move(load),
-                                old_map = desk_.world().map](const LoadProgress& progress) {
+                                old_map = panel_.world().map](const LoadProgress& progress) {
         Scenario scenario = load(progress);
         *origin = {scenario.name, scenario.path, scenario.input_files, scenario.world.map != old_map};
         return scenario;
@@ -101,10 +101,11 @@ void Session::open(Reason reason, const std::string& input, const std::vector<Ov
 }
 
 void Session::restart() {
-    Params running = desk_.report.params;
-    const bool rebuild = std::ranges::any_of(copy_params(desk_.bench.params(), running, true), shapes_world);
+    Params running = panel_.report.params;
+    const bool rebuild =
+        std::ranges::any_of(copy_params(panel_.editor.params(), running, true), shapes_world);
     const auto fetch = std::make_shared<std::packaged_task<Scenario(Run&)>>(
-        [wanted = desk_.bench.params()](Run& run) { return tuned_scenario(run, wanted); });
+        [wanted = panel_.editor.params()](Run& run) { return tuned_scenario(run, wanted); });
     begin_load(Reason::Restart, input_, overrides_,
                [tuned = fetch->get_future().share(), rebuild](const LoadProgress& progress) {
                    Scenario scenario = tuned.get();
@@ -117,8 +118,8 @@ void Session::restart() {
 void Session::save(const SaveFile& file) {
     std::vector<std::string> inputs = input_files_;
     if (file.kind == SaveKind::Scenario)
-        std::erase_if(inputs, [&](const std::string& input) { return is_same_file(input, desk_.path); });
-    const auto write = [file, inputs, wanted = desk_.bench.params()](Run& run) {
+        std::erase_if(inputs, [&](const std::string& input) { return is_same_file(input, panel_.path); });
+    const auto write = [file, inputs, wanted = panel_.editor.params()](Run& run) {
         refuse_to_replace(inputs, file.path);
         switch (file.kind) {
             case SaveKind::Scenario: save_scenario(tuned_scenario(run, wanted), file.path); return;
@@ -128,22 +129,22 @@ void Session::save(const SaveFile& file) {
                 return;
         }
     };
-    runner_->post(write, [this, file, then = std::exchange(desk_.after_saving, {})] {
+    runner_->post(write, [this, file, then = std::exchange(panel_.after_saving, {})] {
         note_saved(file);
-        if (then) desk_.bench.ask(*then);
+        if (then) panel_.editor.ask(*then);
     });
 }
 
 void Session::note_saved(const SaveFile& file) {
     const std::filesystem::path path = std::filesystem::absolute(file.path);
-    desk_.tell("Saved " + path.string());
+    panel_.tell("Saved " + path.string());
     if (file.kind != SaveKind::Scenario) return;
-    desk_.name = path.stem().string();
-    input_ = desk_.path = path.string();
-    desk_.saved_here = true;
-    desk_.bench.mark_saved();
+    panel_.name = path.stem().string();
+    input_ = panel_.path = path.string();
+    panel_.saved_here = true;
+    panel_.editor.mark_saved();
     overrides_.clear();  // the file holds them now
-    file_time_ = time_of_file(desk_.path);
+    file_time_ = time_of_file(panel_.path);
 }
 
 void Session::serve(Request request) {
@@ -165,7 +166,7 @@ void Session::serve(Request request) {
                    [&](Seek seek) { runner_->seek(seek.step); },
                    [&](SeatPlayer seat) { runner_->post([seat](Run& run) { seat_player(run, seat.near); }); },
                    [&](Restart /*now*/) { restart(); },
-                   [&](Reload /*now*/) { open(Reason::Reload, desk_.path, overrides_); },
+                   [&](Reload /*now*/) { open(Reason::Reload, panel_.path, overrides_); },
                    [&](StartStress& wish) { start_stress(wish); }, [&](EndStress /*now*/) { end_stress(); },
                    [&](SaveFile& file) { save(file); }, [](auto& /*for the window*/) {}},
         request);
@@ -176,41 +177,41 @@ void Session::adopt(Load load) {
     const Origin& origin = *load.origin;
     input_ = std::move(load.input);
     overrides_ = std::move(load.overrides);
-    desk_.problem.clear();
-    desk_.select({});
-    desk_.lag = longest_lag_ = 0;
+    panel_.problem.clear();
+    panel_.select({});
+    panel_.lag = longest_lag_ = 0;
     if (load.reason == Reason::Restart) {
-        desk_.bench.restarted(desk_.report.params, origin.new_world);
+        panel_.editor.restarted(panel_.report.params, origin.new_world);
     } else {
-        desk_.saved_here = desk_.saved_here && load.reason == Reason::Reload;
-        desk_.name = origin.name;
-        desk_.path = origin.path;
+        panel_.saved_here = panel_.saved_here && load.reason == Reason::Reload;
+        panel_.name = origin.name;
+        panel_.path = origin.path;
         input_files_ = origin.input_files;
-        desk_.bench.open(desk_.report.params);
-        desk_.exposure_for_map = false;
-        if (desk_.view.heat_map == HeatMap::Exposure && !desk_.report.params.waves.exposure)
-            desk_.view.heat_map = HeatMap::None;
+        panel_.editor.open(panel_.report.params);
+        panel_.exposure_for_map = false;
+        if (panel_.view.heat_map == HeatMap::Exposure && !panel_.report.params.waves.exposure)
+            panel_.view.heat_map = HeatMap::None;
     }
-    if (load.reason == Reason::Reload) desk_.tell("Reloaded " + desk_.path);
-    const bool resized = std::exchange(extent_, desk_.world().bounds.size()) != desk_.world().bounds.size();
-    if (load.reason == Reason::Trial) desk_.path.clear();  // a save must not replace the file with a trial
+    if (load.reason == Reason::Reload) panel_.tell("Reloaded " + panel_.path);
+    const bool resized = std::exchange(extent_, panel_.world().bounds.size()) != panel_.world().bounds.size();
+    if (load.reason == Reason::Trial) panel_.path.clear();  // a save must not replace the file with a trial
     if (load.reason == Reason::Open || load.reason == Reason::Trial) {
-        file_time_ = time_of_file(desk_.path);
-        desk_.street = false;
-        desk_.tool = Tool::Wave;
-        desk_.tab = busiest_tab(desk_.report);
+        file_time_ = time_of_file(panel_.path);
+        panel_.street = false;
+        panel_.tool = Tool::Wave;
+        panel_.tab = busiest_tab(panel_.report);
     }
-    desk_.fit_wanted = desk_.fit_wanted || resized || load.reason == Reason::Open;
-    if (desk_.street && !desk_.report.player) serve(SeatPlayer{desk_.camera.centre});
+    panel_.fit_wanted = panel_.fit_wanted || resized || load.reason == Reason::Open;
+    if (panel_.street && !panel_.report.player) serve(SeatPlayer{panel_.camera.centre});
 }
 
 void Session::watch_load() {
     constexpr std::chrono::milliseconds kUnnoticed(300);
     constexpr std::array kTitles{"That file was not opened", "The edited file was not loaded",
                                  "The run was not restarted", "That count was not run"};
-    desk_.loading.reset();
+    panel_.loading.reset();
     if (!load_) return;
-    if (load_->runner->take_report(desk_.report)) {
+    if (load_->runner->take_report(panel_.report)) {
         adopt(*std::exchange(load_, {}));
         return;
     }
@@ -223,57 +224,58 @@ void Session::watch_load() {
             judge_trial({.refusal = message_of(news.failure)});
             return;
         }
-        desk_.problem = fmt::format("{}\n{}", kTitles[reason], message_of(news.failure));
+        panel_.problem = fmt::format("{}\n{}", kTitles[reason], message_of(news.failure));
     } else if (std::chrono::steady_clock::now() - load_->start > kUnnoticed) {
-        desk_.loading = news.progress;
+        panel_.loading = news.progress;
     }
 }
 
 void Session::read_runner() {
-    const bool fresh = runner_->take_report(desk_.report);
+    const bool fresh = runner_->take_report(panel_.report);
     RunnerNews news = runner_->take_news();
-    for (Notice& notice : news.notices) desk_.tell(std::move(notice.text), notice.bad);
+    for (Notice& notice : news.notices) panel_.tell(std::move(notice.text), notice.bad);
     for (const std::function<void()>& follow_up : news.follow_ups) follow_up();
     if (news.failure) {
-        desk_.problem = fmt::format("The run has stopped; you can still save it or restart\n{}",
-                                    message_of(news.failure));
-        desk_.paused = true;
+        panel_.problem = fmt::format("The run has stopped; you can still save it or restart\n{}",
+                                     message_of(news.failure));
+        panel_.paused = true;
     }
-    if (!fresh || !runner_->has_done_all(desk_.report)) return;
-    desk_.bench.follow(desk_.report.params);
-    desk_.street = desk_.street && desk_.report.player;
+    if (!fresh || !runner_->has_done_all(panel_.report)) return;
+    panel_.editor.follow(panel_.report.params);
+    panel_.street = panel_.street && panel_.report.player;
 }
 
 /// The picture's clock runs evenly, and stays between the last two reports, which come in fits.
 void Session::advance_picture(double seconds, double previous_time) {
     constexpr double kLongestStraight = 0.1;  // s over which a body's path may be taken as straight
-    const Report& report = desk_.report;
+    const Report& report = panel_.report;
     const double gained = report.tick.time - previous_time;
     if (gained != 0) longest_lag_ = std::clamp(gained, 0.0, std::max(report.tick.dt, kLongestStraight));
-    const double speed = std::min(kSpeeds[desk_.speed], report.tick.dt / std::max(report.step_seconds, 1e-9));
-    desk_.lag = desk_.paused ? 0 : std::clamp(desk_.lag + gained - seconds * speed, 0.0, longest_lag_);
+    const double speed =
+        std::min(kSpeeds[panel_.speed], report.tick.dt / std::max(report.step_seconds, 1e-9));
+    panel_.lag = panel_.paused ? 0 : std::clamp(panel_.lag + gained - seconds * speed, 0.0, longest_lag_);
 }
 
 void Session::watch_file() {
     constexpr std::chrono::milliseconds kBetweenLooks(200);
     const auto now = std::chrono::steady_clock::now();
-    if (desk_.path.empty() || now < next_look_ || !desk_.settled || desk_.dialog.kind != DialogKind::None)
+    if (panel_.path.empty() || now < next_look_ || !panel_.settled || panel_.dialog.kind != DialogKind::None)
         return;
     next_look_ = now + kBetweenLooks;
     // An editor may take a moment to write, or remove the file first: wait until it is there and at rest.
-    const std::filesystem::file_time_type time = time_of_file(desk_.path);
+    const std::filesystem::file_time_type time = time_of_file(panel_.path);
     if (std::exchange(seen_time_, time) != time || time == file_time_ ||
         time == std::filesystem::file_time_type::min())
         return;
     file_time_ = time;
-    desk_.leave_for(Reload{});
+    panel_.leave_for(Reload{});
 }
 
 void Session::update(double seconds) {
     std::erase_if(retired_, [](const std::unique_ptr<Runner>& runner) { return runner->has_ended(); });
     watch_load();
     if (!runner_) return;
-    const double previous_time = desk_.report.tick.time;
+    const double previous_time = panel_.report.tick.time;
     read_runner();
     advance_picture(seconds, previous_time);
     watch_file();
@@ -281,8 +283,8 @@ void Session::update(double seconds) {
 }
 
 void Session::steer() {
-    if (runner_) runner_->steer(desk_.paused ? 0 : kSpeeds[desk_.speed], viewpoint());
-    desk_.settled = runner_ && runner_->has_done_all(desk_.report) && !load_;
+    if (runner_) runner_->steer(panel_.paused ? 0 : kSpeeds[panel_.speed], viewpoint());
+    panel_.settled = runner_ && runner_->has_done_all(panel_.report) && !load_;
 }
 
 }  // namespace throng::ui

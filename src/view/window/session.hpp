@@ -1,4 +1,4 @@
-// Keeps the desk and the running simulation in step, and opens, saves, reloads and restarts.
+// Keeps the panel and the running simulation in step, and opens, saves, reloads and restarts.
 #pragma once
 
 #include <chrono>
@@ -12,16 +12,16 @@ namespace throng::ui {
 
 class Session {
 public:
-    /// `desk` must outlive it. `scenario` was loaded from `input`, with `overrides`.
-    Session(Desk& desk, Scenario scenario, std::string input, std::vector<Override> overrides,
+    /// `panel` must outlive it. `scenario` was loaded from `input`, with `overrides`.
+    Session(PanelState& panel, Scenario scenario, std::string input, std::vector<Override> overrides,
             RunnerSetup setup);
 
     /// Takes in what the threads have made, and moves the picture on by `seconds` of wall time. Nothing may
-    /// be drawing the desk's frame. Throws if the first scenario cannot start.
+    /// be drawing the panel's frame. Throws if the first scenario cannot start.
     void update(double seconds);
     /// Any request but those for the window itself: to quit, and for a screenshot.
     void serve(Request request);
-    /// Tells the thread the desk's speed and view.
+    /// Tells the thread the panel's speed and view.
     void steer();
 
 private:
@@ -61,9 +61,9 @@ private:
     void judge_trial(StressTrial trial);
     void watch_trial();
     void retire(std::unique_ptr<Runner> runner);
-    Viewpoint viewpoint() const { return {desk_.camera, desk_.view, desk_.selection}; }
+    Viewpoint viewpoint() const { return {panel_.camera, panel_.view, panel_.selection}; }
 
-    Desk& desk_;
+    PanelState& panel_;
     RunnerSetup setup_;
     std::string input_;
     std::vector<Override> overrides_;

@@ -6,26 +6,26 @@
 namespace throng::ui {
 
 void Session::start_stress(const StartStress& wish) {
-    const std::string earlier = desk_.stress ? desk_.stress->earlier_input : input_;
+    const std::string earlier = panel_.stress ? panel_.stress->earlier_input : input_;
     stress_plan_ = {.population = wish.population,
                     .input = wish.here ? earlier : "",
                     .budget_seconds = 1 / wish.hertz,
                     .most = wish.most};
     stress_.emplace(stress_plan_);
-    desk_.stress = {wish, earlier};
-    desk_.paused = false;
-    desk_.speed = kRealTime;
+    panel_.stress = {wish, earlier};
+    panel_.paused = false;
+    panel_.speed = kRealTime;
     open_trial();
 }
 
 void Session::end_stress() {
     if (stress_ && load_) retire(std::move(std::exchange(load_, {})->runner));
     stress_.reset();
-    desk_.stress.reset();
+    panel_.stress.reset();
 }
 
 void Session::open_trial() {
-    StressView& view = *desk_.stress;
+    StressView& view = *panel_.stress;
     view.result = stress_->result();
     view.trying = stress_->next();
     if (!view.trying) stress_.reset();
@@ -43,8 +43,8 @@ void Session::judge_trial(StressTrial trial) {
 }
 
 void Session::watch_trial() {
-    if (!stress_ || load_ || desk_.report.last_step - desk_.report.first_step < trial_steps_) return;
-    StressTrial trial{.measurement = {.step_seconds = desk_.report.last_steps}};
+    if (!stress_ || load_ || panel_.report.last_step - panel_.report.first_step < trial_steps_) return;
+    StressTrial trial{.measurement = {.step_seconds = panel_.report.last_steps}};
     std::ranges::sort(trial.measurement.step_seconds);
     judge_trial(std::move(trial));
 }

@@ -83,27 +83,27 @@ void add_run(StatusLines& lines, const Report& report) {
 
 }  // namespace
 
-std::string status_text(const Desk& desk, uint64_t frame) {
+std::string status_text(const PanelState& panel, uint64_t frame) {
     StatusLines lines;
     lines.add("frame", frame);
-    lines.add("fps", desk.frame_rate);
-    for (const StageTimes::Stage& pass : desk.passes)
+    lines.add("fps", panel.frame_rate);
+    for (const StageTimes::Stage& pass : panel.passes)
         lines.add(fmt::format("{}_ms", pass.name), pass.seconds * 1000);
     lines.add("validation_messages", gpu::validation_messages());
-    lines.add("name", desk.name);
-    lines.add("settled", desk.settled);
-    lines.add("unsaved", desk.bench.unsaved());
-    lines.add("paused", desk.paused);
-    lines.add("street", desk.camera.eye.has_value());
-    lines.add("volume", desk.volume);
-    lines.add("sounds_played", desk.sounds_played);
+    lines.add("name", panel.name);
+    lines.add("settled", panel.settled);
+    lines.add("unsaved", panel.editor.unsaved());
+    lines.add("paused", panel.paused);
+    lines.add("street", panel.camera.eye.has_value());
+    lines.add("volume", panel.volume);
+    lines.add("sounds_played", panel.sounds_played);
     lines.add("typing", ImGui::GetIO().WantTextInput);
-    lines.add("problem", desk.problem);
-    lines.add("notice", desk.notices.empty() ? "" : desk.notices.back().text);
-    lines.add("camera.centre", desk.camera.centre);
-    lines.add("camera.scale", desk.metres_in(1));
-    if (desk.stress && !desk.stress->trying) lines.add("stress.largest", desk.stress->result.largest);
-    add_run(lines, desk.report);
+    lines.add("problem", panel.problem);
+    lines.add("notice", panel.notices.empty() ? "" : panel.notices.back().text);
+    lines.add("camera.centre", panel.camera.centre);
+    lines.add("camera.scale", panel.metres_in(1));
+    if (panel.stress && !panel.stress->trying) lines.add("stress.largest", panel.stress->result.largest);
+    add_run(lines, panel.report);
     for (const auto& [name, rect] : Theme::present().controls) {
         lines.add("control." + name,
                   fmt::format("{} {} {} {}", rect.min.x, rect.min.y, rect.max.x, rect.max.y));

@@ -3,11 +3,11 @@
 
 #include <string>
 
-#include "view/panel/desk.hpp"
+#include "view/panel/panel_state.hpp"
 
 namespace throng::ui {
 
 /// One line for each fact: a name, a tab and a value. Call it after the frame's panel has been drawn.
-std::string status_text(const Desk& desk, uint64_t frame);
+std::string status_text(const PanelState& panel, uint64_t frame);
 
 }  // namespace throng::ui

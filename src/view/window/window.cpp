@@ -64,13 +64,13 @@ public:
         : status_file_(options.status_file),
           display_(options.size, options.scale),
           device_(Display::open_device(options.hardware.device_choice)),
-          session_(desk_, std::move(scenario), options.input, options.overrides,
+          session_(panel_, std::move(scenario), options.input, options.overrides,
                    runner_setup(options, device_)),
           screen_(display_, device_) {
-        desk_.paused = options.paused;
-        desk_.device = device_->info().name;
-        desk_.waves_on_cpu = waves_leave_device(options, *device_);
-        desk_.view.most_bodies = screen_.most_bodies();
+        panel_.paused = options.paused;
+        panel_.device = device_->info().name;
+        panel_.waves_on_cpu = waves_leave_device(options, *device_);
+        panel_.view.most_bodies = screen_.most_bodies();
         display_.show();
     }
 
@@ -78,14 +78,14 @@ public:
         while (!quitting_) {
             const InputEvents events = wait_for_frame();
             const double seconds = seconds_since(std::exchange(frame_start_, WallClock::now()));
-            desk_.passes = screen_.finish_frame();
+            panel_.passes = screen_.finish_frame();
             session_.update(seconds);
             play_cues();
             screen_.begin_frame(events);
             take_events(events);
             take_held_keys(seconds);
-            lay_out(desk_);
-            draw_panel(desk_);
+            lay_out(panel_);
+            draw_panel(panel_);
             ImGui::Render();
             serve_requests();
             show();
@@ -100,10 +100,10 @@ private:
         // A little short, so that a screen that paces the frames itself is never missed.
         const std::chrono::duration<double> pace(display_.pixels().x > 0 ? 0.95 * frame_seconds_ : kAtRest);
         std::this_thread::sleep_until(frame_start_ + pace);
-        const bool resting = desk_.paused && seconds_since(last_stir_) > kRestAfter;
+        const bool resting = panel_.paused && seconds_since(last_stir_) > kRestAfter;
         InputEvents events = display_.poll(resting ? kAtRest : 0);
         const ImGuiIO* io = frames_ > 0 ? &ImGui::GetIO() : nullptr;
-        if (!io || !desk_.paused || !desk_.settled || !events.keys.empty() ||
+        if (!io || !panel_.paused || !panel_.settled || !events.keys.empty() ||
             vec(io->MouseDelta) != Vec2(0) || io->MouseWheel != 0 || io->WantTextInput ||
             display_.arrows() != Stick{}) {
             last_stir_ = WallClock::now();
@@ -114,17 +114,17 @@ private:
     /// All come a little after the picture, so that those heard between two frames keep their spacing.
     void play_cues() {
         constexpr double kLatency = 0.05;  // s
-        const std::vector<audio::Cue> cues = std::exchange(desk_.report.cues, {});
-        if (!speakers_ && desk_.street) speakers_.emplace(open_sound_device());
+        const std::vector<audio::Cue> cues = std::exchange(panel_.report.cues, {});
+        if (!speakers_ && panel_.street) speakers_.emplace(open_sound_device());
         if (!speakers_) return;
-        desk_.lacks_sound_device = !speakers_->work();
-        const float loudness = desk_.street ? desk_.volume / 100 : 0;
+        panel_.lacks_sound_device = !speakers_->work();
+        const float loudness = panel_.street ? panel_.volume / 100 : 0;
         speakers_->set_volume(loudness * loudness);
-        if (desk_.paused || loudness == 0) return;
-        const double shown = desk_.report.tick.time - desk_.lag;
+        if (panel_.paused || loudness == 0) return;
+        const double shown = panel_.report.tick.time - panel_.lag;
         for (const audio::Cue& cue : cues) {
-            if (speakers_->play(cue, kLatency + (cue.time - shown) / kSpeeds[desk_.speed]))
-                ++desk_.sounds_played;
+            if (speakers_->play(cue, kLatency + (cue.time - shown) / kSpeeds[panel_.speed]))
+                ++panel_.sounds_played;
         }
     }
 
@@ -134,28 +134,28 @@ private:
         const bool typing = ImGui::GetIO().WantTextInput;
         for (const KeyPress& key : events.keys) {
             const bool works_anyway = std::ranges::count(kKeysWhileTyping, key.key) > 0;
-            if (!typing || works_anyway || desk_.dialog.kind != DialogKind::None) press(desk_, key);
+            if (!typing || works_anyway || panel_.dialog.kind != DialogKind::None) press(panel_, key);
         }
-        if (!events.dropped_files.empty()) desk_.leave_for(OpenInput{events.dropped_files.front()});
-        if (events.dropped_files.size() > 1) desk_.tell("Only the first of those files is opened.");
-        if (events.close) desk_.leave_for(Quit{});
+        if (!events.dropped_files.empty()) panel_.leave_for(OpenInput{events.dropped_files.front()});
+        if (events.dropped_files.size() > 1) panel_.tell("Only the first of those files is opened.");
+        if (events.close) panel_.leave_for(Quit{});
     }
 
     void take_held_keys(double seconds) {
         constexpr float kPanSpeed = 700;  // units of the design a second
-        const bool free = !ImGui::GetIO().WantTextInput && desk_.dialog.kind == DialogKind::None;
-        const Stick pedals = free && desk_.street ? display_.driving() : Stick{};
+        const bool free = !ImGui::GetIO().WantTextInput && panel_.dialog.kind == DialogKind::None;
+        const Stick pedals = free && panel_.street ? display_.driving() : Stick{};
         if (std::exchange(pedals_, pedals) != pedals)
-            desk_.bench.ask(PlayerCommand{PressPedals{pedals.forward, pedals.left}});
-        const Stick arrows = free && !desk_.street ? display_.arrows() : Stick{};
+            panel_.editor.ask(PlayerCommand{PressPedals{pedals.forward, pedals.left}});
+        const Stick arrows = free && !panel_.street ? display_.arrows() : Stick{};
         if (arrows == Stick{}) return;
-        desk_.camera.pan(Vec2(Point(arrows.left, arrows.forward) * std::min(seconds, 0.1)) * px(kPanSpeed) *
-                         desk_.density());
-        desk_.following = false;
+        panel_.camera.pan(Vec2(Point(arrows.left, arrows.forward) * std::min(seconds, 0.1)) * px(kPanSpeed) *
+                          panel_.density());
+        panel_.following = false;
     }
 
     void serve_requests() {
-        for (Request& request : desk_.bench.take_requests()) {
+        for (Request& request : panel_.editor.take_requests()) {
             quitting_ = quitting_ || std::holds_alternative<Quit>(request);
             screenshot_wanted_ = screenshot_wanted_ || std::holds_alternative<TakeScreenshot>(request);
             session_.serve(std::move(request));
@@ -165,12 +165,12 @@ private:
 
     void show() {
         if (display_.pixels().x > 0) {
-            if (const std::optional<Picture> picture = screen_.show(desk_, screenshot_wanted_))
+            if (const std::optional<Picture> picture = screen_.show(panel_, screenshot_wanted_))
                 save_screenshot(*picture);
         }
         count_frame();
-        display_.set_title(fmt::format("{}{} – Throng", desk_.name, desk_.bench.unsaved() ? " •" : ""));
-        if (!status_file_.empty()) write_status(status_file_, status_text(desk_, frames_));
+        display_.set_title(fmt::format("{}{} – Throng", panel_.name, panel_.editor.unsaved() ? " •" : ""));
+        if (!status_file_.empty()) write_status(status_file_, status_text(panel_, frames_));
     }
 
     void save_screenshot(const Picture& picture) {
@@ -178,9 +178,9 @@ private:
         try {
             const std::string path = unused_screenshot_name();
             replace_file(path, encode_png(picture));
-            desk_.tell("Saved " + path);
+            panel_.tell("Saved " + path);
         } catch (const std::exception& error) {
-            desk_.tell(error.what(), true);
+            panel_.tell(error.what(), true);
         }
     }
 
@@ -188,7 +188,7 @@ private:
         ++frames_;
         const double seconds = seconds_since(count_start_);
         if (seconds < 1) return;
-        desk_.frame_rate =
+        panel_.frame_rate =
             static_cast<double>(frames_ - std::exchange(frames_at_count_start_, frames_)) / seconds;
         count_start_ = WallClock::now();
     }
@@ -196,9 +196,9 @@ private:
     std::string status_file_;
     Display display_;
     std::shared_ptr<gpu::Device> device_;
-    Desk desk_;
+    PanelState panel_;
     Session session_;
-    Screen screen_;  ///< last, for its destructor waits until the device has done with the desk's frame
+    Screen screen_;  ///< last, for its destructor waits until the device has done with the panel's frame
 
     double frame_seconds_ = Display::refresh_seconds();
     WallClock::time_point frame_start_ = WallClock::now();

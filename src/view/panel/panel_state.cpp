@@ -1,4 +1,4 @@
-#include "view/panel/desk.hpp"
+#include "view/panel/panel_state.hpp"
 
 #include <algorithm>
 
@@ -13,14 +13,14 @@ Body body_at(const MovingBody& moving, double lag) {
     return body;
 }
 
-const MovingBody* Desk::find(AgentPick agent) const {
+const MovingBody* PanelState::find(AgentPick agent) const {
     const auto& bodies = report.frame.of(agent.kind);
     const auto found =
         std::ranges::find(bodies, agent.id, [](const MovingBody& moving) { return moving.body.id; });
     return found == bodies.end() ? nullptr : &*found;
 }
 
-std::optional<Body> Desk::selected_body() const {
+std::optional<Body> PanelState::selected_body() const {
     const auto* agent = std::get_if<AgentPick>(&selection);
     if (!agent) return std::nullopt;
     if (const MovingBody* moving = find(*agent)) return body_at(*moving, lag);
@@ -34,35 +34,35 @@ std::optional<Body> Desk::selected_body() const {
         report.inspection);
 }
 
-void Desk::select(const Selection& chosen) {
+void PanelState::select(const Selection& chosen) {
     selection = chosen;
     following = following && std::holds_alternative<AgentPick>(chosen);
 }
 
-void Desk::tell(std::string text, bool bad) {
+void PanelState::tell(std::string text, bool bad) {
     constexpr size_t kMostShown = 3;
     std::erase_if(notices, [&](const Notice& notice) { return notice.text == text; });
     notices.push_back({std::move(text), bad});
     if (notices.size() > kMostShown) notices.erase(notices.begin());
 }
 
-void Desk::set(const std::string& label, const SetParams& values) {
+void PanelState::set(const std::string& label, const SetParams& values) {
     try {
-        bench.set(label, values);
+        editor.set(label, values);
     } catch (const InputError& error) {
         tell(error.what(), true);
     }
 }
 
-void Desk::leave_for(Request request) {
-    if (bench.unsaved()) {
+void PanelState::leave_for(Request request) {
+    if (editor.unsaved()) {
         dialog = {.kind = DialogKind::Unsaved, .then = std::move(request)};
     } else {
-        bench.ask(std::move(request));
+        editor.ask(std::move(request));
     }
 }
 
-void Desk::refresh_presets() {
+void PanelState::refresh_presets() {
     Messages problems;
     presets = list_presets(problems);
     for (std::string& text : problems) tell(std::move(text), true);

@@ -1,4 +1,4 @@
-#include "view/render/mound.hpp"
+#include "view/render/tiered_solid.hpp"
 
 #include "view/render/palette.hpp"
 
@@ -8,10 +8,10 @@ namespace {
 using Facet = std::array<glm::dvec3, 4>;
 
 /// Anticlockwise from outside, with its unit normal.
-void for_each_facet(const Mound& mound, FunctionRef<void(const Facet&, glm::vec3)> visit) {
-    for (size_t tier = 1; tier < mound.tiers.size(); ++tier) {
-        const Mound::Tier& low = mound.tiers[tier - 1];
-        const Mound::Tier& high = mound.tiers[tier];
+void for_each_facet(const TieredSolid& solid, FunctionRef<void(const Facet&, glm::vec3)> visit) {
+    for (size_t tier = 1; tier < solid.tiers.size(); ++tier) {
+        const TieredSolid::Tier& low = solid.tiers[tier - 1];
+        const TieredSolid::Tier& high = solid.tiers[tier];
         for (size_t i = 0; i < low.ring.size(); ++i) {
             const size_t next = (i + 1) % low.ring.size();
             const Facet facet{{{low.ring[i], low.height},
@@ -44,23 +44,23 @@ Colour sunlit(Colour colour, glm::vec3 normal) {
     return blend(paint::kShade, colour.with_opacity(1), std::min(light, 1.0F));
 }
 
-void paint_mound(Brush brush, const Mound& mound) {
-    for_each_facet(mound, [&](const Facet& facet, glm::vec3 normal) {
+void paint_solid(Brush brush, const TieredSolid& solid) {
+    for_each_facet(solid, [&](const Facet& facet, glm::vec3 normal) {
         if (normal.z > 0)
-            brush.fill(std::array{Polygon(facet.begin(), facet.end())}, sunlit(mound.colour, normal));
+            brush.fill(std::array{Polygon(facet.begin(), facet.end())}, sunlit(solid.colour, normal));
     });
-    brush.fill({&mound.tiers.back().ring, 1}, sunlit(mound.colour, {0, 0, 1}));
+    brush.fill({&solid.tiers.back().ring, 1}, sunlit(solid.colour, {0, 0, 1}));
 }
 
-void raise_mound(std::vector<FacadeVertex>& triangles, Point origin, const Mound& mound) {
-    for_each_facet(mound, [&](const Facet& facet, glm::vec3 normal) {
-        const Colour lit = sunlit(mound.colour, normal);
+void raise_solid(std::vector<FacadeVertex>& triangles, Point origin, const TieredSolid& solid) {
+    for_each_facet(solid, [&](const Facet& facet, glm::vec3 normal) {
+        const Colour lit = sunlit(solid.colour, normal);
         for (const size_t corner : {0, 1, 2, 0, 2, 3})
             triangles.push_back(plain_vertex(facet[corner] - glm::dvec3(origin, 0), lit));
     });
 }
 
-std::optional<Mound> hipped_roof(const Polygon& eaves, double height, Colour colour) {
+std::optional<TieredSolid> hipped_roof(const Polygon& eaves, double height, Colour colour) {
     constexpr size_t kMostCorners = 12;
     constexpr double kShallowest = 1.5;  // m from the eaves to the ridge
     constexpr double kSlope = 0.65;
@@ -74,7 +74,7 @@ std::optional<Mound> hipped_roof(const Polygon& eaves, double height, Colour col
             depth += step;
         }
     }
-    return Mound{{{eaves, height}, {*ridge, height + kSlope * depth}}, colour};
+    return TieredSolid{{{eaves, height}, {*ridge, height + kSlope * depth}}, colour};
 }
 
 }  // namespace throng

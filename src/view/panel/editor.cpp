@@ -1,4 +1,4 @@
-#include "view/panel/workbench.hpp"
+#include "view/panel/editor.hpp"
 
 #include <algorithm>
 
@@ -33,32 +33,32 @@ std::vector<std::string> copy_params(Params from, Params& to, bool restart_only)
     return changed;
 }
 
-void Workbench::open(const Params& params) {
+void Editor::open(const Params& params) {
     params_ = params;
     forget_edits();
     mark_saved();
 }
 
-void Workbench::follow(Params running) {
+void Editor::follow(Params running) {
     copy_params(std::move(running), params_, false);
 }
 
-void Workbench::restarted(const Params& params, bool new_world) {
+void Editor::restarted(const Params& params, bool new_world) {
     params_ = params;
     if (new_world) forget_edits();
 }
 
-void Workbench::forget_edits() {
+void Editor::forget_edits() {
     placed_ = unsaved();
     history_ = {};
     saved_version_ = 0;
 }
 
-ParamValue Workbench::saved_value(const Param& param) const {
+ParamValue Editor::saved_value(const Param& param) const {
     return saved_table_.all()[&param - table_.all().data()].get();
 }
 
-void Workbench::set(const std::string& label, const SetParams& values) {
+void Editor::set(const std::string& label, const SetParams& values) {
     Params trial = params_;
     const ParamTable trial_table = table_of(trial);
     for (const SetParam& value : values.changes) trial_table.at(value.key).set(value.value);
@@ -79,33 +79,33 @@ void Workbench::set(const std::string& label, const SetParams& values) {
     if (!forward.changes.empty()) edit(label, forward, backward);
 }
 
-void Workbench::edit(const std::string& label, Command command, Command inverse) {
+void Editor::edit(const std::string& label, Command command, Command inverse) {
     history_.add({label, {command}, {std::move(inverse)}}, gesture_);
     send(std::move(command));
 }
 
-void Workbench::place(Command command) {
+void Editor::place(Command command) {
     placed_ = true;
     send(std::move(command));
 }
 
-void Workbench::undo() {
+void Editor::undo() {
     end_gesture();
     for (Command& command : history_.undo()) send(std::move(command));
 }
 
-void Workbench::redo() {
+void Editor::redo() {
     end_gesture();
     for (Command& command : history_.redo()) send(std::move(command));
 }
 
-void Workbench::mark_saved() {
+void Editor::mark_saved() {
     saved_ = params_;
     saved_version_ = history_.version();
     placed_ = false;
 }
 
-void Workbench::send(Command command) {
+void Editor::send(Command command) {
     if (auto* values = std::get_if<SetParams>(&command)) {
         for (const SetParam& value : values->changes) table_.at(value.key).set(value.value);
         // These wait here for the next restart or save.

@@ -12,11 +12,11 @@
 namespace throng::ui {
 
 /// Answers at once from its own copy of the parameters, however long the simulation takes over a step.
-class Workbench {
+class Editor {
 public:
-    Workbench() = default;
-    Workbench(const Workbench&) = delete;
-    Workbench& operator=(const Workbench&) = delete;
+    Editor() = default;
+    Editor(const Editor&) = delete;
+    Editor& operator=(const Editor&) = delete;
 
     /// Starts afresh, with nothing to undo or to save.
     void open(const Params& params);

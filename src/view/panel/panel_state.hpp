@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "io/presets.hpp"
+#include "view/panel/editor.hpp"
 #include "view/panel/report.hpp"
 #include "view/panel/theme.hpp"
-#include "view/panel/workbench.hpp"
 
 namespace throng::ui {
 
@@ -70,10 +70,10 @@ struct Layout {
     Rect map;
 };
 
-struct Desk {
+struct PanelState {
     std::string name;
     std::string path;  ///< of the scenario file, if it has one
-    Workbench bench;
+    Editor editor;
     Report report;
     bool saved_here = false;  ///< Ctrl+S replaces `path` without asking only once the user has agreed to it
     bool paused = false;
