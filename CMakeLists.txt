@@ -20,7 +20,7 @@ include(cmake/Modules.cmake)
 include(cmake/Embed.cmake)
 
 # In order of dependence: a folder includes only those listed before it.
-set(THRONG_LAYERS core world gpu audio traffic crowd waves player sim io api view cli)
+set(THRONG_LAYERS core world gpu audio traffic crowd waves player sim io measure api view cli)
 foreach(layer IN LISTS THRONG_LAYERS)
     add_subdirectory(src/${layer})
 endforeach()

@@ -7,7 +7,7 @@
 #include "core/machine.hpp"
 #include "core/parallel.hpp"
 #include "crowd/instruction_set.hpp"
-#include "io/measure/measure.hpp"
+#include "measure/measure.hpp"
 
 namespace throng::bench {
 

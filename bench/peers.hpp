@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "io/measure/workloads.hpp"
+#include "measure/workloads.hpp"
 
 namespace throng::bench {
 

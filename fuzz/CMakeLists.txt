@@ -20,5 +20,5 @@ endforeach()
 target_compile_options(throng_crowd PRIVATE -march=native -DHWY_COMPILE_ONLY_STATIC)
 
 # No reader needs these, and under the sanitizers they take long to compile.
-file(GLOB writers ${PROJECT_SOURCE_DIR}/src/io/measure/*.cpp ${PROJECT_SOURCE_DIR}/src/io/results/*.cpp)
+file(GLOB writers ${PROJECT_SOURCE_DIR}/src/io/results/*.cpp)
 set_source_files_properties(${writers} TARGET_DIRECTORY throng_io PROPERTIES HEADER_FILE_ONLY ON)

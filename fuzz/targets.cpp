@@ -15,7 +15,7 @@
 #include "io/scenario/scenario_file.hpp"
 #include "io/scenes.hpp"
 #include "io/snapshot.hpp"
-#include "sim/meddler.hpp"
+#include "sim/random_edit.hpp"
 
 namespace throng::fuzz {
 namespace {
@@ -158,7 +158,7 @@ std::string snapshot_under_way(Simulation& simulation) {
 }
 
 /// Every command of the script comes from outside too, among random ones.
-std::string recording_of_meddling(Simulation& simulation) {
+std::string recording_of_edits(Simulation& simulation) {
     Timeline timeline(simulation);
     std::vector<Command> commands;
     for (const Event& event : simulation.origin().events) commands.push_back(event.command);
@@ -172,9 +172,9 @@ std::string recording_of_meddling(Simulation& simulation) {
                      PlayerCommand(PlacePlayer{{middle - 9.0}}), PlayerCommand(PressPedals{1, 0.5})});
     for (int i = 0; i < 6; ++i) {
         // A larger population would make the seed too heavy to be put on trial.
-        const Command meddling = random_meddling(simulation).command;
-        if (std::ranges::none_of(param_changes_in(meddling), is_population, &SetParam::key))
-            commands.push_back(meddling);
+        const Command edit = random_edit(simulation).command;
+        if (std::ranges::none_of(param_changes_in(edit), is_population, &SetParam::key))
+            commands.push_back(edit);
         for (const Command& command : std::exchange(commands, {})) {
             try {
                 timeline.apply(command);
@@ -197,7 +197,7 @@ std::span<const Target> all_targets() {
         {"snapshot", run_snapshot<kSnapshotFormat>, mutate_saved,
          [] { return saved_seeds(snapshot_under_way); }},
         {"recording", run_snapshot<kSnapshotFormat>, mutate_saved,
-         [] { return saved_seeds(recording_of_meddling); }},
+         [] { return saved_seeds(recording_of_edits); }},
         {"format1", run_snapshot<1>, mutate_saved, format1_seeds}};
     return targets;
 }

@@ -3,7 +3,7 @@ find_package(CLI11 REQUIRED)
 add_executable(throng)
 throng_sources(throng ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(throng PRIVATE THRONG_VERSION="${PROJECT_VERSION}")
-target_link_libraries(throng PRIVATE throng_api throng_audio throng_render CLI11::CLI11)
+target_link_libraries(throng PRIVATE throng_api throng_audio throng_measure throng_render CLI11::CLI11)
 set_target_properties(throng PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 # Parsing the command line takes no time, and optimising the parser takes a lot.
 set_source_files_properties(parser_impl.cpp PROPERTIES COMPILE_OPTIONS -O0)

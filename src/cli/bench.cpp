@@ -6,8 +6,8 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "io/files.hpp"
-#include "io/measure/bench_report.hpp"
 #include "io/results/results.hpp"
+#include "measure/bench_report.hpp"
 
 namespace throng {
 namespace {

@@ -3,23 +3,23 @@
 #include "cli/console.hpp"
 #include "core/error.hpp"
 #include "core/machine.hpp"
-#include "sim/meddler.hpp"
+#include "sim/random_edit.hpp"
 
 namespace throng {
 namespace {
 
-constexpr uint64_t kStepsBetweenMeddlings = 40;
+constexpr uint64_t kStepsBetweenEdits = 40;
 
 /// Appends each thing that it does to `log`, and returns the first violations.
 Messages soak_one_seed(Simulation& simulation, double seconds, Messages& log) {
     const double end = simulation.tick().time + seconds;
     Messages violations;
     while (violations.empty() && simulation.tick().time < end && !interrupted()) {
-        if (simulation.tick().step % kStepsBetweenMeddlings == 0) {
-            const Meddling meddling = random_meddling(simulation);
-            log.push_back(fmt::format("  at {:.2f} s: {}", simulation.tick().time, meddling.description));
+        if (simulation.tick().step % kStepsBetweenEdits == 0) {
+            const RandomEdit edit = random_edit(simulation);
+            log.push_back(fmt::format("  at {:.2f} s: {}", simulation.tick().time, edit.description));
             try {
-                simulation.apply(meddling.command);
+                simulation.apply(edit.command);
             } catch (const InputError&) {
                 log.back() += " (refused)";
             }

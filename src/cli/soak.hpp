@@ -9,7 +9,7 @@ struct SoakLength {
     double seconds_a_seed = 120;
 };
 
-/// Runs one seed after another under --check, meddling at random, until one fails or the time is up.
+/// Runs one seed after another under --check, with random edits, until one fails or the time is up.
 ExitStatus soak(InputOptions input, const WaveHardware& hardware, const SoakLength& length);
 
 }  // namespace throng

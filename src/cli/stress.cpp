@@ -1,5 +1,5 @@
 // throng stress: the largest population that holds a step budget; with --soak, a long checked run.
-#include "io/measure/stress.hpp"
+#include "measure/stress.hpp"
 
 #include <utility>
 

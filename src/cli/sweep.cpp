@@ -12,10 +12,10 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "io/load_world.hpp"
-#include "io/measure/sweep_table.hpp"
 #include "io/results/results.hpp"
 #include "io/results/summary.hpp"
 #include "io/scenario/scenario_file.hpp"
+#include "measure/sweep_table.hpp"
 
 namespace throng {
 namespace {

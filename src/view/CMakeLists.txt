@@ -29,6 +29,6 @@ if(THRONG_WINDOW)
     # Its many small files all parse the same heavy headers, so one by one they take five times as long.
     set_target_properties(throng_window PROPERTIES UNITY_BUILD ON)
     target_compile_definitions(throng_window PUBLIC GLFW_INCLUDE_NONE)
-    target_link_libraries(throng_window PUBLIC throng_render throng_io throng_audio imgui::imgui glfw
+    target_link_libraries(throng_window PUBLIC throng_render throng_measure throng_audio imgui::imgui glfw
         PkgConfig::OPENAL Threads::Threads)
 endif()

@@ -4,7 +4,7 @@
 
 #include "core/error.hpp"
 #include "io/snapshot.hpp"
-#include "sim/meddler.hpp"
+#include "sim/random_edit.hpp"
 #include "support/catch.hpp"
 #include "support/files.hpp"
 #include "support/runs.hpp"
@@ -138,7 +138,7 @@ TEST_CASE("no state that a run comes to is taken for damaged") {
     Simulation copy = reopened(simulation.origin());
     for (int step = 0; step < 400; ++step) {
         try {
-            if (step % 4 == 0) simulation.apply(random_meddling(simulation).command);
+            if (step % 4 == 0) simulation.apply(random_edit(simulation).command);
         } catch (const InputError& refusal) {
             CHECK_THAT(refusal.what(), !mentions("no sense"));
         }

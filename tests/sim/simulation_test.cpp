@@ -3,9 +3,9 @@
 
 #include "core/error.hpp"
 #include "core/parallel.hpp"
-#include "sim/meddler.hpp"
 #include "sim/memory.hpp"
 #include "sim/ramp.hpp"
+#include "sim/random_edit.hpp"
 #include "sim/timeline.hpp"
 #include "support/catch.hpp"
 #include "support/files.hpp"
@@ -20,9 +20,9 @@ Simulation busy_town(double seed = 1) {
         {.backend = WaveBackend::Cpu});
 }
 
-void meddle(Simulation& simulation, FunctionRef<void(const Command&)> apply) {
+void apply_random_edit(Simulation& simulation, FunctionRef<void(const Command&)> apply) {
     try {
-        apply(random_meddling(simulation).command);
+        apply(random_edit(simulation).command);
     } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): a refusal is a fair answer
     }
 }
@@ -84,8 +84,8 @@ TEST_CASE("a population too large for memory is refused with the number that fit
 TEST_CASE("random sliders, placements and accidents break no invariant") {
     Simulation simulation = busy_town(GENERATE(1, 2));
     for (int round = 0; round < 40; ++round) {
-        CAPTURE(random_meddling(simulation).description);
-        meddle(simulation, [&](const Command& command) { simulation.apply(command); });
+        CAPTURE(random_edit(simulation).description);
+        apply_random_edit(simulation, [&](const Command& command) { simulation.apply(command); });
         REQUIRE_THAT(run_checked(simulation, 1), Catch::Matchers::Equals(Messages()));
     }
 }
@@ -95,7 +95,8 @@ TEST_CASE("a timeline goes back to any step, and a change there makes a new futu
     Timeline timeline(simulation, 4 * bytes_of(simulation).size());
     std::vector<uint64_t> hashes;
     for (int step = 0; step < 300; ++step) {
-        if (step % 20 == 5) meddle(simulation, [&](const Command& command) { timeline.apply(command); });
+        if (step % 20 == 5)
+            apply_random_edit(simulation, [&](const Command& command) { timeline.apply(command); });
         hashes.push_back(simulation.hash());
         timeline.step();
     }

@@ -56,7 +56,7 @@ void number_requests(const Junction& junction, std::span<const uint32_t> lanes, 
     uint32_t row = 0;
     for (const uint32_t lane : lanes) {
         for (const uint32_t movement : junction.movements) {
-            Link& link = net.links[movement];
+            LinkControl& link = net.links[movement];
             if (network.movements[movement].from == lane) link.request = link.is_shortcut ? row - 1 : row++;
         }
     }

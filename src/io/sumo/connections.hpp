@@ -19,7 +19,7 @@ struct InnerLane {
 
 struct Connection {
     Movement movement;
-    Link link;
+    LinkControl link;
     uint32_t via = kNone;
 };
 

@@ -8,7 +8,7 @@
 namespace throng::sumo {
 
 /// What the file says of a movement or a crossing, beyond what the network holds.
-struct Link {
+struct LinkControl {
     uint32_t plan = kNone;
     uint32_t request = kNone;  ///< its row in its junction's table
     bool is_shortcut = false;  ///< Throng has added it, beside the one before
@@ -29,7 +29,7 @@ struct Net {
     /// By plan, and then by link: whether the signal only lets it go without priority after a stop.
     std::vector<std::vector<bool>> stops_first;
     std::vector<float> stated_lengths;           ///< by lane: SUMO measures places along it by this
-    std::vector<Link> links;                     ///< by movement
+    std::vector<LinkControl> links;              ///< by movement
     std::vector<std::vector<Request>> requests;  ///< by junction
     bool has_districts = false;                  ///< which are read with the demand
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <variant>
 
-#include "io/measure/stress.hpp"
+#include "measure/stress.hpp"
 #include "sim/command.hpp"
 
 namespace throng::ui {

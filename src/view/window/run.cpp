@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "core/overloaded.hpp"
-#include "io/measure/stress.hpp"
+#include "measure/stress.hpp"
 
 namespace throng::ui {
 namespace {

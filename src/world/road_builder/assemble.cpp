@@ -28,7 +28,7 @@ public:
 
     RoadNetwork run(std::span<const DraftBan> bans) {
         network_.side = draft_.side;
-        for (Link& link : draft_.links) {
+        for (DraftLink& link : draft_.links) {
             for (DraftLane& lane : std::views::join(link.lanes)) lane.band = {};
         }
         return_freed_memory();
@@ -67,7 +67,7 @@ private:
         size_t movements = 0;
         uint32_t junctions = 0;
         size_t lanes = 0;
-        for (const Link& link : draft_.links) {
+        for (const DraftLink& link : draft_.links) {
             lanes += link.lanes[0].size() + link.lanes[1].size();
             for (const DraftLane& lane : std::views::join(link.lanes)) vertices += lane.line.table.size();
         }
@@ -89,7 +89,7 @@ private:
     }
 
     void add_roads(uint32_t index) {
-        const Link& link = draft_.links[index];
+        const DraftLink& link = draft_.links[index];
         const Street& street = link.street;
         for (const uint32_t way : {0U, 1U}) {
             if (link.lanes[way].empty()) continue;
@@ -214,7 +214,7 @@ private:
                                                         .layer = street.layer});
     }
 
-    static bool is_at_mouth(const Link& link, const PlanNode& mark, uint32_t end) {
+    static bool is_at_mouth(const DraftLink& link, const PlanNode& mark, uint32_t end) {
         const float along = link.centre.nearest(mark.at);
         return (end == 0 ? along : link.centre.length() - along) < link.setback[end] + kCrossingReach;
     }
@@ -230,7 +230,7 @@ private:
         const bool has_pavement = std::ranges::any_of(
             site.arms, [&](LinkEnd arm) { return draft_.links[arm.link].street.pavement > 0; });
         for (const LinkEnd arm : site.arms) {
-            const Link& link = draft_.links[arm.link];
+            const DraftLink& link = draft_.links[arm.link];
             CrossingKind mapped = CrossingKind::None;
             for (const PlanNode& mark : link.marks) {
                 if (is_at_mouth(link, mark, arm.end)) mapped = std::max(mapped, mark.crossing);
@@ -251,7 +251,7 @@ private:
     }
 
     void add_crossings_along(uint32_t index) {
-        const Link& link = draft_.links[index];
+        const DraftLink& link = draft_.links[index];
         const float first = link.setback[0] + kCrossingWidth;
         const float last = link.centre.length() - link.setback[1] - kCrossingWidth;
         for (const PlanNode& mark : link.marks) {

@@ -261,14 +261,14 @@ struct Neighbours {
     OwnerGrid sites;
 };
 
-bool runs_through(const Link& link, const Box& area) {
+bool runs_through(const DraftLink& link, const Box& area) {
     return std::ranges::any_of(std::views::join(link.lanes),
                                [&](const DraftLane& lane) { return passes_through(lane.band, area); });
 }
 
 // A pair of which both have changed is looked at from one side only.
 void audit_link(const Draft& draft, const Neighbours& near, uint32_t link, std::vector<Clash>& clashes) {
-    const Link& own = draft.links[link];
+    const DraftLink& own = draft.links[link];
     audit_own_lanes(draft, link, clashes);
     near.links.for_each(own.box, [&](uint32_t other) {
         if (other > link || !draft.links[other].unaudited)

@@ -27,7 +27,7 @@ void report_junctions(const Draft& draft, const StreetPlan& plan, std::unordered
         }
     }
     std::unordered_set<int64_t> ways;
-    for (const Link& link : draft.links) {
+    for (const DraftLink& link : draft.links) {
         if (link.alive) ways.insert(link.ways.begin(), link.ways.end());
     }
     std::unordered_set<int64_t> counted;

@@ -29,7 +29,7 @@ uint32_t Draft::add_site(const PlanNode& node) {
     return index;
 }
 
-uint32_t Draft::add_link(Link link) {
+uint32_t Draft::add_link(DraftLink link) {
     const auto index = static_cast<uint32_t>(links.size());
     for (const uint32_t end : {0U, 1U}) sites[link.sites[end]].ends.push_back({index, end});
     links.push_back(std::move(link));
@@ -62,7 +62,7 @@ uint32_t Draft::split_link(uint32_t link, const PlanNode& node) {
                                 [&](size_t i) { return distance_to_segment(p, points[i - 1], points[i]); });
     };
     remove_link(link);
-    const Link whole = links[link];
+    const DraftLink whole = links[link];
     const size_t cut = nearest_segment(whole.points, node.at);
     const uint32_t site = add_site(node);
     sites[site].is_cut = true;
@@ -73,7 +73,8 @@ uint32_t Draft::split_link(uint32_t link, const PlanNode& node) {
         return std::pair(segment, glm::distance(whole.points[segment - 1], p));
     };
     for (const uint32_t end : {0U, 1U}) {
-        Link half{.street = whole.street, .ways = whole.ways, .sites = {site, site}, .mends = whole.mends};
+        DraftLink half{
+            .street = whole.street, .ways = whole.ways, .sites = {site, site}, .mends = whole.mends};
         half.sites[end] = whole.sites[end];
         half.added = whole.added;
         half.signs[end] = whole.signs[end];

@@ -36,7 +36,7 @@ struct Priority {
 };
 
 /// A street between two sites.
-struct Link {
+struct DraftLink {
     Street street;
     std::vector<Point> points;
     std::vector<int64_t> ways;    ///< those it was joined from, in order
@@ -111,7 +111,7 @@ struct DraftBan {
 };
 
 struct Draft {
-    std::vector<Link> links;
+    std::vector<DraftLink> links;
     std::vector<Site> sites;
     std::unordered_multimap<int64_t, TurnRestriction> restrictions;  ///< by the last of their `ways`
     DrivingSide side = DrivingSide::Right;
@@ -138,7 +138,7 @@ struct Draft {
     double extent(uint32_t junction, uint32_t other) const;
 
     uint32_t add_site(const PlanNode& node);
-    uint32_t add_link(Link link);
+    uint32_t add_link(DraftLink link);
     void remove_link(uint32_t link);
     /// Gives a link the index of one that has been removed.
     void move_link(uint32_t link, uint32_t to);

@@ -30,9 +30,9 @@ std::vector<uint32_t> degrees_of(const StreetPlan& plan) {
     return degrees;
 }
 
-bool repeats_a_link(const Draft& draft, const Link& link) {
+bool repeats_a_link(const Draft& draft, const DraftLink& link) {
     return std::ranges::any_of(draft.sites[link.sites[0]].ends, [&](LinkEnd end) {
-        const Link& other = draft.links[end.link];
+        const DraftLink& other = draft.links[end.link];
         return end.end == 0 ? other.points == link.points
                             : std::ranges::equal(other.points, std::views::reverse(link.points));
     });
@@ -49,7 +49,7 @@ public:
 
     void cut(const PlanWay& way) {
         if (way.nodes.size() < 2 || way.street.lane_count() == 0) return;
-        Link link = begin_link(way, way.nodes.front());
+        DraftLink link = begin_link(way, way.nodes.front());
         for (size_t i = 1; i < way.nodes.size(); ++i) {
             const uint32_t node = way.nodes[i];
             const bool last = i + 1 == way.nodes.size();
@@ -70,8 +70,8 @@ public:
     }
 
 private:
-    Link begin_link(const PlanWay& way, uint32_t node) {
-        Link link{.street = way.street, .points = {plan_.nodes[node].at}, .ways = {way.id}};
+    DraftLink begin_link(const PlanWay& way, uint32_t node) {
+        DraftLink link{.street = way.street, .points = {plan_.nodes[node].at}, .ways = {way.id}};
         link.sites[0] = site_for(node, link);
         const auto [along, against] = way.street.priority;
         link.priority = {Priority{.arriving = against, .leaving = along},
@@ -80,7 +80,7 @@ private:
     }
 
     /// A sign where two ways merely join is left with the first of them.
-    uint32_t site_for(uint32_t index, Link& link) {
+    uint32_t site_for(uint32_t index, DraftLink& link) {
         if (site_of_[index] != kNone) return site_of_[index];
         const PlanNode& node = plan_.nodes[index];
         site_of_[index] = draft_.add_site(node);
@@ -100,7 +100,7 @@ private:
 };
 
 void reverse_link(Draft& draft, uint32_t index) {
-    Link& link = draft.links[index];
+    DraftLink& link = draft.links[index];
     for (const uint32_t end : {0U, 1U}) std::erase(draft.sites[link.sites[end]].ends, LinkEnd{index, end});
     std::ranges::reverse(link.points);
     std::ranges::reverse(link.ways);
@@ -128,8 +128,8 @@ bool same_lanes(const Carriageway& a, const Carriageway& b) {
 
 /// Whether the two links that end at a site can be one.
 bool can_join(const Draft& draft, LinkEnd a, LinkEnd b, bool absorb_short) {
-    const Link& first = draft.links[a.link];
-    const Link& second = draft.links[b.link];
+    const DraftLink& first = draft.links[a.link];
+    const DraftLink& second = draft.links[b.link];
     if (!same_classes(draft.arriving(a).classes(), draft.leaving(b).classes()) ||
         !same_classes(draft.leaving(a).classes(), draft.arriving(b).classes()) ||
         first.street.roundabout != second.street.roundabout) {
@@ -146,7 +146,7 @@ bool can_join(const Draft& draft, LinkEnd a, LinkEnd b, bool absorb_short) {
 }
 
 /// The longer one's street, with the arrows that drivers see last.
-Street joined_street(const Link& first, const Link& second) {
+Street joined_street(const DraftLink& first, const DraftLink& second) {
     Street street =
         polyline_length(first.points) >= polyline_length(second.points) ? first.street : second.street;
     for (const size_t way : {0, 1}) {
@@ -165,8 +165,8 @@ Street joined_street(const Link& first, const Link& second) {
 void join_links(Draft& draft, LinkEnd a, LinkEnd b) {
     if (a.end == 0) reverse_link(draft, a.link);
     if (b.end == 1) reverse_link(draft, b.link);
-    Link& first = draft.links[a.link];
-    Link& second = draft.links[b.link];
+    DraftLink& first = draft.links[a.link];
+    DraftLink& second = draft.links[b.link];
     draft.remove_link(b.link);
     first.street = joined_street(first, second);
     first.priority[1] = second.priority[1];
@@ -197,11 +197,11 @@ void drop_islands(Draft& draft, ImportReport& report) {
         while (parent[site] != site) site = parent[site] = parent[parent[site]];
         return site;
     };
-    for (const Link& link : draft.links) {
+    for (const DraftLink& link : draft.links) {
         if (link.alive) parent[root(link.sites[0])] = root(link.sites[1]);
     }
     std::vector<double> lengths(draft.sites.size());
-    for (const Link& link : draft.links) {
+    for (const DraftLink& link : draft.links) {
         if (link.alive) lengths[root(link.sites[0])] += polyline_length(link.points);
     }
     const double least = lengths.empty() ? 0 : std::min(kSmallIsland, std::ranges::max(lengths) / 10);

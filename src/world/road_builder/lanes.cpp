@@ -34,7 +34,7 @@ struct Ribbon {
 };
 
 Ribbon ribbon_from(const Draft& draft, LinkEnd end, float reach) {
-    const Link& link = draft.links[end.link];
+    const DraftLink& link = draft.links[end.link];
     const float length = link.centre.length();
     const float run = std::min(reach, link.sites[0] == link.sites[1] && !link.inner ? length / 3 : length);
     Ribbon ribbon{end, {}, link.street.half_width()};
@@ -70,7 +70,7 @@ double depth_in(const Ribbon& ribbon, std::span<const Point> places, const Box& 
 
 /// The distance along an arm at which its whole width is first clear of the junction's other streets.
 float overlap_of(const Draft& draft, LinkEnd arm, std::span<const Ribbon> ribbons) {
-    const Link& link = draft.links[arm.link];
+    const DraftLink& link = draft.links[arm.link];
     const double half_width = link.street.half_width();
     const auto steps = static_cast<int>(link.street.lane_count());
     const float most = std::min(kLongestOverlap, link.centre.length());
@@ -93,8 +93,8 @@ float overlap_of(const Draft& draft, LinkEnd arm, std::span<const Ribbon> ribbon
 
 /// Where one street goes on as another, the room that its lanes need to shift and to bend.
 float through_margin(const Draft& draft, const Site& junction) {
-    const Link& first = draft.links[junction.arms[0].link];
-    const Link& second = draft.links[junction.arms[1].link];
+    const DraftLink& first = draft.links[junction.arms[0].link];
+    const DraftLink& second = draft.links[junction.arms[1].link];
     const double bend = std::abs(wrap_signed(first.pose_from(junction.arms[0].end, 0).heading + kPi -
                                              second.pose_from(junction.arms[1].end, 0).heading));
     const float shift = std::abs(first.street.half_width() - second.street.half_width());
@@ -156,7 +156,7 @@ bool is_on_carriageway(const Draft& draft, uint32_t junction, uint32_t link) {
     return in && out;
 }
 
-bool is_restricted_via(const Draft& draft, const Link& link) {
+bool is_restricted_via(const Draft& draft, const DraftLink& link) {
     return std::ranges::any_of(link.ways, [&](int64_t way) {
         const auto [first, last] = draft.restrictions.equal_range(way);
         return std::any_of(first, last, [](const auto& entry) { return entry.second.ways.size() > 1; });
@@ -165,7 +165,7 @@ bool is_restricted_via(const Draft& draft, const Link& link) {
 
 /// The room below which a link is better off inside a junction.
 float room_wanted(const Draft& draft, uint32_t index) {
-    const Link& link = draft.links[index];
+    const DraftLink& link = draft.links[index];
     const uint32_t a = draft.junction_at({index, 0});
     const uint32_t b = draft.junction_at({index, 1});
     if (a != b && link.street.roundabout) return kShortestLane + kLeastMargin;
@@ -178,7 +178,7 @@ float room_wanted(const Draft& draft, uint32_t index) {
 }
 
 void drop_stub_or_loop(Draft& draft, LinkEnd dead_end, ImportReport& report) {
-    const Link& link = draft.links[dead_end.link];
+    const DraftLink& link = draft.links[dead_end.link];
     Site& junction = draft.sites[draft.junction_at(dead_end)];
     const bool alone = draft.sites[draft.junction_at(dead_end.far())].arms.size() == 1;
     if (alone && draft.has_loop(junction)) {
@@ -192,7 +192,7 @@ void drop_stub_or_loop(Draft& draft, LinkEnd dead_end, ImportReport& report) {
 
 /// Deals with a link that has too little room for its lanes.
 void make_room(Draft& draft, uint32_t index, ImportReport& report) {
-    const Link& link = draft.links[index];
+    const DraftLink& link = draft.links[index];
     const std::array junctions{draft.junction_at({index, 0}), draft.junction_at({index, 1})};
     for (const uint32_t end : {0U, 1U}) {
         if (draft.sites[junctions[end]].arms.size() != 1) continue;
@@ -218,7 +218,7 @@ void make_room(Draft& draft, uint32_t index, ImportReport& report) {
 }
 
 /// On a short link the margins shrink to leave room for a lane.
-std::array<float, 2> setbacks_of(const Link& link) {
+std::array<float, 2> setbacks_of(const DraftLink& link) {
     const float wanted = std::max(link.margin[0] + link.margin[1], 0.01F);
     const float granted = std::min(wanted, std::max(link.room() - kShortestLane, kLeastMargin));
     const auto at = [&](size_t end) {
@@ -229,9 +229,9 @@ std::array<float, 2> setbacks_of(const Link& link) {
 
 /// One round of merging, the tightest links first. Returns whether there was anything to look at.
 bool settle_clusters(Draft& draft, ImportReport& report) {
-    const std::vector<uint32_t> reshaped = take_flagged(draft.links, &Link::reshaped);
+    const std::vector<uint32_t> reshaped = take_flagged(draft.links, &DraftLink::reshaped);
     parallel_each(reshaped.size(), kLayoutChunk, [&](size_t i) {
-        Link& link = draft.links[reshaped[i]];
+        DraftLink& link = draft.links[reshaped[i]];
         if (link.alive) link.centre = centre_line(link.points, 9 + 2 * link.street.half_width());
     });
     const std::vector<uint32_t> regrouped = take_flagged(draft.sites, &Site::regrouped);
@@ -242,7 +242,7 @@ bool settle_clusters(Draft& draft, ImportReport& report) {
     for (const uint32_t junction : regrouped) {
         draft.sites[junction].moved = true;
         for (const LinkEnd arm : draft.sites[junction].arms) {
-            Link& link = draft.links[arm.link];
+            DraftLink& link = draft.links[arm.link];
             link.moved = link.moved || link.setback != setbacks_of(link);
             if (link.room() < kViaRoom) tight.emplace_back(link.room(), arm.link);
         }
@@ -257,7 +257,7 @@ bool settle_clusters(Draft& draft, ImportReport& report) {
     return !regrouped.empty();
 }
 
-void lay_lanes(Link& link, double kerb) {
+void lay_lanes(DraftLink& link, double kerb) {
     link.lanes = {};
     link.box = {};
     if (!link.has_lanes()) return;
@@ -280,13 +280,13 @@ void lay_lanes(Link& link, double kerb) {
 
 void lay_out_lanes(Draft& draft, ImportReport& report) {
     while (settle_clusters(draft, report)) continue;
-    const std::vector<uint32_t> moved = take_flagged(draft.links, &Link::moved);
+    const std::vector<uint32_t> moved = take_flagged(draft.links, &DraftLink::moved);
 
     parallel_each(moved.size(), kLayoutChunk,
                   [&](size_t i) { lay_lanes(draft.links[moved[i]], draft.kerb()); });
     // Apart from the lanes, so that the bands lie together in memory and can be given back whole.
     parallel_each(moved.size(), kLayoutChunk, [&](size_t i) {
-        Link& link = draft.links[moved[i]];
+        DraftLink& link = draft.links[moved[i]];
         for (DraftLane& lane : std::views::join(link.lanes)) {
             lane.band = sweep_lane(lane.line.track());
             link.box.add(lane.band.box);

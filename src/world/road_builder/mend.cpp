@@ -42,7 +42,7 @@ double shift_at(Point p, std::span<const Shove> shoves) {
     return left + right;
 }
 
-void apply_shoves(Link& link, std::span<const Shove> shoves) {
+void apply_shoves(DraftLink& link, std::span<const Shove> shoves) {
     constexpr double kSpacing = 9;
     std::vector<Point> points;
     const auto add = [&](Point p, bool always) {
@@ -141,7 +141,7 @@ private:
     }
 
     std::optional<LinkEnd> mouth_near(uint32_t link, Point p, float reach) const {
-        const Link& own = draft_.links[link];
+        const DraftLink& own = draft_.links[link];
         const float along = own.centre.nearest(p);
         const std::array past{along - own.setback[0], own.centre.length() - along - own.setback[1]};
         const uint32_t end = past[0] < past[1] ? 0 : 1;
@@ -193,7 +193,7 @@ private:
     }
 
     void raise(uint32_t link, int8_t above) {
-        Link& own = draft_.links[link];
+        DraftLink& own = draft_.links[link];
         if (own.mends >= kLeaveOutFrom) {
             leave_out(link);
             return;
@@ -225,8 +225,8 @@ private:
 
     /// Asks `link` to move by `share` of what parts it from `other`, wherever their lanes lie side by side.
     void shove_from(uint32_t link, uint32_t other, double share) {
-        const Link& own = draft_.links[link];
-        const Link& fixed = draft_.links[other];
+        const DraftLink& own = draft_.links[link];
+        const DraftLink& fixed = draft_.links[other];
         const double wanted = own.street.half_width() + fixed.street.half_width() + kVerge;
         const float run = own.centre.length() - own.setback[0] - own.setback[1];
         const int steps = static_cast<int>(run / 3) + 1;
@@ -316,7 +316,7 @@ private:
 
     void mend_movement_and_lane(const Clash& clash) {
         const auto [movement, lane] = clash.parts;
-        const Link& link = draft_.links[lane.owner];
+        const DraftLink& link = draft_.links[lane.owner];
         const auto mouth = mouth_near(lane.owner, clash.at[1], 2 * kNearMouth);
         if (mouth && draft_.junction_at(*mouth) == movement.owner) {
             is_hopeless(movement) ? give_up(movement) : set_back(*mouth);
@@ -355,7 +355,7 @@ private:
 
 uint32_t lesser_link(const Draft& draft, uint32_t a, uint32_t b) {
     const auto rank = [&](uint32_t index) {
-        const Link& link = draft.links[index];
+        const DraftLink& link = draft.links[index];
         const bool for_cars = std::ranges::any_of(link.street.directions, [](const Carriageway& carriageway) {
             return std::ranges::any_of(carriageway.lanes, [](const PlanLane& lane) {
                 return (lane.allowed & mask_of(VehicleClass::Passenger)) != 0;

@@ -72,7 +72,7 @@ std::optional<Merge> merge_at(const Draft& draft, const Site& site) {
     std::vector<LinkEnd> in;
     Merge merge;
     for (const LinkEnd end : site.ends) {
-        const Link& link = draft.links[end.link];
+        const DraftLink& link = draft.links[end.link];
         if (!link.street.is_one_way() || link.street.roundabout || link.inner ||
             link.signs[end.end] > Sign::GiveWay)
             return std::nullopt;
@@ -234,7 +234,7 @@ private:
         }
         set_points_from(draft_, merge_.branch, std::move(points));
         for (const LinkEnd end : {merge_.main, merge_.branch, merge_.onward}) {
-            Link& link = draft_.links[end.link];
+            DraftLink& link = draft_.links[end.link];
             const double spare = std::max(polyline_length(link.points) - kRoadBeyond, 0.0);
             link.extra[end.end] = static_cast<float>(std::min(kNoseBlend, spare / 4));
         }

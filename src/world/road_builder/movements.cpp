@@ -31,7 +31,7 @@ struct Exit {
 std::vector<Pose> ring_poses(const Draft& draft, const JunctionRoute& route) {
     std::vector<Point> points;
     for (const LinkEnd inner : route.inner) {
-        const Link& link = draft.links[inner.link];
+        const DraftLink& link = draft.links[inner.link];
         if (!link.street.roundabout) continue;
         const std::array ends{0.0F, link.centre.length()};
         for (const Pose& pose : link.centre.poses_between(ends[inner.end], ends[1 - inner.end]))
@@ -144,7 +144,7 @@ int lane_shift(const Draft& draft, LinkEnd approach, const Exit& exit, std::span
 
 /// Where a roundabout's lanes are too short to change on, the inner ones would have no way out.
 bool spirals_out(const Draft& draft, LinkEnd approach, LinkEnd next) {
-    const Link& onward = draft.links[next.link];
+    const DraftLink& onward = draft.links[next.link];
     return draft.links[approach.link].street.roundabout && onward.street.roundabout &&
            onward.lanes[next.end].front().line.length() < kRoomToChange;
 }

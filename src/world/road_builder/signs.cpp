@@ -17,13 +17,13 @@ bool is_on_roundabout(const Draft& draft, uint32_t site) {
                                [&](LinkEnd end) { return draft.links[end.link].street.ring_goes_first(); });
 }
 
-bool faces(const Link& link, const PlanNode& mark, uint32_t end) {
+bool faces(const DraftLink& link, const PlanNode& mark, uint32_t end) {
     return !link.street.directions[1 - end].lanes.empty() &&
            mark.facing != (end == 1 ? Facing::Backward : Facing::Forward);
 }
 
 /// The end of the link whose junction the mark belongs to, if any.
-std::optional<uint32_t> controlled_end(const Draft& draft, const Link& link, const PlanNode& mark,
+std::optional<uint32_t> controlled_end(const Draft& draft, const DraftLink& link, const PlanNode& mark,
                                        bool signal) {
     const OwnedPath centre = centre_line(link.points, 0);
     const float along = centre.nearest(mark.at);
@@ -85,7 +85,7 @@ void attach_signs_of(Draft& draft, uint32_t index, ImportReport& report) {
 bool has_priority_road(const Draft& draft, const Site& junction) {
     const auto is_ring = [&](LinkEnd arm) { return draft.links[arm.link].street.ring_goes_first(); };
     const auto runs_through = [&](LinkEnd in) {
-        const Link& link = draft.links[in.link];
+        const DraftLink& link = draft.links[in.link];
         return link.priority[in.end].arriving && link.signs[in.end] == Sign::None &&
                std::ranges::any_of(junction.arms, [&](LinkEnd out) {
                    return out != in && draft.links[out.link].priority[out.end].leaving;

@@ -78,7 +78,7 @@ Polygon outline_by_movements(const Draft& draft, const Site& site, Point centre)
                   draft.links[movement.from.link].street.lane_width / 2);
     }
     for (const LinkEnd arm : site.arms) {
-        const Link& link = draft.links[arm.link];
+        const DraftLink& link = draft.links[arm.link];
         add_strip(std::array{link.pose_from(arm.end, link.setback[arm.end] - 3), draft.mouth(arm)},
                   link.street.half_width());
     }

@@ -1,4 +1,4 @@
-#include "io/measure/stress.hpp"
+#include "measure/stress.hpp"
 
 #include <algorithm>
 #include <nlohmann/json.hpp>

@@ -1,4 +1,4 @@
-#include "io/measure/sweep_table.hpp"
+#include "measure/sweep_table.hpp"
 
 #include <fmt/ranges.h>
 

@@ -1,4 +1,4 @@
-#include "io/measure/sweep_plan.hpp"
+#include "measure/sweep_plan.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "io/measure/workloads.hpp"
+#include "measure/workloads.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "io/measure/bench_report.hpp"
+#include "measure/bench_report.hpp"
 
 #include <algorithm>
 #include <nlohmann/json.hpp>

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "io/files.hpp"
-#include "io/measure/sweep_plan.hpp"
+#include "measure/sweep_plan.hpp"
 
 namespace throng {
 

@@ -1,4 +1,4 @@
-#include "sim/meddler.hpp"
+#include "sim/random_edit.hpp"
 
 #include <fmt/core.h>
 
@@ -20,7 +20,7 @@ double random_number(const Param& param, Random& random) {
     return std::clamp(param.kind() == ParamKind::Integer ? std::round(value) : value, info.min, info.max);
 }
 
-Meddling random_slider(Params original, Random& random) {
+RandomEdit random_slider(Params original, Random& random) {
     const ParamTable table = table_of(original);
     std::vector<Param> live;
     std::ranges::copy_if(table.all(), std::back_inserter(live),
@@ -34,7 +34,7 @@ Meddling random_slider(Params original, Random& random) {
     return {SetParam{param.key(), value}, fmt::format("{} = {}", param.key(), to_text(value))};
 }
 
-Meddling random_road_change(const RoadNetwork& network, Point at, Random& random) {
+RandomEdit random_road_change(const RoadNetwork& network, Point at, Random& random) {
     const uint32_t road = random.below(static_cast<uint32_t>(network.roads.size()));
     const auto control = static_cast<JunctionControl>(random.below(kJunctionControlNames.size()));
     switch (random.below(3)) {
@@ -49,7 +49,7 @@ Meddling random_road_change(const RoadNetwork& network, Point at, Random& random
     }
 }
 
-Meddling random_placement(Point at, uint64_t seed, Random& random) {
+RandomEdit random_placement(Point at, uint64_t seed, Random& random) {
     constexpr double kView = 100;  // m
     switch (random.below(8)) {
         case 0: return {AddRock{random_rock(at, kView, seed)}, "a rock"};
@@ -66,17 +66,16 @@ Meddling random_placement(Point at, uint64_t seed, Random& random) {
 
 }  // namespace
 
-Meddling random_meddling(const Simulation& simulation) {
+RandomEdit random_edit(const Simulation& simulation) {
     const Tick& tick = simulation.tick();
     Random random(tick.seed, "meddling", 0, tick.step);
     if (random.chance(0.5)) return random_slider(simulation.origin().params, random);
     const Point at = random.inside(simulation.world().bounds);
     const RoadNetwork& network = simulation.world().map->network;
-    Meddling meddling = !network.roads.empty() && random.chance(0.3)
-                            ? random_road_change(network, at, random)
-                            : random_placement(at, tick.seed, random);
-    meddling.description += fmt::format(" near ({:.0f}, {:.0f})", at.x, at.y);
-    return meddling;
+    RandomEdit edit = !network.roads.empty() && random.chance(0.3) ? random_road_change(network, at, random)
+                                                                   : random_placement(at, tick.seed, random);
+    edit.description += fmt::format(" near ({:.0f}, {:.0f})", at.x, at.y);
+    return edit;
 }
 
 }  // namespace throng

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/report.hpp"
-#include "io/measure/workloads.hpp"
+#include "measure/workloads.hpp"
 
 namespace throng {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "io/measure/measure.hpp"
+#include "measure/measure.hpp"
 
 namespace throng {
 

@@ -5,13 +5,13 @@
 
 namespace throng {
 
-struct Meddling {
+struct RandomEdit {
     Command command;
     std::string description;
 };
 
 /// A slider change, a placement, an erasure or an accident. It follows from the simulation's seed and step.
 /// The simulation may refuse it, as it would a user's.
-Meddling random_meddling(const Simulation& simulation);
+RandomEdit random_edit(const Simulation& simulation);
 
 }  // namespace throng

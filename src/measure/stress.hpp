@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "core/function_ref.hpp"
-#include "io/measure/measure.hpp"
+#include "measure/measure.hpp"
 #include "sim/ramp.hpp"
 
 namespace throng {

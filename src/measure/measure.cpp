@@ -1,4 +1,4 @@
-#include "io/measure/measure.hpp"
+#include "measure/measure.hpp"
 
 #include <algorithm>
 #include <numeric>

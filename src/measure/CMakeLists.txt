@@ -1,0 +1,1 @@
+throng_module(measure PUBLIC throng_io)
