@@ -43,8 +43,8 @@ struct Batch {
     HWY_INLINE Ints load(const std::vector<int32_t>& column) const {
         return hn::LoadU(kInts, column.data() + first);
     }
-    /// For the columns of Herd::next, where later batches overwrite what the unused lanes leave. A masked
-    /// store takes 16 cycles on some processors.
+    /// For the columns of Population::next, where later batches overwrite what the unused lanes leave. A
+    /// masked store takes 16 cycles on some processors.
     template <class Value>
     HWY_INLINE void store(hn::Vec<hn::Rebind<Value, FloatTag>> values, std::vector<Value>& column) const {
         const hn::Rebind<Value, FloatTag> tag;
@@ -54,7 +54,7 @@ struct Batch {
             hn::BlendedStore(values, hn::RebindMask(tag, used), tag, column.data() + first);
         }
     }
-    /// For the columns of Herd::now.
+    /// For the columns of Population::now.
     HWY_INLINE void update(Ints values, std::vector<int32_t>& column) const {
         store(hn::IfThenElse(hn::RebindMask(kInts, used), values, load(column)), column);
     }
@@ -144,9 +144,10 @@ class HalfGap {
 public:
     HWY_INLINE HalfGap(const Motion& motion, Vectors heading)
         : heading_(heading),
-          touching_squared_(all(std::pow(
-              (2 * motion.around.outlook.radius + motion.herd.frame.skin()) / motion.herd.frame.unit, 2))),
-          unit_(static_cast<float>(motion.herd.frame.unit)) {}
+          touching_squared_(all(std::pow((2 * motion.around.outlook.radius + motion.population.frame.skin()) /
+                                             motion.population.frame.unit,
+                                         2))),
+          unit_(static_cast<float>(motion.population.frame.unit)) {}
 
     /// At distance d and with bodies touching at l, the step may be (d − l) d / 2a, where a is how far the
     /// other lies ahead. (d² − l²) / 4a is a little less, and needs no root.
@@ -178,26 +179,26 @@ struct Move {
 class RunFinder {
 public:
     /// `first` is the first agent of the first batch.
-    HWY_INLINE RunFinder(const Herd& herd, int32_t row, size_t first) : herd_(herd) {
-        const Rows& rows = herd.rows;
-        const int32_t west = rows.cell_start(rows.cell_start(herd.now.x[first]) - rows.range());
+    HWY_INLINE RunFinder(const Population& population, int32_t row, size_t first) : population_(population) {
+        const Rows& rows = population.rows;
+        const int32_t west = rows.cell_start(rows.cell_start(population.now.x[first]) - rows.range());
         for (int32_t wanted = row - 1; wanted <= row + 1; ++wanted) {
             const int32_t laps =
                 static_cast<int32_t>(wanted < 0) - static_cast<int32_t>(wanted >= rows.count());
-            if (laps != 0 && !herd.frame.wrap) continue;
+            if (laps != 0 && !population.frame.wrap) continue;
             const int32_t beside = wanted + laps * rows.count();
             const uint32_t start =
-                first == rows.start(row) ? rows.start(beside) : rows.first_from(herd.now, beside, west);
-            runs_[rows_] = {start, start, {0, laps * herd.frame.size.y}};
+                first == rows.start(row) ? rows.start(beside) : rows.first_from(population.now, beside, west);
+            runs_[rows_] = {start, start, {0, laps * population.frame.size.y}};
             row_[rows_++] = beside;
         }
     }
 
     HWY_INLINE std::span<const Run> around(int32_t first_x, int32_t last_x) {
-        const Rows& rows = herd_.rows;
+        const Rows& rows = population_.rows;
         const int32_t west = rows.cell_start(first_x) - rows.range();
         const int32_t east = rows.cell_end(last_x) + rows.range();
-        const int32_t* const xs = herd_.now.x.data();
+        const int32_t* const xs = population_.now.x.data();
         const Ints west_bound = all(rows.cell_start(west));
         const Ints east_bound = all(rows.cell_end(east - 1));
         for (size_t n = 0; n < rows_; ++n) {
@@ -205,7 +206,7 @@ public:
             runs_[n].begin = advanced(xs, runs_[n].begin, row_end, west_bound);
             runs_[n].end = advanced(xs, runs_[n].end, row_end, east_bound);
         }
-        const bool wraps = herd_.frame.wrap && (west < 0 || east > herd_.frame.size.x);
+        const bool wraps = population_.frame.wrap && (west < 0 || east > population_.frame.size.x);
         return {runs_.data(), wraps ? add_runs_across_edges(west, east) : rows_};
     }
 
@@ -227,23 +228,24 @@ private:
 
     /// Returns how many runs there then are.
     size_t add_runs_across_edges(int32_t west, int32_t east) {
-        const Rows& rows = herd_.rows;
-        const int32_t width = herd_.frame.size.x;
+        const Rows& rows = population_.rows;
+        const int32_t width = population_.frame.size.x;
         size_t count = rows_;
         for (size_t n = 0; n < rows_; ++n) {
             if (west < 0) {
-                const uint32_t begin = rows.first_from(herd_.now, row_[n], rows.cell_start(west + width));
+                const uint32_t begin =
+                    rows.first_from(population_.now, row_[n], rows.cell_start(west + width));
                 runs_[count++] = {begin, rows.start(row_[n] + 1), {width, runs_[n].shift.y}};
             }
             if (east > width) {
-                const uint32_t end = rows.first_from(herd_.now, row_[n], rows.cell_end(east - width));
+                const uint32_t end = rows.first_from(population_.now, row_[n], rows.cell_end(east - width));
                 runs_[count++] = {rows.start(row_[n]), end, {-width, runs_[n].shift.y}};
             }
         }
         return count;
     }
 
-    const Herd& herd_;
+    const Population& population_;
     std::array<Run, 9> runs_;  ///< one for each row, then those across the west and east edges
     std::array<int32_t, 3> row_;
     size_t rows_ = 0;
@@ -258,7 +260,7 @@ HWY_INLINE void prefetch_after(const Agents& agents, size_t i) {
 
 HWY_INLINE Batch load_batch(const Motion& motion, RunFinder& finder, Chunk chunk, size_t first,
                             size_t count) {
-    Agents& now = motion.herd.now;
+    Agents& now = motion.population.now;
     Batch batch;
     batch.first = first;
     batch.count = count;
@@ -292,28 +294,28 @@ HWY_INLINE Ints moved(Ints from, Floats units, int32_t size, bool wrap) {
 /// Moves the agents of a chunk as `rule(batch)` says.
 template <class Rule>
 HWY_INLINE Tally move_batches(const Motion& motion, Chunk chunk, Rule rule) {
-    Herd& herd = motion.herd;
-    const Frame& frame = herd.frame;
+    Population& population = motion.population;
+    const Frame& frame = population.frame;
     const int32_t calming = ticks_between(motion.tick.time, motion.tick.end_time(), kAlarmTicksPerSecond);
     const auto per_second = static_cast<float>(1 / motion.tick.dt);
     const auto per_metre = static_cast<float>(1 / frame.unit);
     Tally tally{.updates = chunk.end - chunk.begin};
     Ints neighbours = all(0);
     for (size_t first = chunk.begin; first < chunk.end;) {
-        const int32_t row = herd.rows.row_of(herd.now.y[first]);
-        const size_t end = std::min<size_t>(herd.rows.start(row + 1), chunk.end);
-        RunFinder finder(herd, row, first);
+        const int32_t row = population.rows.row_of(population.now.y[first]);
+        const size_t end = std::min<size_t>(population.rows.start(row + 1), chunk.end);
+        RunFinder finder(population, row, first);
         for (; first < end; first = std::min(first + kLanes, end)) {
             Batch batch = load_batch(motion, finder, chunk, first, std::min(kLanes, end - first));
             const Move move = rule(batch);
             const Vectors units = move.heading * (move.step * all(per_metre));
             const Floats speed = hn::Max(move.step * all(per_second), all(kAtRest));
             const Ints calmer = added_to_field(move.timers, kAlarm, all(-calming));
-            batch.store(moved(batch.x, units.x, frame.size.x, frame.wrap), herd.next.x);
-            batch.store(moved(batch.y, units.y, frame.size.y, frame.wrap), herd.next.y);
-            batch.store(move.heading.x * speed, herd.next.vx);
-            batch.store(move.heading.y * speed, herd.next.vy);
-            batch.update(calmer - all(1 << kQuiet.shift), herd.now.timers);
+            batch.store(moved(batch.x, units.x, frame.size.x, frame.wrap), population.next.x);
+            batch.store(moved(batch.y, units.y, frame.size.y, frame.wrap), population.next.y);
+            batch.store(move.heading.x * speed, population.next.vx);
+            batch.store(move.heading.y * speed, population.next.vy);
+            batch.update(calmer - all(1 << kQuiet.shift), population.now.timers);
             neighbours = neighbours + hn::NearestInt(hn::IfThenElseZero(batch.used, move.neighbours));
             tally.moving += hn::CountTrue(kFloats, hn::And(batch.used, speed >= all(kStanding)));
         }

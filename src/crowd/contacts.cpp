@@ -58,13 +58,13 @@ void meet_edges(const Frame& frame, Point p, Sensor& sensor) {
 
 }  // namespace
 
-void renew(Outlook& outlook, const Outlook& wanted, Herd& herd) {
+void renew(Outlook& outlook, const Outlook& wanted, Population& population) {
     if (outlook == wanted) return;
     const bool landing = outlook.flying && !wanted.flying;
     outlook = wanted;
-    parallel_each(herd.now.count, kAgentChunk, [&](size_t i) {
-        kQuiet.set(herd.now.timers[i], 0);
-        if (landing) kTrapped.set(herd.now.timers[i], 1);
+    parallel_each(population.now.count, kAgentChunk, [&](size_t i) {
+        kQuiet.set(population.now.timers[i], 0);
+        if (landing) kTrapped.set(population.now.timers[i], 1);
     });
 }
 

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "crowd/body_table.hpp"
-#include "crowd/herd.hpp"
+#include "crowd/population.hpp"
 
 namespace throng::crowd {
 
@@ -34,7 +34,7 @@ struct Outlook {
 };
 
 /// Makes every agent look round in its next step, if `wanted` differs from `outlook`.
-void renew(Outlook& outlook, const Outlook& wanted, Herd& herd);
+void renew(Outlook& outlook, const Outlook& wanted, Population& population);
 
 struct Surroundings {
     const World& world;

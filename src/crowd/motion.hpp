@@ -10,9 +10,10 @@
 
 namespace throng::crowd {
 
-/// A kernel reads `herd.now`, writes positions and velocities to `herd.next`, and updates timers in place.
+/// A kernel reads `population.now`, writes positions and velocities to `population.next`, and updates timers
+/// in place.
 struct Motion {
-    Herd& herd;
+    Population& population;
     const Surroundings& around;
     const Tick& tick;
 };
@@ -31,17 +32,18 @@ struct Tally {
     }
 };
 
-/// Runs a kernel on all agents, and adds what it counted to `total`. The herd is left unsorted.
-inline void move_all(Herd& herd, Tally& total, std::vector<Tally>& scratch,
+/// Runs a kernel on all agents, and adds what it counted to `total`. The population is left unsorted.
+inline void move_all(Population& population, Tally& total, std::vector<Tally>& scratch,
                      FunctionRef<Tally(Chunk)> kernel) {
-    scratch.resize(chunk_count(herd.now.count, kAgentChunk));
-    parallel_chunks(herd.now.count, kAgentChunk, [&](Chunk chunk) { scratch[chunk.index] = kernel(chunk); });
+    scratch.resize(chunk_count(population.now.count, kAgentChunk));
+    parallel_chunks(population.now.count, kAgentChunk,
+                    [&](Chunk chunk) { scratch[chunk.index] = kernel(chunk); });
     for (const Tally& part : scratch) {
         total.updates += part.updates;
         total.neighbours += part.neighbours;
         total.moving += part.moving;
     }
-    herd.adopt_moves();
+    population.adopt_moves();
 }
 
 }  // namespace throng::crowd

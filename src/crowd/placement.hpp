@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/function_ref.hpp"
-#include "crowd/herd.hpp"
+#include "crowd/population.hpp"
 
 namespace throng::crowd {
 

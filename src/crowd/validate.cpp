@@ -12,22 +12,22 @@ namespace {
 constexpr Expect kSavedCrowd("a crowd");
 constexpr Expect kSavedAgent("a boid or a walker");
 
-void validate_layout(const Herd& herd) {
-    const RowLayout& layout = herd.rows.layout();
-    kSavedCrowd.within(1, std::min(herd.frame.size.y, 1 << 20), layout.rows);
+void validate_layout(const Population& population) {
+    const RowLayout& layout = population.rows.layout();
+    kSavedCrowd.within(1, std::min(population.frame.size.y, 1 << 20), layout.rows);
     kSavedCrowd.within(1, 0x1p29, layout.range);
     kSavedCrowd.within(0, 29, layout.cell_bits);
-    const double rows_covered = static_cast<double>(layout.rows_per_unit) * herd.frame.size.y;
+    const double rows_covered = static_cast<double>(layout.rows_per_unit) * population.frame.size.y;
     kSavedCrowd.within(layout.rows - 1, layout.rows + 0.5, rows_covered);
-    kSavedCrowd.within(0, kFurthestSaved, herd.range);
-    kSavedCrowd.within(0, 2 * Traits::kLargestFactor, herd.fastest, herd.wariest);
+    kSavedCrowd.within(0, kFurthestSaved, population.range);
+    kSavedCrowd.within(0, 2 * Traits::kLargestFactor, population.fastest, population.wariest);
 }
 
 }  // namespace
 
-void validate(const Herd& herd) {
-    validate_layout(herd);
-    const Agents& agents = herd.now;
+void validate(const Population& population) {
+    validate_layout(population);
+    const Agents& agents = population.now;
     kSavedCrowd.below(agents.x.size(), agents.count);
     const auto ends_in_zeros = [&](const auto& column) {
         kSavedCrowd.that(std::ranges::count(std::span(column).subspan(agents.count), 0) == Agents::kPadding);
@@ -35,22 +35,22 @@ void validate(const Herd& herd) {
     for_each_column(ends_in_zeros, agents);
     std::pair before(0, 0);
     for (size_t i = 0; i < agents.count; ++i) {
-        kSavedAgent.below(herd.frame.size.x, agents.x[i]);
-        kSavedAgent.below(herd.frame.size.y, agents.y[i]);
-        kSavedAgent.below(herd.next_id, agents.id[i]);
+        kSavedAgent.below(population.frame.size.x, agents.x[i]);
+        kSavedAgent.below(population.frame.size.y, agents.y[i]);
+        kSavedAgent.below(population.next_id, agents.id[i]);
         kSavedAgent.up_to(1e4, agents.vx[i], agents.vy[i]);
-        const std::pair cell(herd.rows.row_of(agents.y[i]), herd.rows.cell_start(agents.x[i]));
+        const std::pair cell(population.rows.row_of(agents.y[i]), population.rows.cell_start(agents.x[i]));
         kSavedCrowd.that(std::exchange(before, cell) <= cell);
     }
 }
 
-void validate(const Herd& herd, const Outlook& outlook, const Tally& tally, int asked) {
+void validate(const Population& population, const Outlook& outlook, const Tally& tally, int asked) {
     // Tables are kept by id, and few ids go to agents that never take a step.
     constexpr uint64_t kMostIdleIds = 1U << 26U;
-    kSavedCrowd.that(asked >= 0 && herd.next_id <= herd.now.count + tally.updates + kMostIdleIds);
+    kSavedCrowd.that(asked >= 0 && population.next_id <= population.now.count + tally.updates + kMostIdleIds);
     kSavedCrowd.within(0, kFurthestSaved, outlook.radius, outlook.reach, outlook.longest_step);
-    std::vector<bool> is_taken(herd.next_id);
-    for (const int32_t id : std::span(herd.now.id).first(herd.now.count)) {
+    std::vector<bool> is_taken(population.next_id);
+    for (const int32_t id : std::span(population.now.id).first(population.now.count)) {
         kSavedAgent.that(!is_taken[id]);
         is_taken[id] = true;
     }

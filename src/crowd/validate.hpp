@@ -6,9 +6,9 @@
 namespace throng::crowd {
 
 /// Before it is sorted.
-void validate(const Herd& herd);
-/// What boids and walkers both keep beside their herd. `asked` is the count that they have acted on.
-void validate(const Herd& herd, const Outlook& outlook, const Tally& tally, int asked);
+void validate(const Population& population);
+/// What boids and walkers both keep beside their population. `asked` is the count that they have acted on.
+void validate(const Population& population, const Outlook& outlook, const Tally& tally, int asked);
 /// The walkers' own columns, in a scenario with that many crowds.
 void validate_walkers(const Agents& walkers, size_t crowds);
 /// On a map whose ways have that many links.

@@ -1,6 +1,6 @@
 #include "crowd/boid/rules.hpp"
+#include "crowd/overlap_checker.hpp"
 #include "crowd/scenes.hpp"
-#include "crowd/watch.hpp"
 
 namespace throng::test {
 namespace {
@@ -23,19 +23,19 @@ Decision decide(BoidRule rule, const std::vector<std::pair<double, double>>& oth
                 const std::vector<Point>& wall = {}) {
     World world = field(100, 100);
     add_wall(world, wall);
-    crowd::Herd herd(world);
-    std::vector spots{herd.frame.spot_of({50, 50})};
+    crowd::Population population(world);
+    std::vector spots{population.frame.spot_of({50, 50})};
     for (const auto& [bearing, distance] : others) {
-        spots.push_back(herd.frame.spot_of(Point(50) + direction(radians(bearing)) * distance));
+        spots.push_back(population.frame.spot_of(Point(50) + direction(radians(bearing)) * distance));
     }
-    herd.add(spots, {});
-    herd.now.set_velocity(0, {1, 0});
-    herd.sort(5);
+    population.add(spots, {});
+    population.now.set_velocity(0, {1, 0});
+    population.sort(5);
     const BoidParams params{.rule = rule, .turn_rate = turn_rate};
-    const crowd::Surroundings around{world, herd.frame, {0, params.radius, 1, 0.2F}, {}};
+    const crowd::Surroundings around{world, population.frame, {0, params.radius, 1, 0.2F}, {}};
     const Tick tick{0, 0, 0.1};
-    crowd::move_reacting({herd, around, tick}, params, {}, {0, 0, spots.size()});
-    const Vec2 velocity = herd.next.velocity(*herd.find(0));
+    crowd::move_reacting({population, around, tick}, params, {}, {0, 0, spots.size()});
+    const Vec2 velocity = population.next.velocity(*population.find(0));
     return {degrees(wrap_signed(heading_of(velocity))), glm::length(velocity) > 0.1F};
 }
 
@@ -93,19 +93,19 @@ TEST_CASE("the furthest boid from anywhere is a corner of the hull") {
     const World world = field(100, 100);
     Random random(2, "test hull");
     for (const size_t count : {1, 2, 3, 40000}) {
-        crowd::Herd herd(world);
+        crowd::Population population(world);
         std::vector<crowd::Spot> spots(count);
         for (crowd::Spot& spot : spots)
-            spot = herd.frame.spot_of(Point{random.normal(), random.normal()} * 9.0 + 50.0);
-        herd.add(spots, {});
-        herd.sort(5);
+            spot = population.frame.spot_of(Point{random.normal(), random.normal()} * 9.0 + 50.0);
+        population.add(spots, {});
+        population.sort(5);
         crowd::HullFinder finder;
-        const std::span<const crowd::Spot> hull = finder.find(herd.now);
+        const std::span<const crowd::Spot> hull = finder.find(population.now);
         CHECK(hull.size() < 40);
         for (int n = 0; n < 20; ++n) {
             const Point from = random.inside(world.bounds);
             const auto distance = [&](crowd::Spot spot) {
-                return glm::distance(from, herd.frame.point_at(spot));
+                return glm::distance(from, population.frame.point_at(spot));
             };
             CHECK(std::ranges::max(hull, {}, distance) == std::ranges::max(spots, {}, distance));
         }
@@ -160,14 +160,14 @@ TEST_CASE("overlaps from a change never deepen, and work loose") {
 TEST_CASE("the check finds an overlap and a jump through a wall") {
     World world = field(10, 10);
     add_wall(world, {{5, 0}, {5, 10}});
-    crowd::Herd herd(world);
-    herd.add(std::vector{herd.frame.spot_of({4, 5}), herd.frame.spot_of({6.4, 5})}, {});
-    crowd::Watch watch;
+    crowd::Population population(world);
+    population.add(std::vector{population.frame.spot_of({4, 5}), population.frame.spot_of({6.4, 5})}, {});
+    crowd::OverlapChecker checker;
     Messages violations;
-    watch.check(world, herd, {"boid", 0.25, true, true}, 0, violations);
+    checker.check(world, population, {"boid", 0.25, true, true}, 0, violations);
     CHECK(violations.empty());
-    herd.now.x[0] = herd.frame.spot_of({6, 5}).x;
-    watch.check(world, herd, {"boid", 0.25, true, true}, 1, violations);
+    population.now.x[0] = population.frame.spot_of({6, 5}).x;
+    checker.check(world, population, {"boid", 0.25, true, true}, 1, violations);
     REQUIRE(violations.size() == 2);
     CHECK_THAT(violations[0], mentions("overlaps boid 1 by 0.1000 m"));
     CHECK_THAT(violations[1], mentions("through a wall"));

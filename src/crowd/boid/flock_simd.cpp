@@ -49,13 +49,13 @@ struct Threat {
 class FlockRule {
 public:
     FlockRule(const Motion& motion, const BoidParams& params)
-        : agents_(motion.herd.now),
+        : agents_(motion.population.now),
           params_(params),
           dt_(static_cast<float>(motion.tick.dt)),
           longest_step_(motion.around.outlook.longest_step),
-          middle_(motion.herd.frame.size / 2),
+          middle_(motion.population.frame.size / 2),
           whim_(phase_of(motion.tick.time / kWhimPeriod)) {
-        const Frame& frame = motion.herd.frame;
+        const Frame& frame = motion.population.frame;
         const double sight = params.sight / frame.unit;
         const double spacing = std::min(params.spacing, params.sight) / frame.unit;
         const auto share = [&](double rate) { return static_cast<float>(-std::expm1(-rate * dt_)); };

@@ -1,17 +1,17 @@
 // Where new boids start.
 #pragma once
 
-#include "crowd/herd.hpp"
 #include "crowd/params.hpp"
+#include "crowd/population.hpp"
 
 namespace throng::crowd {
 
-/// Adds boids to a sorted herd and leaves it sorted. Each function returns how many fitted.
+/// Adds boids to a sorted population and leaves it sorted. Each function returns how many fitted.
 struct BoidPlacer {
     const World& world;
     const BoidParams& params;
     uint64_t seed;
-    Herd& herd;
+    Population& population;
 
     /// All over the world: evenly, or in flocks if they would hardly see each other otherwise.
     size_t spread(size_t count) const;

@@ -91,7 +91,7 @@ public:
         : motion_(motion),
           params_(params),
           hull_(hull),
-          per_metre_(static_cast<float>(1 / motion.herd.frame.unit)),
+          per_metre_(static_cast<float>(1 / motion.population.frame.unit)),
           dt_(static_cast<float>(motion.tick.dt)),
           turn_(direction(static_cast<float>(radians(std::min(params.turn_rate * dt_, 90.0F))))),
           shrinking_(ticks(kImpatience.most / params.patience)),
@@ -140,7 +140,7 @@ public:
             rightmost = hn::IfThenElse(ahead, hn::Min(rightmost, side), rightmost);
         };
         const Floats within_a_step =
-            full_step(batch) * all(2.0F) + all(2 * params_.radius + motion_.herd.frame.skin());
+            full_step(batch) * all(2.0F) + all(2 * params_.radius + motion_.population.frame.skin());
         Shortlist close(batch, hn::Max(reach, within_a_step * all(per_metre_)));
         const View view = look(batch, [&](size_t j, Vectors offset, Floats squared)
                                           HWY_ATTR { close.offer(j, offset, squared); });
@@ -181,7 +181,7 @@ private:
         Floats seen = all(-1.0F);
         Floats furthest = zero();
         Vectors to_furthest = no_vectors();
-        batch.for_each_other(motion_.herd.now, [&](size_t j, Vectors offset) HWY_ATTR {
+        batch.for_each_other(motion_.population.now, [&](size_t j, Vectors offset) HWY_ATTR {
             const Floats squared = dot(offset, offset);
             const Mask in_sight = squared < sight_squared;
             const Floats if_seen = hn::IfThenElseZero(in_sight, squared);

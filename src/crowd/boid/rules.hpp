@@ -1,4 +1,4 @@
-// The boid rules. Each moves one chunk of the herd.
+// The boid rules. Each moves one chunk of the population.
 #pragma once
 
 #include <optional>

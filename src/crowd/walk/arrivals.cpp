@@ -30,22 +30,24 @@ std::vector<double> summed_areas(const Ways& ways) {
 size_t WalkerPlacer::fill(size_t crowd) const {
     const Crowd& which = errands.setup.crowds[crowd];
     const Site site{bounds_of(which.area), std::abs(signed_area(which.area)), params.radius,
-                    seed + herd.next_id};
-    return add(
-        find_spots(herd.frame, site, herd.memory_for(which.count), [&](Point p) { return fits(crowd, p); }),
-        static_cast<int32_t>(crowd + 1));
+                    seed + population.next_id};
+    return add(find_spots(population.frame, site, population.memory_for(which.count),
+                          [&](Point p) { return fits(crowd, p); }),
+               static_cast<int32_t>(crowd + 1));
 }
 
 size_t WalkerPlacer::release(size_t crowd, size_t count, uint64_t step) const {
     const Box box = bounds_of(errands.setup.crowds[crowd].area);
-    const double apart = 2 * (params.radius + herd.frame.skin());
+    const double apart = 2 * (params.radius + population.frame.skin());
     Random random(seed, "source", crowd, step);
     std::vector<Spot> spots;
     for (int misses = 0; spots.size() < count && misses < kSourceMisses; ++misses) {
         const Point p = random.inside(box);
-        const auto is_near = [&](Spot other) { return glm::distance(p, herd.frame.point_at(other)) < apart; };
+        const auto is_near = [&](Spot other) {
+            return glm::distance(p, population.frame.point_at(other)) < apart;
+        };
         if (!fits(crowd, p) || std::ranges::any_of(spots, is_near)) continue;
-        spots.push_back(herd.frame.spot_of(p));
+        spots.push_back(population.frame.spot_of(p));
         misses = -1;
     }
     return add(spots, static_cast<int32_t>(crowd + 1));
@@ -54,13 +56,13 @@ size_t WalkerPlacer::release(size_t crowd, size_t count, uint64_t step) const {
 size_t WalkerPlacer::spread(size_t count, const Town* town) const {
     if (town) return spread_on(town->ways, count);
     const Site site{world.bounds, world.bounds.size().x * world.bounds.size().y, params.radius,
-                    seed + herd.next_id};
-    return add(find_spots(herd.frame, site, count, [&](Point p) { return fits(p); }), 0);
+                    seed + population.next_id};
+    return add(find_spots(population.frame, site, count, [&](Point p) { return fits(p); }), 0);
 }
 
 bool WalkerPlacer::fits(Point p) const {
-    return is_open_ground(world, herd.frame, p, params.radius) &&
-           !herd.is_anyone_near(p, 2 * (params.radius + herd.frame.skin()));
+    return is_open_ground(world, population.frame, p, params.radius) &&
+           !population.is_anyone_near(p, 2 * (params.radius + population.frame.skin()));
 }
 
 /// Nobody starts where there is no way out, such as inside a pillar.
@@ -72,7 +74,7 @@ bool WalkerPlacer::fits(size_t crowd, Point p) const {
 
 size_t WalkerPlacer::spread_on(const Ways& ways, size_t count) const {
     const std::vector<double> areas = summed_areas(ways);
-    const double apart = 2 * (params.radius + herd.frame.skin());
+    const double apart = 2 * (params.radius + population.frame.skin());
     size_t added = 0;
     while (added < count && areas.back() > 0) {
         // No more at once than can fall apart from each other.
@@ -82,7 +84,7 @@ size_t WalkerPlacer::spread_on(const Ways& ways, size_t count) const {
         std::vector<Box> drawn(draws);
         std::vector<uint32_t> links(draws);
         parallel_each(draws, kAgentChunk, [&](size_t n) {
-            Random random(seed, "pavement", herd.next_id, n);
+            Random random(seed, "pavement", population.next_id, n);
             links[n] = std::ranges::upper_bound(areas, random.uniform() * areas.back()) - areas.begin();
             const WayLink& link = ways.links[links[n]];
             const Point along(link.along);
@@ -105,7 +107,7 @@ size_t WalkerPlacer::spread_on(const Ways& ways, size_t count) const {
             bool first = true;
             grid.for_each(free[n].grown(apart), [&](uint32_t other) { first = first && other >= n; });
             if (!first) continue;
-            spots.push_back(herd.frame.spot_of(free[n].min));
+            spots.push_back(population.frame.spot_of(free[n].min));
             links.push_back(free_links[n]);
         }
         added += add(spots, 0, links);
@@ -117,8 +119,8 @@ size_t WalkerPlacer::spread_on(const Ways& ways, size_t count) const {
 size_t WalkerPlacer::add(std::span<const Spot> spots, int32_t party, std::span<const uint32_t> links) const {
     if (spots.empty()) return 0;
     const Crowd crowd = party > 0 ? errands.setup.crowds[party - 1] : Crowd{};
-    const size_t first = herd.add(spots, {seed, params.spread, static_cast<float>(crowd.speed_factor)});
-    Agents& agents = herd.now;
+    const size_t first = population.add(spots, {seed, params.spread, static_cast<float>(crowd.speed_factor)});
+    Agents& agents = population.now;
     parallel_each(spots.size(), kAgentChunk, [&](size_t n) {
         const size_t i = first + n;
         Random random(seed, "walker start", agents.id[i]);
@@ -129,7 +131,7 @@ size_t WalkerPlacer::add(std::span<const Spot> spots, int32_t party, std::span<c
         agents.extra[kAimY][i] = kGone;
         if (!links.empty()) agents.extra[kLink][i] = static_cast<int32_t>(links[n]);
     });
-    herd.sort(herd.range > 0 ? herd.range : params.sight);
+    population.sort(population.range > 0 ? population.range : params.sight);
     return spots.size();
 }
 

@@ -5,7 +5,7 @@
 
 namespace throng::crowd {
 
-/// Each method leaves the herd sorted, and returns how many walkers it found room for.
+/// Each method leaves the population sorted, and returns how many walkers it found room for.
 struct WalkerPlacer {
     const World& world;
     const WalkerParams& params;
@@ -13,7 +13,7 @@ struct WalkerPlacer {
     const FieldKeeper& keeper;
     uint64_t seed;
     double clock;  ///< s since the run began
-    Herd& herd;
+    Population& population;
 
     size_t fill(size_t crowd) const;
     /// Up to `count` of a source's walkers, on free spots drawn at random.

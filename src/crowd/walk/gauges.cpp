@@ -45,7 +45,7 @@ void Gauges::begin_step(double dt) {
 }
 
 void Gauges::add(const Sightings& seen, double dt) {
-    for (const Passage& passage : seen.passages) lines_[passage.line].add(passage);
+    for (const LinePassing& passage : seen.passages) lines_[passage.line].add(passage);
     for (size_t n = 0; n < seen.areas.size(); ++n) {
         areas_[n].now.persons += seen.areas[n].persons;
         areas_[n].now.speeds += seen.areas[n].speeds;
@@ -54,13 +54,13 @@ void Gauges::add(const Sightings& seen, double dt) {
     }
 }
 
-void Gauges::LineLog::add(const Passage& passage) {
+void Gauges::LineLog::add(const LinePassing& passage) {
     const auto from = [&](double time) {
-        return std::ranges::upper_bound(passages, time, {}, &Passage::time);
+        return std::ranges::upper_bound(passages, time, {}, &LinePassing::time);
     };
     const auto undone = std::find_if(
         from(passage.time - kJostleSeconds), passages.end(),
-        [&](const Passage& old) { return old.walker == passage.walker && old.sign != passage.sign; });
+        [&](const LinePassing& old) { return old.walker == passage.walker && old.sign != passage.sign; });
     if (undone == passages.end()) {
         forward += passage.sign > 0 ? 1 : 0;
         passages.insert(from(passage.time), passage);

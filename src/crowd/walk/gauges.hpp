@@ -7,7 +7,7 @@
 
 namespace throng::crowd {
 
-struct Passage {
+struct LinePassing {
     double time = 0;  ///< s
     uint32_t walker = 0;
     uint32_t line = 0;
@@ -25,7 +25,7 @@ struct Headcount {
 
 /// What one chunk of walkers showed the gauges in one step.
 struct Sightings {
-    std::vector<Passage> passages;
+    std::vector<LinePassing> passages;
     std::vector<Headcount> areas;
 };
 
@@ -48,10 +48,10 @@ public:
 
 private:
     struct LineLog {
-        std::vector<Passage> passages;  ///< in order of time
+        std::vector<LinePassing> passages;  ///< in order of time
         uint64_t forward = 0;
 
-        void add(const Passage& passage);
+        void add(const LinePassing& passage);
         void transfer(Archive& archive) { archive("passages", passages, "forward", forward); }
     };
     struct AreaLog {

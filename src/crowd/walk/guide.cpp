@@ -42,8 +42,8 @@ Guide::Guide(const Outing& outing, Chunk chunk, Diary& diary)
     : outing_(outing),
       chunk_(chunk),
       diary_(diary),
-      agents_(outing.motion.herd.now),
-      frame_(outing.motion.herd.frame),
+      agents_(outing.motion.population.now),
+      frame_(outing.motion.population.frame),
       tick_(outing.motion.tick),
       now_(millis_of(outing.clock)),
       wishes_(wishes_of_this_thread()) {
@@ -138,7 +138,7 @@ void Guide::choose_aim(size_t i, Point p) {
 
 void Guide::follow_up() {
     if (outing_.errands.goals_of_field.empty() && outing_.gauges.empty()) return;
-    Agents& next = outing_.motion.herd.next;
+    Agents& next = outing_.motion.population.next;
     for (size_t i = chunk_.begin; i < chunk_.end; ++i) {
         const Point to = frame_.point_at(next.spot(i));
         const Point from = to + frame_.shortest(frame_.point_at(agents_.spot(i)) - to);

@@ -42,7 +42,8 @@ bool is_at_crossing(const Leg& leg, Point p) {
 }  // namespace
 
 Vec2 Guide::stroll_in_town(size_t i) {
-    // The legs of neighbours in the herd lie far apart in memory, so those of the next walkers are sent for.
+    // The legs of neighbours in the population lie far apart in memory, so those of the next walkers are sent
+    // for.
     constexpr size_t kLead = 8;
     const auto has_leg = [&](size_t other) { return other < chunk_.end && is_in_town(other); };
     if (has_leg(i + 2 * kLead)) outing_.legs.prefetch_place(agents_.id[i + 2 * kLead]);

@@ -15,7 +15,7 @@ constexpr float kWallSpace = 0.15F;
 constexpr int32_t kRightOfWay = 2;
 
 struct KerbContact {
-    uint32_t walker;  ///< its index in the herd
+    uint32_t walker;  ///< its index in the population
     uint32_t nth;     ///< of its kerbs
     Contact contact;
 };

@@ -76,12 +76,12 @@ class WalkRule {
 public:
     WalkRule(const Motion& motion, const WalkerParams& params, const Wishes& wishes, size_t first)
         : motion_(motion),
-          agents_(motion.herd.now),
+          agents_(motion.population.now),
           params_(params),
           wishes_(wishes),
           first_(first),
           kerbs_(wishes.kerbs),
-          unit_(static_cast<float>(motion.herd.frame.unit)),
+          unit_(static_cast<float>(motion.population.frame.unit)),
           dt_(static_cast<float>(motion.tick.dt)),
           turning_(-std::expm1(-dt_ / kTurnSeconds)),
           crowding_(params.crowding /
@@ -106,14 +106,14 @@ public:
         const Floats time_gap =
             hn::Max(batch.trait(kReactionTrait) * all(params_.time_gap) - all(dt_), all(dt_));
         const Floats heeded = hn::Max(full * hn::Max(time_gap, all(2 * dt_)), all(params_.personal_space));
-        Shortlist close(batch,
-                        (heeded + all(2 * params_.radius + motion_.herd.frame.skin())) * all(1 / unit_));
+        Shortlist close(
+            batch, (heeded + all(2 * params_.radius + motion_.population.frame.skin())) * all(1 / unit_));
         const Impression seen = look(batch, wish.heading, close);
         const Vectors aim = wish.heading * drive;
         const Floats rank = load(wishes_.rank);
         const Vectors urge = aim + avoidance(batch, seen, close, aim, rank);
         const Polar steered = polar(urge, old.heading);
-        const Floats limit = full * pace_in(seen);
+        const Floats limit = full * speed_share(seen);
         const Vectors wanted = steered.heading * (hn::Min(steered.length, all(1.0F)) * limit);
         const Polar now = polar(
             deflected(batch, mul_add(wanted - batch.velocity, all(turning_), batch.velocity)), old.heading);
@@ -128,7 +128,7 @@ public:
         log(batch, under_way, step);
         // One that is asked for room passes the request on, since it may be hemmed in itself.
         batch.store(demeanour(aim, rank, hn::Or(restlessness(batch) > all(0.1F), free > started)),
-                    motion_.herd.next.extra[kFacing]);
+                    motion_.population.next.extra[kFacing]);
         const Mask held_up =
             hn::And(under_way, dot(now.heading, wish.heading) * step < full * drive * all(kHeldUp * dt_));
         const Ints change = hn::IfThenElse(hn::RebindMask(kInts, held_up), all(fretting_), all(-calming_));
@@ -243,7 +243,7 @@ private:
     }
 
     /// The share of its own speed that a walker keeps.
-    HWY_INLINE Floats pace_in(const Impression& seen) const {
+    HWY_INLINE Floats speed_share(const Impression& seen) const {
         const Floats urged = above_zero(seen.behind - seen.ahead) * all(kUrging);
         const Floats density = above_zero(seen.ahead - urged) * all(crowding_);
         const Floats squared = density * density;

@@ -5,9 +5,9 @@
 #include "core/error.hpp"
 #include "core/overloaded.hpp"
 #include "core/validate.hpp"
+#include "crowd/overlap_checker.hpp"
 #include "crowd/validate.hpp"
 #include "crowd/walk/arrivals.hpp"
-#include "crowd/watch.hpp"
 
 namespace throng {
 
@@ -15,18 +15,18 @@ using namespace crowd;
 
 namespace {
 
-Outlook walkers_outlook(const World& world, const WalkerParams& params, const Herd& herd, double dt,
-                        bool haste) {
-    const Point extent = herd.frame.extent();
-    const double step = params.speed * herd.fastest * (haste ? kHurryHaste : 1) * dt;
+Outlook walkers_outlook(const World& world, const WalkerParams& params, const Population& population,
+                        double dt, bool haste) {
+    const Point extent = population.frame.extent();
+    const double step = params.speed * population.fastest * (haste ? kHurryHaste : 1) * dt;
     const auto longest_step = static_cast<float>(std::min(step, std::max(extent.x, extent.y) / 2));
     return {world.obstacles.revision(), params.radius, std::max(2 * kWallSpace, longest_step), longest_step};
 }
 
 /// How far away another walker can matter.
-double walkers_range(const WalkerParams& params, const Herd& herd, const Outlook& outlook) {
+double walkers_range(const WalkerParams& params, const Population& population, const Outlook& outlook) {
     const float beyond_touching = std::max(2 * outlook.longest_step, params.personal_space);
-    return std::max(params.sight, 2 * params.radius + beyond_touching + herd.frame.skin());
+    return std::max(params.sight, 2 * params.radius + beyond_touching + population.frame.skin());
 }
 
 std::vector<Point> path_in_town(const Town& town, uint32_t link, int32_t route) {
@@ -46,7 +46,7 @@ struct Walkers::State {
     Errands errands;
     FieldKeeper keeper;
     Gauges gauges;
-    Herd herd;
+    Population population;
     Outlook outlook;
     Tally tally;
     uint64_t steps = 0;
@@ -68,24 +68,24 @@ struct Walkers::State {
     std::vector<Tally> tallies;
     BodyTable bodies;
     Startler startler;
-    Watch watch;
+    OverlapChecker checker;
 
     State(const World& world, const WalkerParams& params, const WalkerSetup& setup)
         : errands(world, setup),
           keeper(world, params, errands, warnings),
           gauges(errands.setup),
-          herd(world, kWalkerColumnNames),
+          population(world, kWalkerColumnNames),
           released(setup.crowds.size()),
           crossings(world.map->network.crossings.size()),
-          watch(world, params.radius) {}
+          checker(world, params.radius) {}
 
     const Town* town() const { return surveyed && !surveyed->ways.links.empty() ? &*surveyed : nullptr; }
-    int32_t party_of(size_t i) const { return kParty.of(herd.now.extra[kPlan][i]); }
+    int32_t party_of(size_t i) const { return kParty.of(population.now.extra[kPlan][i]); }
     const WayLink* link_of(size_t i) const {
-        return town() && party_of(i) == 0 ? &town()->ways.links[herd.now.extra[kLink][i]] : nullptr;
+        return town() && party_of(i) == 0 ? &town()->ways.links[population.now.extra[kLink][i]] : nullptr;
     }
     WalkerPlacer placer(const World& world, const WalkerParams& params, uint64_t seed) {
-        return {world, params, errands, keeper, seed, clock, herd};
+        return {world, params, errands, keeper, seed, clock, population};
     }
 
     void survey(const World& world, const WalkerParams& params, uint64_t seed) {
@@ -98,7 +98,8 @@ struct Walkers::State {
 
     /// Of restored strollers, as soon as the ways are known.
     void validate_links() const {
-        if (town()) validate_strollers(herd.now, town()->ways.links.size(), crossing_use.size() == crossings);
+        if (town())
+            validate_strollers(population.now, town()->ways.links.size(), crossing_use.size() == crossings);
     }
 
     /// Returns why not, if they do not all fit.
@@ -108,14 +109,14 @@ struct Walkers::State {
         if (change == 0) return std::nullopt;
         legs_are_stale = true;
         size_t strollers = 0;
-        for (size_t i = 0; i < herd.now.count; ++i) strollers += party_of(i) == 0 ? 1 : 0;
+        for (size_t i = 0; i < population.now.count; ++i) strollers += party_of(i) == 0 ? 1 : 0;
         crossing_use.resize(town() && asked > 0 ? crossings : 0);
         if (change < 0) {
-            herd.erase_newest(strollers - std::min<size_t>(strollers, asked),
-                              [&](size_t i) { return party_of(i) == 0; });
+            population.erase_newest(strollers - std::min<size_t>(strollers, asked),
+                                    [&](size_t i) { return party_of(i) == 0; });
             return std::nullopt;
         }
-        const size_t affordable = herd.memory_for(change, town() ? sizeof(Leg) : 0);
+        const size_t affordable = population.memory_for(change, town() ? sizeof(Leg) : 0);
         const size_t added = placer(world, params, seed).spread(affordable, town());
         if (std::cmp_equal(added, change)) return std::nullopt;
         const std::string_view ground = town() ? "the map's pavements and footways have" : "the world has";
@@ -150,24 +151,24 @@ struct Walkers::State {
         };
         if (std::ranges::none_of(hearings, is_alarming)) return;
         hurry_until = std::max(hurry_until, clock + params.hurry_seconds + tick.dt);
-        startler.startle(herd, hearings, is_alarming, params.hurry_seconds, [&](size_t i, Vec2 away) {
-            kAway.set(herd.now.extra[kPlan][i], bearing_of(away));
-            int32_t& link = herd.now.extra[kLink][i];
+        startler.startle(population, hearings, is_alarming, params.hurry_seconds, [&](size_t i, Vec2 away) {
+            kAway.set(population.now.extra[kPlan][i], bearing_of(away));
+            int32_t& link = population.now.extra[kLink][i];
             if (link_of(i) && link_of(i)->crossing == kNone && glm::dot(link_of(i)->along, away) < 0)
                 link = static_cast<int32_t>(town()->ways.reverse_of(link));
         });
     }
 
     void walk(const Outing& outing) {
-        if (town() && std::exchange(legs_are_stale, false)) legs.hand_out(herd.now, herd.next_id);
-        diaries.resize(chunk_count(herd.now.count, kAgentChunk));
-        move_all(herd, tally, tallies, [&](Chunk chunk) {
+        if (town() && std::exchange(legs_are_stale, false)) legs.hand_out(population.now, population.next_id);
+        diaries.resize(chunk_count(population.now.count, kAgentChunk));
+        move_all(population, tally, tallies, [&](Chunk chunk) {
             Guide guide(outing, chunk, diaries[chunk.index]);
             const Tally part = move_walking(outing.motion, outing.params, guide.advise(), chunk);
             guide.follow_up();
             return part;
         });
-        std::swap(herd.now.extra[kFacing], herd.next.extra[kFacing]);
+        std::swap(population.now.extra[kFacing], population.next.extra[kFacing]);
         for (const Diary& diary : diaries) {
             trips.insert(trips.end(), diary.trips.begin(), diary.trips.end());
             gauges.add(diary.sightings, outing.motion.tick.dt);
@@ -177,9 +178,9 @@ struct Walkers::State {
     }
 
     Body body(const WalkerParams& params, size_t i) const {
-        Body body = herd.body(i, params.radius);
+        Body body = population.body(i, params.radius);
         WalkerState state = body.speed < kStanding ? WalkerState::Waiting : WalkerState::Walking;
-        if (kAlarm.of(herd.now.timers[i]) > 0) state = WalkerState::Hurrying;
+        if (kAlarm.of(population.now.timers[i]) > 0) state = WalkerState::Hurrying;
         body.state = static_cast<uint8_t>(state);
         body.type = party_of(i) == 0 ? 0 : 1 + (party_of(i) - 1) % 255;
         if (const WayLink* link = link_of(i)) body.layer = town()->ways.nodes[link->to].layer;
@@ -188,10 +189,10 @@ struct Walkers::State {
 
     std::string doing(size_t i) const {
         const int32_t party = party_of(i);
-        if (kAlarm.of(herd.now.timers[i]) > 0) return "hurrying away from a crash";
-        if (millis_between(herd.now.extra[kDepart][i], millis_of(clock)) < 0)
+        if (kAlarm.of(population.now.timers[i]) > 0) return "hurrying away from a crash";
+        if (millis_between(population.now.extra[kDepart][i], millis_of(clock)) < 0)
             return strolls(errands, party) ? "pausing" : "waiting to start";
-        if (kAtKerb.of(herd.now.extra[kPlan][i])) return "waiting to cross";
+        if (kAtKerb.of(population.now.extra[kPlan][i])) return "waiting to cross";
         if (link_of(i) && link_of(i)->crossing != kNone) return "crossing the road";
         if (strolls(errands, party)) return "strolling";
         const uint32_t field = field_of_party(errands, party);
@@ -199,21 +200,22 @@ struct Walkers::State {
         const std::vector<std::string>& goals = errands.setup.crowds[party - 1].goals;
         const std::string which = goals.size() == 1 ? fmt::format("'{}'", goals[0])
                                                     : fmt::format("the nearest of {} goals", goals.size());
-        return (keeper.fields().direction_at(field, herd.position(i)) ? "heading for " : "cut off from ") +
+        return (keeper.fields().direction_at(field, population.position(i)) ? "heading for "
+                                                                            : "cut off from ") +
                which;
     }
 
     std::vector<Point> path(size_t i) const {
-        const Agents& agents = herd.now;
+        const Agents& agents = population.now;
         const uint32_t field = field_of_party(errands, party_of(i));
-        if (field != kNone) return keeper.fields().path(field, herd.position(i));
+        if (field != kNone) return keeper.fields().path(field, population.position(i));
         std::vector<Point> points;
         if (link_of(i)) {
             points = path_in_town(*town(), agents.extra[kLink][i], kRoute.of(agents.extra[kPlan][i]));
         } else if (agents.extra[kAimY][i] != kGone) {
-            points = {herd.frame.point_at({agents.extra[kAimX][i], agents.extra[kAimY][i]})};
+            points = {population.frame.point_at({agents.extra[kAimX][i], agents.extra[kAimY][i]})};
         }
-        points.insert(points.begin(), herd.position(i));
+        points.insert(points.begin(), population.position(i));
         return points;
     }
 };
@@ -238,15 +240,15 @@ Walkers::~Walkers() = default;
 
 void Walkers::apply(const World& /*world*/, const WalkerParams& /*params*/, const WalkerCommand& command,
                     const Tick& /*tick*/) {
-    std::visit(Overloaded{[&](const EraseAgents& disc) { state_->herd.erase(disc); },
-                          [&](const EditAgent& edit) { state_->herd.edit(edit); }},
+    std::visit(Overloaded{[&](const EraseAgents& disc) { state_->population.erase(disc); },
+                          [&](const EditAgent& edit) { state_->population.edit(edit); }},
                command);
 }
 
 void Walkers::step(const World& world, const WalkerParams& params, const Tick& tick,
                    const WalkerInputs& inputs, StageTimes& times) {
     State& state = *state_;
-    Herd& herd = state.herd;
+    Population& population = state.population;
     ++state.steps;
     state.trips.clear();
     state.gauges.begin_step(tick.dt);
@@ -263,19 +265,20 @@ void Walkers::step(const World& world, const WalkerParams& params, const Tick& t
         open = state.crossings_alike;
     }
 
-    if (herd.now.count > 0) {
+    if (population.now.count > 0) {
         if (params.hurry && !inputs.hearings.empty())
             times.run("walkers.hear", [&] { state.hear(params, tick, inputs.hearings); });
-        renew(state.outlook, walkers_outlook(world, params, herd, tick.dt, state.clock < state.hurry_until),
-              herd);
-        const double range = walkers_range(params, herd, state.outlook);
-        if (range != herd.range) times.run("walkers.sort", [&] { herd.sort(range); });
+        renew(state.outlook,
+              walkers_outlook(world, params, population, tick.dt, state.clock < state.hurry_until),
+              population);
+        const double range = walkers_range(params, population, state.outlook);
+        if (range != population.range) times.run("walkers.sort", [&] { population.sort(range); });
         times.run("walkers.move", [&] {
             state.bodies.fill(inputs.bodies,
                               std::max<double>(params.radius + state.outlook.reach, kBodyForesight));
-            const Surroundings around{world, herd.frame, state.outlook,
+            const Surroundings around{world, population.frame, state.outlook,
                                       state.bodies.empty() ? nullptr : &state.bodies};
-            state.walk({{herd, around, tick},
+            state.walk({{population, around, tick},
                         params,
                         state.errands,
                         state.keeper,
@@ -285,13 +288,13 @@ void Walkers::step(const World& world, const WalkerParams& params, const Tick& t
                         open,
                         state.clock});
         });
-        times.run("walkers.sort", [&] { herd.sort(range); });
+        times.run("walkers.sort", [&] { population.sort(range); });
     }
     state.clock += tick.dt;
 }
 
 size_t Walkers::count() const {
-    return state_->herd.now.count;
+    return state_->population.now.count;
 }
 
 bool Walkers::finished() const {
@@ -321,36 +324,36 @@ std::vector<AreaReading> Walkers::area_readings() const {
 
 void Walkers::append_bodies(const World& /*world*/, const WalkerParams& params, const Box& area,
                             std::vector<Body>& bodies) const {
-    state_->herd.for_each_in(area.grown(params.radius),
-                             [&](size_t i) { bodies.push_back(state_->body(params, i)); });
+    state_->population.for_each_in(area.grown(params.radius),
+                                   [&](size_t i) { bodies.push_back(state_->body(params, i)); });
 }
 
 void Walkers::append_ears(const WalkerParams& params, std::vector<Ear>& ears) const {
-    if (params.hurry) state_->herd.append_ears(ears);
+    if (params.hurry) state_->population.append_ears(ears);
 }
 
 void Walkers::count_into(DensityGrid& grid) const {
-    state_->herd.count_into(grid);
+    state_->population.count_into(grid);
 }
 
 std::optional<WalkerInspection> Walkers::inspect(const World& /*world*/, const WalkerParams& params,
                                                  uint32_t id) const {
-    const Herd& herd = state_->herd;
-    const std::optional<size_t> i = herd.find(id);
+    const Population& population = state_->population;
+    const std::optional<size_t> i = population.find(id);
     if (!i) return std::nullopt;
-    const Traits traits = unpacked(herd.now.traits[*i]);
+    const Traits traits = unpacked(population.now.traits[*i]);
     return WalkerInspection{.body = state_->body(params, *i),
                             .traits = traits,
                             .wanted_speed = params.speed * traits.speed,
                             .sight = params.sight,
-                            .neighbours = herd.neighbours_of(*i, params.sight),
+                            .neighbours = population.neighbours_of(*i, params.sight),
                             .doing = state_->doing(*i),
                             .path = state_->path(*i)};
 }
 
 void Walkers::check(const World& world, const WalkerParams& params, Messages& violations) {
-    state_->watch.check(world, state_->herd, {"walker", params.radius, true, true}, state_->steps,
-                        violations);
+    state_->checker.check(world, state_->population, {"walker", params.radius, true, true}, state_->steps,
+                          violations);
 }
 
 Figures Walkers::figures() const {
@@ -370,7 +373,7 @@ Messages Walkers::take_warnings() {
 
 void Walkers::transfer(Archive& archive) {
     State& state = *state_;
-    archive("herd", state.herd, "outlook", state.outlook, "tally", state.tally, "steps", state.steps,
+    archive("herd", state.population, "outlook", state.outlook, "tally", state.tally, "steps", state.steps,
             "arrived", state.arrived, "clock", state.clock, "hurry_until", state.hurry_until, "asked",
             state.asked);
     archive("waiting", state.waiting, "released", state.released, "crossing_use", state.crossing_use,
@@ -380,10 +383,10 @@ void Walkers::transfer(Archive& archive) {
     kWalkers.that(state.released.size() == state.errands.setup.crowds.size());
     kWalkers.that(state.crossing_use.empty() || state.crossing_use.size() == state.crossings);
     kWalkers.within(0, 2 * kLatestSaved, state.clock, state.hurry_until);
-    validate(state.herd, state.outlook, state.tally, state.asked);
-    validate_walkers(state.herd.now, state.released.size());
+    validate(state.population, state.outlook, state.tally, state.asked);
+    validate_walkers(state.population.now, state.released.size());
     state.validate_links();
-    state.watch = {};
+    state.checker = {};
     state.legs_are_stale = true;
     state.trips.clear();
 }

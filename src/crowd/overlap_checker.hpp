@@ -1,4 +1,4 @@
-// The invariants of a herd, checked in doubles and without its rows or its kernels.
+// The invariants of a population, checked in doubles and without its rows or its kernels.
 #pragma once
 
 #include <optional>
@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/report.hpp"
-#include "crowd/herd.hpp"
+#include "crowd/population.hpp"
 
 namespace throng::crowd {
 
@@ -19,14 +19,15 @@ struct Promises {
 
 /// Remembers where everyone was at the last check. A step may neither make an overlap nor deepen one; an
 /// overlap that was there already, under today's radius and obstacles, came from a change and is let be.
-class Watch {
+class OverlapChecker {
 public:
-    Watch() = default;
-    /// For a herd that was just placed, and so has no overlap unless the radius or the obstacles change.
-    Watch(const World& world, double radius) : placed_for_({world.obstacles.revision(), radius}) {}
+    OverlapChecker() = default;
+    /// For a population that was just placed, and so has no overlap unless the radius or the obstacles
+    /// change.
+    OverlapChecker(const World& world, double radius) : placed_for_({world.obstacles.revision(), radius}) {}
 
-    /// `steps` counts the steps that the herd has taken.
-    void check(const World& world, const Herd& herd, const Promises& promises, uint64_t steps,
+    /// `steps` counts the steps that the population has taken.
+    void check(const World& world, const Population& population, const Promises& promises, uint64_t steps,
                Messages& violations);
 
 private:

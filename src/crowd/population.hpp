@@ -23,7 +23,7 @@ struct TraitDraw {
     float speed = 1;  ///< the middle of the factors on speed
 };
 
-struct Herd {
+struct Population {
     Frame frame;
     Agents now;
     /// Scratch: the kernels write new positions and velocities here, and the sort all columns.
@@ -34,7 +34,7 @@ struct Herd {
     float wariest = 0;  ///< nor on reaction
     uint32_t next_id = 0;
 
-    explicit Herd(const World& world, std::span<const std::string_view> extra_columns = {});
+    explicit Population(const World& world, std::span<const std::string_view> extra_columns = {});
 
     Point position(size_t i) const { return frame.point_at(now.spot(i)); }
 
@@ -90,8 +90,9 @@ struct Herd {
 class Startler {
 public:
     /// Of the hearings that `matters`, an agent takes its loudest. `react(index, away)` runs in parallel.
-    void startle(Herd& herd, std::span<const Hearing> hearings, FunctionRef<bool(const Hearing&)> matters,
-                 float seconds, FunctionRef<void(size_t, Vec2)> react);
+    void startle(Population& population, std::span<const Hearing> hearings,
+                 FunctionRef<bool(const Hearing&)> matters, float seconds,
+                 FunctionRef<void(size_t, Vec2)> react);
 
 private:
     std::vector<uint32_t> loudest_;  ///< by id, an index into the hearings; all kNone between calls

@@ -1,4 +1,4 @@
-#include "crowd/herd.hpp"
+#include "crowd/population.hpp"
 
 #include <algorithm>
 #include <functional>
@@ -21,7 +21,7 @@ constexpr size_t kFewAgents = 10'000;
 
 }  // namespace
 
-Herd::Herd(const World& world, std::span<const std::string_view> extra_columns) : frame(world) {
+Population::Population(const World& world, std::span<const std::string_view> extra_columns) : frame(world) {
     for (Agents* agents : {&now, &next}) {
         agents->extra.resize(extra_columns.size());
         agents->extra_names = extra_columns;
@@ -29,14 +29,14 @@ Herd::Herd(const World& world, std::span<const std::string_view> extra_columns) 
     }
 }
 
-size_t Herd::memory_for(size_t wanted, size_t other_bytes) const {
+size_t Population::memory_for(size_t wanted, size_t other_bytes) const {
     if (wanted < kFewAgents) return wanted;
     const size_t each =
         2 * sizeof(int32_t) * (kCommonColumns + now.extra.size()) + kPassingBytes + other_bytes;
     return std::min<size_t>(wanted, available_memory_bytes() / each);
 }
 
-size_t Herd::add(std::span<const Spot> spots, const TraitDraw& draw) {
+size_t Population::add(std::span<const Spot> spots, const TraitDraw& draw) {
     const size_t first = now.count;
     if (spots.empty()) return first;
     now.resize(first + spots.size());
@@ -57,7 +57,7 @@ size_t Herd::add(std::span<const Spot> spots, const TraitDraw& draw) {
     return first;
 }
 
-void Herd::sort(double new_range) {
+void Population::sort(double new_range) {
     range = new_range;
     rows.lay_out(frame, range, now.count);
     rows.sort(now, next);
@@ -65,21 +65,21 @@ void Herd::sort(double new_range) {
     next.resize(now.count);
 }
 
-void Herd::adopt_moves() {
+void Population::adopt_moves() {
     std::swap(now.x, next.x);
     std::swap(now.y, next.y);
     std::swap(now.vx, next.vx);
     std::swap(now.vy, next.vy);
 }
 
-void Herd::erase(const EraseAgents& disc) {
+void Population::erase(const EraseAgents& disc) {
     std::vector<size_t> hit;
     for_each_near(disc.at, disc.radius, [&](size_t i, Point /*offset*/) { hit.push_back(i); });
     for (const size_t i : hit) now.y[i] = kGone;
     if (!hit.empty()) sort(range);
 }
 
-void Herd::erase_newest(size_t count, FunctionRef<bool(size_t)> may_go) {
+void Population::erase_newest(size_t count, FunctionRef<bool(size_t)> may_go) {
     std::vector<uint32_t> candidates;
     for (uint32_t i = 0; i < now.count; ++i) {
         if (may_go(i)) candidates.push_back(i);
@@ -90,7 +90,7 @@ void Herd::erase_newest(size_t count, FunctionRef<bool(size_t)> may_go) {
     sort(range);
 }
 
-void Herd::edit(const EditAgent& edit) {
+void Population::edit(const EditAgent& edit) {
     const std::optional<size_t> i = find(edit.id);
     if (!i) return;
     now.traits[*i] = packed(edit.traits);
@@ -99,20 +99,20 @@ void Herd::edit(const EditAgent& edit) {
     wariest = std::max(wariest, taken.reaction);
 }
 
-std::optional<size_t> Herd::find(uint32_t id) const {
+std::optional<size_t> Population::find(uint32_t id) const {
     const std::span<const int32_t> ids(now.id.data(), now.count);
     const auto found = std::ranges::find(ids, static_cast<int32_t>(id));
     if (found == ids.end()) return std::nullopt;
     return found - ids.begin();
 }
 
-bool Herd::is_anyone_near(Point centre, double reach) const {
+bool Population::is_anyone_near(Point centre, double reach) const {
     bool found = false;
     for_each_near(centre, reach, [&](size_t /*index*/, Point /*offset*/) { found = true; });
     return found;
 }
 
-std::vector<Point> Herd::neighbours_of(size_t i, double sight) const {
+std::vector<Point> Population::neighbours_of(size_t i, double sight) const {
     std::vector<Point> neighbours;
     for_each_near(position(i), sight, [&](size_t other, Point offset) {
         if (other != i) neighbours.push_back(position(i) + offset);
@@ -120,7 +120,7 @@ std::vector<Point> Herd::neighbours_of(size_t i, double sight) const {
     return neighbours;
 }
 
-Body Herd::body(size_t i, float radius) const {
+Body Population::body(size_t i, float radius) const {
     const float speed = glm::length(now.velocity(i));
     return {.centre = position(i),
             .heading = heading_of(now.velocity(i)),
@@ -130,7 +130,7 @@ Body Herd::body(size_t i, float radius) const {
             .id = static_cast<uint32_t>(now.id[i])};
 }
 
-void Herd::append_ears(std::vector<Ear>& ears) const {
+void Population::append_ears(std::vector<Ear>& ears) const {
     const size_t first = ears.size();
     ears.resize(first + now.count);
     parallel_each(now.count, kAgentChunk, [&](size_t i) {
@@ -139,7 +139,7 @@ void Herd::append_ears(std::vector<Ear>& ears) const {
     });
 }
 
-void Herd::count_into(DensityGrid& grid) const {
+void Population::count_into(DensityGrid& grid) const {
     if (now.count == 0 || grid.counts.empty()) return;
     const Point cell = grid.area.size() / Point(grid.cells);
     const Point per_metre = 1.0 / cell;
@@ -157,7 +157,7 @@ void Herd::count_into(DensityGrid& grid) const {
     });
 }
 
-void Herd::transfer(Archive& archive) {
+void Population::transfer(Archive& archive) {
     archive("agents", now, "rows", rows, "range", range, "fastest", fastest, "wariest", wariest, "next_id",
             next_id);
     if (!archive.is_restoring()) return;
@@ -165,14 +165,14 @@ void Herd::transfer(Archive& archive) {
     rows.sort(now, next);  // moves nobody, but finds where the rows start
 }
 
-void Startler::startle(Herd& herd, std::span<const Hearing> hearings,
+void Startler::startle(Population& population, std::span<const Hearing> hearings,
                        FunctionRef<bool(const Hearing&)> matters, float seconds,
                        FunctionRef<void(size_t, Vec2)> react) {
     bool anyone = false;
     for (uint32_t n = 0; n < hearings.size(); ++n) {
         const Hearing& hearing = hearings[n];
-        if (hearing.listener >= herd.next_id || !matters(hearing)) continue;
-        loudest_.resize(herd.next_id, kNone);
+        if (hearing.listener >= population.next_id || !matters(hearing)) continue;
+        loudest_.resize(population.next_id, kNone);
         uint32_t& loudest = loudest_[hearing.listener];
         if (loudest == kNone || hearing.intensity > hearings[loudest].intensity) loudest = n;
         anyone = true;
@@ -180,15 +180,16 @@ void Startler::startle(Herd& herd, std::span<const Hearing> hearings,
     if (!anyone) return;
 
     const auto ticks = static_cast<int32_t>(std::ceil(seconds * kAlarmTicksPerSecond));
-    parallel_each(herd.now.count, kAgentChunk, [&](size_t i) {
-        const uint32_t loudest = loudest_[herd.now.id[i]];
+    parallel_each(population.now.count, kAgentChunk, [&](size_t i) {
+        const uint32_t loudest = loudest_[population.now.id[i]];
         if (loudest == kNone) return;
         const Hearing& heard = hearings[loudest];
         const Point away = heard.bounces + heard.diffractions > 0
                                ? Point(-heard.toward)
-                               : herd.frame.shortest(herd.position(i) - heard.origin);
-        kAlarm.set(herd.now.timers[i], ticks);
-        react(i, glm::normalize(glm::length(away) > herd.frame.unit ? Vec2(away) : herd.now.velocity(i)));
+                               : population.frame.shortest(population.position(i) - heard.origin);
+        kAlarm.set(population.now.timers[i], ticks);
+        react(i, glm::normalize(glm::length(away) > population.frame.unit ? Vec2(away)
+                                                                          : population.now.velocity(i)));
     });
     for (const Hearing& hearing : hearings) {
         if (hearing.listener < loudest_.size()) loudest_[hearing.listener] = kNone;
