@@ -50,6 +50,8 @@ public:
               StageTimes& times);
 
     size_t count() const;
+    /// Ids count up from 0, first through the scenario's flocks.
+    uint32_t next_id() const;
     void append_bodies(const World& world, const BoidParams& params, const Box& area,
                        std::vector<Body>& bodies) const;
     /// Appends one ear for each boid, in parallel; none if they do not scatter.

@@ -84,6 +84,9 @@ void Player::apply(const World& world, const PlayerParams& params, const PlayerC
                               on_foot_ = !on_foot_;
                               if (on_foot_) get_out(world, params);
                           },
+                          [&](TurnOnFoot turn) {
+                              if (on_foot_) avatar_.heading = wrap_heading(avatar_.heading + turn.angle);
+                          },
                           [&](SoundHorn /*horn*/) { horn_ = present_; },
                           [&](const auto& controls) { controls_ = controls; }},
                command);

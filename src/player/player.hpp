@@ -44,8 +44,15 @@ struct HoldControls {
 struct ToggleOnFoot {};
 struct SoundHorn {};
 
+/// Turns the avatar at once, as a mouse does. In the car it does nothing.
+struct TurnOnFoot {
+    double angle = 0;  ///< rad to the left
+
+    void transfer(Archive& archive) { archive("angle", angle); }
+};
+
 using PlayerCommand =
-    std::variant<PlacePlayer, RemovePlayer, PressPedals, HoldControls, ToggleOnFoot, SoundHorn>;
+    std::variant<PlacePlayer, RemovePlayer, PressPedals, HoldControls, ToggleOnFoot, SoundHorn, TurnOnFoot>;
 
 /// The player's car has run into a vehicle.
 struct PlayerKnock {

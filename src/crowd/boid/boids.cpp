@@ -179,6 +179,10 @@ void Boids::step(const World& world, const BoidParams& params, const Tick& tick,
     times.run("boids.sort", [&] { population.sort(range); });
 }
 
+uint32_t Boids::next_id() const {
+    return state_->population.next_id;
+}
+
 size_t Boids::count() const {
     return state_->population.now.count;
 }
