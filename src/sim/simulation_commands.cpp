@@ -8,18 +8,55 @@
 #include "sim/validate.hpp"
 
 namespace throng {
+namespace {
+
+/// The ids of the boids in and near the disc of a command that erases them, in order.
+std::vector<uint32_t> boids_at_stake(const Simulation& simulation, const Command& command) {
+    const auto* disc =
+        std::holds_alternative<BoidCommand>(command) ? command_as<EraseAgents>(command) : nullptr;
+    if (!disc) return {};
+    const World& world = simulation.world();
+    std::vector<Body> bodies;
+    simulation.append_bodies(AgentKind::Boid,
+                             world.wrap ? Box::everywhere() : Box::around(disc->at, disc->radius), bodies);
+    std::vector<uint32_t> ids(bodies.size());
+    std::ranges::transform(bodies, ids.begin(), &Body::id);
+    std::ranges::sort(ids);
+    return ids;
+}
+
+/// `after` is `before` with some items left out. Returns those.
+template <class Item>
+std::vector<Item> missing_from(const std::vector<Item>& after, const std::vector<Item>& before) {
+    std::vector<Item> missing;
+    auto next = after.begin();
+    for (const Item& item : before) {
+        if (next != after.end() && *next == item) {
+            ++next;
+        } else {
+            missing.push_back(item);
+        }
+    }
+    return missing;
+}
+
+}  // namespace
+
 void Simulation::apply(const Command& command) {
     validate(command);
-    const size_t boids_before = boids_.count();
-    const size_t lizards_before = lizards_.count();
+    const uint32_t next_boid = boids_.next_id();
+    const std::vector<uint32_t> boids = boids_at_stake(*this, command);
+    const size_t lizards = lizards_.count();
+    const std::vector<Point> homes =
+        std::holds_alternative<LizardCommand>(command) ? lizards_.homes() : std::vector<Point>();
     Params tuned = tuning_.params();
     change_params(tuned, param_changes_in(command));
     execute(command);
-
     tuning_.params() = std::move(tuned);
-    tuning_.note(command);
-    if (boids_.count() < boids_before) tuning_.note_erased_boids(boids_before - boids_.count());
-    if (lizards_.count() < lizards_before) tuning_.note_erased_lizards(lizards_before - lizards_.count());
+    tuning_.note(command, next_boid);
+    tuning_.note_erased_boids(missing_from(boids_at_stake(*this, command), boids));
+    if (lizards_.count() < lizards)
+        tuning_.note_erased_lizards(lizards - lizards_.count(), missing_from(lizards_.homes(), homes));
 }
 
 void Simulation::run_script() {

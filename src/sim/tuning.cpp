@@ -1,6 +1,7 @@
 #include "sim/tuning.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace throng {
 namespace {
@@ -24,11 +25,25 @@ Tuning::Tuning(const Scenario& origin)
     : params_(origin.params),
       flocks_(origin.boids.flocks),
       emitters_(origin.waves.emitters),
-      events_(origin.events) {}
+      events_(origin.events) {
+    uint32_t next_boid = 0;
+    for (const PlaceBoids& flock : flocks_) {
+        first_boids_.push_back(std::exchange(next_boid, next_boid + flock.count));
+        placed_boids_.push_back(flock.count);
+    }
+}
 
-void Tuning::note(const Command& command) {
+void Tuning::transfer(Archive& archive) {
+    archive("params", params_, "flocks", flocks_, "emitters", emitters_, "events", events_);
+    archive.column("first_boids", first_boids_, flocks_.size(), uint32_t{0});
+    archive.column("placed_boids", placed_boids_, flocks_.size(), UINT32_MAX);
+}
+
+void Tuning::note(const Command& command, uint32_t next_boid) {
     if (const auto* flock = command_as<PlaceBoids>(command)) {
         flocks_.push_back(*flock);
+        first_boids_.push_back(next_boid);
+        placed_boids_.push_back(flock->count);
     } else if (const auto* placed = command_as<PlaceEmitter>(command)) {
         emitters_.push_back(placed->emitter);
     } else if (const auto* erase = command_as<EraseEmitters>(command)) {
@@ -48,25 +63,36 @@ void Tuning::keep_from_start(const Command& command) {
     events_.insert(std::ranges::upper_bound(events_, params_.begin, {}, &Event::time), {0, command});
 }
 
-void Tuning::note_erased_boids(size_t count) {
-    for (; count > 0 && !flocks_.empty(); --count) {
-        if (--flocks_.back().count == 0) flocks_.pop_back();
+void Tuning::note_erased_boids(std::span<const uint32_t> ids) {
+    for (const uint32_t id : ids) {
+        size_t flock = flocks_.size();
+        const auto holds_it = [&](size_t i) {
+            return flocks_[i].count > 0 && id >= first_boids_[i] && id - first_boids_[i] < placed_boids_[i];
+        };
+        while (flock > 0 && !holds_it(flock - 1)) --flock;
+        if (flock > 0) {
+            --flocks_[flock - 1].count;
+        } else {
+            params_.boids.count = std::max(0, params_.boids.count - 1);
+        }
     }
-    params_.boids.count = std::max(0, params_.boids.count - static_cast<int>(count));
 }
 
-void Tuning::note_erased_lizards(size_t count) {
-    for (size_t i = events_.size(); i-- > 0 && count > 0;) {
-        if (!command_as<PlaceLizard>(events_[i].command) || events_[i].time > params_.begin) continue;
-        events_.erase(events_.begin() + static_cast<ptrdiff_t>(i));
-        --count;
+void Tuning::note_erased_lizards(size_t count, std::span<const Point> homes) {
+    for (const Point home : homes) {
+        const auto found = std::ranges::find_if(events_, [&](const Event& event) {
+            const auto* placed = command_as<PlaceLizard>(event.command);
+            return placed && placed->at == home && event.time <= params_.begin;
+        });
+        if (found != events_.end()) events_.erase(found);
     }
-    params_.lizards.count = std::max(0, params_.lizards.count - static_cast<int>(count));
+    params_.lizards.count = std::max(0, params_.lizards.count - static_cast<int>(count - homes.size()));
 }
 
 Scenario Tuning::applied_to(Scenario origin, const Obstacles& obstacles) const {
     origin.params = params_;
     origin.boids.flocks = flocks_;
+    std::erase_if(origin.boids.flocks, [](const PlaceBoids& flock) { return flock.count == 0; });
     origin.waves.emitters = emitters_;
     origin.events = events_;
     origin.saved_state.clear();

@@ -11,18 +11,17 @@ class Tuning {
 public:
     explicit Tuning(const Scenario& origin);
 
-    /// Takes note of a command from outside, if it is of a kind that lasts.
-    void note(const Command& command);
-    /// Agents move, so it is how many were erased that lasts, not where.
-    void note_erased_boids(size_t count);
-    void note_erased_lizards(size_t count);
-
+    /// Takes note of a command from outside, if it is of a kind that lasts. `next_boid` is the id that the
+    /// next boid had before it.
+    void note(const Command& command, uint32_t next_boid);
+    /// Each leaves the flock that it was placed with, or else boids.count.
+    void note_erased_boids(std::span<const uint32_t> ids);
+    /// `homes` are where some of them were placed. The others leave lizards.count.
+    void note_erased_lizards(size_t count, std::span<const Point> homes);
     Params& params() { return params_; }
     /// `obstacles` are those of the running world.
     Scenario applied_to(Scenario origin, const Obstacles& obstacles) const;
-    void transfer(Archive& archive) {
-        archive("params", params_, "flocks", flocks_, "emitters", emitters_, "events", events_);
-    }
+    void transfer(Archive& archive);
 
 private:
     void keep_from_start(const Command& command);
@@ -30,6 +29,8 @@ private:
 
     Params params_;
     std::vector<PlaceBoids> flocks_;
+    std::vector<uint32_t> first_boids_;   ///< by flock: the id of its first
+    std::vector<uint32_t> placed_boids_;  ///< by flock: how many ids it has
     std::vector<Emitter> emitters_;
     std::vector<Event> events_;
 };

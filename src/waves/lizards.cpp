@@ -88,12 +88,17 @@ void Lizards::add(const World& world, const LizardParams& params, Point at, doub
                         .phase = phase,
                         .heading = wrap_heading(static_cast<float>(heading)),
                         .clearance = static_cast<float>(clearance_at(world, at, params.radius)),
-                        .id = next_id_++});
+                        .id = next_id_++,
+                        .home = at});
 }
 
 bool Lizards::follow_count(const World& world, const LizardParams& params) {
     const int change = params.count - std::exchange(followed_count_, params.count);
-    if (change < 0) lizards_.resize(lizards_.size() - std::min<size_t>(-change, lizards_.size()));
+    if (change < 0) {
+        // The newest go first, and those that were placed stay.
+        int64_t kept = std::ranges::count(lizards_, false, &Lizard::is_placed) + change;
+        std::erase_if(lizards_, [&](const Lizard& lizard) { return !lizard.is_placed && --kept < 0; });
+    }
     for (int added = 0; added < change; ++added) {
         Random random(seed_, "lizard place", next_id_);
         const std::vector<Point>& places = world.map->lizard_places;
@@ -111,6 +116,7 @@ void Lizards::apply(const World& world, const LizardParams& params, const Lizard
     const auto place = [&](const PlaceLizard& lizard) {
         if (world.bounds.contains(lizard.at) && !world.obstacles.is_solid(lizard.at)) {
             add(world, params, lizard.at, 1);  // it answers the click with a wave at once
+            lizards_.back().is_placed = true;
         } else {
             warnings_.push_back(
                 fmt::format("No lizard was placed at ({:.1f}, {:.1f}): that is inside a rock or a "
@@ -123,7 +129,21 @@ void Lizards::apply(const World& world, const LizardParams& params, const Lizard
             return glm::distance(lizard.at, disc.centre) < disc.radius + params.radius;
         });
     };
-    std::visit(Overloaded{place, erase}, command);
+    const auto remove = [&](const RemoveLizard& placed) {
+        const auto found = std::ranges::find_if(lizards_, [&](const Lizard& lizard) {
+            return lizard.is_placed && glm::distance(lizard.home, placed.home) < 1e-3;
+        });
+        if (found != lizards_.end()) lizards_.erase(found);
+    };
+    std::visit(Overloaded{place, erase, remove}, command);
+}
+
+std::vector<Point> Lizards::homes() const {
+    std::vector<Point> homes;
+    for (const Lizard& lizard : lizards_) {
+        if (lizard.is_placed) homes.push_back(lizard.home);
+    }
+    return homes;
 }
 
 void Lizards::emit(const LizardParams& params, const Tick& tick) {
@@ -223,7 +243,8 @@ void Lizards::transfer(Archive& archive) {
     constexpr Expect kLizard("a lizard");
     kLizard.that(followed_count_ >= 0);
     for (const Lizard& lizard : lizards_) {
-        kLizard.place(lizard.at);
+        kLizard.place(lizard.at, lizard.home);
+        kLizard.flag(lizard.is_placed);
         kLizard.within(0, 1, lizard.phase);
         kLizard.up_to(kFurthestSaved, lizard.heading, lizard.speed, lizard.clearance);
     }

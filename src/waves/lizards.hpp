@@ -25,6 +25,8 @@ public:
     /// The waves of the last step, for Waves::begin_step() of the same step.
     std::span<const Emission> emissions() const { return emissions_; }
     size_t count() const { return lizards_.size(); }
+    /// Where those that were placed one by one were placed.
+    std::vector<Point> homes() const;
     void append_bodies(const LizardParams& params, const Box& area, std::vector<Body>& bodies) const;
     void check(const World& world, Messages& violations) const;
     Figures figures() const;
@@ -39,10 +41,12 @@ private:
         float speed = 0;
         float clearance = 0;  ///< m from the nearest obstacle, at most its radius
         uint32_t id = 0;
+        bool is_placed = false;  ///< and not one of lizards.count
+        Point home{};
 
         void transfer(Archive& archive) {
             archive("at", at, "phase", phase, "heading", heading, "speed", speed, "clearance", clearance,
-                    "id", id);
+                    "id", id, "is_placed", is_placed, "home", home);
         }
     };
 

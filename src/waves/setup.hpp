@@ -82,7 +82,14 @@ struct EraseLizards {
     void transfer(Archive& archive) { archive("centre", centre, "radius", radius); }
 };
 
-using LizardCommand = std::variant<PlaceLizard, EraseLizards>;
+/// Takes back a PlaceLizard, wherever the lizard has gone since.
+struct RemoveLizard {
+    Point home{};  ///< where it was placed, to the millimetre
+
+    void transfer(Archive& archive) { archive("home", home); }
+};
+
+using LizardCommand = std::variant<PlaceLizard, EraseLizards, RemoveLizard>;
 
 enum class WaveBackend : uint8_t { Auto, Vulkan, Cpu };
 
