@@ -26,6 +26,7 @@ void Scenario::transfer(Archive& archive) {
     transfer_world(archive, world);
     archive("rocks", rocks, "walls", walls, "traffic", traffic, "boids", boids, "walkers", walkers, "waves",
             waves, "events", events, "own_traffic", own_traffic);
+    archive("roads", roads, "own_buildings", buildings, "left_out", left_out);
     if (archive.is_restoring()) validate_setup(*this);
 }
 

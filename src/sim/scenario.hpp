@@ -8,6 +8,7 @@
 #include "sim/command.hpp"
 #include "sim/params.hpp"
 #include "sim/recording.hpp"
+#include "world/drawn.hpp"
 #include "world/world.hpp"
 
 namespace throng {
@@ -31,12 +32,22 @@ struct OwnTraffic {
     }
 };
 
+/// A picture that the window lays on the ground, to trace.
+struct TracedPicture {
+    std::string file;
+    Point at{};        ///< its south-west corner
+    double width = 0;  ///< m
+};
+
 struct Scenario {
     std::string name;
     std::string path;  ///< the scenario file it was read from; empty for a bare map, a scene or a snapshot
     Params params;
     Params map_defaults;  ///< the defaults, as changed by a map that brings values of its own
-    World world;          ///< as read or generated
+    World world;          ///< as read or generated, with the next two in it
+
+    std::vector<DrawnRoad> roads;
+    std::vector<Building> buildings;  ///< the last of the world's
     std::vector<Rock> rocks;
     std::vector<Wall> walls;
     TrafficSetup traffic;
@@ -45,6 +56,8 @@ struct Scenario {
     WalkerSetup walkers;
     WaveSetup waves;
     std::vector<Event> events;  ///< in order of time
+    std::string left_out;       ///< the entries that the file keeps but does not use, as TOML
+    std::vector<TracedPicture> pictures;
 
     /// From a snapshot: the state to go on from, and what the command line then changes.
     std::string saved_state;
@@ -54,7 +67,7 @@ struct Scenario {
     std::vector<std::string> input_files;  ///< every file that was read: no result may replace one
     Messages warnings;
 
-    /// What a snapshot keeps: all from `params` to `events`, and the name.
+    /// What a snapshot keeps: all from `params` to `left_out`, and the name.
     void transfer(Archive& archive);
 };
 

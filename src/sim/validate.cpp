@@ -35,6 +35,7 @@ void validate_own(const PlayerCommand& command) {
                               kCommand.up_to(1000, place.pose.heading);
                           },
                           [](const PressPedals& pedals) { kCommand.up_to(1, pedals.throttle, pedals.steer); },
+                          [](const TurnOnFoot& turn) { kCommand.up_to(1000, turn.angle); },
                           [](const HoldControls& held) { kCommand.up_to(1000, held.speed, held.steering); },
                           [](const auto& /*other*/) {}},
                command);
@@ -50,6 +51,7 @@ void validate_own(const Family& command) {
                           [](const PlaceEmitter& place) { validate(place.emitter); },
                           [](const EraseEmitters& disc) { validate_disc(disc.centre, disc.radius); },
                           [](const PlaceLizard& lizard) { kCommand.place(lizard.at); },
+                          [](const RemoveLizard& lizard) { kCommand.place(lizard.home); },
                           [](const EraseLizards& disc) { validate_disc(disc.centre, disc.radius); }},
                command);
 }
@@ -191,6 +193,8 @@ void validate(const Tick& tick, const Params& params) {
 }
 
 void validate_setup(const Scenario& scenario) {
+    validate_each(scenario.buildings);
+    Expect("the scenario").that(scenario.buildings.size() <= scenario.world.obstacles.buildings().size());
     validate_each(scenario.rocks);
     validate_each(scenario.walls);
     validate_traffic(scenario.traffic, scenario.world.map->network);

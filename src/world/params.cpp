@@ -12,10 +12,21 @@ void describe(ParamTable& table, WorldParams& params) {
                .max = 100'000,
                .logarithmic = true,
                .restart = true,
-               .help = "Width and height of a field or a generated town, from (0, 0)"});
+               .help = "Width and height of a field or a generated town"});
+    table.add(
+        "world.origin", params.origin,
+        {.unit = "m", .min = -1e7, .max = 1e7, .restart = true, .help = "The south-west corner of a field"});
     table.add("world.wrap", params.wrap, {.restart = true, .help = "Join the opposite edges of a field"});
     table.add("world.map", params.map,
-              {.restart = true, .help = "An OpenStreetMap file or a SUMO network, relative to the scenario"});
+              {.restart = true,
+               .help = "An OpenStreetMap file, a SUMO network or a floor plan, relative to the scenario"});
+    table.add("world.plan_unit", params.plan_unit,
+              {.unit = "m",
+               .min = 0,
+               .max = 1000,
+               .logarithmic = true,
+               .restart = true,
+               .help = "The length of one unit of a floor plan; 0 goes by the file"});
     table.add_choice("world.generate", params.generate, {"field", "town", "grid", "ring"},
                      {.restart = true, .help = "What to generate when there is no map"});
     table.add("world.seed", params.seed,

@@ -22,6 +22,10 @@ struct WorldParams {
     double length = 1000;
     double speed_limit = 13.9;
     SideChoice driving_side = SideChoice::Auto;
+    Point origin{};
+    double plan_unit = 0;  ///< 0 takes the file's
+
+    bool operator==(const WorldParams&) const = default;
 };
 
 void describe(ParamTable& table, WorldParams& params);

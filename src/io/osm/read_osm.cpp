@@ -74,7 +74,8 @@ bool belongs_to(const Box& bounds, std::span<const Point> points) {
 
 }  // namespace
 
-World read_osm(const std::string& path, const WorldParams& params, const LoadProgress& progress) {
+World read_osm(const std::string& path, const WorldParams& params, const LoadProgress& progress,
+               std::span<const DrawnRoad> roads) {
     if (progress) progress("reading the map", 0);
     Map map{.attribution = "© OpenStreetMap contributors"};
     StreetPlan plan;
@@ -101,6 +102,7 @@ World read_osm(const std::string& path, const WorldParams& params, const LoadPro
     map.report.add_count(Outcome::Read, "footways", map.footways.size());
     map.report.add_count(Outcome::Read, "parks, woods, trees, waters and squares", map.areas.size());
 
+    add_drawn_roads(plan, roads, map.report);
     map.network = build_network(std::move(plan), map.report, [&](std::string_view doing, double share) {
         if (progress) progress(doing, kShareToRead + (1 - kShareToRead) * share);
     });

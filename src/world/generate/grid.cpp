@@ -14,26 +14,6 @@ constexpr uint32_t kGridLanes = 2;
 /// East, north, west, south.
 constexpr std::array<glm::ivec2, 4> kCompass{{{1, 0}, {0, 1}, {-1, 0}, {0, -1}}};
 
-RoadNetwork make_pattern(const WorldParams& params) {
-    StreetPlan plan{.side = side_for(params)};
-    for (int i = 0; i < 9; ++i) {
-        const glm::ivec2 cell(i % 3, i / 3);
-        const bool corner = cell.x != 1 && cell.y != 1;
-        plan.nodes.push_back({.at = Point(cell) * kBlockSize,
-                              .id = i + 1,
-                              .sign = corner ? Sign::None : Sign::Signal,
-                              .keep = true});
-    }
-    Street street = Street::two_way(kGridLanes, static_cast<float>(params.speed_limit));
-    street.road_class = RoadClass::Secondary;
-    street.lane_width = 3.4F;
-    for (uint32_t i = 0; i < 3; ++i) {
-        plan.add_way({3 * i, 3 * i + 1, 3 * i + 2}, street);
-        plan.add_way({i, i + 3, i + 6}, street);
-    }
-    return build_network(plan);
-}
-
 class GridStamper {
 public:
     GridStamper(RoadNetwork pattern, int blocks) : pattern_(std::move(pattern)), blocks_(blocks) {
@@ -176,8 +156,35 @@ private:
 
 }  // namespace
 
+StreetPlan plan_grid(const WorldParams& params, int blocks) {
+    StreetPlan plan{.side = side_for(params)};
+    const int side = blocks + 1;
+    for (int i = 0; i < side * side; ++i) {
+        const glm::ivec2 cell(i % side, i / side);
+        const bool corner = cell.x % blocks == 0 && cell.y % blocks == 0;
+        plan.nodes.push_back({.at = Point(cell) * kBlockSize,
+                              .id = i + 1,
+                              .sign = corner ? Sign::None : Sign::Signal,
+                              .keep = true});
+    }
+    Street street = Street::two_way(kGridLanes, static_cast<float>(params.speed_limit));
+    street.road_class = RoadClass::Secondary;
+    street.lane_width = 3.4F;
+    for (int i = 0; i < side; ++i) {
+        std::vector<uint32_t> row;
+        std::vector<uint32_t> column;
+        for (int k = 0; k < side; ++k) {
+            row.push_back(side * i + k);
+            column.push_back(side * k + i);
+        }
+        plan.add_way(std::move(row), street);
+        plan.add_way(std::move(column), street);
+    }
+    return plan;
+}
+
 RoadNetwork make_grid(const WorldParams& params) {
-    return GridStamper(make_pattern(params), params.blocks).run();
+    return GridStamper(build_network(plan_grid(params, 2)), params.blocks).run();
 }
 
 }  // namespace throng
