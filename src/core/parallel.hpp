@@ -28,6 +28,14 @@ void parallel_each(size_t count, size_t chunk_size, const Body& body) {
     });
 }
 
+/// For whole jobs of like size, such as worlds to step. If there is one for each thread, their own loops run
+/// in place.
+void parallel_jobs(size_t count, FunctionRef<void(size_t)> job);
+
+/// For oneTBB's other algorithms: like the loops here, `work` is out of reach of the cancellation of any task
+/// group that the caller runs in.
+void without_cancellation(FunctionRef<void()> work);
+
 /// Runs `work` in an arena of exactly `threads` threads, even beyond the cores; 0 takes one a core.
 void with_threads(int threads, FunctionRef<void()> work);
 

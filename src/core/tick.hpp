@@ -44,8 +44,12 @@ public:
     /// `name` is a literal such as "traffic.follow".
     template <class Work>
     void run(std::string_view name, const Work& work) {
-        add(name, seconds_of(work));
+        const auto start = is_on_ ? Clock::now() : Clock::time_point();
+        work();
+        if (is_on_) add(name, std::chrono::duration<double>(Clock::now() - start).count());
     }
+    /// In a world of a few dozen vehicles, reading the clock takes a good part of a step.
+    void switch_to(bool on) { is_on_ = on; }
 
     void add(std::string_view name, double seconds) {
         for (Stage& stage : stages_) {
@@ -59,7 +63,10 @@ public:
     std::span<const Stage> stages() const { return stages_; }
 
 private:
+    using Clock = std::chrono::steady_clock;
+
     std::vector<Stage> stages_;
+    bool is_on_ = true;
 };
 
 }  // namespace throng

@@ -41,11 +41,17 @@ public:
     const Walkers& walkers() const { return walkers_; }
     const Lizards& lizards() const { return lizards_; }
     const Player& player() const { return player_; }
+    std::span<const Body> outside_bodies() const { return outside_bodies_; }
     /// Not const, since looking at waves can mean asking the device.
     Waves& waves() { return waves_; }
 
     /// Puts the waves' microphone where the player is. That changes nothing in the state.
     void listen_as_player(bool on) { player_listens_ = on; }
+    /// Whether stage_times() goes on counting, as it does at first.
+    void time_stages(bool on) { times_.switch_to(on); }
+    /// For another episode from one state: the steps to come draw other random numbers. A snapshot of such a
+    /// run does not go on bit for bit.
+    void reseed(uint64_t seed) { traffic_.reseed(tick_.seed = seed); }
     /// See Traffic.
     void measure_roads() { traffic_.measure_roads(); }
     std::vector<RoadSums> take_road_sums() { return traffic_.take_road_sums(); }

@@ -1,13 +1,17 @@
-// Changes to running traffic. One that names a vehicle, road or junction that is not there gives a warning.
+// Changes to running traffic. Up to SendEmergency, one that names what is not there gives a warning.
 #pragma once
 
 #include <cstdint>
+#include <limits>
+#include <string>
 #include <variant>
+#include <vector>
 
 #include "core/archive.hpp"
 #include "core/ids.hpp"
 #include "core/validate.hpp"
 #include "core/vec.hpp"
+#include "traffic/vehicle.hpp"
 #include "world/junction_rules.hpp"
 
 namespace throng {
@@ -87,7 +91,74 @@ struct SendEmergency {
     void transfer(Archive& archive) { archive("from", from, "to", to); }
 };
 
+// The commands of a controlling program. They are refused, with InputError, if they name what is not there.
+// A signal is named by any of its junctions, and changes at once, with no amber that is not asked for.
+
+/// The plan goes on from there.
+struct StartPhase {
+    uint32_t junction = 0;
+    uint32_t phase = 0;
+    float seconds = -1;  ///< that it lasts this time; below 0, as the plan has it
+
+    void transfer(Archive& archive) { archive("junction", junction, "phase", phase, "seconds", seconds); }
+};
+
+/// Stops the plan, and shows these until another command comes.
+struct HoldAspects {
+    uint32_t junction = 0;
+    std::vector<Aspect> aspects;  ///< by signal group
+
+    void transfer(Archive& archive) { archive("junction", junction, "aspects", aspects); }
+};
+
+/// The signal keeps its groups, and starts the first phase. Without phases it gets its own plan back.
+struct ReplacePlan {
+    uint32_t junction = 0;
+    SignalPlan plan;
+
+    void transfer(Archive& archive) { archive("junction", junction, "plan", plan); }
+};
+
+/// It gets the next id, and sets off as soon as there is room.
+struct AddVehicle {
+    std::string name;
+    std::vector<uint32_t> via;  ///< roads: the first, any that must be passed, and the last
+    uint32_t type = kNone;      ///< in TrafficSetup::types; or else it is a `kind`, as the parameters have it
+    VehicleKind kind = VehicleKind::Car;
+    uint32_t lane = kNone;  ///< from the kerb; kNone for the one that suits its route
+    float position = -1;    ///< m along the lane, of the front; below 0, with the rear at the start
+    float speed = 0;        ///< m/s, or as much of that as is wanted and safe
+
+    void transfer(Archive& archive) {
+        archive("name", name, "via", via, "type", type, "kind", kind, "lane", lane, "position", position,
+                "speed", speed);
+    }
+};
+
+struct RemoveVehicle {
+    uint32_t vehicle = 0;
+
+    void transfer(Archive& archive) { archive("vehicle", vehicle); }
+};
+
+/// It takes the quickest way through these roads, and leaves at the end of the last.
+struct RerouteVehicle {
+    uint32_t vehicle = 0;
+    std::vector<uint32_t> via;
+
+    void transfer(Archive& archive) { archive("vehicle", vehicle, "via", via); }
+};
+
+/// It brakes to that speed at its comfortable rate, and goes no faster from then on.
+struct CapSpeed {
+    uint32_t vehicle = 0;
+    float speed = std::numeric_limits<float>::infinity();  ///< m/s
+
+    void transfer(Archive& archive) { archive("vehicle", vehicle, "speed", speed); }
+};
+
 using TrafficCommand = std::variant<SetJunction, SetSpeedLimit, CloseRoad, WreckVehicle, KnockVehicle,
-                                    EditVehicle, SendEmergency>;
+                                    EditVehicle, SendEmergency, StartPhase, HoldAspects, ReplacePlan,
+                                    AddVehicle, RemoveVehicle, RerouteVehicle, CapSpeed>;
 
 }  // namespace throng

@@ -118,6 +118,13 @@ struct PassageSums {
     void transfer(Archive& archive) { list_sums(archive); }
 };
 
+/// A vehicle that was on a loop or a lane area during a step.
+struct Presence {
+    uint32_t id = 0;
+    float speed = 0;
+    float seconds = 0;  ///< for which it was on a loop; on a lane area, times the metres that it covers
+};
+
 /// One interval of one detector.
 struct Reading {
     uint32_t detector = 0;  ///< in Measurements::detectors

@@ -56,6 +56,14 @@ void Traffic::step(const World& world, const TrafficParams& params, const Tick& 
         take_step(state.step_for(params, part), world.obstacles, inputs, state, times);
 }
 
+void Traffic::reseed(uint64_t seed) {
+    state_->seed = seed;
+}
+
+const TrafficSetup& Traffic::setup() const {
+    return state_->setup;
+}
+
 void Traffic::check(const World& /*world*/, const TrafficParams& /*params*/, Messages& violations) {
     if (state_->is_set_up) check_vehicles(*state_, violations);
 }

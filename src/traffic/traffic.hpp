@@ -106,6 +106,11 @@ public:
     void step(const World& world, const TrafficParams& params, const Tick& tick, const TrafficInputs& inputs,
               StageTimes& times);
 
+    /// The random numbers of the steps to come follow from `seed`. No saved state holds that.
+    void reseed(uint64_t seed);
+
+    /// The scenario's, with a departure for each vehicle that was added since.
+    const TrafficSetup& setup() const;
     void append_bodies(const World& world, const TrafficParams& params, const Box& area,
                        std::vector<Body>& bodies) const;
     /// The drivers who could hear a siren: none unless one is sounding.
@@ -157,6 +162,8 @@ public:
     void transfer(Archive& archive);
 
 private:
+    friend class TrafficProbe;
+
     std::unique_ptr<TrafficState> state_;
 };
 

@@ -108,10 +108,12 @@ void Audience::deliver(std::span<const kernel::Heard> heard, const Flight& fligh
         const uint64_t group = ears_.nodes()[heard[i].ear].group;
         entries_[i] = {group << 32U | ears_.id_of(heard[i].ear), static_cast<uint32_t>(i)};
     });
-    tbb::parallel_sort(entries_.begin(), entries_.end(), [&](const Entry& a, const Entry& b) {
+    const auto is_earlier = [&](const Entry& a, const Entry& b) {
         if (a.ear != b.ear) return a.ear < b.ear;
         return comes_before(hearing_of(heard[a.heard], flight), hearing_of(heard[b.heard], flight));
-    });
+    };
+    if (entries_.size() > 1)
+        without_cancellation([&] { tbb::parallel_sort(entries_.begin(), entries_.end(), is_earlier); });
     std::span<const Entry> rest = entries_;
     for (uint64_t group = 0; group < hearings_.size(); ++group) {
         const size_t count =

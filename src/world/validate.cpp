@@ -15,19 +15,6 @@ void validate_rings(const Expect& expect, const std::vector<Polygon>& rings) {
     for (const Polygon& ring : rings) expect.places(ring, 3);
 }
 
-void validate_plan(const SignalPlan& plan) {
-    constexpr Expect kPlan("a signal plan");
-    kPlan.that(!plan.phases.empty());
-    kPlan.flag(plan.actuated);
-    kPlan.up_to(1e9, plan.offset);
-    for (const SignalPhase& phase : plan.phases) {
-        kPlan.that(phase.aspects.size() == plan.phases.front().aspects.size());
-        kPlan.within(1e-4, 1e9, phase.duration, phase.min_duration, phase.max_duration);
-        kPlan.each_below(plan.phases.size(), phase.next);
-        for (const Aspect aspect : phase.aspects) kPlan.kind(aspect, Aspect::Green);
-    }
-}
-
 /// In the order of its methods, each of which follows only the indices that have been checked before.
 class NetworkValidator {
 public:
@@ -39,7 +26,7 @@ public:
         kNetwork.that(!network_.texts.empty() && network_.incoming.size() == network_.movements.size());
         kNetwork.each_below(network_.movements.size(), network_.incoming);
         for (const Vec2 corner : network_.outlines) kNetwork.up_to(kWidestSaved, corner.x, corner.y);
-        for (const SignalPlan& plan : network_.plans) validate_plan(plan);
+        for (const SignalPlan& plan : network_.plans) validate(plan);
         for (uint32_t i = 0; i < network_.junctions.size(); ++i) check_junction(i);
         for (uint32_t i = 0; i < network_.roads.size(); ++i) check_road(i);
         for (uint32_t i = 0; i < network_.lanes.size(); ++i) check_lane(i);
@@ -182,6 +169,19 @@ private:
 };
 
 }  // namespace
+
+void validate(const SignalPlan& plan) {
+    constexpr Expect kPlan("a signal plan");
+    kPlan.that(!plan.phases.empty());
+    kPlan.flag(plan.actuated);
+    kPlan.up_to(1e9, plan.offset);
+    for (const SignalPhase& phase : plan.phases) {
+        kPlan.that(phase.aspects.size() == plan.phases.front().aspects.size());
+        kPlan.within(1e-4, 1e9, phase.duration, phase.min_duration, phase.max_duration);
+        kPlan.each_below(plan.phases.size(), phase.next);
+        for (const Aspect aspect : phase.aspects) kPlan.kind(aspect, Aspect::Green);
+    }
+}
 
 void validate(const Rock& rock) {
     constexpr Expect kRock("a rock");

@@ -6,6 +6,7 @@
 
 namespace throng {
 
+void validate(const SignalPlan& plan);
 void validate(const Rock& rock);
 void validate(const WallSurface& surface);
 void validate(const Wall& wall);

@@ -83,7 +83,7 @@ private:
 
     void write_detail(const Simulation& simulation, uint32_t id, const TripDetail& detail) {
         const RoadNetwork& network = simulation.world().map->network;
-        const TrafficSetup& setup = simulation.origin().traffic;
+        const TrafficSetup& setup = simulation.traffic().setup();
         const auto road_of = [&](uint32_t lane) { return csv_cell(network.id_of(network.lanes[lane].road)); };
         file_.print(",{},{},{},{:.3f},{},{}\n",
                     csv_cell(vehicle_name(setup, detail.departure, detail.repeat, id)),

@@ -4,6 +4,7 @@
 
 #include "io/files.hpp"
 #include "io/results/sumo_xml.hpp"
+#include "traffic/remote/probe.hpp"
 
 namespace throng {
 namespace {
@@ -59,38 +60,44 @@ private:
 
 class TripInfoWriter : public ResultWriter {
 public:
-    explicit TripInfoWriter(std::string path) : file_(std::move(path)) {
+    explicit TripInfoWriter(std::string path, bool with_unfinished = false)
+        : file_(std::move(path)), with_unfinished_(with_unfinished) {
         file_.print("{}\n<tripinfos>\n", kXmlDeclaration);
     }
 
     void after_step(Simulation& simulation) override {
         const std::span<const Trip> trips = simulation.traffic().trips();
         for (size_t i = 0; i < trips.size(); ++i) {
-            write_trip(simulation.world().map->network, simulation.origin().traffic, trips[i],
-                       simulation.traffic().trip_details()[i]);
+            write_trip(simulation, trips[i], simulation.traffic().trip_details()[i], true);
         }
     }
 
-    void finish(Simulation& /*simulation*/) override {
+    void finish(Simulation& simulation) override {
+        if (with_unfinished_) {
+            for (const VehicleFacts& it : TrafficProbe(simulation.traffic()).vehicles(simulation.tick().time))
+                write_trip(simulation, it.trip, it.detail, false);
+        }
         file_.print("</tripinfos>\n");
         file_.flush();
     }
 
 private:
-    void write_trip(const RoadNetwork& network, const TrafficSetup& setup, const Trip& trip,
-                    const TripDetail& detail) {
+    void write_trip(const Simulation& simulation, const Trip& trip, const TripDetail& detail, bool is_over) {
         constexpr float kUnknown = -1;
+        const RoadNetwork& network = simulation.world().map->network;
+        const TrafficSetup& setup = simulation.traffic().setup();
         const bool has_start = detail.depart_position >= 0;
         const std::string name = xml_text(vehicle_name(setup, detail.departure, detail.repeat, trip.id));
         file_.print(R"(    <tripinfo id="{}" depart="{:.2f}" departLane="{}" departPos="{:.2f}" )", name,
                     trip.depart, sumo_lane_id(network, detail.depart_lane),
                     has_start ? detail.depart_position : kUnknown);
         file_.print(R"(departSpeed="{:.2f}" departDelay="{:.2f}" arrival="{:.2f}" arrivalLane="{}" )",
-                    has_start ? detail.depart_speed : kUnknown, detail.depart_delay, trip.arrive,
-                    sumo_lane_id(network, detail.arrival_lane));
+                    has_start ? detail.depart_speed : kUnknown, detail.depart_delay,
+                    is_over ? trip.arrive : kUnknown,
+                    is_over ? sumo_lane_id(network, detail.arrival_lane) : "");
         file_.print(R"(arrivalPos="{:.2f}" arrivalSpeed="{:.2f}" duration="{:.2f}" routeLength="{:.2f}" )",
-                    detail.arrival_position, detail.arrival_speed, trip.arrive - trip.depart,
-                    std::max(trip.distance, 0.0));
+                    is_over ? detail.arrival_position : kUnknown, is_over ? detail.arrival_speed : kUnknown,
+                    trip.arrive - trip.depart, std::max(trip.distance, 0.0));
         file_.print(R"(waitingTime="{:.2f}" waitingCount="{}" stopTime="{:.2f}" timeLoss="{:.2f}" )",
                     std::max(trip.waiting, 0.0), detail.halts, detail.stop_seconds, trip.time_lost);
         file_.print("rerouteNo=\"{}\" devices=\"tripinfo_{}\" vType=\"{}\" speedFactor=\"{:.2f}\"/>\n",
@@ -99,9 +106,14 @@ private:
     }
 
     OutputFile file_;
+    bool with_unfinished_;
 };
 
 }  // namespace
+
+std::unique_ptr<ResultWriter> tripinfo_writer(std::string path, bool with_unfinished) {
+    return std::make_unique<TripInfoWriter>(std::move(path), with_unfinished);
+}
 
 std::string sumo_lane_id(const RoadNetwork& network, uint32_t lane) {
     const uint32_t road = network.lanes[lane].road;

@@ -10,6 +10,9 @@ constexpr std::string_view kXmlDeclaration = R"(<?xml version="1.0" encoding="UT
 /// Ready to stand in an attribute.
 std::string sumo_lane_id(const RoadNetwork& network, uint32_t lane);
 
+/// The unfinished trips are those of the vehicles that are on the road when it finishes.
+std::unique_ptr<ResultWriter> tripinfo_writer(std::string path, bool with_unfinished);
+
 /// fcd.xml, tripinfo.xml, and the tripinfo that a SUMO configuration asks for.
 void add_sumo_vehicle_results(Results& results, Simulation& simulation);
 /// The files that the detectors name.

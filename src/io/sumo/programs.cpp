@@ -3,23 +3,15 @@
 
 #include "core/text.hpp"
 #include "io/sumo/net.hpp"
+#include "world/aspect_letters.hpp"
 
 namespace throng::sumo {
 namespace {
 
 Aspect aspect_named(const XmlElement& phase, char letter) {
-    switch (letter) {
-        case 'G':
-        case 'O': return Aspect::Green;
-        case 'g':
-        case 'o':
-        case 's': return Aspect::Permissive;
-        case 'y':
-        case 'Y': return Aspect::Amber;
-        case 'r':
-        case 'u': return Aspect::Red;
-        default: phase.fail("'{}' is no state of a signal", letter);
-    }
+    const std::optional<Aspect> aspect = aspect_lettered(letter);
+    if (!aspect) phase.fail("'{}' is no state of a signal", letter);
+    return *aspect;
 }
 
 SignalPhase phase_in(const XmlElement& element, bool actuated) {

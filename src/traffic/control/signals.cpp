@@ -39,6 +39,21 @@ void add_lights(const RoadNetwork& network, const Layout& layout, uint32_t junct
     }
 }
 
+/// It keeps the clock that it had `before`, and any plan that a command has given it.
+void add_signal(const SignalPlan& own, uint32_t junction, std::span<const SignalClock> before,
+                Signals& signals) {
+    const auto replaced = std::ranges::find(signals.plans, junction, &ReplacePlan::junction);
+    const SignalPlan& plan = replaced == signals.plans.end() ? own : replaced->plan;
+    const auto old = std::ranges::lower_bound(before, junction, {}, &SignalClock::junction);
+    const bool goes_on = old != before.end() && old->junction == junction && old->phase < plan.phases.size();
+    signals.sets.push_back({&plan});
+    signals.clocks.push_back(goes_on ? *old : SignalClock{.junction = junction});
+    const size_t groups = own.phases.front().aspects.size();
+    Expect("a signal")
+        .that(plan.phases.front().aspects.size() == groups &&
+              signals.clocks.back().aspects_in(plan).size() == groups);
+}
+
 /// The movements that have a light.
 auto lights_of(const Signal& signal, std::span<const uint16_t> groups) {
     return signal.movements | std::views::join |
@@ -46,7 +61,7 @@ auto lights_of(const Signal& signal, std::span<const uint16_t> groups) {
 }
 
 Aspect aspect_of(const SignalPlan& plan, const SignalClock& clock, uint32_t movement, uint16_t group) {
-    const Aspect planned = plan.phases[clock.phase].aspects[group];
+    const Aspect planned = clock.aspects_in(plan)[group];
     if (!clock.is_handing_over()) return planned;
     return std::ranges::count(clock.clearing, movement) > 0 ? std::max(planned, Aspect::Amber) : Aspect::Red;
 }
@@ -58,51 +73,12 @@ void show_lights(Signals& signals, size_t index) {
             aspect_of(*signal.plan, signals.clocks[index], movement, signals.groups[movement]);
 }
 
-/// The shortest and the longest that a phase lasts, in s.
-std::pair<float, float> span_of(const SignalPlan& plan, const SignalPhase& phase, SignalMode mode) {
-    constexpr float kShortestGreen = 8;
-    if (mode == SignalMode::Fixed || (mode == SignalMode::Map && !plan.actuated))
-        return {phase.duration, phase.duration};
-    if (plan.actuated) return {std::max(phase.min_duration, 0.1F), phase.max_duration};
-    return phase.duration > kShortestGreen && is_green_phase(phase)
-               ? std::pair(kShortestGreen, 1.6F * phase.duration)
-               : std::pair(phase.duration, phase.duration);
-}
-
-/// Sets the clock to the phase that the plan is in by `now`, if it has kept its times since the run's
-/// `begin`.
-void start_clock(const SignalPlan& plan, double begin, double now, SignalClock& clock) {
-    const auto duration = [&](uint32_t phase) { return double{plan.phases[phase].duration}; };
-    // As in SUMO, the offset is counted through all phases in their order, whichever of them follow each
-    // other.
-    double cycle = 0;
-    for (const SignalPhase& phase : plan.phases) cycle += phase.duration;
-    clock.began = plan.offset + cycle * std::floor((begin - plan.offset) / cycle);
-    clock.phase = 0;
-    while (clock.phase + 1 < plan.phases.size() && clock.began + duration(clock.phase) <= begin)
-        clock.began += duration(clock.phase++);
-
-    const auto catch_up = [&] {
-        for (size_t i = 0; i < plan.phases.size() && clock.began + duration(clock.phase) <= now; ++i) {
-            clock.began += duration(clock.phase);
-            clock.phase = phase_after(plan, clock.phase);
-        }
-    };
-    catch_up();
-    if (clock.began + duration(clock.phase) > now) return;
-    // After that many phases it is among those that repeat.
-    cycle = duration(clock.phase);
-    for (uint32_t phase = phase_after(plan, clock.phase); phase != clock.phase;
-         phase = phase_after(plan, phase))
-        cycle += duration(phase);
-    clock.began += cycle * std::floor((now - clock.began) / cycle);
-    catch_up();
-}
-
 class Controller {
 public:
     Controller(const Step& step, Signals& signals, size_t index, Roads& roads)
         : step_(step),
+          signals_(signals),
+          index_(index),
           signal_(signals.sets[index]),
           plan_(*signal_.plan),
           clock_(signals.clocks[index]),
@@ -114,14 +90,14 @@ public:
     void run(double now) {
         if (clock_.began == -kFar) {
             start_clock(plan_, now - roads_.clock, now, clock_);
-            show_phase();
+            show_phase(step_.layout, signals_, index_, roads_);
         }
         if (clock_.is_handing_over()) {
             if (now >= clock_.handed_over) {
                 clock_.handed_over = -kFar;
                 clock_.clearing.clear();
             }
-            show_phase();
+            show_phase(step_.layout, signals_, index_, roads_);
         }
         change_phases(now);
         if (clock_.is_handing_over()) clock_.review = std::min(clock_.review, clock_.handed_over);
@@ -132,7 +108,7 @@ private:
 
     void change_phases(double now) {
         for (;;) {
-            const auto [least, most] = span_of(plan_, plan_.phases[clock_.phase], step_.params.signals);
+            const auto [least, most] = span_of(plan_, clock_, step_.params.signals);
             const double earliest = clock_.review = clock_.began + least;
             const double latest = clock_.began + most;
             const double next_look = step_.tick.time + kDetectorPeriod;
@@ -151,7 +127,8 @@ private:
             clock_.began = on_time ? earliest : step_.tick.time;
             clock_.phase = *next;
             clock_.detected = -kFar;
-            show_phase();
+            clock_.lasts = -1;
+            show_phase(step_.layout, signals_, index_, roads_);
         }
     }
 
@@ -211,19 +188,6 @@ private:
         return best == clock_.phase && may_go_on ? std::nullopt : std::optional(best);
     }
 
-    void show_phase() {
-        for (const uint32_t movement : lights_of(signal_, groups_)) {
-            const Aspect shown = aspect_of(plan_, clock_, movement, groups_[movement]);
-            if (std::exchange(aspects_[movement], shown) == shown) continue;
-            const LaneLayout& lane = step_.layout.lanes[lane_before(movement)];
-            roads_.to_arbitrate.add_cluster(step_.layout, lane.cluster);
-            // One who has not yet been refused will call by itself.
-            const Slot first = roads_.lanes[lane_before(movement)].first;
-            if (aspects_[movement] > Aspect::Amber && vehicles_.may(first, kHoldBits))
-                roads_.to_arbitrate.add(lane);
-        }
-    }
-
     /// Whether a vehicle is about to use one of the greens.
     bool is_in_use() const {
         return std::ranges::any_of(lights_of(signal_, groups_), [&](uint32_t movement) {
@@ -276,16 +240,72 @@ private:
     }
 
     const Step& step_;
+    Signals& signals_;
+    size_t index_;
     const Signal& signal_;
     const SignalPlan& plan_;
     SignalClock& clock_;
     std::span<const uint16_t> groups_;
-    std::vector<Aspect>& aspects_;
+    std::span<const Aspect> aspects_;
     Roads& roads_;
     const Vehicles& vehicles_;
 };
 
 }  // namespace
+
+std::pair<float, float> span_of(const SignalPlan& plan, const SignalClock& clock, SignalMode mode) {
+    constexpr float kShortestGreen = 8;
+    const SignalPhase& phase = plan.phases[clock.phase];
+    if (clock.lasts >= 0) return {clock.lasts, clock.lasts};
+    if (mode == SignalMode::Fixed || (mode == SignalMode::Map && !plan.actuated))
+        return {phase.duration, phase.duration};
+    if (plan.actuated) return {std::max(phase.min_duration, 0.1F), phase.max_duration};
+    return phase.duration > kShortestGreen && is_green_phase(phase)
+               ? std::pair(kShortestGreen, 1.6F * phase.duration)
+               : std::pair(phase.duration, phase.duration);
+}
+
+void start_clock(const SignalPlan& plan, double begin, double now, SignalClock& clock) {
+    const auto duration = [&](uint32_t phase) { return double{plan.phases[phase].duration}; };
+    // As in SUMO, the offset is counted through all phases in their order, whichever of them follow each
+    // other.
+    double cycle = 0;
+    for (const SignalPhase& phase : plan.phases) cycle += phase.duration;
+    clock.began = plan.offset + cycle * std::floor((begin - plan.offset) / cycle);
+    clock.phase = 0;
+    while (clock.phase + 1 < plan.phases.size() && clock.began + duration(clock.phase) <= begin)
+        clock.began += duration(clock.phase++);
+
+    const auto catch_up = [&] {
+        for (size_t i = 0; i < plan.phases.size() && clock.began + duration(clock.phase) <= now; ++i) {
+            clock.began += duration(clock.phase);
+            clock.phase = phase_after(plan, clock.phase);
+        }
+    };
+    catch_up();
+    if (clock.began + duration(clock.phase) > now) return;
+    // After that many phases it is among those that repeat.
+    cycle = duration(clock.phase);
+    for (uint32_t phase = phase_after(plan, clock.phase); phase != clock.phase;
+         phase = phase_after(plan, phase))
+        cycle += duration(phase);
+    clock.began += cycle * std::floor((now - clock.began) / cycle);
+    catch_up();
+}
+
+void show_phase(const Layout& layout, Signals& signals, size_t index, Roads& roads) {
+    const Signal& signal = signals.sets[index];
+    for (const uint32_t movement : lights_of(signal, signals.groups)) {
+        const Aspect shown =
+            aspect_of(*signal.plan, signals.clocks[index], movement, signals.groups[movement]);
+        if (std::exchange(signals.aspects[movement], shown) == shown) continue;
+        const uint32_t lane = layout.connectors[movement].from;
+        roads.to_arbitrate.add_cluster(layout, layout.lanes[lane].cluster);
+        // One who has not yet been refused will call by itself.
+        if (shown > Aspect::Amber && roads.vehicles.may(roads.lanes[lane].first, kHoldBits))
+            roads.to_arbitrate.add(layout.lanes[lane]);
+    }
+}
 
 void wire_signals(const RoadNetwork& network, const Layout& layout, Signals& signals) {
     const std::vector<SignalClock> before = std::exchange(signals.clocks, {});
@@ -300,13 +320,7 @@ void wire_signals(const RoadNetwork& network, const Layout& layout, Signals& sig
         if (plan == nullptr) continue;
         auto index = static_cast<uint32_t>(signals.sets.size());
         if (!plan->id.empty()) index = named.try_emplace(plan, index).first->second;
-        if (index == signals.sets.size()) {
-            const auto old = std::ranges::lower_bound(before, junction, {}, &SignalClock::junction);
-            const bool goes_on =
-                old != before.end() && old->junction == junction && old->phase < plan->phases.size();
-            signals.sets.push_back({plan});
-            signals.clocks.push_back(goes_on ? *old : SignalClock{.junction = junction});
-        }
+        if (index == signals.sets.size()) add_signal(*plan, junction, before, signals);
         signals.set_of[junction] = index;
         add_lights(network, layout, junction, signals);
     }
@@ -324,6 +338,15 @@ void wire_signals(const RoadNetwork& network, const Layout& layout, Signals& sig
 void rewire_signals(const Step& step, const Roads& roads, uint32_t junction, Signals& signals) {
     const std::vector<Aspect> before = signals.aspects;
     std::erase_if(signals.clocks, [&](const SignalClock& clock) { return clock.junction == junction; });
+    // Its signal, and the one that it may rejoin, are no longer under a controlling program.
+    const uint32_t plan = step.network.junctions[junction].plan;
+    const bool is_named = plan != kNone && !step.network.plans[plan].id.empty();
+    const auto is_affected = [&](uint32_t other) {
+        return other == junction || (is_named && step.network.junctions[other].plan == plan);
+    };
+    std::erase_if(signals.plans, [&](const ReplacePlan& it) { return is_affected(it.junction); });
+    std::erase_if(signals.clocks,
+                  [&](const SignalClock& it) { return !it.held.empty() && is_affected(it.junction); });
     wire_signals(step.network, step.layout, signals);
     if (roads.clock == 0) return;
     // The junctions that it leaves may have lost their clock with it.
@@ -364,7 +387,7 @@ Aspect aspect_for_walkers(const RoadNetwork& network, const Layout& layout, cons
             : rules->second.crossing_groups[crossing - network.junctions[it.junction].crossings.first];
     if (group == kNoSignal) return Aspect::Permissive;
     const uint32_t signal = signals.set_of[it.junction];
-    const Aspect aspect = signals.sets[signal].plan->phases[signals.clocks[signal].phase].aspects[group];
+    const Aspect aspect = signals.clocks[signal].aspects_in(*signals.sets[signal].plan)[group];
     return aspect > Aspect::Amber && !signals.clocks[signal].is_handing_over() ? Aspect::Green : Aspect::Red;
 }
 

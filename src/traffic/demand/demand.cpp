@@ -4,7 +4,8 @@ namespace throng::driving {
 
 void Edit::transfer(Archive& archive) {
     archive("id", id, "max_velocity", max_velocity, "braking_span", braking_span, "stop_distance",
-            stop_distance, "length", length, "acceleration", acceleration, "speed_offset", speed_offset);
+            stop_distance, "length", length, "acceleration", acceleration, "speed_offset", speed_offset,
+            "speed_cap", speed_cap);
 }
 
 void TripCounts::transfer(Archive& archive) {

@@ -16,6 +16,7 @@ struct Edit {
     float length = 1;
     float acceleration = 1;
     float speed_offset = 0;
+    float speed_cap = kFar;  ///< m/s
 
     void transfer(Archive& archive);
 };
@@ -126,6 +127,9 @@ void schedule_departures(const Step& step, Demand& demand, Vehicles& vehicles);
 /// Starts those that are due, as far as there is room.
 void start_departures(const Step& step, Demand& demand, Navigation& navigation, Roads& roads,
                       Scratches& scratches);
+/// Of a vehicle that is on the road, as if it ended `now`.
+std::pair<Trip, TripDetail> trip_so_far(const Layout& layout, const Vehicles& vehicles, Slot slot,
+                                        double now);
 /// For an event of the kind Left, Removed or Reached.
 void end_trip(const Step& step, const Event& event, Demand& demand, Roads& roads);
 

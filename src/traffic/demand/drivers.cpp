@@ -88,7 +88,7 @@ void draw_by_type(const VehicleType& type, Random& random, Driver& driver) {
 }
 
 void apply_edit(const Edit& edit, Driver& driver) {
-    driver.max_velocity *= edit.max_velocity;
+    driver.max_velocity = std::min(driver.max_velocity * edit.max_velocity, edit.speed_cap);
     driver.time_gap *= edit.braking_span / edit.max_velocity;
     driver.stop_distance *= edit.stop_distance;
     driver.length = std::min(driver.length * edit.length, std::max(driver.length, kLargeBody.length));

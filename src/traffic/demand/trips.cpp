@@ -16,21 +16,11 @@ std::string road_of(const Step& step, const Vehicles& vehicles, Slot slot) {
 }
 
 void record_trip(const Step& step, const Vehicles& vehicles, Slot slot, Demand& demand) {
-    const TripInfo& trip = vehicles.trip(slot);
-    const Timetable timetable = vehicles.timetable(slot);
-    const LaneLayout& lane = step.layout.lanes[vehicles[slot].lane];
-    const float driven = std::min(vehicles.position(slot), lane.length);
-    const float ideal_seconds = trip.ideal_seconds + driven / vehicles.wanted(slot, lane.limit);
-    const double seconds = step.tick.end_time() - vehicles.depart(slot);
-    demand.trips.push_back({trip.id, vehicles.depart(slot), step.tick.end_time(), trip.distance + driven,
-                            trip.waiting + vehicles.stood[slot], std::max(0.0, seconds - ideal_seconds)});
-    demand.trip_details.push_back(
-        {timetable.departure, timetable.repeat, timetable.type, trip.depart_lane, vehicles[slot].lane,
-         timetable.depart_delay, vehicles.speeds[slot], trip.reroutes, trip.vehicle_kind,
-         timetable.depart_position, timetable.depart_speed, std::max(driven, 0.0F), timetable.stop_seconds,
-         vehicles[slot].speed_factor, trip.halts + one_if(vehicles.stood[slot] > 0)});
+    const auto [trip, detail] = trip_so_far(step.layout, vehicles, slot, step.tick.end_time());
+    demand.trips.push_back(trip);
+    demand.trip_details.push_back(detail);
     ++demand.counts.arrived;
-    demand.counts.trip_seconds += seconds;
+    demand.counts.trip_seconds += trip.arrive - trip.depart;
 }
 
 /// One of the kept population has reached its destination, and goes on from there.
@@ -46,6 +36,23 @@ void take_new_trip(const Step& step, Vehicles& vehicles, Slot slot) {
 }
 
 }  // namespace
+
+std::pair<Trip, TripDetail> trip_so_far(const Layout& layout, const Vehicles& vehicles, Slot slot,
+                                        double now) {
+    const TripInfo& trip = vehicles.trip(slot);
+    const Timetable timetable = vehicles.timetable(slot);
+    const LaneLayout& lane = layout.lanes[vehicles[slot].lane];
+    const float driven = std::min(vehicles.position(slot), lane.length);
+    const float ideal_seconds = trip.ideal_seconds + driven / vehicles.wanted(slot, lane.limit);
+    const double seconds = now - vehicles.depart(slot);
+    return {
+        {trip.id, vehicles.depart(slot), now, trip.distance + driven, trip.waiting + vehicles.stood[slot],
+         std::max(0.0, seconds - ideal_seconds)},
+        {timetable.departure, timetable.repeat, timetable.type, trip.depart_lane, vehicles[slot].lane,
+         timetable.depart_delay, vehicles.speeds[slot], trip.reroutes, trip.vehicle_kind,
+         timetable.depart_position, timetable.depart_speed, std::max(driven, 0.0F), timetable.stop_seconds,
+         vehicles[slot].speed_factor, trip.halts + one_if(vehicles.stood[slot] > 0)}};
+}
 
 void end_trip(const Step& step, const Event& event, Demand& demand, Roads& roads) {
     Vehicles& vehicles = roads.vehicles;

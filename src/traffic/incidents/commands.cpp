@@ -1,6 +1,7 @@
 #include "core/error.hpp"
 #include "core/overloaded.hpp"
 #include "traffic/poses.hpp"
+#include "traffic/remote/remote.hpp"
 
 namespace throng::driving {
 namespace {
@@ -119,7 +120,8 @@ void apply_command(const Step& step, const TrafficCommand& command, State& state
                                   knock(step, slot, hit.velocity, state);
                           },
                           [&](const EditVehicle& edit) { edit_vehicle(step, edit, state); },
-                          [&](const SendEmergency& send) { send_across(step, send, state); }},
+                          [&](const SendEmergency& send) { send_across(step, send, state); },
+                          [&](const auto& remote) { obey(step, remote, state); }},
                command);
 }
 

@@ -36,6 +36,7 @@ Detectors::Detectors(const RoadNetwork& network, const TrafficSetup& setup)
     if (detectors_.empty()) return;
     meters_.resize(detectors_.size());
     contacts_.resize(detectors_.size());
+    presences_.resize(detectors_.size());
     lengths_.resize(detectors_.size());
     watched_.resize(network.lanes.size());
     std::vector<std::pair<uint32_t, Piece>> pieces;
@@ -69,7 +70,8 @@ void Detectors::add(const Step& step, const Vehicles& vehicles, const Visits& vi
         if (meter.is_open && detector.kind == DetectorKind::EdgeData) {
             add_edge_data(step, vehicles, visits, detector, meter.lanes);
         } else if (meter.is_open) {
-            add_passages(step, vehicles, detector, contacts_[index], meter.occupants, meter.passages);
+            add_passages(step, vehicles, detector, contacts_[index], meter.occupants, meter.passages,
+                         presences_[index]);
         }
         contacts_[index].clear();
         close_if_due(step.tick, index);
@@ -118,13 +120,23 @@ std::vector<Reading> Detectors::open_readings() const {
     return readings;
 }
 
+void Detectors::clear_readings() {
+    readings_.clear();
+    for (std::vector<Presence>& presences : presences_) presences.clear();
+}
+
+Samples Detectors::passed(uint32_t index) const {
+    Samples speeds = meters_[index].earlier;
+    speeds.add(meters_[index].passages.counted());
+    return speeds;
+}
+
 Figures Detectors::figures() const {
     Figures figures;
     for (uint32_t index = 0; index < meters_.size(); ++index) {
         const Detector& detector = detectors_[index];
         if (detector.kind == DetectorKind::EdgeData || !detector.file.empty()) continue;
-        Samples speeds = meters_[index].earlier;
-        speeds.add(meters_[index].passages.counted());
+        const Samples speeds = passed(index);
         figures.push_back({"detectors." + detector.id + ".count", static_cast<uint64_t>(speeds.count)});
         figures.push_back({"detectors." + detector.id + ".speed", speeds.mean()});
     }
@@ -134,7 +146,7 @@ Figures Detectors::figures() const {
 void Detectors::transfer(Archive& archive) {
     archive("meters", meters_);
     if (!archive.is_restoring()) return;
-    readings_.clear();
+    clear_readings();
     kDetector.that(meters_.size() == detectors_.size());
     for (uint32_t index = 0; index < meters_.size(); ++index) validate(index);
 }

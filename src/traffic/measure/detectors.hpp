@@ -19,7 +19,12 @@ public:
 
     /// The intervals that the last step has ended.
     std::span<const Reading> readings() const { return readings_; }
-    void clear_readings() { readings_.clear(); }
+    void clear_readings();
+    /// Of the last step. One that was cut in two may list a vehicle twice.
+    std::span<const Presence> presences(uint32_t index) const { return presences_[index]; }
+    /// The speeds of all that have passed since the start.
+    Samples passed(uint32_t index) const;
+    float length_of(uint32_t index) const { return lengths_[index]; }
     /// Those that have begun and not ended, as far as they have got.
     std::vector<Reading> open_readings() const;
     /// Over the whole run, for the loops and lane areas that have no file of their own.
@@ -60,6 +65,7 @@ private:
 
     // Of the last step
     std::vector<std::vector<Contact>> contacts_;
+    std::vector<std::vector<Presence>> presences_;
     std::vector<Reading> readings_;
 };
 

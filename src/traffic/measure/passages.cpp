@@ -50,7 +50,8 @@ public:
     PassageCounter(const Step& step, const Vehicles& vehicles, const Detector& detector, PassageSums& sums)
         : step_(step), vehicles_(vehicles), detector_(detector), sums_(sums) {}
 
-    void run(std::span<Contact> contacts, std::vector<Occupant>& occupants) {
+    void run(std::span<Contact> contacts, std::vector<Occupant>& occupants,
+             std::vector<Presence>& presences) {
         std::ranges::sort(contacts, {}, &Contact::id);
         std::vector<Occupant> staying;
         auto known = occupants.begin();
@@ -62,8 +63,14 @@ public:
             if (!is_known && rear > contact.stretch.end - kRearRounding) continue;
             Occupant occupant = is_known ? *known++ : Occupant{contact.id};
             sums_.entered += one_if(!is_known);
+            const double before = occupant.seconds;
             drive(contact, occupant);
-            if (detector_.kind == DetectorKind::LaneArea) watch(contact, occupant);
+            presences.push_back({contact.id, vehicles_.speeds[contact.visit.slot],
+                                 static_cast<float>(occupant.seconds - before)});
+            if (detector_.kind == DetectorKind::LaneArea) {
+                watch(contact, occupant);
+                presences.back().seconds = (covers_.back().front - covers_.back().rear) * step_.dt;
+            }
             if (stays(contact, occupant)) {
                 staying.push_back(occupant);
             } else {
@@ -190,8 +197,9 @@ void add_contact(const Layout& layout, const Vehicles& vehicles, const Visit& vi
 }
 
 void add_passages(const Step& step, const Vehicles& vehicles, const Detector& detector,
-                  std::span<Contact> contacts, std::vector<Occupant>& occupants, PassageSums& sums) {
-    PassageCounter(step, vehicles, detector, sums).run(contacts, occupants);
+                  std::span<Contact> contacts, std::vector<Occupant>& occupants, PassageSums& sums,
+                  std::vector<Presence>& presences) {
+    PassageCounter(step, vehicles, detector, sums).run(contacts, occupants, presences);
 }
 
 void count_halt(const Occupant& occupant, PassageSums& sums) {

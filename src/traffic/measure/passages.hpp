@@ -46,9 +46,10 @@ struct Occupant {
     }
 };
 
-/// Adds a step to the sums. The occupants are in the order of their ids.
+/// Adds a step to the sums, and its vehicles to `presences`. The occupants are in the order of their ids.
 void add_passages(const Step& step, const Vehicles& vehicles, const Detector& detector,
-                  std::span<Contact> contacts, std::vector<Occupant>& occupants, PassageSums& sums);
+                  std::span<Contact> contacts, std::vector<Occupant>& occupants, PassageSums& sums,
+                  std::vector<Presence>& presences);
 /// Counts the occupant's halt, if it is in one.
 void count_halt(const Occupant& occupant, PassageSums& sums);
 

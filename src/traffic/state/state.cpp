@@ -1,6 +1,7 @@
 #include "traffic/state/state.hpp"
 
 #include "core/parallel.hpp"
+#include "traffic/remote/remote.hpp"
 #include "traffic/state/saved.hpp"
 
 namespace throng::driving {
@@ -67,6 +68,7 @@ void State::transfer(Archive& archive) {
         incidents.obstacle_revision.reset();
         demand.trips.clear();
         demand.trip_details.clear();
+        setup.departures.resize(setup.departures.size() - std::exchange(added, {}).size());
     }
     const bool lacks_journeys = archive.is_restoring() && !archive.has("journeys");
     archive("journeys", journeys, "detectors", detectors);
@@ -77,8 +79,10 @@ void State::transfer(Archive& archive) {
     } else {
         archive("is_set_up", is_set_up, "is_stale", is_stale, "dt", dt, "steps", steps, "roads", roads,
                 "signals", signals, "crossings", crossings, "conditions", conditions.roads, "navigation",
-                navigation, "demand", demand, "incidents", incidents, "statistics", statistics);
+                navigation, "demand", demand, "incidents", incidents, "statistics", statistics, "added",
+                added);
         if (!archive.is_restoring()) return;
+        take_up_remote(*this);
         validate_settings(*this);
         if (is_set_up) derive();
     }

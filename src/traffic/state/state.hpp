@@ -45,6 +45,7 @@ struct State {
     Statistics statistics;
     Journeys journeys;
     Detectors detectors;
+    std::vector<AddVehicle> added;  ///< each has a departure at the end of the setup's
 
     // Derived
     Layout layout;
