@@ -266,6 +266,7 @@ void validate_settings(const State& state) {
     validate_by_road(state);
     validate_controls(state);
     validate_incidents(state.incidents, state.roads.vehicles.slot_of.size());
+    kTraffic.that(state.demand.next_single <= state.demand.singles.size());
     for (const auto* list : {&state.demand.singles, &state.demand.due}) {
         for (const DueDeparture& due : *list) {
             kTraffic.below(state.is_set_up ? state.setup.departures.size() : 0, due.departure);
