@@ -1,5 +1,6 @@
-// The cures for each kind of clash. Each street and junction counts how often it has been mended, and the
-// cures grow more drastic with that count until the last of them, leaving something out, ends the matter.
+// The remedies for each kind of clash. Each street and junction counts how often it has been mended, and
+// the remedies grow more drastic with that count until the last of them, leaving something out, ends the
+// matter.
 #include <algorithm>
 #include <map>
 #include <set>
@@ -10,12 +11,33 @@
 namespace throng {
 namespace {
 
-// Counts of mends from which a cure applies.
-constexpr int kNarrowFrom = 3;
-constexpr int kDropLaneFrom = 5;
-constexpr int kLeaveOutFrom = 9;
-constexpr int kBanTurnFrom = 5;
-constexpr int kGiveUpJunctionFrom = 12;
+/// What may be done once pushing streets apart and setting their ends back has not helped.
+enum class Remedy : uint8_t {
+    NarrowLanes,
+    BridgeShallowCrossing,
+    DropLane,
+    LeaveOutStreet,
+    BanTurn,
+    BanWayAhead,
+    LeaveOutArm
+};
+
+/// Each with the number of mends, of the street or of the junction, from which it applies.
+constexpr std::array<std::pair<Remedy, int>, 7> kRemedies{{
+    // of a street
+    {Remedy::NarrowLanes, 3},
+    {Remedy::BridgeShallowCrossing, 3},
+    {Remedy::DropLane, 5},
+    {Remedy::LeaveOutStreet, 9},
+    // of a junction
+    {Remedy::BanTurn, 5},
+    {Remedy::BanWayAhead, 9},
+    {Remedy::LeaveOutArm, 12},
+}};
+
+bool is_due(Remedy remedy, int mends) {
+    return mends >= std::ranges::find(kRemedies, remedy, &std::pair<Remedy, int>::first)->second;
+}
 
 // In metres.
 constexpr float kNarrowLane = 2.9F;
@@ -114,7 +136,7 @@ public:
     }
 
 private:
-    /// Earlier cures of this round may have taken a part away.
+    /// Earlier remedies of this round may have taken a part away.
     bool is_current(Part part) const {
         if (!part.is_movement) return draft_.links[part.owner].has_lanes() && !renewed_.contains(part.owner);
         const Site& junction = draft_.sites[part.owner];
@@ -176,7 +198,7 @@ private:
 
     /// A bend too tight for the street's own lanes becomes a junction, in which vehicles take turns.
     void mend_bend(uint32_t link, std::array<Point, 2> at) {
-        if (draft_.links[link].mends++ >= kLeaveOutFrom) {
+        if (is_due(Remedy::LeaveOutStreet, draft_.links[link].mends++)) {
             leave_out(link);
             return;
         }
@@ -194,7 +216,7 @@ private:
 
     void raise(uint32_t link, int8_t above) {
         DraftLink& own = draft_.links[link];
-        if (own.mends >= kLeaveOutFrom) {
+        if (is_due(Remedy::LeaveOutStreet, own.mends)) {
             leave_out(link);
             return;
         }
@@ -208,14 +230,14 @@ private:
     void slim(uint32_t link) {
         if (!links_.insert(link).second) return;
         Street& street = draft_.links[link].street;
-        if (draft_.links[link].mends >= kNarrowFrom && street.lane_width > kNarrowLane) {
+        if (is_due(Remedy::NarrowLanes, draft_.links[link].mends) && street.lane_width > kNarrowLane) {
             street.lane_width = kNarrowLane;
             note(link, "ways narrowed to clear another");
         }
         auto& lanes = std::ranges::max_element(street.directions, {}, [](const Carriageway& c) {
                           return c.lanes.size();
                       })->lanes;
-        if (draft_.links[link].mends < kDropLaneFrom || lanes.size() < 2) return;
+        if (!is_due(Remedy::DropLane, draft_.links[link].mends) || lanes.size() < 2) return;
         const PlanLane last = lanes.back();
         lanes.pop_back();
         lanes.back().arrows |= last.arrows;
@@ -255,7 +277,7 @@ private:
         const double sine =
             std::sin(line_a.pose_at(line_a.nearest(at)).heading - line_b.pose_at(line_b.nearest(at)).heading);
         const double width = draft_.links[a].street.half_width() + draft_.links[b].street.half_width();
-        if (draft_.links[lesser].mends >= kLeaveOutFrom) {
+        if (is_due(Remedy::LeaveOutStreet, draft_.links[lesser].mends)) {
             leave_out(lesser);
             return;
         }
@@ -266,7 +288,8 @@ private:
             set_back(*mouth_b);
             links_.insert(lesser);
         } else if (lines_cross_near(line_a, line_b, at, 1.5 * width) &&
-                   (std::abs(sine) > 0.2 || draft_.links[lesser].mends >= kNarrowFrom)) {
+                   (std::abs(sine) > 0.2 ||
+                    is_due(Remedy::BridgeShallowCrossing, draft_.links[lesser].mends))) {
             raise(lesser, draft_.links[greater].street.layer);
         } else if (const auto mouth = lesser == a ? mouth_a : mouth_b; mouth && std::abs(sine) > 0.6) {
             set_back(*mouth);  // it ends head on at the other's side
@@ -288,7 +311,7 @@ private:
         Site& junction = draft_.sites[part.owner];
         const DraftMovement& movement = movement_of(part);
         junctions_.insert(part.owner);
-        if (junction.mends >= kGiveUpJunctionFrom) {
+        if (is_due(Remedy::LeaveOutArm, junction.mends)) {
             leave_out(lesser_link(draft_, movement.from.link, movement.to.link));
             return;
         }
@@ -298,8 +321,8 @@ private:
     }
 
     bool is_hopeless(Part part) const {
-        return draft_.sites[part.owner].mends >=
-               (movement_of(part).turn == Turn::Straight ? kLeaveOutFrom : kBanTurnFrom);
+        return is_due(movement_of(part).turn == Turn::Straight ? Remedy::BanWayAhead : Remedy::BanTurn,
+                      draft_.sites[part.owner].mends);
     }
 
     void mend_movements(const Clash& clash) {
@@ -323,7 +346,7 @@ private:
             return;
         }
         const DraftMovement& own = movement_of(movement);
-        if (link.mends >= kLeaveOutFrom) {
+        if (is_due(Remedy::LeaveOutStreet, link.mends)) {
             leave_out(lesser_link(draft_, lane.owner, lesser_link(draft_, own.from.link, own.to.link)));
             return;
         }
