@@ -127,9 +127,22 @@ int line_of(const toml::node& node) {
     return static_cast<int>(node.source().begin.line);
 }
 
+/// Where each ".000" ends. The parser counts columns in letters, not in bytes.
+std::vector<toml::source_position> ends_of_three_zeros(std::string_view text) {
+    std::vector<toml::source_position> ends;
+    toml::source_position place{1, 1};
+    for (size_t i = 0; i < text.size(); ++i) {
+        if (text[i] == '.' && text.substr(i, 4) == ".000") ends.push_back({place.line, place.column + 4});
+        if ((static_cast<unsigned char>(text[i]) & 0xc0U) != 0x80) ++place.column;
+        if (text[i] == '\n') place = {place.line + 1, 1};
+    }
+    return ends;
+}
+
 class Flattener {
 public:
-    Flattener(std::string_view text, const std::string& file) : lines_(split_at(text, '\n')), file_(file) {}
+    Flattener(std::string_view text, const std::string& file)
+        : three_zeros_(ends_of_three_zeros(text)), file_(file) {}
 
     Document flatten(const toml::table& root) const {
         DocumentEntry all = entry_of("", root, 0);
@@ -158,7 +171,7 @@ private:
         if (number < 1 || number > 999 || number != std::floor(number)) return value_in(node);
         std::string text = fmt::format("{:.3f}", number);
         const bool is_typed_so = place.end.column - place.begin.column == text.size() &&
-                                 lines_.at(place.begin.line - 1).find(text) != std::string_view::npos;
+                                 std::binary_search(three_zeros_.begin(), three_zeros_.end(), place.end);
         return is_typed_so ? DocumentValue(std::move(text)) : value_in(node);
     }
 
@@ -181,7 +194,7 @@ private:
         }
     }
 
-    std::vector<std::string_view> lines_;
+    std::vector<toml::source_position> three_zeros_;
     const std::string& file_;
 };
 
