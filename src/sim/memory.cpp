@@ -34,4 +34,11 @@ void require_memory_for(const Params& wanted, const Params& present, uint64_t fr
     }
 }
 
+size_t lanes_summed_by(const Detector& detector, const RoadNetwork& network) {
+    if (detector.kind != DetectorKind::EdgeData) return 0;
+    size_t lanes = detector.lanes.empty() ? network.lanes.size() : 0;
+    for (const uint32_t lane : detector.lanes) lanes += network.roads[network.lanes[lane].road].lanes.count;
+    return lanes;
+}
+
 }  // namespace throng

@@ -2,11 +2,15 @@
 
 #include <algorithm>
 
+#include "sim/memory.hpp"
+#include "traffic/readings.hpp"
+
 namespace throng::sumo {
 namespace {
 
 constexpr size_t kMostDetectors = 100'000;
 constexpr size_t kMostEdgeData = 1000;
+constexpr size_t kMostChosenTypes = 10'000'000;  ///< of all detectors together
 constexpr size_t kMostAreaLanes = 100;
 constexpr std::string_view kLeftOut = "the detector is left out";
 
@@ -121,6 +125,18 @@ bool is_detector(std::string_view element) {
     return is_loop(element) || is_lane_area(element) || element == "edgeData" || element == "laneData";
 }
 
+void DetectorReader::make_room_for(const XmlElement& element, const Detector& edge_data) {
+    if (edge_data_ >= kMostEdgeData)
+        element.fail("there are more than the limit of {} <edgeData> and <laneData>", kMostEdgeData);
+    const size_t lanes = lanes_summed_by(edge_data, in_.network);
+    if (edge_data_lanes_ + lanes > kMostSummedLanes)
+        element.fail("<edgeData> and <laneData> cover more than the limit of {} lanes together",
+                     kMostSummedLanes);
+    in_.budget.spend<LaneSums>(element, static_cast<double>(lanes));
+    ++edge_data_;
+    edge_data_lanes_ += lanes;
+}
+
 void DetectorReader::take(const XmlElement& element) {
     // A loop's type only tells dfrouter what to make of it.
     const std::string_view type = element["type"];
@@ -133,8 +149,7 @@ void DetectorReader::take(const XmlElement& element) {
         if (detectors.size() >= kMostDetectors)
             element.fail("there are more than the limit of {} detectors", kMostDetectors);
         Detector detector = detector_in(element, in_.net, in_.configuration.period.begin);
-        if (detector.kind == DetectorKind::EdgeData && ++edge_data_ > kMostEdgeData)
-            element.fail("there are more than the limit of {} <edgeData> and <laneData>", kMostEdgeData);
+        if (detector.kind == DetectorKind::EdgeData) make_room_for(element, detector);
         detector.file = in_.configuration.outputs.name_in(element, "file");
         detectors.push_back(std::move(detector));
         type_lists_.emplace_back(trimmed(element["vTypes"]));
@@ -146,9 +161,18 @@ void DetectorReader::choose_types(const TypeTable& types) {
     std::vector<Detector>& detectors = in_.setup.measurements.detectors;
     std::map<std::string_view, std::vector<uint32_t>> covered;
     std::vector<Detector> kept;
+    size_t chosen = 0;
     for (size_t i = 0; i < detectors.size(); ++i) {
         const std::string& list = type_lists_[i];
-        if (!list.empty() && !covered.contains(list)) covered[list] = types.covered_by(list);
+        if (!list.empty() && chosen <= kMostChosenTypes && !covered.contains(list))
+            covered[list] = types.covered_by(list);
+        chosen += covered[list].size();
+        if (!list.empty() && chosen > kMostChosenTypes) {
+            in_.unsupported.add_fault(
+                kLeftOut, fmt::format("with '{}' the detectors' vTypes pass the limit of {} types",
+                                      detectors[i].id, kMostChosenTypes));
+            continue;
+        }
         detectors[i].types = covered[list];
         if (list.empty() || !detectors[i].types.empty()) {
             kept.push_back(std::move(detectors[i]));

@@ -17,9 +17,12 @@ public:
     void choose_types(const TypeTable& types);
 
 private:
+    void make_room_for(const XmlElement& element, const Detector& edge_data);
+
     Reading& in_;
     std::vector<std::string> type_lists_;  ///< by detector
     size_t edge_data_ = 0;
+    size_t edge_data_lanes_ = 0;
 };
 
 }  // namespace throng::sumo

@@ -14,10 +14,11 @@ public:
     /// Before `count` more items are made.
     template <class Item>
     void spend(const XmlElement& element, double count) {
+        if (spent_ + count * sizeof(Item) > most_) {
+            element.fail("the demand up to here takes more than {:.0f} MB, a third of the free memory",
+                         most_ / kBytesPerMegabyte);
+        }
         spent_ += count * sizeof(Item);
-        if (spent_ <= most_) return;
-        element.fail("the demand up to here takes more than {:.0f} MB, a third of the free memory",
-                     most_ / kBytesPerMegabyte);
     }
 
 private:

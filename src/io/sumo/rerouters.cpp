@@ -7,6 +7,12 @@ namespace {
 
 constexpr size_t kMostDiversions = 10'000;
 constexpr size_t kMostDiversionEdges = 10'000;  ///< with signs, or closed
+constexpr size_t kMostRerouterFiles = 10'000;
+
+void limit_edges(const XmlElement& element, size_t edges) {
+    if (edges > kMostDiversionEdges)
+        element.fail("a rerouter has more than the limit of {} edges", kMostDiversionEdges);
+}
 
 }  // namespace
 
@@ -27,11 +33,11 @@ void RerouterReader::take_interval(const XmlElement& interval, Diversion diversi
     if (diversion.closed.empty() ||
         diversion.end <= std::max(diversion.begin, in_.configuration.period.begin))
         return;
-    if (std::max(diversion.signs.size(), diversion.closed.size()) > kMostDiversionEdges)
-        interval.fail("a rerouter has more than the limit of {} edges", kMostDiversionEdges);
+    limit_edges(interval, diversion.closed.size());
     if (in_.setup.diversions.size() >= kMostDiversions)
         interval.fail("rerouters have more than the limit of {} intervals", kMostDiversions);
     in_.budget.spend<uint32_t>(interval, static_cast<double>(diversion.signs.size()));
+    in_.budget.spend<ClosedRoad>(interval, 2.0 * static_cast<double>(diversion.closed.size()));
     banned_.insert(banned_.end(), banned.begin(), banned.end());
     in_.setup.diversions.push_back(std::move(diversion));
 }
@@ -43,12 +49,15 @@ void RerouterReader::take(const XmlElement& element, std::vector<std::string>& f
             .share = static_cast<float>(std::min(number(element, "probability", kNotNegative, 1), 1.0))};
         for (const std::string_view id : words(element["edges"], " ;\t\r\n"))
             signed_only.signs.push_back(in_.net.roads.at(element, id));
+        limit_edges(element, signed_only.signs.size());
         std::ranges::sort(signed_only.signs);
         const auto take_child = [&](const XmlElement& child) {
             if (child.name == "interval") take_interval(child, signed_only);
         };
         const auto take_files = [&](const XmlElement& namer, std::string_view attribute) {
             for (const std::string& path : files_named(namer, attribute)) {
+                if (++files_read_ > kMostRerouterFiles)
+                    namer.fail("rerouters name more than the limit of {} files", kMostRerouterFiles);
                 files.push_back(path);
                 read_xml(path, [](const XmlElement& /*root*/) {}, take_child);
             }

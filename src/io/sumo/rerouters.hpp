@@ -20,6 +20,7 @@ private:
 
     Reading& in_;
     std::vector<ClassMask> banned_;  ///< for each closed road of each diversion
+    size_t files_read_ = 0;
 };
 
 }  // namespace throng::sumo
