@@ -6,7 +6,7 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "io/files.hpp"
-#include "io/results/results.hpp"
+#include "io/results/output_folder.hpp"
 #include "measure/bench_report.hpp"
 
 namespace throng {
@@ -72,10 +72,9 @@ ExitStatus run_bench(const BenchOptions& options) {
     const std::vector<Workload> workloads = chosen_workloads(options);
     const std::vector<BenchResult> old_results =
         options.compare.empty() ? std::vector<BenchResult>{} : read_bench_json(options.compare);
-    const std::string report =
-        options.out.empty()
-            ? ""
-            : prepare_result_file(options.out, "bench.json", {options.compare, options.input.input});
+    std::optional<OutputFolder> folder;
+    if (!options.out.empty()) folder.emplace(options.out, std::vector{options.compare, options.input.input});
+    const std::string report = folder ? folder->writable_path("bench.json") : "";
     std::FILE* const table = options.json ? stderr : stdout;
 
     std::vector<BenchResult> results;

@@ -5,7 +5,7 @@
 #include "cli/console.hpp"
 #include "core/error.hpp"
 #include "io/files.hpp"
-#include "io/results/results.hpp"
+#include "io/results/output_folder.hpp"
 #include "view/render/annotate.hpp"
 
 namespace throng {
@@ -93,12 +93,16 @@ void Pictures::start(Simulation& simulation) {
         refuse_to_replace(simulation.origin().input_files, options_.png);
         refuse_to_replace_other(options_.png, "PNG picture",
                                 [](std::string_view start) { return start.starts_with("\x89PNG"); });
+        PartFile(options_.png).clear_abandoned();
     }
     if (!options_.frames.empty()) {
         std::error_code error;
         std::filesystem::create_directories(options_.frames, error);
         if (error) throw InputError("cannot make the folder {}: {}", options_.frames, error.message());
         require_writable(frame_path());
+        clear_part_files(options_.frames, [](const std::string& name) {
+            return name.ends_with(".png") && name.find_first_not_of("0123456789") + 4 == name.size();
+        });
     }
     if (options_.viewpoint != Viewpoint::Overview) stand_ = stand_for(options_, simulation);
     start_time_ = simulation.tick().time;
@@ -164,7 +168,7 @@ void Pictures::write(const Simulation& simulation, const std::string& path, doub
     const Camera camera = camera_at(simulation, lag);
     Picture picture = offscreen_->draw(frame_, camera, options_.view, lag);
     annotate(picture, frame_, camera, options_.view);
-    replace_file(path, encode_png(picture));
+    PartFile(path).keep_with(encode_png(picture));
 }
 
 }  // namespace throng

@@ -54,6 +54,15 @@ Ranks::~Ranks() {
     if (started_ && std::uncaught_exceptions() == 0) MPI_Finalize();
 }
 
+std::string Ranks::of_first(std::string own) const {
+    if (!started_) return own;
+    auto size = static_cast<int>(own.size());
+    MPI_Bcast(&size, 1, MPI_INT, 0, MPI_COMM_WORLD);
+    own.resize(static_cast<size_t>(size));
+    MPI_Bcast(own.data(), size, MPI_CHAR, 0, MPI_COMM_WORLD);
+    return own;
+}
+
 void Ranks::serve(Exchange exchange) const {
     for (int present = count_ - 1; present > 0;) {
         const MPI_Status status = await_message(MPI_ANY_SOURCE);
@@ -92,6 +101,10 @@ Ranks::Ranks() {
 }
 
 Ranks::~Ranks() = default;
+
+std::string Ranks::of_first(std::string own) const {
+    return own;
+}
 
 void Ranks::serve(Exchange /*exchange*/) const {}
 

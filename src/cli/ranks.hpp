@@ -23,6 +23,8 @@ public:
 
     int count() const { return count_; }
     bool is_first() const { return rank_ == 0; }
+    /// What the first rank has passed. All must call it.
+    std::string of_first(std::string own) const;
     /// On the first rank: answers the others, until all of them have left.
     void serve(Exchange exchange) const;
     /// On another rank, from one thread at a time.

@@ -122,6 +122,7 @@ private:
         const Summary summary = summarise(*simulation_, record_);
         fmt::print("{}", options_.json ? summary_json(summary) : summary_text(summary));
         if (results_) results_->finish(*simulation_, summary);
+        say_warnings(simulator_->take_warnings());
         if (sound_) sound_->finish(*simulation_);
         pictures_->finish(*simulation_);
     }

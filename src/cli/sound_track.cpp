@@ -42,7 +42,9 @@ void declare_sound_options(Subcommand& command, SoundOptions& options) {
 SoundTrack::SoundTrack(const SoundOptions& options, Simulation& simulation)
     : listener_(chosen_listener(options.listener, simulation)),
       start_(simulation.tick().time),
-      file_(checked_wav_path(options.wav, simulation), start_) {
+      draft_(checked_wav_path(options.wav, simulation)),
+      file_(draft_.path(), start_) {
+    draft_.clear_abandoned();
     simulation.listen_as_player(!listener_);
 }
 
@@ -62,6 +64,7 @@ void SoundTrack::after_step(Simulation& simulation) {
 void SoundTrack::finish(const Simulation& simulation) {
     file_.write_until(simulation.tick().time);
     file_.close();
+    draft_.keep();
     if (simulation.tick().time - start_ > audio::WavFile::kLongest)
         say_warnings({fmt::format("The WAV file ends after {} hours, which is all that it can hold",
                                   audio::WavFile::kLongest / 3600)});

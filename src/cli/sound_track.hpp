@@ -5,6 +5,7 @@
 
 #include "audio/wav_file.hpp"
 #include "cli/subcommand.hpp"
+#include "io/part_file.hpp"
 #include "sim/simulation.hpp"
 
 namespace throng {
@@ -27,6 +28,7 @@ public:
 private:
     std::optional<uint32_t> listener_;  ///< else the player
     double start_;
+    PartFile draft_;
     audio::WavFile file_;
 };
 

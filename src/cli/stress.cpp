@@ -8,7 +8,7 @@
 #include "cli/soak.hpp"
 #include "core/error.hpp"
 #include "io/files.hpp"
-#include "io/results/results.hpp"
+#include "io/results/output_folder.hpp"
 
 namespace throng {
 namespace {
@@ -39,8 +39,9 @@ ExitStatus stress(const StressOptions& options) {
     plan.overrides = options.input.overrides;
     plan.hardware = options.machine.hardware;
     plan.budget_seconds = 1 / options.hertz;
-    const std::string report = prepare_result_file(options.out, "stress.json", {plan.input});
-    const std::string chart = prepare_result_file(options.out, "stress.svg", {plan.input});
+    const OutputFolder folder(options.out, {plan.input});
+    const std::string report = folder.writable_path("stress.json");
+    const std::string chart = folder.writable_path("stress.svg");
 
     std::FILE* const table = options.json ? stderr : stdout;
     std::string head = stress_table_head();

@@ -1,6 +1,21 @@
 #include "cli/subcommand.hpp"
 
+#include "core/error.hpp"
+#include "core/text.hpp"
+
 namespace throng {
+namespace {
+
+/// A parameter allows for rounding at the ends of its range, but a typed number has had none.
+void set_as_typed(const Param& param, const std::string& given) {
+    param.set(given);
+    const ParamInfo& info = param.info();
+    if (param.kind() == ParamKind::Number && parse_number(given).value_or(info.max) > info.max)
+        throw InputError("{} = {} is out of range: it takes at most {} {}", param.key(), given, info.max,
+                         info.unit);
+}
+
+}  // namespace
 
 void Subcommand::flag(std::string option, bool& field, std::string about) {
     options.push_back(
@@ -20,7 +35,7 @@ void Subcommand::add(const Param& param, std::string value) {
     for (const std::string_view choice : param.choices())
         value.append(value.empty() ? "" : "|").append(choice);
     options.push_back({param.key(), std::move(value), std::string(param.info().help),
-                       [param](const std::string& given) { param.set(given); }});
+                       [param](const std::string& given) { set_as_typed(param, given); }});
 }
 
 void Subcommand::note_first_use(size_t first, std::string& used) {

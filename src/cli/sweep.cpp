@@ -11,6 +11,7 @@
 #include "cli/run_length.hpp"
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "crowd/instruction_set.hpp"
 #include "io/load_world.hpp"
 #include "io/results/results.hpp"
 #include "io/results/summary.hpp"
@@ -63,14 +64,20 @@ public:
         }
     }
 
+    /// The options that would pin what the hashes depend on.
+    std::string machine() const {
+        return fmt::format("--simd {} --waves {}", instruction_set_in_use(),
+                           hardware_.backend == WaveBackend::Vulkan ? "vulkan" : "cpu");
+    }
+
     /// Differs between two sweeps whose rows must not be mixed.
-    std::string signature() const {
+    SweepSignature signature() const {
         std::string runs;
         for (size_t run = 0; run < plan_.runs(); ++run) runs += columns_.row(run, {});
-        return fmt::format("runs {} {}\nstart {}\nseconds {}\nsteps {}\ncheck {}\n{}\n{}", plan_.runs(),
-                           hash_text(hash_of(runs)), hash_text(base().hash()), options_.length.seconds,
-                           options_.length.steps, options_.check, kept_files(),
-                           scenario_text(base().origin(), "/"));
+        return {machine(), fmt::format("runs {} {}\nstart {}\nseconds {}\nsteps {}\ncheck {}\n{}\n{}",
+                                       plan_.runs(), hash_text(hash_of(runs)), hash_text(base().hash()),
+                                       options_.length.seconds, options_.length.steps, options_.check,
+                                       kept_files(), scenario_text(base().origin(), "/"))};
     }
 
 private:
@@ -160,10 +167,10 @@ std::vector<std::string> figures_to_plot(const SweepOptions& options, const Swee
 
 ExitStatus lead_sweep(const SweepOptions& options, const SweepRunner& runner, const Ranks& ranks) {
     const std::vector<std::string> plots = figures_to_plot(options, runner);
-    const auto path_of = [&](const std::string& name) {
-        return prepare_result_file(options.out, name, runner.base().origin().input_files);
-    };
-    SweepTable table(path_of("sweep.csv"), path_of("sweep.id"), runner.signature(), runner.columns().head());
+    const OutputFolder folder(options.out, runner.base().origin().input_files);
+    const std::string table_path = folder.writable_path("sweep.csv");
+    SweepTable table(table_path, folder.writable_path("sweep.id"), runner.signature(),
+                     runner.columns().head());
     const size_t runs = runner.plan().runs();
     if (!table.rows().empty())
         say(fmt::format("resuming: {} of {} runs are done", table.rows().size(), runs));
@@ -189,9 +196,9 @@ ExitStatus lead_sweep(const SweepOptions& options, const SweepRunner& runner, co
         table.rows(), [&](const auto& row) { return runner.columns().has_failed(row.second); });
     say(fmt::format("{} of {} runs are done, {} of them failed{}", table.rows().size(), runs, failed,
                     table.rows().size() < runs ? "; the same command goes on with the rest" : ""));
-    fmt::print("{}\n", path_of("sweep.csv"));
+    fmt::print("{}\n", table_path);
     for (const std::string& figure : plots) {
-        const std::string chart = path_of(file_name_for(figure) + ".svg");
+        const std::string chart = folder.writable_path(file_name_for(figure) + ".svg");
         replace_file(chart, sweep_chart(runner.plan(), runner.columns(), table, figure));
         fmt::print("{}\n", chart);
     }
@@ -202,6 +209,10 @@ ExitStatus sweep(const SweepOptions& options) {
     validate_result_options(options.results, options.keeps_results, "keep them with --keep-results");
     const Ranks ranks;
     const SweepRunner runner(options);
+    if (const std::string first = ranks.of_first(runner.machine()); first != runner.machine()) {
+        throw InputError("the first rank runs with {} and another with {}: give options that all can follow",
+                         first, runner.machine());
+    }
     catch_interrupts();
     if (ranks.is_first()) {
         say_warnings(runner.base().take_warnings());

@@ -58,19 +58,6 @@ std::vector<std::string_view> split_at(std::string_view text, char separator) {
     return parts;
 }
 
-std::vector<std::string_view> split_cells(std::string_view row, char separator) {
-    std::vector<std::string_view> cells;
-    bool quoted = false;
-    size_t start = 0;
-    for (size_t i = 0; i <= row.size(); ++i) {
-        if (i < row.size() && row[i] == '"') quoted = !quoted;
-        if (i < row.size() && (quoted || row[i] != separator)) continue;
-        cells.push_back(row.substr(start, i - start));
-        start = i + 1;
-    }
-    return cells;
-}
-
 std::optional<double> parse_number(std::string_view text) {
     text = trimmed(text);
     if (text.starts_with('+')) text.remove_prefix(1);

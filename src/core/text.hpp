@@ -16,8 +16,6 @@ std::string_view trimmed(std::string_view text);
 
 /// Empty parts are kept, so there is always one more than there are separators.
 std::vector<std::string_view> split_at(std::string_view text, char separator);
-/// The same for a row of CSV: a separator between double quotes parts nothing. The cells keep their quotes.
-std::vector<std::string_view> split_cells(std::string_view row, char separator);
 
 /// The whole of `text` as a finite number, whatever the locale.
 std::optional<double> parse_number(std::string_view text);

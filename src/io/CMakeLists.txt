@@ -1,3 +1,5 @@
+find_package(Boost CONFIG REQUIRED COMPONENTS iostreams)
+find_package(ICU REQUIRED COMPONENTS uc)
 find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
@@ -7,16 +9,15 @@ pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
 
 throng_module(io
     PUBLIC throng_sim nlohmann_json::nlohmann_json
-    PRIVATE PkgConfig::ZSTD Threads::Threads tomlplusplus::tomlplusplus ZLIB::ZLIB)
+    PRIVATE Boost::iostreams ICU::uc PkgConfig::ZSTD Threads::Threads tomlplusplus::tomlplusplus ZLIB::ZLIB)
 
 if(THRONG_IMPORTERS)
-    find_package(BZip2 REQUIRED)
     find_package(EXPAT REQUIRED)
     find_path(OSMIUM_INCLUDE_DIR osmium/version.hpp REQUIRED)
-    target_link_libraries(throng_io PRIVATE BZip2::BZip2 EXPAT::EXPAT)
+    target_link_libraries(throng_io PRIVATE EXPAT::EXPAT)
     target_include_directories(throng_io SYSTEM PRIVATE ${OSMIUM_INCLUDE_DIR})
 else()
-    file(GLOB importers osm/*.cpp sumo/*.cpp unpack.cpp xml.cpp)
+    file(GLOB importers osm/*.cpp sumo/*.cpp xml.cpp)
     set_source_files_properties(${importers} PROPERTIES HEADER_FILE_ONLY ON)
     target_compile_definitions(throng_io PRIVATE THRONG_NO_IMPORTERS)
 endif()

@@ -1,28 +1,17 @@
 #include "io/file_kind.hpp"
 
-#include <zlib.h>
-
 #include <algorithm>
-#include <memory>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "io/files.hpp"
 #include "io/snapshot.hpp"
+#include "io/unpack.hpp"
 
 namespace throng {
 namespace {
 
 constexpr size_t kSniffedBytes = size_t{1} << 16U;
-
-std::string start_of_gzip(const std::string& path) {
-    const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(gzopen(path.c_str(), "rb"), gzclose);
-    std::string bytes(kSniffedBytes, '\0');
-    const int size = file ? gzread(file.get(), bytes.data(), kSniffedBytes) : -1;
-    if (size <= 0) throw InputError("{}: the gzip file is empty, damaged or cut short", path);
-    bytes.resize(static_cast<size_t>(size));
-    return bytes;
-}
 
 /// The name of the first element, past any declarations and comments; empty if the text ends before it.
 std::string root_element(std::string_view xml) {
@@ -51,11 +40,10 @@ FileKind kind_of_xml(std::string_view xml, const std::string& path) {
 FileKind kind_of_file(const std::string& path) {
     std::string start = read_start(path, kSniffedBytes);
     if (is_snapshot(start)) return FileKind::Snapshot;
-    if (start.starts_with("BZh") || start.substr(0, 32).find("OSMHeader") != std::string::npos)
-        return FileKind::Osm;
+    if (start.substr(0, 32).find("OSMHeader") != std::string::npos) return FileKind::Osm;
     if (start.starts_with("PK\x03\x04")) throw InputError("{}: is a zip archive: unpack it first", path);
-    const bool packed = start.starts_with("\x1f\x8b");
-    if (packed) start = start_of_gzip(path);
+    const bool packed = start.starts_with("\x1f\x8b") || start.starts_with("BZh");
+    if (packed) start = unpacked_start(path);
     const std::string text = as_utf8(start);
     const std::string_view content = trimmed(text);
     if (content.starts_with('<')) return kind_of_xml(content, path);
@@ -63,10 +51,11 @@ FileKind kind_of_file(const std::string& path) {
     const std::string name = lower_case(path);
     const bool named_as_map = name.ends_with(".pbf") || name.ends_with(".osm");
     const bool is_text =
-        !packed && std::ranges::none_of(content, [](char letter) { return letter >= 0 && letter < '\t'; });
+        std::ranges::none_of(content, [](char letter) { return letter >= 0 && letter < '\t'; });
     if (content.empty()) throw InputError("{}: the file is empty", path);
     if (content.starts_with('{'))
         throw InputError("{}: is JSON, which Throng does not read: save a map as OSM XML or PBF", path);
+    if (packed) throw InputError("{}: is packed, and only XML is read that way: unpack it first", path);
     if (is_text && (!named_as_map || content.find('=') != std::string_view::npos)) return FileKind::Scenario;
     if (is_text) {
         throw InputError("{}: is text and no map; the download probably failed. It begins: {}", path,

@@ -1,10 +1,11 @@
 #include "io/files.hpp"
 
-#include <iconv.h>
+#include <unicode/ucnv.h>
+#include <unicode/ucnv_cb.h>
+#include <unicode/unistr.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <cctype>
 #include <cerrno>
 #include <cstring>
@@ -12,59 +13,19 @@
 #include <memory>
 
 #include "core/error.hpp"
+#include "io/part_file.hpp"
 
 namespace throng {
 namespace {
 
-[[noreturn]] void fail_to_write(const std::string& path) {
-    throw std::runtime_error(fmt::format("cannot write {}: {}", path, std::strerror(errno)));
-}
-
-class Converter {
-public:
-    explicit Converter(const char* encoding) : handle_(iconv_open("UTF-8", encoding)) {
-        if (reinterpret_cast<intptr_t>(handle_) != -1) return;
-        throw std::runtime_error(
-            fmt::format("cannot convert text from {}: {}", encoding, std::strerror(errno)));
-    }
-    Converter(const Converter&) = delete;
-    Converter& operator=(const Converter&) = delete;
-    ~Converter() { iconv_close(handle_); }
-
-    /// Moves the start of `bytes` to `text`, as far as it is valid.
-    void take_valid(std::string_view& bytes, std::string& text) const {
-        std::array<char, 4096> buffer;
-        for (bool is_full = true; is_full;) {
-            char* in = const_cast<char*>(bytes.data());  // iconv only reads it
-            char* out = buffer.data();
-            size_t in_left = bytes.size();
-            size_t out_left = buffer.size();
-            is_full =
-                iconv(handle_, &in, &in_left, &out, &out_left) == static_cast<size_t>(-1) && errno == E2BIG;
-            bytes.remove_prefix(bytes.size() - in_left);
-            text.append(buffer.data(), out);
-        }
-    }
-
-private:
-    iconv_t handle_;
-};
-
-/// A byte of Latin-1, as Windows extends it.
-const std::string& latin_letter(char byte) {
-    static const std::array<std::string, 256> letters = [] {
-        std::array<std::string, 256> all;
-        for (const char* encoding : {"WINDOWS-1252", "ISO-8859-1"}) {
-            const Converter converter(encoding);
-            for (size_t code = 0; code < all.size(); ++code) {
-                const auto letter = static_cast<char>(code);
-                std::string_view one(&letter, 1);
-                if (all[code].empty()) converter.take_valid(one, all[code]);
-            }
-        }
-        return all;
-    }();
-    return letters[static_cast<unsigned char>(byte)];
+/// An editor may have added a line in another encoding, so each stray byte is judged by itself.
+void read_as_latin(const void* latin, UConverterToUnicodeArgs* out, const char* bytes, int32_t size,
+                   UConverterCallbackReason reason, UErrorCode* status) {
+    if (reason > UCNV_IRREGULAR) return;
+    *status = U_ZERO_ERROR;
+    const icu::UnicodeString letters(
+        bytes, size, static_cast<const icu::LocalUConverterPointer*>(latin)->getAlias(), *status);
+    ucnv_cbToUWriteUChars(out, letters.getBuffer(), letters.length(), 0, status);
 }
 
 const char* likely_encoding(std::string_view bytes) {
@@ -107,16 +68,19 @@ std::string read_whole(const std::string& path, size_t limit) {
 
 std::string as_utf8(std::string_view bytes) {
     const std::string encoding = likely_encoding(bytes);
-    if (encoding != "UTF-8") bytes.remove_suffix(bytes.size() % 2);
-    const Converter converter(encoding.c_str());
-    std::string text;
-    // An editor may have added a line in another encoding, so each stray byte is judged by itself.
-    while (!bytes.empty()) {
-        converter.take_valid(bytes, text);
-        if (bytes.empty()) break;
-        text += encoding == "UTF-8" ? latin_letter(bytes.front()) : "\ufffd";
-        bytes.remove_prefix(encoding == "UTF-8" ? 1 : 2);
+    UErrorCode status = U_ZERO_ERROR;
+    const icu::LocalUConverterPointer latin(ucnv_open("windows-1252", &status));
+    const icu::LocalUConverterPointer converter(ucnv_open(encoding.c_str(), &status));
+    if (encoding == "UTF-8") {
+        ucnv_setToUCallBack(converter.getAlias(), read_as_latin, &latin, nullptr, nullptr, &status);
+    } else {
+        bytes.remove_suffix(bytes.size() % 2);
     }
+    std::string text;
+    icu::UnicodeString(bytes.data(), static_cast<int32_t>(bytes.size()), converter.getAlias(), status)
+        .toUTF8String(text);
+    if (U_FAILURE(status) != 0)
+        throw std::runtime_error(fmt::format("cannot convert text: {}", u_errorName(status)));
     constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
     std::string_view rest = text;
     while (rest.starts_with(kByteOrderMark)) rest.remove_prefix(kByteOrderMark.size());
@@ -134,22 +98,9 @@ std::string read_text(const std::string& path, size_t limit) {
 }
 
 void replace_file(const std::string& path, std::string_view bytes) {
-    std::error_code error;
-    const bool is_special = std::filesystem::is_other(path, error);  // a pipe or a device cannot be replaced
-    const std::string target = std::filesystem::is_symlink(path, error) && !is_special
-                                   ? std::filesystem::weakly_canonical(path).string()
-                                   : path;
-    const std::string draft = is_special ? path : fmt::format("{}.{}.part", target, getpid());
-    std::FILE* file = std::fopen(draft.c_str(), "wb");
-    if (!file) fail_to_write(path);
-    bool written = std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size() &&
-                   std::fflush(file) == 0 && (is_special || fsync(fileno(file)) == 0);
-    written = std::fclose(file) == 0 && written;
-    if (written && (is_special || std::rename(draft.c_str(), target.c_str()) == 0)) return;
-    const int cause = errno;
-    if (!is_special) std::filesystem::remove(draft, error);
-    errno = cause;
-    fail_to_write(path);
+    PartFile draft(path);
+    draft.clear_abandoned();
+    draft.keep_with(bytes);
 }
 
 void require_writable(const std::string& path) {

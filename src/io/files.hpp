@@ -22,7 +22,7 @@ std::string as_utf8(std::string_view bytes);
 /// A whole file as UTF-8, in which each line ends with a line feed.
 std::string read_text(const std::string& path, size_t limit);
 
-/// Whatever happens, `path` holds either what it held before or all of `bytes`.
+/// Whatever happens, `path` holds either what it held before or all of `bytes`. It keeps its mode.
 void replace_file(const std::string& path, std::string_view bytes);
 
 /// Throws InputError unless a file could be made at `path`: better said before a long run than after it.

@@ -8,6 +8,7 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "io/csv.hpp"
 #include "io/results/chart.hpp"
 #include "io/results/summary.hpp"
 
@@ -104,8 +105,8 @@ std::string SweepColumns::failed_row(size_t run, std::string_view why) const {
     return joined(row_start(run), std::vector<std::string>(figure_names_.size()), csv_cell(line));
 }
 
-std::string_view SweepColumns::cell_in(const std::string& row, size_t index) const {
-    const std::vector<std::string_view> cells = split_cells(row, ',');
+std::string SweepColumns::cell_in(const std::string& row, size_t index) const {
+    const std::vector<std::string> cells = csv_cells(row);
     const size_t column = 2 + plan_.variations().size() + index;
     return column < cells.size() ? cells[column] : "";
 }
@@ -115,25 +116,36 @@ std::optional<double> SweepColumns::number_in(const std::string& row, std::strin
     return parse_number(cell_in(row, index < before_error_ ? index : index + 1));
 }
 
-SweepTable::SweepTable(std::string path, const std::string& signature_path, const std::string& signature,
+SweepTable::SweepTable(std::string path, const std::string& signature_path, const SweepSignature& signature,
                        std::string head)
     : path_(std::move(path)), head_(std::move(head)) {
-    if (std::filesystem::exists(path_)) {
-        const std::string text = read_whole(path_, kLargestSweepTable);
-        std::vector<std::string_view> lines = split_at(text, '\n');
-        if (lines.front() != head_ || !std::filesystem::exists(signature_path) ||
-            read_whole(signature_path, kLargestSweepTable) != signature) {
-            throw InputError(
-                "{} is from another sweep, or its input has changed: remove it, or name another folder with "
-                "--out",
-                path_);
-        }
-        for (size_t i = 1; i + 1 < lines.size(); ++i)
-            take_up(std::string(lines[i]));  // the last was cut short, or is empty
-    }
-    replace_file(signature_path, signature);
+    if (std::filesystem::exists(path_)) resume(signature_path, signature);
+    replace_file(signature_path, signature.machine + '\n' + signature.runs);
     finish();
     file_.emplace(path_, OutputFile::Mode::Append);
+}
+
+void SweepTable::resume(const std::string& signature_path, const SweepSignature& signature) {
+    const std::string text = read_whole(path_, kLargestSweepTable);
+    const std::vector<std::string_view> rows = csv_rows(text);
+    const std::string stored =
+        std::filesystem::exists(signature_path) ? read_whole(signature_path, kLargestSweepTable) : "";
+    const std::string machine = stored.substr(0, stored.find('\n'));
+    if (machine.starts_with("--simd") && machine != signature.machine) {
+        throw InputError(
+            "the rows of {} were made with {}, and cannot be mixed with those of {}: give the same options, "
+            "or "
+            "name another folder with --out",
+            path_, machine, signature.machine);
+    }
+    if (rows.front() != head_ || stored != signature.machine + '\n' + signature.runs) {
+        throw InputError(
+            "{} is from another sweep, or its input has changed: remove that sweep's files, or name another "
+            "folder with --out",
+            path_);
+    }
+    for (size_t i = 1; i + 1 < rows.size(); ++i)
+        take_up(std::string(rows[i]));  // the last was cut short, or is empty
 }
 
 void SweepTable::take_up(const std::string& row) {

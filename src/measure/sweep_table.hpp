@@ -31,18 +31,24 @@ private:
     std::string joined(const std::string& start, std::vector<std::string> cells,
                        const std::string& error) const;
     /// `index` counts from the first figure.
-    std::string_view cell_in(const std::string& row, size_t index) const;
+    std::string cell_in(const std::string& row, size_t index) const;
 
     const SweepPlan& plan_;
     std::vector<std::string> figure_names_;
     size_t before_error_ = 0;
 };
 
+/// What must be the same for rows to share a table.
+struct SweepSignature {
+    std::string machine;  ///< one line of options
+    std::string runs;
+};
+
 class SweepTable {
 public:
     /// Takes up the whole rows of a file that a sweep with the same `signature` left. Throws InputError if
     /// the file is another sweep's.
-    SweepTable(std::string path, const std::string& signature_path, const std::string& signature,
+    SweepTable(std::string path, const std::string& signature_path, const SweepSignature& signature,
                std::string head);
 
     /// The row is in the file when this returns.
@@ -53,6 +59,7 @@ public:
     const std::map<size_t, std::string>& rows() const { return rows_; }
 
 private:
+    void resume(const std::string& signature_path, const SweepSignature& signature);
     void take_up(const std::string& row);
 
     std::string path_;

@@ -67,6 +67,37 @@ TEST_CASE_METHOD(Sweep, "a killed sweep resumes where it stopped") {
     CHECK((rows_in("killed") == rows_in("whole")));
 }
 
+TEST_CASE_METHOD(Sweep, "a sweep resumes whatever its names hold, wherever its table was cut") {
+    write("a.toml", R"([[measuring_line]]
+name = "a\n\"b\",\r"
+points = [[1, 1], [2, 2]])");
+    write("b\n\".osm", "no map");
+    const std::string sweep =
+        "sweep a.toml --steps 1 --threads 1 --waves cpu --vary 'world.map=b\n\".osm,c' --out a";
+    REQUIRE(run(sweep).status == 1);
+    const std::string whole = file("a/sweep.csv");
+    const size_t last_row = whole.rfind("\n1,1,c,") + 1;
+    REQUIRE(whole.find("a\n\"\"b") < whole.find("0,1,\"b\n"));
+    for (const size_t size : {whole.size(), last_row + 3, last_row, whole.find("0,1,\"b\n") + 7}) {
+        CAPTURE(size);
+        write("a/sweep.csv", whole.substr(0, size));
+        CHECK_THAT(run(sweep).errors, mentions("2 of 2 runs are done"));
+        CHECK((file("errors.txt").find("resuming") != std::string::npos) == (size >= last_row));
+        CHECK(file("a/sweep.csv") == whole);
+    }
+}
+
+TEST_CASE_METHOD(Sweep, "a sweep does not mix the rows of two instruction sets or wave backends") {
+    const std::string sweep = "sweep field --steps 1 --out a ";
+    REQUIRE(run(sweep + "--simd scalar --waves cpu").status == 0);
+    for (const char* other : {"--simd auto --waves cpu", "--simd scalar --waves vulkan"}) {
+        const Outcome outcome = run(sweep + other);
+        CHECK(outcome.status == 2);
+        CHECK_THAT(outcome.errors, mentions("were made with --simd scalar --waves cpu"));
+    }
+    CHECK_THAT(run(sweep + "--simd scalar --waves cpu").errors, mentions("resuming"));
+}
+
 #ifdef THRONG_MPI
 TEST_CASE_METHOD(Sweep, "a sweep over MPI ranks gives the rows of a local one") {
     const std::string sweep = std::string(kSweep) + "--steps 5000 --threads 1 --out ";

@@ -1,9 +1,8 @@
 // Traffic's result files, as users get them.
 #include <fmt/core.h>
 
-#include <regex>
-
 #include "cli/program.hpp"
+#include "io/csv.hpp"
 
 namespace throng::test {
 namespace {
@@ -59,13 +58,13 @@ protected:
                   tripinfo));
     }
 
-    /// The cells keep their quotes.
     std::vector<Row> rows_of(const std::string& name) const {
-        const std::vector<std::string> lines = lines_of(name);
-        const std::vector<std::string_view> columns = split_at(lines.at(0), ',');
-        std::vector<Row> rows(lines.size() - 1);
+        const std::string text = file(name);
+        const std::vector<std::string_view> lines = csv_rows(text);
+        const std::vector<std::string> columns = csv_cells(lines.at(0));
+        std::vector<Row> rows(lines.size() - 2);
         for (size_t i = 0; i < rows.size(); ++i) {
-            const std::vector<std::string_view> cells = split_cells(lines[i + 1], ',');
+            const std::vector<std::string> cells = csv_cells(lines[i + 1]);
             REQUIRE(cells.size() == columns.size());
             for (size_t column = 0; column < cells.size(); ++column)
                 rows[i].emplace(columns[column], cells[column]);
@@ -243,8 +242,7 @@ TEST_CASE_METHOD(ResultFiles,
     CHECK(lines_of("out/detectors.csv").at(1) == "0,100,far,14,504.0,25.000,2.800,,");
 
     std::map<std::string, double> entered;
-    for (const Row& row : rows_of("out/roads.csv"))
-        entered[std::regex_replace(row.at("road"), std::regex("\""), "")] += std::stod(row.at("entered"));
+    for (const Row& row : rows_of("out/roads.csv")) entered[row.at("road")] += std::stod(row.at("entered"));
     const nlohmann::json features = nlohmann::json::parse(file("out/roads.geojson"))["features"];
     REQUIRE(features.size() == entered.size());
     for (const nlohmann::json& feature : features)
@@ -253,6 +251,55 @@ TEST_CASE_METHOD(ResultFiles,
     const nlohmann::json start = features[0]["geometry"]["coordinates"][0];
     CHECK(start[0].get<double>() == Approx(15).margin(1e-6).epsilon(0));
     CHECK(start[1].get<double>() == Approx(45).margin(1e-6).epsilon(0));
+}
+
+TEST_CASE_METHOD(ResultFiles, "names stay text in each of traffic's results") {
+    const std::string typed = "=a&quot;,&lt;b&gt;&amp;\\ñ";
+    const std::string name = "=a\",<b>&\\ñ";
+    write_network(1);
+    std::string network = file("road.net.xml");
+    write("road.net.xml", network.insert(network.find(" from="), " name=\"" + typed + "&#10;\""));
+    write_scenario(
+        fmt::format(
+            R"(<vType id="{0}"/><vehicle id="{0}" type="{0}" depart="0"><route edges="e0 e1"/></vehicle>)",
+            typed),
+        fmt::format(R"(<inductionLoop id="{0}" lane="e0_0" pos="9" file="loops.xml"/>)"
+                    R"(<edgeData id="{0}" file="edges.xml"/>)",
+                    typed));
+    REQUIRE(run("run road.sumocfg --out out --sample 1 --sumo-xml").status == 0);
+    CHECK(nlohmann::json::parse(file("out/roads.geojson"))["features"][0]["properties"]["name"] ==
+          name + "\n");
+    CHECK(rows_of("out/roads.csv").at(0).at("name") == "'" + name + "\n");
+    for (const auto& [table, column] :
+         {std::pair("trips", "name"), {"trips", "type"}, {"trajectories", "name"}, {"detectors", "detector"}})
+        CHECK(rows_of(fmt::format("out/{}.csv", table)).at(0).at(column) == "'" + name);
+    for (const std::string xml : {"loops", "edges", "trips", "fcd"})
+        CHECK_THAT(file("out/" + xml + ".xml"), mentions(R"(id="=a&#34;,&#60;b&#62;&#38;\ñ")"));
+}
+
+TEST_CASE_METHOD(ResultFiles,
+                 "a rerun removes the outputs that the earlier scenario named, but not SUMO's own") {
+    write_network(1);
+    write_scenario(kFlowOfTwenty, kOneOfEachKind);
+    write("edges.xml", "<meandata/>");
+    REQUIRE(run("run road.sumocfg --out .").status == 0);
+    CHECK(sum_of("edges-2.xml", "e0", "departed") == 20);
+    write_scenario(kFlowOfTwenty, "");
+    REQUIRE(run("run road.sumocfg --out .").status == 0);
+    for (const char* name : {"loops.xml", "areas.xml", "edges-2.xml", "detectors.csv"})
+        CHECK_FALSE(has(name));
+    CHECK(file("edges.xml") == "<meandata/>");
+}
+
+TEST_CASE_METHOD(ResultFiles, "edge data past the limit on its lanes is left out") {
+    write_network(9998);
+    std::string data;
+    for (int i = 0; i < 502; ++i) data += fmt::format("<edgeData id=\"{}\" file=\"a.xml\"/>\n", i);
+    write_scenario("", data);
+    const Outcome outcome = run("check road.sumocfg");
+    CHECK(outcome.status == 0);
+    CHECK_THAT(outcome.errors, mentions("road.add.xml:501: ") && mentions("limit of 5000000 lanes") &&
+                                   mentions("(and 1 more)"));
 }
 
 TEST_CASE_METHOD(ResultFiles, "throng check names each flow that has no route, with its row") {

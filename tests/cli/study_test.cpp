@@ -2,6 +2,7 @@
 #include <map>
 
 #include "cli/program.hpp"
+#include "io/csv.hpp"
 
 namespace throng::test {
 namespace {
@@ -28,12 +29,12 @@ std::vector<CodeBlock> code_blocks_in(const std::string& page) {
 /// The sums of one column of a CSV table, by what the rows have under `key`.
 std::map<std::string, double> column_by(const std::vector<std::string>& lines, std::string_view key,
                                         std::string_view name) {
-    const std::vector<std::string_view> header = split_cells(lines.at(0), ',');
+    const std::vector<std::string> header = csv_cells(lines.at(0));
     std::map<std::string, double> sums;
     for (const std::string& line : std::span(lines).subspan(1)) {
-        const std::vector<std::string_view> cells = split_cells(line, ',');
+        const std::vector<std::string> cells = csv_cells(line);
         const auto cell = [&](std::string_view column) {
-            return std::string(cells.at(std::ranges::find(header, column) - header.begin()));
+            return cells.at(std::ranges::find(header, column) - header.begin());
         };
         sums[cell(key)] += std::stod(cell(name));
     }

@@ -11,13 +11,6 @@
 namespace throng {
 namespace {
 
-bool is_one_of(const std::vector<std::string>& files, const std::string& path) {
-    return std::ranges::any_of(files, [&](const std::string& file) {
-        std::error_code missing;
-        return std::filesystem::equivalent(file, path, missing);
-    });
-}
-
 /// Neither need be there yet, and either may be empty.
 bool would_be_one_file(const std::string& path, const std::string& other) {
     const auto resolved = [](const std::string& given) {
@@ -40,10 +33,9 @@ std::string bare_name(std::string_view path) {
 }  // namespace
 
 Results::Results(Simulation& simulation, ResultOptions options)
-    : options_(std::move(options)),
-      inputs_(simulation.origin().input_files),
-      start_time_(simulation.tick().time) {
+    : options_(std::move(options)), start_time_(simulation.tick().time) {
     require_projection(options_, simulation);
+    folder_.emplace(options_.folder, simulation.origin().input_files);
     add_agent_results(*this, simulation);
     add_road_results(*this, simulation);
     add_detector_results(*this, simulation);
@@ -73,14 +65,20 @@ void Results::sample_if_due(Simulation& simulation) {
 
 void Results::finish(Simulation& simulation, const Summary& summary) {
     for (const auto& writer : writers_) writer->finish(simulation);
-    if (!summary.empty()) replace_file(summary_path_, summary_json(summary));
+    writers_.clear();
+    if (!summary.empty()) {
+        OutputFile file(summary_path_);
+        file.print("{}", summary_json(summary));
+        file.flush();
+    }
+    for (std::string& warning : folder_->commit()) simulation.warn(std::move(warning));
+    folder_.reset();
 }
 
 std::string Results::path_of(std::string_view name) {
-    std::string path = prepare_result_file(options_.folder, name, inputs_);
-    for (const std::string& other : options_.other_outputs) refuse_to_share(path, other);
+    for (const std::string& other : options_.other_outputs) refuse_to_share(folder_->path() / name, other);
     taken_.insert(lower_case(name));
-    return path;
+    return folder_->draft_of(std::string(name));
 }
 
 std::string Results::free_path_for(std::string_view wanted, Simulation& simulation) {
@@ -96,12 +94,12 @@ std::string Results::free_path_for(std::string_view wanted, Simulation& simulati
 }
 
 bool Results::is_free(const std::string& name) const {
-    const std::string path = (std::filesystem::path(options_.folder) / name).string();
+    const std::string path = folder_->path() / name;
     std::error_code missing;
     const std::filesystem::file_status status = std::filesystem::symlink_status(path, missing);
     // A link could lead out of the folder.
     if (exists(status) && !is_regular_file(status)) return false;
-    return !taken_.contains(lower_case(name)) && !is_one_of(inputs_, path) &&
+    return !taken_.contains(lower_case(name)) && !folder_->holds_input(name) && !folder_->holds_other(name) &&
            std::ranges::none_of(options_.other_outputs,
                                 [&](const std::string& other) { return would_be_one_file(path, other); });
 }
@@ -109,22 +107,6 @@ bool Results::is_free(const std::string& name) const {
 void require_projection(const ResultOptions& options, const Simulation& simulation) {
     if (options.lat_lon && !simulation.world().map->projection)
         throw InputError("--lat-lon needs a real map");
-}
-
-std::string prepare_result_file(const std::string& folder, std::string_view name,
-                                const std::vector<std::string>& inputs) {
-    std::error_code error;
-    std::filesystem::create_directories(folder, error);
-    if (error) throw InputError("cannot make the folder {}: {}", folder, error.message());
-    std::string path = (std::filesystem::path(folder) / name).string();
-    refuse_to_replace(inputs, path);
-    require_writable(path);
-    return path;
-}
-
-void refuse_to_replace(const std::vector<std::string>& inputs, const std::string& path) {
-    if (is_one_of(inputs, path))
-        throw InputError("{} is an input of this run, and will not be written over", path);
 }
 
 void refuse_to_share(const std::string& path, const std::string& other) {

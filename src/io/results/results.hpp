@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "io/results/result_folder.hpp"
 #include "io/results/summary.hpp"
 
 namespace throng {
@@ -36,14 +37,15 @@ public:
 
 class Results {
 public:
-    /// Makes the folder and opens the files. Throws InputError if that cannot be done.
+    /// Makes the folder and opens the drafts. Throws InputError if that cannot be done.
     Results(Simulation& simulation, ResultOptions options);
 
     void after_step(Simulation& simulation);
+    /// Only now do the files replace those of an earlier run.
     void finish(Simulation& simulation, const Summary& summary = {});
 
     const ResultOptions& options() const { return options_; }
-    /// Of a file in the folder. Throws InputError if that is one of the run's inputs.
+    /// Where to write a file of the folder. Throws InputError if it would replace anything but a result.
     std::string path_of(std::string_view name);
     /// For a file that an input has named. It lies in the folder whatever the name says, and gets another
     /// name, with a warning, if that one is taken.
@@ -58,8 +60,8 @@ private:
     bool is_free(const std::string& name) const;
 
     ResultOptions options_;
-    std::vector<std::string> inputs_;
-    std::set<std::string> taken_;  ///< names in lower case, since some file systems know no other
+    std::optional<ResultFolder> folder_;  ///< until the end
+    std::set<std::string> taken_;         ///< names in lower case, since some file systems know no other
     std::string summary_path_;
     std::vector<std::unique_ptr<ResultWriter>> writers_;
     double start_time_;
@@ -79,14 +81,6 @@ void add_wave_results(Results& results, Simulation& simulation);
 
 /// Throws InputError if the options ask for latitudes, and the map has none.
 void require_projection(const ResultOptions& options, const Simulation& simulation);
-
-/// Makes the folder, and returns the path of a file in it. Throws InputError if the file cannot be written,
-/// or is one of `inputs`.
-std::string prepare_result_file(const std::string& folder, std::string_view name,
-                                const std::vector<std::string>& inputs);
-
-/// Throws InputError if writing to `path` would replace one of `inputs`.
-void refuse_to_replace(const std::vector<std::string>& inputs, const std::string& path);
 
 /// Throws InputError if two outputs, of which either may be empty, would be one file.
 void refuse_to_share(const std::string& path, const std::string& other);

@@ -88,27 +88,27 @@ class ExposureWriter : public ResultWriter {
 public:
     enum class Scale : uint8_t { Linear, Decibels };
 
-    ExposureWriter(Results& results, const std::string& stem, Scale scale)
-        : grid_path_(results.path_of(stem + ".asc")),
-          prj_path_(results.path_of(stem + ".prj")),
-          scale_(scale) {}
+    ExposureWriter(Results& results, std::string stem, Scale scale)
+        : results_(results), stem_(std::move(stem)), scale_(scale) {}
 
+    /// It is too late to refuse a name that is taken, so the files then get another.
     void finish(Simulation& simulation) override {
         const ExposureMap map = simulation.waves().exposure();
         if (map.values.empty()) return;
-        write_grid(map);
+        const std::filesystem::path grid = results_.free_path_for(stem_ + ".asc", simulation);
+        write_grid(map, grid);
         if (const auto& projection = simulation.world().map->projection) {
-            replace_file(prj_path_, prj_text(*projection));
-        } else {
-            std::filesystem::remove(prj_path_);  // an earlier run's would put this grid on that run's map
+            OutputFile file(results_.free_path_for(grid.stem().string() + ".prj", simulation));
+            file.print("{}", prj_text(*projection));
+            file.flush();
         }
     }
 
 private:
     static constexpr int kNoData = -9999;
 
-    void write_grid(const ExposureMap& map) const {
-        OutputFile file(grid_path_);
+    void write_grid(const ExposureMap& map, const std::string& path) const {
+        OutputFile file(path);
         file.print("ncols {}\nnrows {}\nxllcorner {}\nyllcorner {}\ncellsize {}\nNODATA_value {}\n",
                    map.columns, map.rows, map.corner.x, map.corner.y, map.cell, kNoData);
         for (uint32_t row = map.rows; row-- > 0;) {
@@ -126,8 +126,8 @@ private:
         file.flush();
     }
 
-    std::string grid_path_;
-    std::string prj_path_;
+    Results& results_;
+    std::string stem_;
     Scale scale_;
 };
 

@@ -5,6 +5,7 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "io/csv.hpp"
 #include "io/files.hpp"
 #include "io/scenario/fields.hpp"
 #include "io/scenario/vehicle_types.hpp"
@@ -24,26 +25,9 @@ constexpr std::array<std::string_view, 14> kDemandColumns{
 /// Tables use such a column for other things too, so nothing in it is refused.
 constexpr std::string_view kTypeColumn = "type";
 
-/// Within quotes, a doubled one stands for one.
-std::string unquoted(std::string_view cell) {
-    std::string text;
-    bool quoted = false;
-    for (size_t i = 0; i < cell.size(); ++i) {
-        if (cell[i] != '"') {
-            text += cell[i];
-        } else if (quoted && cell.substr(i, 2) == R"("")") {
-            text += cell[i++];
-        } else {
-            quoted = !quoted;
-        }
-    }
-    if (quoted) throw InputError("a quote is not closed");
-    return std::string(trimmed(text));
-}
-
 std::vector<std::string> cells_of(std::string_view line, char separator) {
-    std::vector<std::string> cells;
-    for (const std::string_view cell : split_cells(line, separator)) cells.push_back(unquoted(cell));
+    std::vector<std::string> cells = csv_cells(line, separator);
+    for (std::string& cell : cells) cell = std::string(trimmed(cell));
     return cells;
 }
 
@@ -242,7 +226,7 @@ void read_demand_table(const std::string& path, Scenario& scenario, RoadFinder& 
     std::optional<DemandReader> reader;
     size_t next_number = 1;
     size_t rows = 0;
-    for (const std::string_view line : split_cells(text, '\n')) {
+    for (const std::string_view line : csv_rows(text)) {
         const size_t number = std::exchange(next_number, next_number + 1 + std::ranges::count(line, '\n'));
         if (line.find_first_not_of(",;\t\r \"") == std::string_view::npos) continue;
         if (!reader && line.starts_with("sep=")) continue;  // Excel's hint
