@@ -91,6 +91,8 @@ void describe_junctions(ParamTable& table, TrafficParams& params) {
         {.help = "Whether lights keep their times or follow the traffic; map leaves it to each"});
     table.add("traffic.overtake", params.overtake,
               {.help = "Change lanes to get on faster, not only to turn"});
+    table.add("traffic.lane_discipline", params.lane_discipline,
+              {.help = "On roads of over 70 km/h, keep to the kerb lane and pass only on the other side"});
     table.add("traffic.remove_after", params.remove_after,
               {.unit = "s", .max = 3600, .help = "Remove a vehicle that has stood this long; 0 never does"});
 }

@@ -54,6 +54,7 @@ struct TrafficParams {
     float patience = 40;
     SignalMode signals = SignalMode::Map;
     bool overtake = true;
+    bool lane_discipline = true;
     float remove_after = 0;
 
     // Accidents

@@ -22,9 +22,10 @@ struct SumoMeans {
 };
 
 /// A scenario without an end runs until it is empty.
-SumoMeans means_of(const std::string& path) {
+SumoMeans means_of(const std::string& path, double seconds = 0) {
     constexpr double kLongestRun = 40'000;  // s
     Scenario scenario = load_input(path);
+    if (seconds > 0) scenario.params.seconds = seconds;
     const bool has_end = scenario.params.seconds > 0;
     const double end = scenario.params.begin + (has_end ? scenario.params.seconds : kLongestRun);
     SumoMeans means;
@@ -111,6 +112,16 @@ TEST_CASE("Real SUMO scenarios end as they do in SUMO", "[real]") {
     const SumoMeans means = means_of(path->string());
     CHECK(means.arrived / arrived == Approx(1).margin(0.03));
     CHECK(means.trip / mean_trip == Approx(1).margin(0.1));
+}
+
+TEST_CASE("Congested SUMO scenarios end as they do in SUMO", "[real]") {
+    const auto check = [](const SumoMeans& means, double arrived, double mean_trip) {
+        CHECK(means.arrived / arrived == Approx(1).margin(0.05));
+        CHECK(means.trip / mean_trip == Approx(1).margin(0.15));
+    };
+    check(means_of("/usr/share/sumo/tools/game/A10KW.sumocfg"), 5220, 96.9);
+    if (const auto path = real_input("sumo/pasubio/run.sumocfg"))
+        check(means_of(path->string(), 3600), 7716, 294.5);
 }
 
 }  // namespace throng::test

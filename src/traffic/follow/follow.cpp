@@ -44,7 +44,12 @@ FollowRules rules_for(const Step& step, bool surveys) {
 class Attendant {
 public:
     Attendant(const Step& step, bool surveys, Roads& roads, Scratch& scratch)
-        : step_(step), surveys_(surveys), roads_(roads), vehicles_(roads.vehicles), scratch_(scratch) {}
+        : step_(step),
+          surveys_(surveys),
+          roads_(roads),
+          vehicles_(roads.vehicles),
+          scratch_(scratch),
+          judge_(step.layout, roads, vehicles_.old_odometers, vehicles_.old_speeds) {}
 
     /// One reason at a time, so that few branches are left to guess.
     void attend_all(Slot first, const Flagged& flagged) {
@@ -79,7 +84,9 @@ public:
         for (const Slot slot : triggered) pass_trigger(slot);
         for (const Slot slot : asking) ask(slot);
         for (const Slot slot : looking) look_aside(slot);
-        weigh_overtaking(held_up);
+        for (const Slot slot : held_up) {
+            if (judge_.has_faster_lane(slot)) look_aside(slot);
+        }
         (flagged.impatient & flagged.driving).for_each(first, [&](Slot slot) { lose_patience(slot); });
     }
 
@@ -119,14 +126,6 @@ private:
         roads_.to_change.add(lane_of(slot));
     }
 
-    /// Other threads are moving the neighbours, so it judges by where they were before the step.
-    void weigh_overtaking(const Slots& held_up) {
-        LaneJudge judge(step_.layout, roads_, vehicles_.old_odometers, vehicles_.old_speeds);
-        for (const Slot slot : held_up) {
-            if (judge.has_faster_lane(slot)) look_aside(slot);
-        }
-    }
-
     void pass_trigger(Slot slot) {
         if (vehicles_.is(slot, Flag::InJunction)) clear_junction(slot);
         if (vehicles_.is(slot, Flag::Changing)) go_on_changing(slot);
@@ -145,7 +144,18 @@ private:
             raise(slot, Event::Kind::Left);
         } else {
             renew_speeds(step_, roads_, slot);
+            if (has_lane_discipline(step_.params, lane_of(slot))) keep_lane_discipline(slot);
         }
+    }
+
+    /// A lane that alone leads where the driver is going, as an exit does, is exempt.
+    void keep_lane_discipline(Slot slot) {
+        if (vehicles_.speeds[slot] < kDenseSpeed || !vehicles_.is(slot, Flag::MayOvertake) ||
+            vehicles_.is(slot, Flag::InJunction | Flag::Changing | Flag::Shifts | Flag::Siren))
+            return;
+        float& wanted = vehicles_.wanted_speeds[slot];
+        wanted = std::min(wanted, judge_.speed_without_undertaking(slot));
+        if (judge_.is_free_outward(slot)) look_aside(slot);
     }
 
     void clear_junction(Slot slot) {
@@ -229,6 +239,8 @@ private:
     Roads& roads_;
     Vehicles& vehicles_;
     Scratch& scratch_;
+    LaneJudge
+        judge_;  ///< other threads are moving the neighbours, so it goes by where they were before the step
 };
 
 /// Returns whether the chunk has any.

@@ -1,6 +1,7 @@
 #include "traffic/follow/marks.hpp"
 
 #include "traffic/aside/aside.hpp"
+#include "traffic/lane_change/overtaking.hpp"
 #include "traffic/lane_change/steering.hpp"
 
 namespace throng::driving {
@@ -76,6 +77,7 @@ float end_position(const Step& step, const Vehicles& vehicles, Slot slot) {
 }
 
 void renew_speeds(const Step& step, Roads& roads, Slot slot) {
+    constexpr float kLookAround = 0.7F;  // s between two looks at the lanes beside, on a fast road
     Vehicles& vehicles = roads.vehicles;
     const Vehicle& vehicle = vehicles[slot];
     const LaneLayout& lane = step.layout.lanes[vehicle.lane];
@@ -90,6 +92,8 @@ void renew_speeds(const Step& step, Roads& roads, Slot slot) {
     const float fastest = std::max(vehicles.wanted(slot, lane.limit), vehicles.speeds[slot]);
     if (lane.bends && step.params.accelerate) heed_bends(step, vehicles, slot, fastest);
     if (lane.zips && !vehicles.may(slot, Permit::Cleared)) trigger_at(vehicles, slot, line - kZipperRun);
+    if (has_lane_discipline(step.params, lane))
+        trigger_at(vehicles, slot, odometer + lane.limit * kLookAround);
     if (vehicles.max_velocities[slot] < kSlowVehicle) trigger_at(vehicles, slot, odometer + kSlowVehicle);
 
     if (!vehicles.is(slot, Flag::Changing | Flag::Stops | Flag::Leaves)) return;

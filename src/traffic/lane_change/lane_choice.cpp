@@ -78,8 +78,10 @@ bool LaneChanger::run(LaneJudge& judge) {
     }
     if (vehicles_.is(slot_, Flag::Stops | Flag::ClearsWay) || !step_.params.overtake) return false;
     if (vehicles_.is(slot_, Flag::Courteous)) return make_room();
-    return (judge.is_faster(slot_, 1) && try_side(1, Need::None)) ||
-           (judge.is_faster(slot_, -1) && try_side(-1, Need::None));
+    if (judge.is_faster(slot_, 1) && try_side(1, Need::None)) return true;
+    const bool keeps_to_kerb = has_lane_discipline(step_.params, own_) && speed_ >= kDenseSpeed;
+    return (keeps_to_kerb ? judge.is_free_outward(slot_) : judge.is_faster(slot_, -1)) &&
+           try_side(-1, Need::None);
 }
 
 /// One who could also go on in its own lane changes only while that is worth it.

@@ -37,4 +37,29 @@ bool LaneJudge::has_faster_lane(Slot slot) {
     return is_faster(slot, side) || (own.inward * own.outward != 0 && is_faster(slot, -side));
 }
 
+bool LaneJudge::is_free_outward(Slot slot) {
+    constexpr float kUndisturbed = 10;  // s
+    constexpr float kHeadway = 2;       // s
+    if (!is_open_beside(layout_, vehicles_, slot, -1)) return false;
+    const uint32_t lane = vehicles_[slot].lane;
+    const float wanted = vehicles_.wanted(slot, layout_.lanes[lane].limit);
+    const float position = layout_.abreast(lane, position_of(slot), lane - 1);
+    const Slot other = leader_at(lane - 1, position);
+    const float closing = std::max(0.0F, wanted - speeds_[other]) * kUndisturbed;
+    return position_of(other) - vehicles_[other].length - position >= wanted * kHeadway + closing;
+}
+
+float LaneJudge::speed_without_undertaking(Slot slot) {
+    constexpr float kClosing = 3;          // s
+    constexpr float kDroppingBack = 0.5F;  // m/s
+    if (!is_open_beside(layout_, vehicles_, slot, 1)) return kFar;
+    const uint32_t lane = vehicles_[slot].lane;
+    const float position = layout_.abreast(lane, position_of(slot), lane + 1);
+    const Slot other = leader_at(lane + 1, position);
+    // It leaves the other room to move over.
+    const float kept = vehicles_.stop_distances[slot] + speeds_[other] * vehicles_.time_gaps[slot];
+    const float gap = position_of(other) - vehicles_[other].length - position - kept;
+    return std::max(kDenseSpeed, speeds_[other] + std::max(gap / kClosing, -kDroppingBack));
+}
+
 }  // namespace throng::driving

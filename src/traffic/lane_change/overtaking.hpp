@@ -14,6 +14,15 @@ inline bool is_open_beside(const Layout& layout, const Vehicles& vehicles, Slot 
     return allowed == own.allowed || (allowed & vehicles.route(slot).access()) != 0;
 }
 
+/// m/s: up to this speed traffic counts as a queue, which may be passed on either side.
+constexpr float kDenseSpeed = 60 / 3.6F;
+
+/// Whether drivers on the lane keep to the kerb, and pass only on the other side.
+inline bool has_lane_discipline(const TrafficParams& params, const LaneLayout& lane) {
+    constexpr float kFastRoad = 71 / 3.6F;  // m/s
+    return lane.limit > kFastRoad && lane.has_neighbours() && params.lane_discipline && params.overtake;
+}
+
 /// It takes the places and speeds from the columns that it is given, so it can work while new ones are
 /// written.
 class LaneJudge {
@@ -24,6 +33,10 @@ public:
 
     bool is_faster(Slot slot, int side);
     bool has_faster_lane(Slot slot);
+    /// Whether it could keep its speed for a while in the next lane toward the kerb.
+    bool is_free_outward(Slot slot);
+    /// The most at which it does not pass anybody on the kerb side.
+    float speed_without_undertaking(Slot slot);
 
 private:
     float position_of(Slot slot) const { return odometers_[slot] - vehicles_[slot].origin; }
