@@ -151,6 +151,18 @@ TEST_CASE("a green outlasts those who dawdle round a long, tight turn") {
     drive_awkward_case(466, 2);
 }
 
+TEST_CASE("one at red passes its rank to whoever would hold it up at green") {
+    drive_awkward_case(127, 4);
+}
+
+TEST_CASE("a cycle of those who wait for each other's reservations comes loose") {
+    drive_awkward_case(274, 12);
+}
+
+TEST_CASE("one who has merged closes up even if its rear is still in the junction") {
+    drive_awkward_case(621, 4);
+}
+
 TEST_CASE("vehicles take turns on a movement that crosses its own path") {
     constexpr uint64_t kSeed = 138;
     const RoadNetwork network = awkward_case(kSeed).network;

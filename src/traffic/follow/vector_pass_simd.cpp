@@ -240,7 +240,7 @@ HWY_INLINE void flag(const Group& group, const Leaders& ahead, Floats longest_st
                    [&](size_t place) HWY_ATTR { return is_impatient(group, place); });
     if (!group.is_turn(rules.shift_mask)) return;
     // One who still has far to go tries less often.
-    const uint32_t reviewed = group.is_turn(rules.overtake_mask) ? uint32_t{Flag::Courteous} : 0;
+    const uint32_t reviewed = group.is_turn(rules.overtake_mask) ? Flag::Courteous | Flag::Looks : 0;
     const float reach = group.is_turn(rules.overtake_mask / 2) ? kFar : kRunningOut;
     flag_where(group, flagged.looking,
                [&](size_t place) HWY_ATTR { return looks(group, place, reach, reviewed); });

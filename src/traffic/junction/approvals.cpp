@@ -100,9 +100,7 @@ Refusal Approvals::ask_for_leg(const Hop& hop, Refusal refusal) {
     if (refusal && (refusal.hold != Hold::Light || !is_overdue())) return refusal;
     list_leg(hop);
     if (refusal) {
-        // To name a senior would pass on a rank that then keeps the driver deferring to it.
-        const Refusal room = room_after_leg();
-        refusal.waits_for = room.hold == Hold::Courtesy ? kNobody : room.waits_for;
+        refusal.waits_for = awaited_at_green();
     } else if (!takes_longer_leg()) {
         refusal = judge_leg();
     }
@@ -115,6 +113,15 @@ Refusal Approvals::ask_for_leg(const Hop& hop, Refusal refusal) {
         (reservations_.end() - static_cast<ptrdiff_t>(leg_.size()))->stage = Stage::Granted;
     }
     return refusal;
+}
+
+/// Who would hold up one at red if its light changed now. To name a senior would pass on a rank that then
+/// keeps the driver deferring to it.
+Slot Approvals::awaited_at_green() const {
+    if (const Refusal room = room_after_leg()) return room.hold == Hold::Courtesy ? kNobody : room.waits_for;
+    const Refusal claim = claims_of_others(leg_.front(), false);
+    return claim.hold == Hold::CrossingTraffic && vehicles_.stands(claim.waits_for) ? claim.waits_for
+                                                                                    : kNobody;
 }
 
 Reservation& Approvals::add(const Hop& hop, const Reservation& like) {

@@ -98,6 +98,7 @@ private:
     bool defers_to(const Reservation& request) const;
     Hold control_and_accidents(const Hop& hop, const Reservation* own) const;
     Refusal ask_for_leg(const Hop& hop, Refusal refusal);
+    Slot awaited_at_green() const;
     void list_leg(const Hop& first);
     void extend_leg(float lane_length);
     bool takes_longer_leg();

@@ -50,9 +50,10 @@ bool move_up(const Step& step, Roads& roads, std::span<const Slot> cycle) {
     for (const Slot slot : cycle) {
         if (request_of(step.layout, roads, slot) != nullptr) members.push_back(slot);
     }
-    // A circle of those who give way to each other ends when the first of them is overdue.
+    // A circle of those who only give way to each other ends when the first of them is overdue.
     const auto is_stuck = [&](Slot slot) {
-        return lacks_room(vehicles, slot) || (vehicles.is(slot, Flag::InJunction) && vehicles.stands(slot));
+        const bool has_claim = vehicles.is(slot, Flag::InJunction) || vehicles.may(slot, Permit::Reserved);
+        return lacks_room(vehicles, slot) || (has_claim && vehicles.stands(slot));
     };
     if (members.empty() || std::ranges::none_of(cycle, is_stuck) ||
         !std::ranges::all_of(members, [&](Slot slot) { return vehicles.stands(slot); }))
