@@ -28,8 +28,7 @@ std::filesystem::path preset_path(const std::string& name) {
     return std::filesystem::path(preset_folder()) / (file_name_for(name) + ".toml");
 }
 
-/// A user's preset stands for all parameters, with the defaults where it is silent. A built-in one changes
-/// only what it names.
+/// A preset changes only what it names.
 Preset read_preset(std::string_view text, const std::string& file, bool built_in) {
     Document document = parse_document(text, file);
     take_format(document, file);
@@ -45,11 +44,9 @@ Preset read_preset(std::string_view text, const std::string& file, bool built_in
         blame(fmt::format("{}:{}", file, field.line),
               [&] { table.at(field.key).set(to_param_value(field)); });
     }
-    blame(file, [&] { validate(params); });
     for (const Param& param : table.all()) {
         const bool named = std::ranges::count(document.keys, param.key(), &DocumentField::key) > 0;
-        if (belongs_in_preset(param) && (named || !built_in))
-            preset.values.changes.push_back({param.key(), param.get()});
+        if (belongs_in_preset(param) && named) preset.values.changes.push_back({param.key(), param.get()});
     }
     return preset;
 }
@@ -81,9 +78,12 @@ std::vector<Preset> list_presets(Messages& problems) {
     return presets;
 }
 
-void save_preset(const std::string& name, const Params& params) {
+void save_preset(const std::string& name, const Params& params, const Params& untuned) {
     const std::filesystem::path path = preset_path(name);
-    Document document{changed_keys(params, {}, [](const Param& param) { return belongs_in_preset(param); })};
+    Document document{
+        changed_keys(params, untuned, [](const Param& param) { return belongs_in_preset(param); })};
+    if (document.keys.size() == 1)
+        throw InputError("nothing has been tuned, so there is nothing to keep in a preset");
     document.keys.insert(document.keys.begin() + 1, {"name", name});
     std::filesystem::create_directories(path.parent_path());
     replace_file(path, print_document(document));

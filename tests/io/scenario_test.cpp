@@ -156,7 +156,10 @@ TEST_CASE("a preset keeps its values under any name, inside its folder") {
     const std::string name = "../rush \"hour\" 100%";
     Params tuned;
     tuned.traffic.brake_distance = 33;
-    save_preset(name, tuned);
+    Params scene;
+    scene.traffic.van.share = tuned.traffic.van.share = 0.3F;
+    scene.boids.sight = 9;
+    save_preset(name, tuned, scene);
     CHECK(std::distance(std::filesystem::directory_iterator(preset_folder()), {}) == 1);
 
     Messages problems;
@@ -165,7 +168,11 @@ TEST_CASE("a preset keeps its values under any name, inside its folder") {
     const auto saved = std::ranges::find(presets, name, &Preset::name);
     REQUIRE(saved != presets.end());
     Params params;
+    params.boids.speed = params.boids.sight = 2;
     change_params(params, saved->values.changes);
+    CHECK(params.boids.speed == 2);                     // never tuned
+    CHECK(params.traffic.van.share == 0);               // the scene's own
+    CHECK(params.boids.sight == Params().boids.sight);  // tuned to the default
     CHECK(params.traffic.brake_distance == 33);
     const Scenario opened = load_input(std::filesystem::directory_iterator(preset_folder())->path());
     CHECK(opened.name == name);
