@@ -71,6 +71,8 @@ Subcommand stress_command() {
     command.choice("--of", options->plan.population, kPopulationNames, "What to count (default: boids)");
     command.number("--hz", "N", &options->hertz,
                    {.unit = "Hz", .min = 0.1, .max = 10'000, .help = "Steps a second to hold (default: 60)"});
+    command.choice("--by", options->plan.judge, kStressJudgeNames,
+                   "Which step must be in time: the median (default), or the 99th percentile");
     command.number("--most", "N", &options->plan.most,
                    {.min = 1, .max = 1e8, .help = "The highest count to try"});
     command.number("--steps", "N", &options->plan.steps,

@@ -6,6 +6,7 @@
 #include "core/error.hpp"
 #include "core/machine.hpp"
 #include "core/parallel.hpp"
+#include "io/files.hpp"
 #include "io/results/chart.hpp"
 
 namespace throng {
@@ -63,10 +64,12 @@ Workload stress_workload(const StressPlan& plan, int count) {
 }
 
 StressSearch::StressSearch(const StressPlan& plan)
-    : budget_seconds_(plan.budget_seconds), ramp_(kFirstStressCount, plan.most) {}
+    : budget_seconds_(plan.budget_seconds),
+      quantile_(plan.judge == StressJudge::P99 ? 0.99 : 0.5),
+      ramp_(kFirstStressCount, plan.most) {}
 
 const StressTrial& StressSearch::add(StressTrial trial) {
-    trial.holds = trial.refusal.empty() && trial.measurement.step_quantile(0.5) <= budget_seconds_;
+    trial.holds = trial.refusal.empty() && trial.measurement.step_quantile(quantile_) <= budget_seconds_;
     ramp_.report(trial.count, trial.holds);
     result_.largest = ramp_.largest_held();
     if (!trial.holds) result_.limited_by = trial.refusal.empty() ? "the step budget" : trial.refusal;
@@ -100,6 +103,19 @@ std::string stress_table_row(const StressTrial& trial) {
                        trial.holds ? "yes" : "no", slowest_stage(measured));
 }
 
+std::string stress_csv(const StressResult& result) {
+    std::string text = "count,median_ms,p99_ms,worst_ms,holds,not_run\n";
+    for (const StressTrial& trial : result.trials) {
+        text += std::to_string(trial.count);
+        for (const double share : {0.5, 0.99, 1.0})
+            text += trial.refusal.empty()
+                        ? fmt::format(",{:.3f}", 1e3 * trial.measurement.step_quantile(share))
+                        : ",";
+        text += fmt::format(",{},{}\n", trial.holds, csv_cell(trial.refusal));
+    }
+    return text;
+}
+
 std::string stress_json(const StressPlan& plan, const StressResult& result) {
     nlohmann::ordered_json root{{"format", 1},
                                 {"population", kPopulationNames[static_cast<size_t>(plan.population)]},
@@ -123,6 +139,7 @@ std::string stress_json(const StressPlan& plan, const StressResult& result) {
         item["peak_rss_mb"] = static_cast<double>(measured.peak_bytes) / kBytesPerMegabyte;
         item["slowest_stage"] = slowest_stage(measured);
     }
+    root["judged_by"] = kStressJudgeNames[static_cast<size_t>(plan.judge)];
     return root.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + "\n";
 }
 

@@ -15,6 +15,10 @@ namespace throng {
 enum class Population : uint8_t { Vehicles, Boids, Walkers, Waves, All };
 constexpr std::array<std::string_view, 5> kPopulationNames{"vehicles", "boids", "walkers", "waves", "all"};
 
+/// Which of a trial's steps must be within the budget.
+enum class StressJudge : uint8_t { Median, P99 };
+constexpr std::array<std::string_view, 2> kStressJudgeNames{"median", "p99"};
+
 struct StressPlan {
     Population population = Population::Boids;
     std::string input;  ///< if empty, a standard world that grows with the count
@@ -23,13 +27,14 @@ struct StressPlan {
     double budget_seconds = 1.0 / 60;
     int most = 20'000'000;
     int steps = 100;
+    StressJudge judge = StressJudge::Median;
 };
 
 struct StressTrial {
     int count = 0;
     std::string refusal;  ///< why it was not run, if it was not
     Measurement measurement;
-    bool holds = false;  ///< its median step is within the budget
+    bool holds = false;  ///< the step that it is judged by is within the budget
 };
 
 struct StressResult {
@@ -51,6 +56,7 @@ public:
 
 private:
     double budget_seconds_;
+    double quantile_;
     Ramp ramp_;
     StressResult result_{.limited_by = "the highest count asked for"};
 };
@@ -60,6 +66,7 @@ StressResult run_stress(const StressPlan& plan, FunctionRef<bool(const StressTri
 
 std::string stress_table_head();
 std::string stress_table_row(const StressTrial& trial);
+std::string stress_csv(const StressResult& result);
 std::string stress_json(const StressPlan& plan, const StressResult& result);
 std::string stress_chart(const StressPlan& plan, StressResult result);
 

@@ -133,6 +133,7 @@ TEST_CASE_METHOD(Program, "stress doubles the count, and narrows down to what th
     CHECK(report["largest"] > 250);
     CHECK(report["largest"] < 4000 / 5);
     CHECK_THAT(report["limited_by"].get<std::string>(), mentions("fit"));
+    CHECK(json_of("stress ring --of vehicles --hz 0.1 --steps 2 --most 5 --by p99")["judged_by"] == "p99");
     CHECK_THAT(file("stress/stress.svg"), mentions("<svg"));
     CHECK_THAT(run("stress ring --soak --minutes 0 --seconds 20").output, mentions("clean"));
     CHECK_THAT(run("stress ring --seconds 20").errors, mentions("--seconds needs --soak"));
