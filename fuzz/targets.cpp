@@ -75,7 +75,7 @@ void run_scenario(std::string_view input) {
 
 Seeds own_scenarios() {
     return {seed_file("field.toml"), seed_file("room.toml"), seed_file("ring.toml"),
-            seed_file("grid.toml") + '\f' + seed_file("demand.csv")};
+            seed_file("streets.toml"), seed_file("grid.toml") + '\f' + seed_file("demand.csv")};
 }
 
 Seeds scenario_seeds() {
@@ -122,6 +122,24 @@ Scenario sumo_in(std::string_view input) {
 
 Seeds sumo_seeds() {
     return {seed_file("a.sumocfg") + '\f' + seed_file("a.net.xml") + '\f' + seed_file("a.rou.xml")};
+}
+
+void run_plan(std::string_view input) {
+    const std::string path = write_files(input, {"plan"});
+    const FileKind kind = kind_of_file(path);
+    if (kind != FileKind::Dxf && kind != FileKind::Wkt) throw InputError("another reader's");
+    Scenario scenario = load_input(path);
+    require_light(scenario.params);
+    try {
+        load_text(scenario_text(scenario, ""), "saved", {});
+    } catch (const InputError& error) {
+        throw std::logic_error(fmt::format("a plan that was saved does not open: {}", error.what()));
+    }
+    put_on_trial(std::move(scenario), 4);
+}
+
+Seeds plan_seeds() {
+    return {seed_file("hall.dxf"), seed_file("hall.wkt")};
 }
 
 template <uint64_t Format>
@@ -194,6 +212,7 @@ std::span<const Target> all_targets() {
         {"scenario", run_scenario, mutate_text, scenario_seeds},
         {"osm", [](std::string_view input) { put_on_trial(osm_in(input), 10); }, mutate_text, osm_seeds},
         {"sumo", [](std::string_view input) { put_on_trial(sumo_in(input), 30); }, mutate_text, sumo_seeds},
+        {"plan", run_plan, mutate_text, plan_seeds},
         {"snapshot", run_snapshot<kSnapshotFormat>, mutate_saved,
          [] { return saved_seeds(snapshot_under_way); }},
         {"recording", run_snapshot<kSnapshotFormat>, mutate_saved,

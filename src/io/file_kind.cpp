@@ -35,6 +35,22 @@ FileKind kind_of_xml(std::string_view xml, const std::string& path) {
     return FileKind::Osm;  // its reader says what else this is
 }
 
+/// A DXF begins with the code of a section or a comment, and WKT with the type of a geometry. One whose start
+/// is damaged is told by its name, so that its own reader says what is wrong.
+std::optional<FileKind> kind_of_plan(std::string_view content, const std::string& name) {
+    const std::string first_line = lower_case(trimmed(content.substr(0, content.find_first_of("\r\n"))));
+    if (first_line == "0" || first_line == "999") return FileKind::Dxf;
+    const std::string word = first_line.substr(first_line.starts_with('"') ? 1 : 0);
+    const bool is_key = first_line.find('=') != std::string::npos;
+    for (const char* type :
+         {"polygon", "multipolygon", "linestring", "multilinestring", "geometrycollection"}) {
+        if (word.starts_with("srid=") || (word.starts_with(type) && !is_key)) return FileKind::Wkt;
+    }
+    if (content.find('=') != std::string_view::npos) return std::nullopt;
+    if (name.ends_with(".dxf")) return FileKind::Dxf;
+    return name.ends_with(".wkt") ? std::optional(FileKind::Wkt) : std::nullopt;
+}
+
 }  // namespace
 
 FileKind kind_of_file(const std::string& path) {
@@ -42,6 +58,8 @@ FileKind kind_of_file(const std::string& path) {
     if (is_snapshot(start)) return FileKind::Snapshot;
     if (start.substr(0, 32).find("OSMHeader") != std::string::npos) return FileKind::Osm;
     if (start.starts_with("PK\x03\x04")) throw InputError("{}: is a zip archive: unpack it first", path);
+    if (start.starts_with("AutoCAD Binary DXF") || (start.starts_with("AC10") && start.find('\0') < 8))
+        throw InputError("{}: is a binary drawing: save it as a DXF in ASCII", path);
     const bool packed = start.starts_with("\x1f\x8b") || start.starts_with("BZh");
     if (packed) start = unpacked_start(path);
     const std::string text = as_utf8(start);
@@ -56,13 +74,15 @@ FileKind kind_of_file(const std::string& path) {
     if (content.starts_with('{'))
         throw InputError("{}: is JSON, which Throng does not read: save a map as OSM XML or PBF", path);
     if (packed) throw InputError("{}: is packed, and only XML is read that way: unpack it first", path);
+    if (const std::optional<FileKind> plan = kind_of_plan(content, name)) return *plan;
     if (is_text && (!named_as_map || content.find('=') != std::string_view::npos)) return FileKind::Scenario;
     if (is_text) {
         throw InputError("{}: is text and no map; the download probably failed. It begins: {}", path,
                          as_utf8(content.substr(0, std::min<size_t>(content.find_first_of("\r\n"), 120))));
     }
-    throw InputError("{}: is no scenario, OpenStreetMap file, SUMO file or snapshot, or its start is damaged",
-                     path);
+    throw InputError(
+        "{}: is no scenario, OpenStreetMap file, SUMO file, floor plan or snapshot, or its start is damaged",
+        path);
 }
 
 }  // namespace throng

@@ -5,7 +5,7 @@
 
 namespace throng {
 
-enum class FileKind : uint8_t { Scenario, Osm, SumoNetwork, SumoScenario, Snapshot };
+enum class FileKind : uint8_t { Scenario, Osm, SumoNetwork, SumoScenario, Snapshot, Dxf, Wkt };
 
 /// By content. Throws InputError if the file is missing or empty, or is plainly something else.
 FileKind kind_of_file(const std::string& path);

@@ -21,6 +21,9 @@ struct LoadOptions {
     std::vector<Override> overrides;
     LoadProgress progress;
     MapCache* maps = nullptr;  ///< for loading many variants of one input
+    /// From world_part_of(), of a scenario whose parameters shape the same world. It serves if its roads do
+    /// too.
+    const Scenario* same_world = nullptr;
 };
 
 /// A file is told by its content, not its name. Throws InputError, naming the file and the line. Safe to call

@@ -47,17 +47,28 @@ void import_map(Scenario& scenario, const LoadProgress& progress) {
     const WorldParams& params = scenario.params.world;
     const FileKind kind = kind_of_file(params.map);
     if (kind == FileKind::Osm) {
-        scenario.world = read_osm(params.map, params, progress);
+        scenario.world = read_osm(params.map, params, progress, scenario.roads);
         scenario.input_files.push_back(params.map);
     } else if (kind == FileKind::SumoNetwork || kind == FileKind::SumoScenario) {
+        if (!scenario.roads.empty())
+            throw InputError(
+                "a [[road]] cannot join a SUMO network, whose lanes are laid out already: use netedit");
         take_sumo(read_sumo(params.map, progress), scenario);
     } else {
-        throw InputError("{}: is no OpenStreetMap file and no SUMO file", params.map);
+        throw InputError("{}: is no OpenStreetMap file, no SUMO file and no floor plan", params.map);
     }
     scenario.warnings = scenario.world.map->report.warnings;
 }
 
 #endif
+
+double pavement_kilometres(const Map& map) {
+    double metres = 0;
+    for (const Road& road : map.network.roads) {
+        if (road.pavement > 0 && road.layer >= 0) metres += map.network.lanes[road.lanes.first].path.length;
+    }
+    return metres / 1000;
+}
 
 }  // namespace
 
@@ -65,10 +76,51 @@ void load_world(Scenario& scenario, const LoadProgress& progress) {
     const WorldParams& params = scenario.params.world;
     if (params.map.empty()) {
         const int seed = params.seed != 0 ? params.seed : scenario.params.seed;
-        scenario.world = generate_world(params, static_cast<uint64_t>(seed));
-        return;
+        scenario.world = generate_world(params, static_cast<uint64_t>(seed), scenario.roads);
+        if (!scenario.roads.empty()) scenario.warnings = scenario.world.map->report.warnings;
+    } else {
+        import_map(scenario, progress);
     }
-    import_map(scenario, progress);
+    std::ranges::move(make_way_for(scenario.roads, scenario.world), std::back_inserter(scenario.warnings));
+}
+
+std::optional<FloorPlan> load_floor_plan([[maybe_unused]] const WorldParams& params) {
+#ifndef THRONG_NO_IMPORTERS
+    const FileKind kind = kind_of_file(params.map);
+    if (kind == FileKind::Dxf || kind == FileKind::Wkt)
+        return read_floor_plan(params.map, kind, params.plan_unit);
+#endif
+    return std::nullopt;
+}
+
+void put_up_buildings(Scenario& scenario, size_t earlier) {
+    const Obstacles& obstacles = scenario.world.obstacles;
+    const std::span<const Building> all = obstacles.buildings();
+    const auto is_same = [](const Building& a, const Building& b) {
+        return a.rings == b.rings && a.height == b.height;
+    };
+    if (std::ranges::equal(all.last(earlier), scenario.buildings, is_same)) return;
+    std::vector buildings(all.begin(), all.end() - static_cast<ptrdiff_t>(earlier));
+    buildings.insert(buildings.end(), scenario.buildings.begin(), scenario.buildings.end());
+    Obstacles built(std::move(buildings));
+    built.add(obstacles.rocks(), obstacles.placed_walls());
+    scenario.world.obstacles = std::move(built);
+}
+
+Scenario world_part_of(const Scenario& scenario) {
+    Scenario part{.params = scenario.params,
+                  .map_defaults = scenario.map_defaults,
+                  .world = scenario.world,
+                  .roads = scenario.roads,
+                  .buildings = scenario.buildings,
+                  .traffic = scenario.traffic};
+    const auto drop_last = [](auto& items, size_t count) {
+        items.resize(items.size() - std::min(count, items.size()));
+    };
+    drop_last(part.traffic.types, scenario.own_traffic.types);
+    drop_last(part.traffic.departures, scenario.own_traffic.departures);
+    drop_last(part.traffic.measurements.detectors, scenario.own_traffic.detectors);
+    return part;
 }
 
 void MapCache::load(Scenario& scenario) {
@@ -78,9 +130,9 @@ void MapCache::load(Scenario& scenario) {
         return;
     }
     const std::scoped_lock lock(mutex_);
-    const std::pair key(params.map, params.driving_side);
+    const std::tuple key(params.map, params.driving_side, hash_of(scenario.roads));
     if (!loaded_.contains(key)) {
-        Scenario fresh{.params = {.world = params}};
+        Scenario fresh{.params = {.world = params}, .roads = scenario.roads};
         load_world(fresh, {});
         loaded_.emplace(key, std::move(fresh));
     }
@@ -102,6 +154,10 @@ void suit_populations_to_map(Scenario& scenario) {
     params.traffic.van.share = 0.12F;
     params.traffic.bus.share = 0.02F;
     params.traffic.lorry.share = 0.03F;
+
+    constexpr double kWalkersPerKilometre = 40;
+    params.walkers.count =
+        static_cast<int>(std::min(kWalkersPerKilometre * pavement_kilometres(*scenario.world.map), 3000.0));
 
     const Point size = scenario.world.bounds.size();
     const double hectares = size.x * size.y / 1e4;

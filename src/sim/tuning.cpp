@@ -14,12 +14,12 @@ bool same_target(const Command& a, const Command& b, uint32_t Kind::* target) {
     return first && second && first->*target == second->*target;
 }
 
+}  // namespace
+
 bool supersedes(const Command& later, const Command& earlier) {
     return same_target(later, earlier, &SetJunction::junction) ||
            same_target(later, earlier, &SetSpeedLimit::road) || same_target(later, earlier, &CloseRoad::road);
 }
-
-}  // namespace
 
 Tuning::Tuning(const Scenario& origin)
     : params_(origin.params),

@@ -7,6 +7,9 @@
 
 namespace throng {
 
+/// Whether both set the rules of one junction, or the limit or the closure of one road.
+bool supersedes(const Command& later, const Command& earlier);
+
 class Tuning {
 public:
     explicit Tuning(const Scenario& origin);

@@ -14,22 +14,30 @@ std::string list_text(const std::vector<Item>& items) {
     return "[" + text + "]";
 }
 
-std::string value_text(const DocumentValue& value) {
-    return std::visit(Overloaded{[](const Places& places) { return list_text(places.points); },
-                                 []<class Item>(const std::vector<Item>& items) { return list_text(items); },
-                                 [](const auto& single) { return to_text(single); }},
-                      value);
+std::string places_text(const Places& places) {
+    if (!places.geographic) return list_text(places.points);
+    std::string text;
+    for (const Point place : places.points)
+        text += fmt::format("{}{{lat = {}, lon = {}}}", text.empty() ? "" : ", ", place.y, place.x);
+    return "[" + text + "]";
 }
 
 std::string entry_text(const DocumentEntry& entry, const std::string& prefix) {
     std::string text = fmt::format("\n[[{}{}]]\n", prefix, entry.table);
     for (const DocumentField& field : entry.fields)
-        text += fmt::format("{} = {}\n", field.key, value_text(field.value));
+        text += fmt::format("{} = {}\n", field.key, print_value(field.value));
     for (const DocumentEntry& part : entry.parts) text += entry_text(part, prefix + entry.table + ".");
     return text;
 }
 
 }  // namespace
+
+std::string print_value(const DocumentValue& value) {
+    return std::visit(Overloaded{[](const Places& places) { return places_text(places); },
+                                 []<class Item>(const std::vector<Item>& items) { return list_text(items); },
+                                 [](const auto& single) { return to_text(single); }},
+                      value);
+}
 
 std::string print_document(const Document& document) {
     std::string text;
@@ -41,7 +49,7 @@ std::string print_document(const Document& document) {
             section = key.substr(0, dot);
             text += fmt::format("\n[{}]\n", section);
         }
-        text += fmt::format("{} = {}\n", key.substr(dot + 1), value_text(field.value));
+        text += fmt::format("{} = {}\n", key.substr(dot + 1), print_value(field.value));
     }
     for (const DocumentEntry& entry : document.entries) text += entry_text(entry, "");
     return text;
@@ -53,7 +61,7 @@ ParamValue to_param_value(const DocumentField& field) {
     if (const auto* text = std::get_if<std::string>(&field.value)) return *text;
     const auto* numbers = std::get_if<std::vector<double>>(&field.value);
     if (numbers && numbers->size() == 2) return Point{(*numbers)[0], (*numbers)[1]};
-    throw InputError("{} cannot be the list {}", field.key, value_text(field.value).substr(0, 60));
+    throw InputError("{} cannot be the list {}", field.key, print_value(field.value).substr(0, 60));
 }
 
 DocumentValue to_document_value(const ParamValue& value) {

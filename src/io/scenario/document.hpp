@@ -13,7 +13,13 @@ namespace throng {
 struct Places {
     std::vector<Point> points;
     bool geographic = false;  ///< x is longitude and y latitude, in degrees
+
+    bool operator==(const Places&) const = default;
 };
+
+inline Point to_millimetres(Point place) {
+    return glm::round(place * 1000.0) / 1000.0 + 0.0;  // the sum turns −0 into 0
+}
 
 using DocumentValue =
     std::variant<double, bool, std::string, std::vector<double>, std::vector<std::string>, Places>;
@@ -42,6 +48,7 @@ struct Document {
 /// Throws InputError with `file` and the line if `text` is not TOML, or holds what no scenario can.
 Document parse_document(std::string_view text, const std::string& file);
 
+std::string print_value(const DocumentValue& value);
 std::string print_document(const Document& document);
 
 /// Throws InputError if the value is a list that no parameter takes.

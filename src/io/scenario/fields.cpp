@@ -24,6 +24,11 @@ Point projected(const DocumentField& field, Point coordinates, const World& worl
 
 }  // namespace
 
+Polygon rectangle_between(Point a, Point b) {
+    const Box box = Box::spanning(a, b);
+    return {box.min, {box.max.x, box.min.y}, box.max, {box.min.x, box.max.y}};
+}
+
 std::vector<Point> places_in(const DocumentField& field, const World& world) {
     Places places;
     const auto* pair = std::get_if<std::vector<double>>(&field.value);
@@ -131,11 +136,10 @@ void Fields::exchange(DocumentField& text, std::vector<Point>& line, const Param
 
 void Fields::exchange(DocumentField& text, AreaField& area, const ParamInfo& info) {
     Polygon& polygon = area.polygon;
+    if (!reading() && polygon.size() == 4 && polygon == rectangle_between(polygon[0], polygon[2]))
+        polygon = {polygon[0], polygon[2]};
     exchange(text, polygon, info);
-    if (polygon.size() == 2) {
-        const Box box = bounds_of(polygon);
-        polygon = {box.min, {box.max.x, box.min.y}, box.max, {box.min.x, box.max.y}};
-    }
+    if (polygon.size() == 2) polygon = rectangle_between(polygon[0], polygon[1]);
     if (polygon.front() == polygon.back()) polygon.pop_back();
     if (signed_area(polygon) == 0)
         throw InputError("{} encloses nothing: give two opposite corners, or a polygon", text.key);

@@ -41,6 +41,17 @@ struct ChoiceField {
 template <class Enum, class Names>
 ChoiceField(Enum&, const Names&) -> ChoiceField<Enum>;
 
+/// A key that an entry can have, for an editor.
+struct KeyInfo {
+    enum class Kind : uint8_t { Number, Flag, Text, Words, Choice, Place, Other };
+
+    std::string key;
+    ParamInfo info;
+    Kind kind = Kind::Other;
+    std::optional<ParamValue> value;  ///< as read, or the default; of the first three kinds and a choice
+    std::vector<std::string_view> choices;
+};
+
 class Fields {
 public:
     /// For reading. The scenario has its parameters and its world, and the entries above this one.
@@ -50,6 +61,8 @@ public:
     Fields(DocumentEntry& entry, const Scenario& scenario) : entry_(entry), scenario_(scenario) {}
 
     bool reading() const { return roads_ != nullptr; }
+    /// From now on, lists each key that is declared.
+    void list_keys_in(std::vector<KeyInfo>& keys) { keys_ = &keys; }
     /// Only on reading.
     RoadFinder& roads() const { return *roads_; }
     std::string_view file() const { return file_; }
@@ -69,6 +82,7 @@ public:
     bool optional(std::string_view key, Field&& field, const ParamInfo& info = {}) {
         DocumentField* text = reading() || !is_empty(field) ? open(key) : nullptr;
         if (text) exchange(*text, field, info);
+        if (keys_) describe(keys_->emplace_back(KeyInfo{std::string(key), info}), field);
         return text != nullptr;
     }
 
@@ -89,6 +103,35 @@ private:
         if constexpr (requires { field.empty(); }) return field.empty();
         if constexpr (requires { field.has_value(); }) return !field.has_value();
         return false;
+    }
+
+    template <class Field>
+    static void describe(KeyInfo& key, const Field& field) {
+        using Kind = KeyInfo::Kind;
+        const auto is = [&](Kind kind, std::optional<ParamValue> value = {}) {
+            key.kind = kind;
+            key.value = std::move(value);
+        };
+        if constexpr (requires { field.has_value(); }) {
+            describe(key, field.value_or(typename Field::value_type{}));
+            if (!field) key.value.reset();
+        } else if constexpr (std::is_same_v<Field, bool>) {
+            is(Kind::Flag, field);
+        } else if constexpr (std::is_arithmetic_v<Field>) {
+            is(Kind::Number, static_cast<double>(field));
+        } else if constexpr (std::is_same_v<Field, std::string>) {
+            is(Kind::Text, field);
+        } else if constexpr (std::is_same_v<Field, IdField>) {
+            is(Kind::Text, field.id);
+        } else if constexpr (requires { field.names; }) {
+            is(Kind::Choice, std::string(field.names[static_cast<size_t>(field.value)]));
+            key.choices.assign(field.names.begin(), field.names.end());
+        } else if constexpr (std::is_same_v<Field, std::vector<std::string>>) {
+            is(Kind::Words);
+        } else if constexpr (std::is_same_v<Field, Point> || std::is_same_v<Field, Polygon> ||
+                             std::is_same_v<Field, AreaField>) {
+            is(Kind::Place);
+        }
     }
 
     DocumentField* open(std::string_view key);
@@ -128,12 +171,16 @@ private:
     RoadFinder* roads_ = nullptr;
     std::string_view file_;
     int line_ = 0;
+    std::vector<KeyInfo>* keys_ = nullptr;
     std::vector<std::string> declared_;
     std::vector<std::string_view> declared_parts_;
 };
 
 /// The places that a field holds, in the world's metres. Throws InputError if it holds something else.
 std::vector<Point> places_in(const DocumentField& field, const World& world);
+
+/// Anticlockwise from the south-west.
+Polygon rectangle_between(Point a, Point b);
 
 /// For times and lengths that may be anything sensible.
 constexpr ParamInfo kAnyTime{.unit = "s", .min = 0, .max = 1e7};

@@ -187,13 +187,17 @@ void declare_junction(Fields& fields, SetJunction& set) {
     declare_control(fields, set);
     if (set.as_mapped || (!fields.reading() && set.control != JunctionControl::Light)) return;
     SignalTiming& timing = set.timing;
+    const auto declare = [&](std::string_view key, auto SignalTiming::* member, const ParamInfo& info) {
+        if (fields.reading() || timing.*member != SignalTiming().*member)
+            fields.optional(key, timing.*member, info);
+    };
     if (timing.stages.empty()) {
-        fields.optional("green", timing.green, {.unit = "s", .min = 0, .max = 600});
-        fields.optional("amber", timing.amber, {.unit = "s", .min = 0, .max = 60});
-        fields.optional("all_red", timing.all_red, {.unit = "s", .min = 0, .max = 60});
+        declare("green", &SignalTiming::green, {.unit = "s", .min = 0, .max = 600});
+        declare("amber", &SignalTiming::amber, {.unit = "s", .min = 0, .max = 60});
+        declare("all_red", &SignalTiming::all_red, {.unit = "s", .min = 0, .max = 60});
     }
-    fields.optional("actuated", timing.actuated);
-    fields.optional("offset", timing.offset, {.unit = "s", .min = -kLatestOffset, .max = kLatestOffset});
+    declare("actuated", &SignalTiming::actuated, {});
+    declare("offset", &SignalTiming::offset, {.unit = "s", .min = -kLatestOffset, .max = kLatestOffset});
     if (!fields.reading() && timing.stages.empty()) return;
     // The events of a damaged snapshot may hold stages that suit no junction.
     if (!fields.reading()) check_stages(network_in(fields), set.junction, timing.stages);

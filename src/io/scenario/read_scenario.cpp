@@ -40,17 +40,29 @@ int reading_order(const DocumentEntry& entry) {
     return entry.table == "trip" ? 2 : 1;
 }
 
-void read_entry(DocumentEntry& entry, Scenario& scenario, RoadFinder& roads, const std::string& file) {
+void read_entry_of(DocumentEntry& entry, Scenario& scenario, RoadFinder& roads, const std::string& file) {
     Fields fields(entry, scenario, roads, file);
     try {
-        const auto table = std::ranges::find(all_tables(), entry.table, &Table::name);
-        if (table == all_tables().end())
-            throw InputError("unknown table [[{}]]{}", entry.table, suggestion(entry.table, table_names()));
-        table->read(fields, scenario);
-        fields.refuse_undeclared();
+        read_entry(fields, scenario);
     } catch (const InputError& error) {
+        if (fields.line() == 0) throw InputError("{}: {}", file, error.what());
         throw InputError("{}:{}: {}", file, fields.line(), error.what());
     }
+}
+
+std::vector<Event> events_of(DocumentEntry& entry, const Params& params, const World& world) {
+    Scenario scratch{.params = params, .world = world};
+    scratch.params.begin = -1;  // so that nothing counts as there from the start
+    RoadFinder roads(world.map->network);
+    read_entry_of(entry, scratch, roads, "entry");
+
+    std::vector<Event> events = std::move(scratch.events);
+    for (const Emission& wave : scratch.waves.waves)
+        events.push_back({wave.time, WaveCommand(EmitWave{wave.at, wave.source})});
+    for (const Emitter& emitter : scratch.waves.emitters)
+        events.push_back({0, WaveCommand(PlaceEmitter{emitter})});
+    for (const PlaceBoids& flock : scratch.boids.flocks) events.push_back({0, BoidCommand(flock)});
+    return events;
 }
 
 class ScenarioReader {
@@ -63,22 +75,21 @@ public:
         std::string name = take_name(document_, source_.file);
         set_params();
         blame(place_of("world."), [&] { validate(scenario_.params.world); });
-        const auto load = [&] {
-            options_.maps ? options_.maps->load(scenario_) : load_world(scenario_, options_.progress);
-        };
-        if (is_bare_map()) {
-            load();
-            suit_populations_to_map(scenario_);
-        } else {
-            blame(place_of("world."), load);
-        }
+        in_place_of_world([&] { add_floor_plan(); });
+        put_aside_left_out();
+        read_roads();
+        in_place_of_world([&] { load(); });
+        if (is_bare_map() && !plan_) suit_populations_to_map(scenario_);
         set_params();  // again: what the user gave outranks what the map brought
         place_player();
         validate_params();
         if (!source_.folder.empty()) scenario_.path = source_.file;  // entries may name files beside it
+        const size_t earlier_buildings = std::exchange(scenario_.buildings, {}).size();
         RoadFinder roads(scenario_.world.map->network);
         std::ranges::stable_sort(document_.entries, {}, reading_order);
-        for (DocumentEntry& entry : document_.entries) read_entry(entry, scenario_, roads, source_.file);
+        for (DocumentEntry& entry : document_.entries) read_entry_of(entry, scenario_, roads, source_.file);
+        put_up_buildings(scenario_, earlier_buildings);
+        scenario_.warnings.insert(scenario_.warnings.end(), warnings_.begin(), warnings_.end());
         for (const std::string& warning : roads.warnings())
             scenario_.warnings.push_back(source_.file + ": " + warning);
         std::ranges::stable_sort(scenario_.events, {}, &Event::time);
@@ -90,6 +101,72 @@ public:
 private:
     /// Its one key came from no file.
     bool is_bare_map() const { return document_.keys.size() == 1 && document_.keys.front().line == 0; }
+
+    void in_place_of_world(FunctionRef<void()> work) const {
+        is_bare_map() ? work() : blame(place_of("world."), work);
+    }
+
+    /// A floor plan is no map: it becomes entries in a field, and is saved as such.
+    void add_floor_plan() {
+        const WorldParams& world = scenario_.params.world;
+        if (world.map.empty() || options_.same_world) return;
+        plan_ = load_floor_plan(world);
+        if (!plan_) return;
+        std::vector<DocumentEntry>& entries = document_.entries;
+        if (std::ranges::none_of(
+                entries, [](const DocumentEntry& it) { return it.table == "crowd" || it.table == "source"; }))
+            std::ranges::move(plan_->crowds, std::back_inserter(plan_->entries));
+        entries.insert(entries.begin(), plan_->entries.begin(), plan_->entries.end());
+        warnings_ = plan_->warnings;
+        plan_file_ = world.map;
+        set_params();
+    }
+
+    void put_aside_left_out() {
+        Document left_out;
+        std::erase_if(document_.entries, [&](const DocumentEntry& entry) {
+            const auto why = std::ranges::find(entry.fields, kLeftOutKey, &DocumentField::key);
+            if (why == entry.fields.end()) return false;
+            const auto* words = std::get_if<std::string>(&why->value);
+            if (!words)
+                throw InputError("{}: {} takes the reason, in quotes", at_line(why->line), kLeftOutKey);
+            warnings_.push_back(
+                fmt::format("{}: a [[{}]] is left out: {}", at_line(entry.line), entry.table, *words));
+            left_out.entries.push_back(entry);
+            return true;
+        });
+        left_out_ = print_document(left_out);
+    }
+
+    /// They shape the world, so they come before it. A latitude needs the map's projection all the same.
+    void read_roads() {
+        const auto others = std::ranges::stable_partition(
+            document_.entries, [](const DocumentEntry& it) { return it.table == "road"; });
+        const std::span entries(document_.entries.begin(), others.begin());
+        const auto is_geographic = [](const DocumentField& field) {
+            return std::holds_alternative<Places>(field.value) && std::get<Places>(field.value).geographic;
+        };
+        Scenario read{.params = scenario_.params};
+        if (std::ranges::any_of(entries, [&](const DocumentEntry& it) {
+                return std::ranges::any_of(it.fields, is_geographic);
+            }))
+            in_place_of_world([&] { load_world(read, options_.progress); });
+        RoadFinder unused(read.world.map->network);
+        for (DocumentEntry& entry : entries) read_entry_of(entry, read, unused, source_.file);
+        scenario_.roads = std::move(read.roads);
+        document_.entries.erase(document_.entries.begin(), others.begin());
+    }
+
+    void load() {
+        if (options_.same_world && options_.same_world->roads == scenario_.roads) {
+            scenario_ = *options_.same_world;
+            scenario_.params = scenario_.map_defaults;
+        } else {
+            options_.maps ? options_.maps->load(scenario_) : load_world(scenario_, options_.progress);
+        }
+        scenario_.left_out = std::move(left_out_);
+        if (plan_) scenario_.input_files.push_back(plan_file_);
+    }
 
     std::string at_line(int line) const {
         return line > 0 ? fmt::format("{}:{}", source_.file, line) : source_.file;
@@ -131,6 +208,12 @@ private:
             blame(given.typed, [&] { table.at(given.setting.key).set(given.setting.value); });
         }
         params.world.map = absolute_path("", params.world.map);
+        if (!plan_) return;
+        params.world.map.clear();
+        params.world.plan_unit = 0;
+        if (place_of([](std::string_view key) { return key == "world.size"; }) != source_.file) return;
+        params.world.origin = plan_->bounds.min;
+        params.world.size = plan_->bounds.size();
     }
 
     /// This waits for the world, since the place may be a latitude and a longitude.
@@ -173,9 +256,30 @@ private:
     const ScenarioSource& source_;
     const LoadOptions& options_;
     Scenario scenario_;
+    std::optional<FloorPlan> plan_;
+    std::string plan_file_;
+    std::string left_out_;
+    Messages warnings_;
 };
 
 }  // namespace
+
+void read_entry(Fields& fields, Scenario& scenario) {
+    const std::string& name = fields.entry().table;
+    const auto table = std::ranges::find(all_tables(), name, &Table::name);
+    if (table == all_tables().end())
+        throw InputError("unknown table [[{}]]{}", name, suggestion(name, table_names()));
+    table->read(fields, scenario);
+    fields.refuse_undeclared();
+}
+
+std::vector<Command> commands_of(DocumentEntry entry, const Params& params, const World& world) {
+    std::vector<Command> commands;
+    for (Event& event : events_of(entry, params, world)) {
+        if (event.time <= params.begin) commands.push_back(std::move(event.command));
+    }
+    return commands;
+}
 
 Scenario read_scenario(Document document, const ScenarioSource& source, const LoadOptions& options) {
     return ScenarioReader(std::move(document), source, options).read();
@@ -185,17 +289,7 @@ std::vector<Command> read_commands(std::string_view entry, const Simulation& sim
     Document document = parse_document(entry, "entry");
     if (!document.keys.empty() || document.entries.size() != 1)
         throw InputError("a command is one [[entry]], and nothing else");
-    Scenario scratch{.params = simulation.params(), .world = simulation.world()};
-    scratch.params.begin = -1;  // so that nothing counts as there from the start
-    RoadFinder roads(scratch.world.map->network);
-    read_entry(document.entries.front(), scratch, roads, "entry");
-
-    std::vector<Event>& events = scratch.events;
-    for (const Emission& wave : scratch.waves.waves)
-        events.push_back({wave.time, WaveCommand(EmitWave{wave.at, wave.source})});
-    for (const Emitter& emitter : scratch.waves.emitters)
-        events.push_back({0, WaveCommand(PlaceEmitter{emitter})});
-    for (const PlaceBoids& flock : scratch.boids.flocks) events.push_back({0, BoidCommand(flock)});
+    std::vector<Event> events = events_of(document.entries.front(), simulation.params(), simulation.world());
     if (events.empty())
         throw InputError("[[{}]] can stand only in a scenario", document.entries.front().table);
 

@@ -27,7 +27,16 @@ Scenario read_scenario(Document document, const ScenarioSource& source, const Lo
 /// in a scenario.
 std::vector<Command> read_commands(std::string_view entry, const Simulation& simulation);
 
+/// The commands that an entry stands for at the start of a run in that world; none if it is of another kind.
+std::vector<Command> commands_of(DocumentEntry entry, const Params& params, const World& world);
+
+/// The key of an entry that the file keeps but does not use. Its value says why.
+constexpr std::string_view kLeftOutKey = "left_out";
+/// What a file says of these parameters, and of that scenario's entries. Paths are as they are held.
+std::vector<DocumentField> scenario_keys(const Params& params, Params map_defaults);
+std::vector<DocumentEntry> scenario_entries(const Scenario& scenario);
 /// Paths in the text are relative to `folder`.
+std::string scenario_text(Document document, const std::string& folder);
 std::string scenario_text(const Scenario& scenario, const std::string& folder);
 
 /// Takes `format` from among the keys. Throws InputError if the file is of a later format.

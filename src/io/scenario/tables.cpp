@@ -40,6 +40,7 @@ void declare_angle(Fields& fields, std::string_view key, std::optional<double>& 
 const std::vector<Table>& all_tables() {
     static const std::vector<Table> tables = [] {
         std::vector<Table> all;
+        add_drawn_tables(all);
         add_world_tables(all);
         add_wave_tables(all);
         add_player_tables(all);

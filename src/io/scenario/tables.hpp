@@ -76,6 +76,7 @@ Table event_table(std::string_view name, void (*declare)(Fields&, Kind&)) {
                 }};
 }
 
+void add_drawn_tables(std::vector<Table>& tables);
 void add_world_tables(std::vector<Table>& tables);
 void add_wave_tables(std::vector<Table>& tables);
 void add_player_tables(std::vector<Table>& tables);
@@ -84,5 +85,8 @@ void add_traffic_tables(std::vector<Table>& tables);
 void add_demand_tables(std::vector<Table>& tables);
 
 const std::vector<Table>& all_tables();
+
+/// Adds the entry to the scenario. Throws InputError without the place, which `fields` then tells.
+void read_entry(Fields& fields, Scenario& scenario);
 
 }  // namespace throng

@@ -35,20 +35,16 @@ std::vector<DocumentField> changed_keys(Params params, Params base, FunctionRef<
     return keys;
 }
 
-std::string scenario_text(const Scenario& scenario, const std::string& folder) {
-    Params params = scenario.params;
-    Params base = scenario.map_defaults;
-    if (!params.world.map.empty()) {
-        params.world.map = std::filesystem::proximate(
-                               params.world.map, std::filesystem::absolute(folder.empty() ? "." : folder))
-                               .string();
-    }
-    base.player.present = params.player.at != base.player.at;  // as the reader will take it
-    Document document{changed_keys(params, base, [](const Param& /*param*/) { return true; })};
+std::vector<DocumentField> scenario_keys(const Params& params, Params map_defaults) {
+    map_defaults.player.present = params.player.at != map_defaults.player.at;  // as the reader will take it
+    return changed_keys(params, std::move(map_defaults), [](const Param& /*param*/) { return true; });
+}
 
+std::vector<DocumentEntry> scenario_entries(const Scenario& scenario) {
+    std::vector<DocumentEntry> entries;
     const auto adder_for = [&](const Table& table) -> AddEntry {
         return [&](const auto& fill) {
-            Fields fields(document.entries.emplace_back(DocumentEntry{std::string(table.name)}), scenario);
+            Fields fields(entries.emplace_back(DocumentEntry{std::string(table.name)}), scenario);
             fill(fields);
         };
     };
@@ -60,7 +56,27 @@ std::string scenario_text(const Scenario& scenario, const std::string& folder) {
             if (table.write_event) table.write_event(event, adder_for(table));
         }
     }
+    std::ranges::move(parse_document(scenario.left_out, scenario.name).entries, std::back_inserter(entries));
+    return entries;
+}
+
+std::string scenario_text(Document document, const std::string& folder) {
+    const auto make_relative = [&](std::vector<DocumentField>& fields, std::string_view key) {
+        const auto field = std::ranges::find(fields, key, &DocumentField::key);
+        auto* path = field == fields.end() ? nullptr : std::get_if<std::string>(&field->value);
+        if (path && !path->empty())
+            *path =
+                std::filesystem::proximate(*path, std::filesystem::absolute(folder.empty() ? "." : folder))
+                    .string();
+    };
+    make_relative(document.keys, "world.map");
+    for (DocumentEntry& entry : document.entries) make_relative(entry.fields, "file");
     return print_document(document);
+}
+
+std::string scenario_text(const Scenario& scenario, const std::string& folder) {
+    return scenario_text(
+        Document{scenario_keys(scenario.params, scenario.map_defaults), scenario_entries(scenario)}, folder);
 }
 
 }  // namespace throng
