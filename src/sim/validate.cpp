@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/overloaded.hpp"
+#include "sim/memory.hpp"
 
 namespace throng {
 namespace {
@@ -113,6 +114,17 @@ void validate_diversion(const Diversion& diversion, const RoadNetwork& network) 
     }
 }
 
+/// Traffic checks the rest of a detector, but only when it has already set the memory aside.
+void validate_edge_data(std::span<const Detector> detectors, const RoadNetwork& network) {
+    constexpr Expect kDetector("a detector");
+    size_t lanes = 0;
+    for (const Detector& detector : detectors) {
+        kDetector.each_below(network.lanes.size(), detector.lanes);
+        lanes += lanes_summed_by(detector, network);
+    }
+    kDetector.that(lanes <= kMostSummedLanes);
+}
+
 void validate_traffic(const TrafficSetup& setup, const RoadNetwork& network) {
     constexpr Expect kRoute("a route");
     for (const VehicleType& type : setup.types) validate_type(type);
@@ -122,6 +134,7 @@ void validate_traffic(const TrafficSetup& setup, const RoadNetwork& network) {
     }
     for (const Departure& departure : setup.departures) validate_departure(departure, setup, network);
     for (const Diversion& diversion : setup.diversions) validate_diversion(diversion, network);
+    validate_edge_data(setup.measurements.detectors, network);
     for (const TrafficCommand& command : setup.overrides) validate_own(command);
 }
 

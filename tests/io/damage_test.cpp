@@ -4,6 +4,7 @@
 
 #include "core/error.hpp"
 #include "io/snapshot.hpp"
+#include "sim/memory.hpp"
 #include "sim/random_edit.hpp"
 #include "support/catch.hpp"
 #include "support/files.hpp"
@@ -56,6 +57,11 @@ TEST_CASE("a snapshot whose scenario or recording makes no sense is refused") {
         {"the map", [](Scenario& it) { it.world.bounds.max.x = INFINITY; }},
         {"a rock", [](Scenario& it) { it.rocks = {{{1, 1}, NAN}}; }},
         {"a departure", [](Scenario& it) { it.traffic.departures[0].via[1] = 1000; }},
+        {"a detector",
+         [](Scenario& it) {
+             it.traffic.measurements.detectors.resize(
+                 kMostSummedLanes / it.world.map->network.lanes.size() + 1, {.kind = DetectorKind::EdgeData});
+         }},
         {"a wave", [](Scenario& it) { it.waves.emitters[0].source = Source{99}; }},
         {"a crowd", [](Scenario& it) { it.walkers.goals = {{"no corners"}}; }},
         {"a command", [](Scenario& it) { it.recording.commands = {{0, PlayerCommand(HoldControls{NAN})}}; }},
