@@ -3,6 +3,7 @@
 
 #include "core/parallel.hpp"
 #include "crowd/walk/trails.hpp"
+#include "io/file_kind.hpp"
 #include "io/osm/read_osm.hpp"
 #include "maps/osm_scene.hpp"
 #include "support/files.hpp"
@@ -109,6 +110,14 @@ TEST_CASE("Strollers keep off a square that a stray node has stretched") {
           <tag k="highway" v="pedestrian"/><tag k="area" v="yes"/></way></osm>)");
     REQUIRE(world.map->areas.size() == 1);
     CHECK(crowd::trails_of(*world.map).size() < 20);
+}
+
+TEST_CASE("A packed file is told by what it holds") {
+    const ScratchFolder folder;
+    for (const std::string& net : {gzipped("<net/>"), bzipped("<net/>")})
+        CHECK(kind_of_file(folder.write("a", net)) == FileKind::SumoNetwork);
+    CHECK_THROWS_WITH(kind_of_file(folder.write("a", bzipped("<routes/>"))), mentions("need a network"));
+    CHECK_THROWS_WITH(kind_of_file(folder.write("a", bzipped("seed = 1"))), mentions("unpack it first"));
 }
 
 TEST_CASE("A bad map file is refused with its name, its line and the cause") {
