@@ -6,6 +6,7 @@
 #include "sim/memory.hpp"
 #include "sim/simulation.hpp"
 #include "sim/validate.hpp"
+#include "world/obstacle_edits.hpp"
 
 namespace throng {
 namespace {
@@ -40,6 +41,20 @@ std::vector<Item> missing_from(const std::vector<Item>& after, const std::vector
     return missing;
 }
 
+/// Returns whether the command is one that adds or erases obstacles.
+bool put_off(const Command& command, ObstacleEdits& edits) {
+    if (const auto* rock = std::get_if<AddRock>(&command)) {
+        edits.add(rock->rock);
+    } else if (const auto* wall = std::get_if<AddWall>(&command)) {
+        edits.add(walls_along(wall->points, wall->surface));
+    } else if (const auto* disc = std::get_if<EraseObstacles>(&command)) {
+        edits.erase(disc->at, disc->radius);
+    } else {
+        return false;
+    }
+    return true;
+}
+
 }  // namespace
 
 void Simulation::apply(const Command& command) {
@@ -62,9 +77,14 @@ void Simulation::apply(const Command& command) {
 void Simulation::run_script() {
     // The clock is a sum of steps, and may fall a rounding error short of an event's time.
     const double now = tick_.time + tick_.dt * kClockTolerance;
+    ObstacleEdits edits;
     for (; next_event_ < origin_.events.size() && origin_.events[next_event_].time <= now; ++next_event_) {
-        execute(origin_.events[next_event_].command);
+        const Command& command = origin_.events[next_event_].command;
+        if (put_off(command, edits)) continue;
+        edits.apply_to(world_.obstacles);
+        execute(command);
     }
+    edits.apply_to(world_.obstacles);
 }
 
 void Simulation::execute(const Command& command) {

@@ -14,6 +14,13 @@ bool same_target(const Command& a, const Command& b, uint32_t Kind::* target) {
     return first && second && first->*target == second->*target;
 }
 
+template <class Item, class Key>
+void erase_all(std::vector<Item>& items, std::vector<Item> unwanted, Key key_of) {
+    std::ranges::sort(unwanted, {}, key_of);
+    std::erase_if(
+        items, [&](const Item& it) { return std::ranges::binary_search(unwanted, key_of(it), {}, key_of); });
+}
+
 }  // namespace
 
 bool supersedes(const Command& later, const Command& earlier) {
@@ -107,13 +114,18 @@ Scenario Tuning::applied_to(Scenario origin, const Obstacles& obstacles) const {
 void Tuning::keep_obstacles(Scenario& scenario, const Obstacles& obstacles) const {
     scenario.rocks.assign(obstacles.rocks().begin(), obstacles.rocks().end());
     scenario.walls.assign(obstacles.placed_walls().begin(), obstacles.placed_walls().end());
+    std::vector<Rock> scripted_rocks;
+    std::vector<Wall> scripted_walls;
     for (const Event& event : events_) {
-        if (const auto* added = command_as<AddRock>(event.command)) std::erase(scenario.rocks, added->rock);
-        if (const auto* added = command_as<AddWall>(event.command)) {
-            for (const Wall& wall : walls_along(added->points, added->surface))
-                std::erase(scenario.walls, wall);
-        }
+        if (const auto* added = command_as<AddRock>(event.command)) scripted_rocks.push_back(added->rock);
+        if (const auto* added = command_as<AddWall>(event.command))
+            std::ranges::copy(walls_along(added->points, added->surface), std::back_inserter(scripted_walls));
     }
+    erase_all(scenario.rocks, std::move(scripted_rocks),
+              [](const Rock& it) { return std::tuple(it.at.x, it.at.y, it.radius, it.orientation); });
+    erase_all(scenario.walls, std::move(scripted_walls), [](const Wall& it) {
+        return std::tuple(it.a.x, it.a.y, it.b.x, it.b.y, it.surface.absorption, it.surface.transmission);
+    });
     // Generated obstacles come first, for as long as none of them has been erased.
     const auto leads = [](const auto& generated, const auto& all) {
         return std::ranges::mismatch(generated, all).in1 == generated.end();

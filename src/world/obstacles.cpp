@@ -2,20 +2,13 @@
 
 #include <algorithm>
 
+#include "world/obstacle_shapes.hpp"
 #include "world/validate.hpp"
 
 namespace throng {
 namespace {
 
 constexpr double kObstacleCell = 8;
-
-Box box_of(const Wall& wall) {
-    return Box::spanning(wall.a, wall.b);
-}
-
-Box box_of(const Rock& rock) {
-    return Box::around(rock.at, rock.radius);
-}
 
 Box box_of(const Building& building) {
     return bounds_of(building.rings.front());
@@ -27,14 +20,6 @@ BoxGrid grid_of(const std::vector<Item>& items) {
     boxes.reserve(items.size());
     for (const Item& item : items) boxes.push_back(box_of(item));
     return {boxes, kObstacleCell};
-}
-
-bool reaches(const Rock& rock, Point centre, double radius) {
-    return glm::distance(rock.at, centre) < rock.radius + radius;
-}
-
-bool reaches(const Wall& wall, Point centre, double radius) {
-    return distance_to_segment(centre, wall.a, wall.b) < radius;
 }
 
 }  // namespace
