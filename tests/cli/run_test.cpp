@@ -130,7 +130,28 @@ TEST_CASE_METHOD(Program, "with little memory a population is refused with a num
     const int offered = std::stoi(outcome.errors.substr(outcome.errors.rfind(':') + 1));
     CHECK(json_of(field + " --boids " + std::to_string(offered), limited)["boids"]["count"] == offered);
 }
+
+TEST_CASE_METHOD(Program, "a [[set]] beyond the memory is refused at the start, with its line") {
+    // Each would fit by itself.
+    write("a.toml", "[[set]]\ntime = 50\nboids.count = 2000000\n[[set]]\ntime = 9\nlizards.count = 1600000");
+    for (const char* command : {"check a.toml --threads 1", "run a.toml --threads 1"}) {
+        const Outcome outcome = run(command, "ulimit -v 1000000; exec");
+        CHECK(outcome.status == 2);
+        CHECK_THAT(outcome.errors,
+                   mentions("a.toml:3: the [[set]] at 50 s: boids.count") && mentions("would fit"));
+    }
+}
 #endif
+
+TEST_CASE_METHOD(Program, "a run whose own length or steps pass the limit starts, with a warning") {
+    write("a.toml", "seconds = 1e7\ndt = 0.001");
+    for (const std::string input : {"a.toml", "field --dt 2 --steps 5000001"}) {
+        Child child = start("run " + input + " --threads 1 --waves cpu");
+        REQUIRE(eventually([&] { return child.output().find("this one ends there") != std::string::npos; }));
+        child.send(SIGINT);
+        CHECK(child.wait() == 0);
+    }
+}
 
 TEST_CASE_METHOD(Program, "a failed write is an error") {
     const Outcome outcome =

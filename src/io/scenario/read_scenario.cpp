@@ -4,6 +4,7 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "io/load_world.hpp"
+#include "io/scenario/review.hpp"
 #include "io/scenario/scenario_file.hpp"
 #include "io/scenario/tables.hpp"
 #include "sim/simulation.hpp"
@@ -92,8 +93,8 @@ public:
         scenario_.warnings.insert(scenario_.warnings.end(), warnings_.begin(), warnings_.end());
         for (const std::string& warning : roads.warnings())
             scenario_.warnings.push_back(source_.file + ": " + warning);
+        review_entries(document_.entries, source_.file, scenario_);
         std::ranges::stable_sort(scenario_.events, {}, &Event::time);
-        rehearse_script();
         scenario_.name = std::move(name);
         return std::move(scenario_);
     }
@@ -239,16 +240,6 @@ private:
                 return has_word(message, key.substr(key.find('.') + 1));
             };
             throw InputError("{}: {}", place_of(is_named), message);
-        }
-    }
-
-    /// Scripted changes can contradict each other; that should not come out an hour into the run.
-    void rehearse_script() const {
-        Params params = scenario_.params;
-        for (const Event& event : scenario_.events) {
-            if (param_changes_in(event.command).empty()) continue;
-            blame(fmt::format("{}: the [[set]] at {} s", source_.file, event.time),
-                  [&] { change_params(params, param_changes_in(event.command)); });
         }
     }
 
