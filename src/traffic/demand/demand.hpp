@@ -26,9 +26,12 @@ struct DueDeparture {
     double time = 0;
     uint32_t departure = 0;
     uint32_t repeat = 0;
+    uint32_t road = 0;  ///< where it is likely to start, so that neighbours get neighbouring slots
 
     auto operator<=>(const DueDeparture& other) const = default;
-    void transfer(Archive& archive) { archive("time", time, "departure", departure, "repeat", repeat); }
+    void transfer(Archive& archive) {
+        archive("time", time, "departure", departure, "repeat", repeat, "road", road);
+    }
 };
 
 struct TripCounts {

@@ -21,6 +21,18 @@ struct Starter {
     uint32_t turn = 0;
 };
 
+/// Which of so many groups of neighbouring roads the road is in.
+uint32_t group_of(const Step& step, uint32_t road, uint64_t groups) {
+    const size_t roads = step.layout.road_lanes.size();
+    return road < roads ? static_cast<uint32_t>(road * groups / roads) : 0;
+}
+
+uint32_t likely_start(const TrafficSetup& setup, const Departure& departure) {
+    const auto& roads =
+        departure.routes.empty() ? departure.via : setup.routes[departure.routes.front().index];
+    return roads.empty() ? 0 : roads.front();
+}
+
 uint32_t draw_from(std::span<const Weighted> choices, Random& random) {
     double total = 0;
     for (const Weighted& choice : choices) total += choice.weight;
@@ -52,7 +64,8 @@ void schedule_repeat(const Step& step, Demand& demand, const DueDeparture& last)
     const uint32_t repeat = last.repeat + 1;
     const double time = departure.period > 0 ? departure.time + departure.period * repeat
                                              : last.time + random_wait(step, last.departure, repeat);
-    if (time < departure.end && repeat != departure.count) push_due(demand, {time, last.departure, repeat});
+    if (time < departure.end && repeat != departure.count)
+        push_due(demand, {time, last.departure, repeat, last.road});
 }
 
 /// Those that are due, in order.
@@ -124,15 +137,29 @@ void draw_vehicles(const Step& step, const Navigation& navigation, std::span<con
     }
 }
 
+/// The places in `due`, in groups of neighbouring roads.
+Lists<uint32_t> turns_by_road(const Step& step, std::span<const DueDeparture> due) {
+    const uint64_t groups = chunk_count(due.size(), kStartChunk);
+    std::vector<std::pair<uint32_t, uint32_t>> turns(due.size());
+    for (uint32_t turn = 0; turn < due.size(); ++turn)
+        turns[turn] = {group_of(step, due[turn].road, groups), turn};
+    return {groups, turns};
+}
+
 /// Adds those that are due to the waiting vehicles, with their drivers and routes.
 void call_up(const Step& step, Demand& demand, Navigation& navigation, Vehicles& vehicles,
              Scratches& scratches) {
-    const std::vector<DueDeparture> due = take_due(step, demand);
-    if (due.empty()) return;
+    const std::vector<DueDeparture> in_turn = take_due(step, demand);
+    if (in_turn.empty()) return;
+    const Lists<uint32_t> groups = turns_by_road(step, in_turn);
+    const std::span<const uint32_t> turns = groups.items();
+    std::vector<DueDeparture> due(turns.size());
+    std::ranges::transform(turns, due.begin(), [&](uint32_t turn) { return in_turn[turn]; });
     prepare_router(step.network, navigation);
-    const Slot first = vehicles.add_blanks(due.size());
+    const Slot first = vehicles.add_blanks(turns);
     vehicles.timetables.resize(vehicles.trips.size());
-    for (Slot slot = first; slot < vehicles.used; ++slot) demand.waiting.push_back(slot);
+    demand.waiting.insert(demand.waiting.end(), vehicles.slot_of.end() - std::ssize(due),
+                          vehicles.slot_of.end());
     parallel_chunks(due.size(), kDepartureChunk, [&](Chunk chunk) {
         draw_vehicles(step, navigation, std::span(due).subspan(chunk.begin, chunk.end - chunk.begin),
                       vehicles, first + chunk.begin, scratches[thread_index()]);
@@ -176,13 +203,12 @@ void fetch_starts(const Step& step, const Roads& roads, std::span<const Starter>
 /// The waiting vehicles in groups of neighbouring roads, each in the order of their turns.
 Lists<Starter> group_starters(const Step& step, std::span<const Slot> waiting, const Vehicles& vehicles) {
     const uint64_t groups = chunk_count(waiting.size(), kStartChunk);
-    const uint64_t roads = step.layout.road_lanes.size();
     std::vector<std::pair<uint32_t, Starter>> starters(waiting.size());
     parallel_each(waiting.size(), 4 * kStartChunk, [&](size_t turn) {
         const Slot slot = waiting[turn];
         const Route& route = vehicles.route(slot);
         const uint32_t road = route.empty() ? kNone : route[route.index];
-        starters[turn] = {road == kNone ? 0 : static_cast<uint32_t>(road * groups / roads),
+        starters[turn] = {group_of(step, road, groups),
                           {slot, vehicles[slot].trip, road, static_cast<uint32_t>(turn)}};
     });
     return {groups, starters};
@@ -232,9 +258,9 @@ void schedule_departures(const Step& step, Demand& demand, Vehicles& vehicles) {
         const bool random = departure.period <= 0 && departure.rate > 0;
         const double time = departure.time + (random ? random_wait(step, i, 0) : 0);
         if (departure.period <= 0 && departure.rate <= 0) {
-            demand.singles.push_back({time, i, 0});
+            demand.singles.push_back({time, i, 0, likely_start(step.setup, departure)});
         } else if (!random || time < departure.end) {
-            push_due(demand, {time, i, 0});
+            push_due(demand, {time, i, 0, likely_start(step.setup, departure)});
         }
     }
     std::ranges::sort(demand.singles);
@@ -244,6 +270,7 @@ void start_departures(const Step& step, Demand& demand, Navigation& navigation, 
                       Scratches& scratches) {
     Vehicles& vehicles = roads.vehicles;
     call_up(step, demand, navigation, vehicles, scratches);
+    if (demand.waiting.empty()) return;
     const std::vector<Start> starts = start_road_by_road(step, demand.waiting, roads, scratches);
     size_t left = 0;
     for (size_t turn = 0; turn < starts.size(); ++turn) {

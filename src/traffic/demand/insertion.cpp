@@ -117,7 +117,6 @@ void count_insertions(const Step& step, Demand& demand, Navigation& navigation, 
                       Scratches& scratches) {
     for (Scratch& scratch : scratches) {
         demand.counts.inserted += scratch.started;
-        roads.misplaced += 2 * scratch.started;
         demand.counts.running += std::exchange(scratch.started, 0);
         navigation.requests.insert(navigation.requests.end(), scratch.events.begin(), scratch.events.end());
         scratch.events.clear();

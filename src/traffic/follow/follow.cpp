@@ -63,7 +63,8 @@ public:
         list(first, flagged.asking & flagged.driving, asking);
         list(first, flagged.looking & flagged.driving, looking);
         list(first, flagged.held_up & flagged.driving, held_up);
-        for (const Slot slot : starting) fetch_at(vehicles_[slot].trip, vehicles_.trips);
+        for (const Slot slot : starting)
+            fetch_at(vehicles_[slot].trip, vehicles_.trips, vehicles_.timetables);
         for (const Slot slot : triggered) {
             fetch_at(vehicles_[slot].via, step_.layout.connectors);
             fetch_at(slot, vehicles_.max_velocities);
@@ -78,6 +79,19 @@ public:
             fetch_at(slot, vehicles_.max_velocities);
             for (const uint32_t beside : {lane - 1, lane + 1})
                 fetch_at(beside, step_.layout.lanes, roads_.lanes);
+        }
+
+        for (const Slot slot : triggered) {
+            if (vehicles_.is(slot, Flag::Changing)) fetch_at(lane_of(slot).cluster, roads_.clusters);
+        }
+        for (const Slot slot : held_up) {
+            const uint32_t lane = vehicles_[slot].lane;
+            const Slot last = roads_.lanes[lane + (lane_of(slot).inward != 0 ? 1 : -1)].last;
+            fetch_at(last, vehicles_.records, vehicles_.old_odometers);
+        }
+        for (const Slot slot : triggered) {
+            if (vehicles_.is(slot, Flag::Changing))
+                fetch_lines<3>(roads_.clusters[lane_of(slot).cluster].changes.data());
         }
 
         for (const Slot slot : starting) start(slot);
@@ -107,9 +121,8 @@ private:
     }
 
     void start(Slot slot) {
-        TripInfo& trip = vehicles_.trip(slot);
-        trip.waiting += std::exchange(vehicles_.stood[slot], 0);
-        trip.halts += one_if(trip.halts < UINT16_MAX);
+        vehicles_.trip(slot).waiting += std::exchange(vehicles_.stood[slot], 0);
+        if (vehicles_[slot].trip < vehicles_.timetables.size()) ++vehicles_.own_timetable(slot).halts;
         vehicles_.set(slot, Flag::Gridlocked, false);
     }
 
@@ -262,9 +275,13 @@ bool spread_barriers(std::span<const Barrier> barriers, Chunk chunk, BarrierColu
 
 }  // namespace
 
+float retry_seconds(float dt) {
+    return dt * (mask_for(kRetryPeriod, dt) + 1);
+}
+
 uint16_t skips_for(float seconds, float dt) {
     constexpr float kLongestSkip = 3;  // s, since whoever is waited for may stop short of the junction
-    const float turns = std::min(seconds, kLongestSkip) / (dt * (mask_for(kRetryPeriod, dt) + 1));
+    const float turns = std::min(seconds, kLongestSkip) / retry_seconds(dt);
     return static_cast<uint16_t>(std::max(turns, 0.0F)) * Permit::OneSkip;
 }
 

@@ -22,6 +22,8 @@ constexpr float kStallSeconds = 2;
 /// m/s from which a driver at a stop sign comes to rest at once.
 constexpr float kPullUpSpeed = 0.6F;
 
+/// kRetryPeriod, in whole steps.
+float retry_seconds(float dt);
 /// The Permit::SkipBits of one who has no reason to ask again for that many seconds.
 uint16_t skips_for(float seconds, float dt);
 

@@ -1,6 +1,7 @@
 #include "traffic/follow/marks.hpp"
 
 #include "traffic/aside/aside.hpp"
+#include "traffic/follow/lanes.hpp"
 #include "traffic/lane_change/overtaking.hpp"
 #include "traffic/lane_change/steering.hpp"
 
@@ -84,7 +85,9 @@ void renew_speeds(const Step& step, Roads& roads, Slot slot) {
     const float odometer = vehicles.odometers[slot];
     const float line = vehicle.origin + lane.length;
     if (vehicles.slow_marks[slot] <= odometer + kSurelyPast) vehicles.slow_marks[slot] = kNowhere;
-    vehicles.triggers[slot] = std::min(line, vehicles.slow_marks[slot]);
+    // One who waits inside the junction gets the trigger of its line back with its grant.
+    const bool waits_inside = both(odometer > line, awaits_grant(vehicles, slot));
+    vehicles.triggers[slot] = std::min(waits_inside ? kNowhere : line, vehicles.slow_marks[slot]);
 
     float limit = lane.limit;
     if (vehicles.is(slot, Flag::InJunction)) heed_junction_behind(step.layout, vehicles, slot, limit);

@@ -30,6 +30,7 @@ public:
     bool run() {
         vehicles_.permits[slot_] &= ~Permit::Calls;
         const bool was_waiting = awaits_grant(vehicles_, slot_);
+        const bool had_asked = vehicles_.stop_reason(slot_) == Hold::CrossingTraffic;
         if (vehicles_.may(slot_, Permit::Reserved) && is_stalled()) withdraw();
         if (vehicle_.movement == kNone || vehicles_.is(slot_, Flag::Wreck | Flag::Stops)) return false;
         if (!vehicles_.may(slot_, Permit::Reserved)) {
@@ -39,7 +40,8 @@ public:
             }
             vehicle_.movement = chosen_movement();
         }
-        Hop hop{vehicle_.movement, 0, vehicle_.origin + layout_.lanes[vehicle_.lane].length};
+        const float line = vehicle_.origin + layout_.lanes[vehicle_.lane].length;
+        Hop hop{vehicle_.movement, 0, line};
         size_t passed = 0;
         while (pass_line(hop, passed == kMostHops)) {
             ++passed;
@@ -47,12 +49,15 @@ public:
         }
         const Reservation* first = approvals_.pending_on(vehicle_.movement);
         if (first != nullptr) vehicles_.permits[slot_] |= Permit::Reserved;
-        if (passed == 0 && vehicles_.stop_reason(slot_) == Hold::CrossingTraffic) warn_followers();
+        if (passed == 0 && vehicles_.stop_reason(slot_) == Hold::CrossingTraffic) warn_followers(!had_asked);
         if (passed == 0 && first != nullptr && first->inside != 0) {
             follow_inside(hop);
             if (!was_waiting) relink_follower();
         }
-        if (passed > 0) vehicles_.permits[slot_] |= Permit::Cleared | (first->has_room ? Permit::HasRoom : 0);
+        if (passed > 0) {
+            vehicles_.permits[slot_] |= Permit::Cleared | (first->has_room ? Permit::HasRoom : 0);
+            vehicles_.triggers[slot_] = std::min(vehicles_.triggers[slot_], line);
+        }
         if (leader_.slot == kNobody) {
             vehicles_.unlink(slot_, Beyond);
         } else {
@@ -136,10 +141,11 @@ private:
         if (vehicle_.follower != kNobody) link_ahead(layout_, roads_, vehicle_.follower);
     }
 
-    /// While it moves it asks several times a second, and to warn them once is enough.
-    void warn_followers() {
-        const bool is_time = vehicles_.stands(slot_) ||
-                             std::fmod(std::abs(step_.tick.time), 1.0) < std::max(step_.dt, kRetryPeriod);
+    /// It asks several times a second, and they need not look aside so often.
+    void warn_followers(bool is_news) {
+        constexpr double kWarningPeriod = 2;  // s
+        const bool is_time =
+            is_news || std::fmod(std::abs(step_.tick.time), kWarningPeriod) < retry_seconds(step_.dt);
         if (is_time && step_.params.overtake && gives_way(step_, vehicle_.movement))
             warn_of_obstruction(layout_, roads_, slot_);
     }
@@ -220,16 +226,17 @@ private:
     /// One with priority does not brake for its line if those across will be gone in time, but at most holds
     /// back a little.
     bool eases_off(const Hop& hop, float mark, float clear_in) {
-        const float seconds = clear_in + std::max(step_.dt, kRetryPeriod);
+        const float seconds = clear_in + retry_seconds(step_.dt);
         const float speed = vehicles_.speeds[slot_];
         const float mean_speed = (mark - odometer_) / seconds;
         const float shed = std::min(speed, vehicles_.decelerations[slot_] * seconds) / 2;
         if (speed < kQueueSpeed || mean_speed < speed - shed) return false;
         slow_down(hop);
         if (mean_speed < vehicles_.wanted_speeds[slot_]) {
+            // That lasts until it asks again.
             vehicles_.wanted_speeds[slot_] = mean_speed;
-            vehicles_.triggers[slot_] = odometer_;
-            ask_again();
+            const float run = mean_speed * (retry_seconds(step_.dt) - step_.dt);
+            vehicles_.triggers[slot_] = std::min(vehicles_.triggers[slot_], odometer_ + run);
         }
         return true;
     }

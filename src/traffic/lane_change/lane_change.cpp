@@ -119,6 +119,11 @@ void change_lanes(const Step& step, Roads& roads, Scratches& scratches) {
             fetch_driver(vehicles, slot);
             fetch_at(vehicles[slot].trip, vehicles.routes);
             for (const LinkKind kind : {Ahead, Beyond, Beside}) fetch_link(vehicles, slot, kind);
+            for (const uint32_t each : layout.road_lanes[layout.lanes[lane].road])
+                fetch_lines<2>(layout.connectors.data() + layout.lanes[each].movements.first);
+        },
+        [&](uint32_t /*lane*/, Slot slot) {
+            if (slot != kNobody) fetch_at(vehicles.route(slot).index + 1, vehicles.route(slot).roads());
         });
 }
 

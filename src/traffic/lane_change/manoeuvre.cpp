@@ -18,10 +18,9 @@ constexpr float kClearOfJunction = 30;
 
 bool clears(const Step& step, const Vehicles& vehicles, Slot slot, Slot leader, float gap, float run) {
     constexpr uint8_t kStraight = 4;
-    constexpr float kLeastWidth = 2.9F;  // m
     const uint32_t lane = vehicles[slot].lane;
     return run <= kChangeRun && gap >= pull_out_gap(run) && run - gap < vehicles[slot].length - 1 &&
-           step.layout.lanes[lane].curvature <= kStraight && step.network.lanes[lane].width >= kLeastWidth &&
+           step.layout.lanes[lane].curvature <= kStraight && !step.layout.lanes[lane].narrow &&
            !vehicles.is(slot, Flag::Large) &&
            !vehicles.is(leader, Flag::Changing | Flag::Wreck | Flag::InJunction);
 }

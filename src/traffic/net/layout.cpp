@@ -11,6 +11,7 @@ namespace {
 
 constexpr float kBendWindow = 12;  // m over which a bend is measured
 constexpr float kEntryRun = 6;     // m that a car drives before it is wholly on a lane
+constexpr float kNarrow = 2.9F;    // m
 constexpr float kSecondsInCluster = 1.5F;
 /// m of lane beyond a junction from which a queue back into that can be counted on to move.
 constexpr float kLongExit = 30;
@@ -131,7 +132,8 @@ Layout::Layout(const RoadNetwork& network, std::span<const float> longest) : net
                          .allowed = lane.allowed,
                          .outward = lanes_beside(network, lane, &Lane::outer),
                          .inward = lanes_beside(network, lane, &Lane::inner),
-                         .bends = found.size() > before});
+                         .bends = found.size() > before,
+                         .narrow = lane.width < kNarrow});
     }
     bends = {lanes.size(), found};
     for (const Movement& movement : network.movements) add_connector(movement);

@@ -89,6 +89,7 @@ struct LaneLayout {
     bool bends : 1 = false;           ///< enough to slow somebody down
     bool parallel : 1 = false;        ///< places abreast on its road's lanes are equally far along them
     bool zips : 1 = false;            ///< one of its connectors does
+    bool narrow : 1 = false;          ///< too much so to squeeze by the corner of a vehicle ahead
 
     bool has_neighbours() const { return outward + inward != 0; }
 };

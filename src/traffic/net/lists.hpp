@@ -22,6 +22,8 @@ public:
         for (const auto& [list, item] : entries) items_[next[list]++] = item;
     }
 
+    /// Those of all lists, one list after the other.
+    std::span<const Item> items() const { return items_; }
     size_t size() const { return starts_.size() - 1; }
     std::span<const Item> operator[](size_t list) const {
         return {items_.data() + starts_[list], items_.data() + starts_[list + 1]};

@@ -24,8 +24,9 @@ void Aside::transfer(Archive& archive) {
 
 void Roads::transfer(Archive& archive) {
     archive("vehicles", vehicles, "lanes", lanes, "clusters", clusters, "aside", aside, "heirs", heirs,
-            "passings", passings, "clock", clock, "sorted_at", sorted_at, "misplaced", misplaced, "to_change",
-            to_change, "to_arbitrate", to_arbitrate, "to_cross", to_cross);
+            "passings", passings, "clock", clock, "sorted_at", sorted_at, "misplaced", misplaced,
+            "sorted_slots", sorted_slots, "to_change", to_change, "to_arbitrate", to_arbitrate, "to_cross",
+            to_cross);
 }
 
 RoadTotals totals_on(const Roads& roads, IndexRange lanes) {

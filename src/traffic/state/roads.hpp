@@ -103,7 +103,8 @@ struct Roads {
     std::vector<uint32_t> passings;  ///< the clusters in which one lets another pass
     double clock = 0;                ///< s that have been driven
     double sorted_at = 0;            ///< on that clock
-    uint64_t misplaced = 0;          ///< crossings since then, and insertions, which count twice
+    uint64_t misplaced = 0;          ///< crossings since then
+    uint32_t sorted_slots = 0;       ///< those after these have been added since
 
     Agenda to_change;     ///< lanes with a vehicle that looks aside, or a shadow to relink
     Agenda to_arbitrate;  ///< lanes with a vehicle that asks; clusters whose reservations need a review

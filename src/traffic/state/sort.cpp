@@ -168,9 +168,13 @@ private:
 bool is_time_to_sort(const Roads& roads) {
     constexpr double kLongestUnsorted = 60;  // s, so that the odometers keep their digits
     constexpr size_t kFew = 4096;
+    // A new vehicle lies among those of other threads, which costs little until they get to junctions.
+    constexpr double kCostOfNew = 60;
     const Vehicles& vehicles = roads.vehicles;
-    return roads.clock >= roads.sorted_at + kLongestUnsorted ||
-           roads.misplaced > kFew + vehicles.used * 3 / 2 || vehicles.gone > kFew + vehicles.used / 4;
+    const double new_share = 1 - static_cast<double>(roads.sorted_slots) / vehicles.used;
+    const double disorder = static_cast<double>(roads.misplaced) * (1 + kCostOfNew * new_share * new_share);
+    return roads.clock >= roads.sorted_at + kLongestUnsorted || disorder > kFew + vehicles.used * 1.5 ||
+           vehicles.gone > kFew + vehicles.used / 4;
 }
 
 void sort_slots(const Layout& layout, Roads& roads, std::vector<Slot>& waiting) {
@@ -180,6 +184,7 @@ void sort_slots(const Layout& layout, Roads& roads, std::vector<Slot>& waiting) 
     SlotSorter(layout, roads).run(waiting);
     roads.sorted_at = roads.clock;
     roads.misplaced = 0;
+    roads.sorted_slots = roads.vehicles.used;
 }
 
 }  // namespace throng::driving

@@ -26,13 +26,13 @@ void Vehicle::transfer(Archive& archive) {
 void TripInfo::transfer(Archive& archive) {
     archive("id", id, "trail", trail, "depart_lane", depart_lane, "distance", distance, "ideal_seconds",
             ideal_seconds, "waiting", waiting, "reviewed", reviewed, "reroutes", reroutes, "kind", kind,
-            "vehicle_kind", vehicle_kind, "halts", halts);
+            "vehicle_kind", vehicle_kind);
 }
 
 void Timetable::transfer(Archive& archive) {
     archive("departure", departure, "repeat", repeat, "type", type, "next_stop", next_stop, "depart_delay",
             depart_delay, "depart_position", depart_position, "depart_speed", depart_speed, "stop_seconds",
-            stop_seconds);
+            stop_seconds, "halts", halts);
 }
 
 void Vehicles::set_up() {
@@ -64,6 +64,14 @@ Slot Vehicles::add_blanks(size_t count) {
         trips[index].id = slot_of.size();
         slot_of.push_back(slot);
     }
+    return first;
+}
+
+Slot Vehicles::add_blanks(std::span<const uint32_t> turns) {
+    const size_t first_id = slot_of.size();
+    const Slot first = add_blanks(turns.size());
+    for (Slot slot = first; slot < used; ++slot)
+        slot_of[trip(slot).id = first_id + turns[slot - first]] = slot;
     return first;
 }
 

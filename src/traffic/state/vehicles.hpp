@@ -149,7 +149,6 @@ struct TripInfo {
     uint8_t reviewed = 0;  ///< the minute, modulo 256, after that in which it last looked for a quicker route
     TripKind kind = TripKind::Kept;
     VehicleKind vehicle_kind = VehicleKind::Car;
-    uint16_t halts = 0;  ///< before the present one, as far as this counts
 
     void transfer(Archive& archive);
 };
@@ -164,6 +163,7 @@ struct Timetable {
     float depart_position = -1;  ///< m along its first lane
     float depart_speed = 0;
     float stop_seconds = 0;  ///< spent at its stops
+    uint32_t halts = 0;      ///< before the present one
 
     void transfer(Archive& archive);
 };
@@ -239,6 +239,8 @@ struct Vehicles {
     void reserve(size_t more, bool with_timetables);
     /// New vehicles that have nothing but the next ids. Returns the first slot.
     Slot add_blanks(size_t count);
+    /// The same, with the place of each slot's id among the new ones.
+    Slot add_blanks(std::span<const uint32_t> turns);
     /// Takes back the last that was added, and its id.
     void drop_last();
     /// Gives each column the used slots, and the padding.
