@@ -64,10 +64,11 @@ void Simulation::apply(const Command& command) {
     const size_t lizards = lizards_.count();
     const std::vector<Point> homes =
         std::holds_alternative<LizardCommand>(command) ? lizards_.homes() : std::vector<Point>();
-    Params tuned = tuning_.params();
-    change_params(tuned, param_changes_in(command));
+    std::optional<Params> tuned;
+    if (const auto changes = param_changes_in(command); !changes.empty())
+        change_params(tuned.emplace(tuning_.params()), changes);
     execute(command);
-    tuning_.params() = std::move(tuned);
+    if (tuned) tuning_.params() = std::move(*tuned);
     tuning_.note(command, next_boid);
     tuning_.note_erased_boids(missing_from(boids_at_stake(*this, command), boids));
     if (lizards_.count() < lizards)

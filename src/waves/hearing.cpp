@@ -103,6 +103,7 @@ Hearing Audience::hearing_of(const kernel::Heard& heard, const Flight& flight) c
 }
 
 void Audience::deliver(std::span<const kernel::Heard> heard, const Flight& flight) {
+    if (std::exchange(is_silent_, heard.empty()) && is_silent_) return;
     entries_.resize(heard.size());
     parallel_each(heard.size(), kHearingsPerChunk, [&](size_t i) {
         const uint64_t group = ears_.nodes()[heard[i].ear].group;
@@ -131,6 +132,7 @@ void Audience::deliver(std::span<const kernel::Heard> heard, const Flight& fligh
 void Audience::transfer(Archive& archive) {
     archive("hearings", hearings_, "total", total_);
     if (!archive.is_restoring()) return;
+    is_silent_ = false;
     for (const std::vector<Hearing>& hearings : hearings_) validate_each(hearings);
     for (const Hearing& hearing : hearings_[0])
         Expect("a hearing").below(listeners_.size(), hearing.listener);

@@ -48,6 +48,7 @@ private:
     kernel::Earshot earshot_;
     kernel::EarGrid ears_;
     std::vector<Entry> entries_;
+    bool is_silent_ = true;  ///< nobody has any hearing
     Point period_{};
     double end_time_ = 0;
 };

@@ -30,12 +30,13 @@ const SignalPlan* plan_of(const RoadNetwork& network, const Layout& layout, uint
 void add_lights(const RoadNetwork& network, const Layout& layout, uint32_t junction, Signals& signals) {
     const auto rules = layout.switched.find(junction);
     const IndexRange movements = network.junctions[junction].movements;
-    signals.sets[signals.set_of[junction]].movements.push_back(movements);
     for (const uint32_t movement : movements) {
         if (layout.controls[movement] != Control::Light) continue;
         signals.groups[movement] = rules == layout.switched.end()
                                        ? network.movements[movement].signal_group
                                        : rules->second.signal_groups[movement - movements.first];
+        if (signals.groups[movement] != kNoSignal)
+            signals.sets[signals.set_of[junction]].lights.push_back(movement);
     }
 }
 
@@ -54,12 +55,6 @@ void add_signal(const SignalPlan& own, uint32_t junction, std::span<const Signal
               signals.clocks.back().aspects_in(plan).size() == groups);
 }
 
-/// The movements that have a light.
-auto lights_of(const Signal& signal, std::span<const uint16_t> groups) {
-    return signal.movements | std::views::join |
-           std::views::filter([groups](uint32_t movement) { return groups[movement] != kNoSignal; });
-}
-
 Aspect aspect_of(const SignalPlan& plan, const SignalClock& clock, uint32_t movement, uint16_t group) {
     const Aspect planned = clock.aspects_in(plan)[group];
     if (!clock.is_handing_over()) return planned;
@@ -68,7 +63,7 @@ Aspect aspect_of(const SignalPlan& plan, const SignalClock& clock, uint32_t move
 
 void show_lights(Signals& signals, size_t index) {
     const Signal& signal = signals.sets[index];
-    for (const uint32_t movement : lights_of(signal, signals.groups))
+    for (const uint32_t movement : signal.lights)
         signals.aspects[movement] =
             aspect_of(*signal.plan, signals.clocks[index], movement, signals.groups[movement]);
 }
@@ -82,7 +77,6 @@ public:
           signal_(signals.sets[index]),
           plan_(*signal_.plan),
           clock_(signals.clocks[index]),
-          groups_(signals.groups),
           aspects_(signals.aspects),
           roads_(roads),
           vehicles_(roads.vehicles) {}
@@ -190,7 +184,7 @@ private:
 
     /// Whether a vehicle is about to use one of the greens.
     bool is_in_use() const {
-        return std::ranges::any_of(lights_of(signal_, groups_), [&](uint32_t movement) {
+        return std::ranges::any_of(signal_.lights, [&](uint32_t movement) {
             return aspects_[movement] > Aspect::Amber && is_approached(movement, 0, kMostLanesBack);
         });
     }
@@ -226,7 +220,7 @@ private:
         constexpr float kOwnShare = 8;  // s of an inherited rank that may stem from the vehicle's own wait
         float at_red = 0;
         float at_green = 0;
-        for (const uint32_t movement : lights_of(signal_, groups_)) {
+        for (const uint32_t movement : signal_.lights) {
             const Slot first = roads_.lanes[lane_before(movement)].first;
             const float rank = vehicles_[first].inherited;
             if (rank < std::max(step_.params.patience, vehicles_.stood[first] + kOwnShare)) continue;
@@ -245,7 +239,6 @@ private:
     const Signal& signal_;
     const SignalPlan& plan_;
     SignalClock& clock_;
-    std::span<const uint16_t> groups_;
     std::span<const Aspect> aspects_;
     Roads& roads_;
     const Vehicles& vehicles_;
@@ -295,12 +288,14 @@ void start_clock(const SignalPlan& plan, double begin, double now, SignalClock& 
 
 void show_phase(const Layout& layout, Signals& signals, size_t index, Roads& roads) {
     const Signal& signal = signals.sets[index];
-    for (const uint32_t movement : lights_of(signal, signals.groups)) {
+    uint32_t woken = kNone;
+    for (const uint32_t movement : signal.lights) {
         const Aspect shown =
             aspect_of(*signal.plan, signals.clocks[index], movement, signals.groups[movement]);
         if (std::exchange(signals.aspects[movement], shown) == shown) continue;
         const uint32_t lane = layout.connectors[movement].from;
-        roads.to_arbitrate.add_cluster(layout, layout.lanes[lane].cluster);
+        const uint32_t cluster = layout.lanes[lane].cluster;
+        if (std::exchange(woken, cluster) != cluster) roads.to_arbitrate.add_cluster(layout, cluster);
         // One who has not yet been refused will call by itself.
         if (shown > Aspect::Amber && roads.vehicles.may(roads.lanes[lane].first, kHoldBits))
             roads.to_arbitrate.add(layout.lanes[lane]);
@@ -324,14 +319,11 @@ void wire_signals(const RoadNetwork& network, const Layout& layout, Signals& sig
         signals.set_of[junction] = index;
         add_lights(network, layout, junction, signals);
     }
-    std::vector<uint32_t> lights;
     for (size_t i = 0; i < signals.sets.size(); ++i) {
         show_lights(signals, i);
         Signal& signal = signals.sets[i];
-        if (!has_loops(*signal.plan)) continue;
-        lights.clear();
-        std::ranges::copy(lights_of(signal, signals.groups), std::back_inserter(lights));
-        signal.loops = place_loops(network, *signal.plan, lights, signals.groups);
+        if (has_loops(*signal.plan))
+            signal.loops = place_loops(network, *signal.plan, signal.lights, signals.groups);
     }
 }
 
@@ -355,7 +347,7 @@ void rewire_signals(const Step& step, const Roads& roads, uint32_t junction, Sig
         if (clock.began != -kFar && i != signals.set_of[junction]) continue;
         float fastest = 0;
         clock.clearing.clear();
-        for (const uint32_t movement : lights_of(signals.sets[i], signals.groups)) {
+        for (const uint32_t movement : signals.sets[i].lights) {
             if (before[movement] != Aspect::Red) clock.clearing.push_back(movement);
             fastest = std::max(fastest, step.layout.lanes[step.layout.connectors[movement].from].limit);
         }

@@ -8,8 +8,8 @@ namespace throng::driving {
 /// One set of lights.
 struct Signal {
     const SignalPlan* plan = nullptr;
-    std::vector<IndexRange> movements;  ///< of its junctions; not all of them need have a light
-    std::vector<SignalLoop> loops;      ///< if it is actuated and came from SUMO
+    std::vector<uint32_t> lights;   ///< the movements that have one
+    std::vector<SignalLoop> loops;  ///< if it is actuated and came from SUMO
 };
 
 struct SignalClock {

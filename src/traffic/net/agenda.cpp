@@ -25,8 +25,12 @@ void Agenda::work_off(const Layout& layout, Visit visit) {
     if (busy == 0) return;
     taken_.assign(words_.size(), 0);
     std::swap(taken_, words_);
+    const size_t tasks = std::min(busy / kItemsWorthTask / 2 * 2, kMostTasks);
+    if (tasks == 0) {
+        visit_between(layout, 0, layout.approaches.size(), visit);
+        return;
+    }
     // Tasks of equal work also lie roughly where the same thread has just moved the vehicles.
-    const size_t tasks = std::clamp<size_t>(busy / kItemsWorthTask / 2 * 2, 1, kMostTasks);
     const auto start_of = [&](size_t task) -> uint32_t {
         const size_t approach =
             (std::ranges::upper_bound(sums_, busy * task / tasks) - sums_.begin()) * kBits;

@@ -148,9 +148,9 @@ SignalReport TrafficProbe::signal(uint32_t signal, const TrafficParams& params, 
 std::vector<Light> TrafficProbe::lights_of(uint32_t signal) const {
     const driving::Signals& signals = laid_out().signals;
     std::vector<Light> lights;
-    for (const uint32_t movement : signals.sets[signal].movements | std::views::join) {
-        if (signals.groups[movement] != kNoSignal) lights.push_back({movement, signals.groups[movement]});
-    }
+    lights.reserve(signals.sets[signal].lights.size());
+    for (const uint32_t movement : signals.sets[signal].lights)
+        lights.push_back({movement, signals.groups[movement]});
     return lights;
 }
 
