@@ -28,8 +28,10 @@ inline float sight_of(const Step& step, const Vehicles& vehicles, Slot slot) {
 }
 
 /// How far before a closed stop line the vehicle stands: its stop distance, if the lane has room for that.
+/// Where a lane is shorter than that distance, a driver of SUMO's stays short of it, unseen by its counts.
 inline float line_gap(const Vehicles& vehicles, Slot slot, const LaneLayout& lane) {
     const float wanted = vehicles.is(slot, Flag::Krauss) ? 1 : vehicles.stop_distances[slot];
+    if (lane.length < wanted && vehicles.is(slot, Flag::Krauss)) return wanted;
     return std::max(0.3F, std::min(wanted, lane.length - vehicles[slot].length - 0.7F));
 }
 
