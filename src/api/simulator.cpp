@@ -26,7 +26,9 @@ LoadOptions options_with(const std::vector<Simulator::Setting>& settings) {
 
 WaveHardware hardware_for(Simulator::WaveBackend waves) {
     constexpr std::array kBackends{WaveBackend::Auto, WaveBackend::Vulkan, WaveBackend::Cpu};
-    return {.backend = kBackends.at(static_cast<size_t>(waves))};
+    if (waves > Simulator::WaveBackend::Cpu)
+        throw InputError("there is no wave backend {}", static_cast<int>(waves));
+    return {.backend = kBackends[static_cast<size_t>(waves)]};
 }
 
 void set_live_param(Simulator::Internals& internals, const std::string& key, const ParamValue& value) {
@@ -36,17 +38,11 @@ void set_live_param(Simulator::Internals& internals, const std::string& key, con
     internals.apply(SetParam{key, value});
 }
 
-Body outside_body(const Simulator::Pose& pose, size_t index) {
-    constexpr float kLargest = 1000;  // m, and m/s
-    const bool sound = std::isfinite(pose.x + pose.y + pose.heading) && std::abs(pose.speed) <= kLargest &&
-                       pose.length > 0 && pose.length <= kLargest && pose.width > 0 && pose.width <= kLargest;
-    if (!sound) {
-        throw InputError(
-            "outside body {} needs a finite pose, a size above 0 and up to {} m, and a speed up to {} m/s",
-            index, kLargest, kLargest);
-    }
-    return {{pose.x, pose.y}, wrap_heading(pose.heading),  pose.speed, pose.length,
-            pose.width,       static_cast<uint32_t>(index)};
+/// Of a state that no step has led to.
+void forget_last_step(Simulator::Internals& self) {
+    self.last_step_began.reset();
+    self.contacts = find_contacts(self.simulation, {});
+    for (BodyContact& contact : self.contacts) contact.began = false;
 }
 
 }  // namespace
@@ -54,11 +50,37 @@ Body outside_body(const Simulator::Pose& pose, size_t index) {
 Simulator::Internals::Internals(Scenario scenario, const WaveHardware& hardware)
     : simulation(std::move(scenario), hardware), serial(++simulators_made) {
     if (simulation.origin().recording.last_step > 0) replay.emplace(simulation, 0);
+    forget_last_step(*this);
 }
 
 void Simulator::Internals::apply(const Command& command) {
     simulation.apply(command);
     replay.reset();
+    if (tape) tape->recording.commands.push_back({simulation.tick().step, command});
+}
+
+void Simulator::Internals::step() {
+    constexpr uint64_t kStepsBetweenHashes = 100;
+    const auto advance = [&] { replay ? replay->step() : simulation.step(); };
+    last_step_began = simulation.tick().time;
+    if (results) {
+        results_record.step_seconds += seconds_of(advance);
+        ++results_record.steps;
+        results_record.sim_seconds += simulation.tick().time - *last_step_began;
+        results->after_step(simulation);
+    } else {
+        advance();
+    }
+    contacts = find_contacts(simulation, contacts);
+    const uint64_t steps = simulation.tick().step;
+    if (tape && steps % kStepsBetweenHashes == 0)
+        tape->recording.hashes.push_back({steps, simulation.hash()});
+}
+
+PublicTable& Simulator::Internals::fresh_table(std::string_view name) {
+    PublicTable& table = tables[name];
+    table.clear();
+    return table;
 }
 
 Simulator start_simulator(Scenario scenario, const WaveHardware& hardware) {
@@ -68,13 +90,19 @@ Simulator start_simulator(Scenario scenario, const WaveHardware& hardware) {
     return Simulator(std::move(internals));
 }
 
+Simulator embed_simulator(Scenario scenario, Simulator::WaveBackend waves) {
+    Simulator simulator = start_simulator(std::move(scenario), hardware_for(waves));
+    simulator.internals().simulation.time_stages(false);
+    return simulator;
+}
+
 Simulator Simulator::open(const std::string& input, const std::vector<Setting>& settings, WaveBackend waves) {
-    return start_simulator(load_input(input, options_with(settings)), hardware_for(waves));
+    return embed_simulator(load_input(input, options_with(settings)), waves);
 }
 
 Simulator Simulator::from_text(std::string_view scenario, const std::vector<Setting>& settings,
                                WaveBackend waves) {
-    return start_simulator(load_text(scenario, "scenario", options_with(settings)), hardware_for(waves));
+    return embed_simulator(load_text(scenario, "scenario", options_with(settings)), waves);
 }
 
 Simulator::Simulator(std::unique_ptr<Internals> internals) : internals_(std::move(internals)) {}
@@ -82,64 +110,114 @@ Simulator::Simulator(Simulator&& other) noexcept = default;
 Simulator& Simulator::operator=(Simulator&& other) noexcept = default;
 Simulator::~Simulator() = default;
 
+Simulator::Internals& Simulator::internals() const {
+    if (!internals_) throw InputError("the simulator has been moved from");
+    return *internals_;
+}
+
 void Simulator::step() {
-    internals_->replay ? internals_->replay->step() : internals_->simulation.step();
+    internals().step();
+}
+
+bool Simulator::finished() const {
+    const Simulation& simulation = internals().simulation;
+    return simulation.traffic().finished(simulation.params().traffic) && simulation.walkers().finished();
 }
 
 double Simulator::time() const {
-    return internals_->simulation.tick().time;
+    return internals().simulation.tick().time;
 }
 
 void Simulator::set(const std::string& key, const std::string& value) {
-    set_live_param(*internals_, key, value);
+    set_live_param(internals(), key, value);
 }
 
 void Simulator::set(const std::string& key, double value) {
-    set_live_param(*internals_, key, value);
+    set_live_param(internals(), key, value);
 }
 
 std::string Simulator::get(const std::string& key) const {
-    Params params = internals_->simulation.params();
+    Params params = internals().simulation.params();
     return to_text(table_of(params).at(key).get());
 }
 
 void Simulator::send(std::string_view entry) {
-    for (const Command& command : read_commands(entry, internals_->simulation)) internals_->apply(command);
-}
-
-void Simulator::set_outside_bodies(std::span<const Pose> bodies) {
-    SetOutsideBodies command;
-    for (const Pose& pose : bodies) command.bodies.push_back(outside_body(pose, command.bodies.size()));
-    internals_->apply(command);
+    for (const Command& command : read_commands(entry, internals().simulation)) internals().apply(command);
 }
 
 std::vector<std::string> Simulator::take_warnings() {
-    return internals_->simulation.take_warnings();
+    return internals().simulation.take_warnings();
 }
 
 std::vector<std::string> Simulator::check() {
     Messages violations;
-    internals_->simulation.check(violations);
+    internals().simulation.check(violations);
     return violations;
 }
 
 uint64_t Simulator::hash() {
-    return internals_->simulation.hash();
+    return internals().simulation.hash();
 }
 
 void Simulator::save(const std::string& path) {
-    save_snapshot(internals_->simulation, path);
+    save_snapshot(internals().simulation, path);
 }
 
 std::shared_ptr<const Simulator::Checkpoint> Simulator::checkpoint() {
-    return std::make_shared<Checkpoint>(Checkpoint{internals_->serial, bytes_of(internals_->simulation)});
+    return std::make_shared<Checkpoint>(Checkpoint{internals().serial, bytes_of(internals().simulation)});
 }
 
 void Simulator::restore(const Checkpoint& checkpoint) {
-    if (checkpoint.serial != internals_->serial)
+    if (checkpoint.serial != internals().serial)
         throw InputError("the checkpoint is another simulator's: save() and open() carry a state across");
-    throng::restore(internals_->simulation, checkpoint.state);
-    internals_->replay.reset();
+    if (internals().results) throw InputError("results cannot go back in time: finish them first");
+    throng::restore(internals().simulation, checkpoint.state);
+    internals().replay.reset();
+    forget_last_step(internals());
+    if (internals().tape) start_recording();
+}
+
+void Simulator::start_recording() {
+    Internals& self = internals();
+    if (self.replay && self.simulation.tick().step < self.replay->last_step())
+        throw InputError("a recording cannot start while another is being replayed");
+    self.tape = {bytes_of(self.simulation)};
+}
+
+void Simulator::save_recording(const std::string& path) {
+    Internals& self = internals();
+    if (!self.tape) throw InputError("nothing has been recorded: start the recording first");
+    Scenario origin = self.simulation.origin();
+    origin.saved_state = self.tape->first_state;
+    origin.overrides = {};
+    Recording recording = self.tape->recording;
+    const uint64_t now = recording.last_step = self.simulation.tick().step;
+    // A replay is checked to its end, unless a command has come since the last step.
+    const auto ends_now = [&](const auto& items) { return !items.empty() && items.back().step == now; };
+    if (!ends_now(recording.hashes) && !ends_now(recording.commands))
+        recording.hashes.push_back({now, hash()});
+    throng::save_recording(origin, recording, path);
+}
+
+void Simulator::start_results(const std::string& folder, double sample_seconds) {
+    Internals& self = internals();
+    if (self.results) throw InputError("results are being gathered already: finish those first");
+    if (!std::isfinite(sample_seconds) || sample_seconds < 0)
+        throw InputError("the time between samples is 0 or more, and not {}", sample_seconds);
+    self.simulation.take_road_sums();  // they have gone on since any earlier results
+    self.results = std::make_unique<Results>(
+        self.simulation, ResultOptions{.folder = folder, .sample_seconds = sample_seconds});
+    self.results_record = {};
+    self.simulation.time_stages(true);
+}
+
+void Simulator::finish_results() {
+    Internals& self = internals();
+    if (!self.results) throw InputError("no results are being gathered: start them first");
+    self.simulation.time_stages(false);
+    // Whether or not the files can be written, these results are over.
+    const std::unique_ptr<Results> results = std::move(self.results);
+    results->finish(self.simulation, summarise(self.simulation, self.results_record));
 }
 
 }  // namespace throng

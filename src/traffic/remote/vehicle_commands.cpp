@@ -27,9 +27,13 @@ void require_roads(const RoadNetwork& network, std::span<const uint32_t> via) {
     }
 }
 
-[[noreturn]] void refuse_route(const RoadNetwork& network, std::span<const uint32_t> via) {
+Route route_via(const Step& step, std::span<const uint32_t> via, ClassMask access, State& state) {
+    Route route;
+    route.set_access(access);
+    prepare_router(step.network, state.navigation);
+    if (route_through(step, state.navigation, route, via, state.scratches.front())) return route;
     throw InputError("there is no way that the vehicle may take from {} to {}{}",
-                     network.describe_road(via.front()), network.describe_road(via.back()),
+                     step.network.describe_road(via.front()), step.network.describe_road(via.back()),
                      via.size() > 2 ? " through the roads that were given" : "");
 }
 
@@ -76,11 +80,7 @@ std::vector<uint32_t> way_through(const Step& step, std::span<const uint32_t> vi
     for (const uint32_t road : fixed) via = via.subspan(!via.empty() && via.front() == road ? 1 : 0);
     stations.insert(stations.end(), via.begin(), via.end());
 
-    Route found;
-    found.set_access(route.access());
-    prepare_router(step.network, state.navigation);
-    if (!route_through(step, state.navigation, found, stations, state.scratches.front()))
-        refuse_route(step.network, stations);
+    const Route found = route_via(step, stations, route.access(), state);
     return {found.roads().begin(), found.roads().end()};
 }
 
@@ -90,14 +90,13 @@ void obey(const Step& step, const AddVehicle& command, State& state) {
     Departure departure = departure_of(command, state);
     Vehicles& vehicles = state.roads.vehicles;
     const TripKind kind = command.via.size() > 2 ? TripKind::Pinned : TripKind::Trip;
-    prepare_router(step.network, state.navigation);
+    const ClassMask access = command.type != kNone ? mask_of(step.setup.types[command.type].vehicle_class)
+                                                   : access_of(step.params, command.kind);
+    Route route = route_via(step, command.via, access, state);
     const Slot slot = create_vehicle(step, state.demand, vehicles, kind, command.kind);
     vehicles.own_timetable(slot) = {static_cast<uint32_t>(state.setup.departures.size()), 0, command.type};
     describe_vehicle(step, vehicles, slot, kind, command.kind);
-    if (!route_through(step, state.navigation, vehicles.route(slot), command.via, state.scratches.front())) {
-        uncreate_vehicle(state.demand, vehicles);
-        refuse_route(step.network, command.via);
-    }
+    vehicles.route(slot) = std::move(route);
     state.setup.departures.push_back(std::move(departure));
     state.added.push_back(command);
     draw_driver(step, {}, vehicles, slot);
