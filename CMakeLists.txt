@@ -4,6 +4,7 @@ project(throng VERSION 0.1.0 DESCRIPTION "A real-time simulator of a living city
 option(THRONG_WINDOW "Build the window, which needs GLFW and Dear ImGui" ON)
 option(THRONG_IMPORTERS "Build the readers of OpenStreetMap and SUMO files" ON)
 option(THRONG_LIBRARY "Build and install the library throng::throng" ON)
+option(THRONG_PYTHON "Build and install the Python package, which needs pybind11" ${PROJECT_IS_TOP_LEVEL})
 option(THRONG_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(THRONG_LONG_TESTS "Let CTest run the long acceptance tests too" OFF)
 option(THRONG_BENCH "Build the benchmarks, which need the peers' packages" OFF)
@@ -24,6 +25,9 @@ set(THRONG_LAYERS core world gpu audio traffic crowd waves player sim io measure
 foreach(layer IN LISTS THRONG_LAYERS)
     add_subdirectory(src/${layer})
 endforeach()
+if(THRONG_PYTHON)
+    add_subdirectory(python)
+endif()
 include(cmake/Install.cmake)
 
 if(THRONG_TESTS AND NOT THRONG_IMPORTERS)

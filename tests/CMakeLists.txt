@@ -57,9 +57,15 @@ foreach(layer IN LISTS THRONG_LAYERS)
     endif()
 endforeach()
 
+if(THRONG_PYTHON)
+    add_subdirectory(python)
+    get_directory_property(python DIRECTORY python DEFINITION Python_EXECUTABLE)
+endif()
+
 if(THRONG_LIBRARY)
     add_test(NAME install COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DBUILD=${PROJECT_BINARY_DIR}
         -DGENERATOR=${CMAKE_GENERATOR} -DCOMPILER=${CMAKE_CXX_COMPILER} "-DFLAGS=${CMAKE_CXX_FLAGS}"
+        -DPYTHON=${python} -DPYTHON_DIR=${THRONG_PYTHON_DIR}
         -P ${CMAKE_CURRENT_SOURCE_DIR}/install.cmake)
     # Here too, so that the compiler's warnings and the linter see it.
     add_executable(example_game)

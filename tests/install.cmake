@@ -18,8 +18,9 @@ expect("traffic" prefix/bin/throng run town --steps 20 --check)
 
 function(build_against_prefix source build)
     expect("written" ${CMAKE_COMMAND} -S ${source} -B ${build} -G ${GENERATOR}
-        -DCMAKE_PREFIX_PATH=${scratch}/prefix -DCMAKE_CXX_COMPILER=${COMPILER} "-DCMAKE_CXX_FLAGS=${FLAGS}")
-    expect("game" ${CMAKE_COMMAND} --build ${build})
+        -DCMAKE_PREFIX_PATH=${scratch}/prefix -DCMAKE_CXX_COMPILER=${COMPILER} "-DCMAKE_CXX_FLAGS=${FLAGS}"
+        "-DCMAKE_C_FLAGS=${FLAGS} -std=c99 -pedantic -Wall -Wextra -Werror")
+    expect("Linking" ${CMAKE_COMMAND} --build ${build})
 endfunction()
 
 build_against_prefix(${SOURCE}/examples/game game)
@@ -30,5 +31,14 @@ configure_file(${SOURCE}/examples/game/CMakeLists.txt ${scratch}/first/CMakeList
 configure_file(${SOURCE}/tests/fixtures/format-1/program.cpp ${scratch}/first/game.cpp COPYONLY)
 build_against_prefix(${scratch}/first first/build)
 expect("the first header's calls all work" first/build/game)
+
+set(examples ${scratch}/prefix/share/throng/examples)
+build_against_prefix(${examples}/map map)
+expect("<g id='buildings'.*<polygon.*<g id='lanes'.*<polyline.*stroke='#d33'.*<rect.*<circle.*</svg>" map/map)
+
+if(PYTHON)
+    expect("max pressure: " ${CMAKE_COMMAND} -E env PYTHONPATH=${scratch}/prefix/${PYTHON_DIR}
+        ${PYTHON} ${examples}/python/max_pressure.py)
+endif()
 
 file(REMOVE_RECURSE ${scratch})

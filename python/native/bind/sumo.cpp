@@ -1,0 +1,77 @@
+#include "io/input.hpp"
+#include "io/results/sumo_xml.hpp"
+#include "native/bind/guarded.hpp"
+#include "native/work/ledger.hpp"
+
+namespace throng::python {
+namespace {
+
+/// A vehicle that is added later may be of SUMO's default type, though none in the files is.
+std::unique_ptr<HeldSimulator> open_sumo(const std::string& configuration) {
+    return std::make_unique<HeldSimulator>("simulator", 0, [&] {
+        const VehicleType usual{"DEFAULT_VEHTYPE"};
+        Scenario scenario = load_input(configuration);
+        std::vector<VehicleType>& types = scenario.traffic.types;
+        if (std::ranges::count(types, usual.id, &VehicleType::id) == 0) types.push_back(usual);
+        return std::make_unique<Simulator>(embed_simulator(std::move(scenario), Simulator::WaveBackend::Cpu));
+    });
+}
+
+class SumoRun {
+public:
+    SumoRun(HeldSimulator& held, double memory) : held_(held), ledger_(memory) {}
+
+    /// Returns the warnings.
+    Messages step(bool goes_on) {
+        return held_.run([&](Simulator& simulator) {
+            simulator.step();
+            ledger_.note_step(simulator.internals(), goes_on);
+            if (tripinfo_) tripinfo_->after_step(simulator.internals().simulation);
+            return simulator.take_warnings();
+        });
+    }
+    Ledger& ledger() {
+        held_.get();  // not during a step
+        return ledger_;
+    }
+    size_t expected() const {
+        const Simulator::Internals& self = held_.get().internals();
+        const TrafficNow now = self.simulation.traffic().now();
+        return now.running + now.waiting + self.probe.departures_to_come();
+    }
+    void start_tripinfo(const std::string& path, bool with_unfinished) {
+        refuse_to_replace(held_.get().internals().simulation.origin().input_files, path);
+        tripinfo_ = tripinfo_writer(path, with_unfinished);
+    }
+    void finish() {
+        Simulation& simulation = held_.get().internals().simulation;
+        if (const auto writer = std::move(tripinfo_)) writer->finish(simulation);
+    }
+
+private:
+    HeldSimulator& held_;
+    Ledger ledger_;
+    std::unique_ptr<ResultWriter> tripinfo_;
+};
+
+}  // namespace
+
+void bind_sumo(py::module_& module) {
+    module.def("open_sumo", &open_sumo);
+    py::class_<SumoRun>(module, "SumoRun")
+        .def(py::init<HeldSimulator&, double>(), py::keep_alive<1, 2>())
+        .def("step", &SumoRun::step)
+        .def("expected", &SumoRun::expected)
+        .def("start_tripinfo", &SumoRun::start_tripinfo)
+        .def("finish", &SumoRun::finish)
+        .def("forget", [](SumoRun& run, uint32_t id) { run.ledger().forget(id); })
+        .def("departed", [](SumoRun& run) { return run.ledger().departed(); })
+        .def("arrived", [](SumoRun& run) { return run.ledger().arrived(); })
+        .def("name", [](SumoRun& run, uint32_t id) { return run.ledger().name_of(id); })
+        .def("waited", [](SumoRun& run, uint32_t id) { return run.ledger().waited(id); })
+        .def("acceleration", [](SumoRun& run, uint32_t id) { return run.ledger().acceleration(id); })
+        .def("last_detection",
+             [](SumoRun& run, const std::string& id) { return run.ledger().last_detection(id); });
+}
+
+}  // namespace throng::python
