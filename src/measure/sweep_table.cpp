@@ -157,8 +157,14 @@ void SweepTable::take_up(const std::string& row) {
 
 void SweepTable::add(const std::string& row) {
     take_up(row);
-    file_->print("{}\n", row);
-    file_->flush();
+    if (!file_) return;  // a row would run on from the one that was cut short
+    try {
+        file_->print("{}\n", row);
+        file_->flush();
+    } catch (const std::runtime_error&) {
+        file_.reset();
+        throw;
+    }
 }
 
 void SweepTable::finish() {

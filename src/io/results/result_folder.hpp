@@ -14,7 +14,7 @@ namespace throng {
 class ResultFolder : public OutputFolder {
 public:
     /// Also clears what a killed run has left.
-    ResultFolder(std::filesystem::path path, std::vector<std::string> inputs);
+    ResultFolder(std::filesystem::path folder, std::vector<std::string> inputs);
     ResultFolder(const ResultFolder&) = delete;
     ResultFolder& operator=(const ResultFolder&) = delete;
     ~ResultFolder();
