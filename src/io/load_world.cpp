@@ -156,8 +156,11 @@ void suit_populations_to_map(Scenario& scenario) {
     params.traffic.lorry.share = 0.03F;
 
     constexpr double kWalkersPerKilometre = 40;
-    params.walkers.count =
-        static_cast<int>(std::min(kWalkersPerKilometre * pavement_kilometres(*scenario.world.map), 3000.0));
+    // km. To survey more takes many times as long as reading the map, for walkers too few to be seen.
+    constexpr double kMostPavement = 3000;
+    const double pavement = pavement_kilometres(*scenario.world.map);
+    if (pavement <= kMostPavement)
+        params.walkers.count = static_cast<int>(std::min(kWalkersPerKilometre * pavement, 10'000.0));
 
     const Point size = scenario.world.bounds.size();
     const double hectares = size.x * size.y / 1e4;

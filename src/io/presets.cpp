@@ -78,10 +78,10 @@ std::vector<Preset> list_presets(Messages& problems) {
     return presets;
 }
 
-void save_preset(const std::string& name, const Params& params, const Params& untuned) {
+void save_preset(const std::string& name, const Params& params, const Params& base) {
     const std::filesystem::path path = preset_path(name);
     Document document{
-        changed_keys(params, untuned, [](const Param& param) { return belongs_in_preset(param); })};
+        changed_keys(params, base, [](const Param& param) { return belongs_in_preset(param); })};
     if (document.keys.size() == 1)
         throw InputError("nothing has been tuned, so there is nothing to keep in a preset");
     document.keys.insert(document.keys.begin() + 1, {"name", name});

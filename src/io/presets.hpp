@@ -22,9 +22,9 @@ std::string preset_folder();
 /// A file that cannot be read is left out, and named in `problems`.
 std::vector<Preset> list_presets(Messages& problems);
 
-/// Keeps each parameter that differs from `untuned` and can change during a run, except the populations and
+/// Keeps each parameter that differs from `base` and can change during a run, except the populations and
 /// the step. Any text will do as a name. Replaces the user's preset of that name.
-void save_preset(const std::string& name, const Params& params, const Params& untuned = {});
+void save_preset(const std::string& name, const Params& params, const Params& base = {});
 void delete_preset(const std::string& name);
 
 }  // namespace throng

@@ -197,21 +197,27 @@ bool runs_through(const DrawnRoad& road, const Polygon& outline) {
     return false;
 }
 
-/// Whether each of its pieces has a lane or a junction at its middle.
-bool was_built(const DrawnRoad& road, const RoadNetwork& network, const BoxGrid& lanes) {
-    // The builder rounds corners and leaves room for junctions, and for turning at a dead end.
-    constexpr double kSlack = 20;  // m
+/// The first of its ends, and of the middles of its pieces, that has neither a lane nor a junction near it.
+std::optional<Point> unbuilt_place(const DrawnRoad& road, const RoadNetwork& network, const BoxGrid& lanes) {
+    constexpr double kSlack = 8;             // m, since the builder rounds corners
+    constexpr double kWidestJunction = 100;  // m
     const double reach = street_for(road).half_width() + kSlack;
-    return std::ranges::all_of(walls_along(road.points), [&](const Wall& piece) {
-        const Point middle = (piece.a + piece.b) / 2.0;
+    Line places{road.points.front(), road.points.back()};
+    for (const Wall& piece : walls_along(road.points)) places.push_back((piece.a + piece.b) / 2.0);
+    for (const Point place : places) {
         bool found = false;
-        lanes.for_each(Box::around(middle, reach), [&](uint32_t lane) {
-            const Path& path = network.lanes[lane].path;
+        const auto look_at = [&](const Path& path) {
             found = found ||
-                    glm::distance(network.point_at(path, network.nearest_on(path, middle)), middle) < reach;
+                    glm::distance(network.point_at(path, network.nearest_on(path, place)), place) < reach;
+        };
+        lanes.for_each(Box::around(place, kWidestJunction), [&](uint32_t lane) {
+            look_at(network.lanes[lane].path);
+            for (const uint32_t movement : network.lanes[lane].movements)
+                look_at(network.movements[movement].path);
         });
-        return found;
-    });
+        if (!found) return place;
+    }
+    return std::nullopt;
 }
 
 }  // namespace
@@ -250,6 +256,7 @@ Messages make_way_for(std::span<const DrawnRoad> roads, World& world) {
     if (roads.empty()) return {};
     const RoadNetwork& network = world.map->network;
     std::vector<Box> boxes;
+    boxes.reserve(network.lanes.size());
     for (const Lane& lane : network.lanes) boxes.push_back(network.bounds_of(lane.path));
     const BoxGrid lanes(boxes, 100);
 
@@ -264,10 +271,11 @@ Messages make_way_for(std::span<const DrawnRoad> roads, World& world) {
         if (removed > 0)
             warnings.push_back(
                 fmt::format("{} takes the place of {} of the map's buildings", road.label(), removed));
-        if (!was_built(road, network, lanes)) {
+        if (const std::optional<Point> place = unbuilt_place(road, network, lanes)) {
             warnings.push_back(
-                fmt::format("{} has no lanes: it is too short for a car, or a short road that meets no other",
-                            road.label()));
+                fmt::format("{} has no lanes at ({:.0f}, {:.0f}): a dead end needs about 30 m, and a short "
+                            "road must meet another",
+                            road.label(), place->x, place->y));
         }
     }
     Obstacles cleared(std::move(buildings));

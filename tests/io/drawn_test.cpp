@@ -65,6 +65,9 @@ TEST_CASE("a drawn road that is too short, doubled or crosses itself is mended o
     const Scenario longer = load_text(first + road_text("[[150, 200], [350, 200]]"), "a", {});
     CHECK(longer.world.map->network.lane_kilometres() == Approx(once + 0.2).epsilon(0.01));
 
+    const Scenario stub = load_text(first + road_text("[[150, 100], [150, 218]]"), "a", {});
+    CHECK_THAT(stub.warnings.at(0), mentions("no lanes at (150, 218)"));
+
     const Scenario loop =
         load_text(road_text("[[50, 200], [300, 200], [300, 300], [200, 300], [200, 50]]"), "a", {});
     CHECK(junctions_in(loop) == Arms{{{200, 200}, 4}});
@@ -82,7 +85,7 @@ TEST_CASE("traffic keeps its invariants on roads that are drawn at random") {
     }
     CAPTURE(text);
     Simulation simulation = simulation_of(text);
-    CHECK(run_checked(simulation, 60) == Messages{});
+    CHECK(run_checked(simulation, 60).empty());
     CHECK(simulation.traffic().now().mean_speed > 1);
 }
 

@@ -40,7 +40,7 @@ TEST_CASE("a plan with JuPedSim's parts opens as a hall that its crowd leaves") 
     const std::string saved = scenario_text(scenario, "");
     CHECK_THAT(saved, !mentions("map"));
     Simulation simulation = simulation_of(saved);
-    CHECK(run_checked(simulation, 40) == Messages{});
+    CHECK(run_checked(simulation, 40).empty());
     CHECK(figure_of(simulation, "walkers.arrived") == 10);
 }
 

@@ -158,7 +158,10 @@ private:
     void add_obstacle(const Line& line) {
         constexpr double kObstacleHeight = 2.2;  // m, as walls are drawn
         const std::optional<Polygon> outline = outline_of(line, "obstacle", "read as a wall");
-        if (!outline) return add_wall(line);
+        if (!outline) {
+            add_wall(line);
+            return;
+        }
         plan_.entries.push_back({"building", {{"points", Places{*outline}}, {"height", kObstacleHeight}}});
     }
 

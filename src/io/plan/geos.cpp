@@ -51,6 +51,7 @@ public:
 
     Geometry polygon(const PlanLine& area) const {
         std::vector<GEOSGeometry*> holes;
+        holes.reserve(area.holes.size());
         for (const Line& hole : area.holes)
             holes.push_back(make(GEOSGeom_createLinearRing_r, sequence(hole)).release());
         return make(GEOSGeom_createPolygon_r,
