@@ -68,21 +68,24 @@ void renew(Outlook& outlook, const Outlook& wanted, Population& population) {
     });
 }
 
-void Surroundings::sense_obstacles(Point p, int32_t id, int32_t& timers,
-                                   std::vector<Contact>& contacts) const {
+void Surroundings::sense_obstacles(Point p, int32_t id, int32_t& timers, std::vector<Contact>& contacts,
+                                   int floor) const {
     Sensor sensor(*this, contacts);
     double seen = kEndless;
     if (!frame.wrap) meet_edges(frame, p, sensor);
     if (kTrapped.of(timers) && !world.obstacles.is_solid(p)) kTrapped.set(timers, 0);
-    if (!outlook.flying && !is_bare(world.obstacles)) {
+    if (!outlook.flying && (floors || !is_bare(world.obstacles))) {
         seen = sensor.reach() + std::min(kStepsLookedAhead * outlook.longest_step, kFurthestLookAhead);
         frame.for_each_image(Box::around(p, seen), [&](Point shift) {
             const Point at = p + shift;
             const Box area = Box::around(at, seen);
-            world.obstacles.for_each_rock(area, [&](const Rock& r) { sensor.meet(r.at - at, r.radius); });
-            if (kTrapped.of(timers)) return;
-            world.obstacles.for_each_wall(
-                area, [&](const Wall& wall) { sensor.meet(nearest_on_segment(at, wall.a, wall.b) - at); });
+            for_each_obstacle_set(world, floors, floor, [&](const Obstacles& obstacles) {
+                obstacles.for_each_rock(area, [&](const Rock& r) { sensor.meet(r.at - at, r.radius); });
+                if (kTrapped.of(timers)) return;
+                obstacles.for_each_wall(area, [&](const Wall& wall) {
+                    sensor.meet(nearest_on_segment(at, wall.a, wall.b) - at);
+                });
+            });
         });
     }
     const double free_way = kTrapped.of(timers) ? 0 : std::min(seen, sensor.nearest()) - sensor.reach();
@@ -92,9 +95,10 @@ void Surroundings::sense_obstacles(Point p, int32_t id, int32_t& timers,
     kQuiet.set(timers, 1 + static_cast<int32_t>(steps * share));
 }
 
-void Surroundings::sense_bodies(Point p, std::vector<Contact>& contacts) const {
+void Surroundings::sense_bodies(Point p, std::vector<Contact>& contacts, int floor) const {
     Sensor sensor(*this, contacts);
     bodies->for_each_near(p, [&](const Body& body) {
+        if (levels && body.layer != floor) return;
         const Point nearest = nearest_point(body, p);
         if (glm::distance(nearest, p) < frame.skin()) {
             sensor.meet(body.centre - p, glm::distance(body.centre, p));
@@ -127,8 +131,8 @@ std::span<const ContactLanes> gather_contacts(const Surroundings& around, Agents
         const size_t i = first + lane;
         const Point p = around.frame.point_at(agents.spot(i));
         own.clear();
-        if (looks) around.sense_obstacles(p, agents.id[i], agents.timers[i], own);
-        if (around.bodies) around.sense_bodies(p, own);
+        if (looks) around.sense_obstacles(p, agents.id[i], agents.timers[i], own, around.floor_of(i));
+        if (around.bodies) around.sense_bodies(p, own, around.floor_of(i));
         for (size_t n = 0; n < own.size(); ++n) enter_contact(own[n], lane, n, all);
     }
     return all;

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "crowd/body_table.hpp"
+#include "crowd/floors.hpp"
 #include "crowd/population.hpp"
 
 namespace throng::crowd {
@@ -41,10 +42,15 @@ struct Surroundings {
     const Frame& frame;
     Outlook outlook;
     const BodyTable* bodies = nullptr;  ///< null if there are none
+    const Floors* floors = nullptr;     ///< null if there is only the ground
+    const int32_t* levels = nullptr;    ///< by agent; null if all are on one level
+
+    int floor_of(size_t agent) const { return levels ? floor_at(levels[agent]) : 0; }
 
     /// Appends what stands within reach of an agent at `p`, and updates its timers.
-    void sense_obstacles(Point p, int32_t id, int32_t& timers, std::vector<Contact>& contacts) const;
-    void sense_bodies(Point p, std::vector<Contact>& contacts) const;
+    void sense_obstacles(Point p, int32_t id, int32_t& timers, std::vector<Contact>& contacts,
+                         int floor = 0) const;
+    void sense_bodies(Point p, std::vector<Contact>& contacts, int floor = 0) const;
 };
 
 /// One contact of each agent in a batch. An agent with fewer has an endless gap in its lane.

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "core/box_grid.hpp"
 #include "core/parallel.hpp"
 
@@ -15,6 +17,8 @@ struct Audit {
     const World& world;
     const Population& population;
     const Promises& promises;
+    Heights heights;
+    uint32_t first_unmoved;
     std::span<const std::optional<Point>> seen;
     /// Whether `seen` is one step old. If it is not, an overlap could have come from any change since.
     bool recent = false;
@@ -24,6 +28,8 @@ struct Audit {
         const auto id = static_cast<size_t>(population.now.id[i]);
         return id < seen.size() ? seen[id] : std::nullopt;
     }
+    bool has_moved(size_t i) const { return static_cast<uint32_t>(population.now.id[i]) < first_unmoved; }
+    int32_t level_of(size_t i) const { return heights.levels ? heights.levels[i] : 0; }
     Point shortest(Point offset) const {
         return world.wrap ? offset - glm::round(offset / world.bounds.size()) * world.bounds.size() : offset;
     }
@@ -45,7 +51,8 @@ struct Audit {
         };
         population.frame.for_each_image(near, [&](Point shift) {
             grid.for_each({near.min + shift, near.max + shift}, [&](uint32_t other) {
-                if (other <= i) return;
+                if (other <= i || !has_moved(other) || std::abs(level_of(i) - level_of(other)) >= kStorey / 2)
+                    return;
                 const double depth = depth_of(population.position(i), population.position(other));
                 std::optional<double> was;
                 if (before(i) && before(other)) was = depth_of(*before(i), *before(other));
@@ -58,7 +65,7 @@ struct Audit {
         });
     }
 
-    void check_obstacles(size_t i, Messages& faults) const {
+    void check_obstacles(size_t i, const Obstacles& obstacles, Messages& faults) const {
         const Point p = population.position(i);
         const std::optional<Point> was = before(i);
         const auto check_depth = [&](std::string_view what, const auto& distance_from) {
@@ -69,10 +76,10 @@ struct Audit {
         };
         const Point from = was && recent ? p + shortest(*was - p) : p;
         const Box swept = Box::spanning(from, p).grown(promises.radius);
-        world.obstacles.for_each_rock(swept, [&](const Rock& rock) {
+        obstacles.for_each_rock(swept, [&](const Rock& rock) {
             check_depth("rock", [&](Point at) { return glm::distance(at, rock.at) - rock.radius; });
         });
-        world.obstacles.for_each_wall(swept, [&](const Wall& wall) {
+        obstacles.for_each_wall(swept, [&](const Wall& wall) {
             check_depth("wall", [&](Point at) { return distance_to_segment(at, wall.a, wall.b); });
             if (segment_crossing(from, p, wall.a, wall.b)) report(i, "passed through a wall", faults);
         });
@@ -87,15 +94,48 @@ BoxGrid grid_of_agents(const Population& population, double radius) {
 
 }  // namespace
 
-void OverlapChecker::check(const World& world, const Population& population, const Promises& promises,
-                           uint64_t steps, Messages& violations) {
+void OverlapChecker::note_step(const World& world, const Population& population, const Promises& promises) {
+    const bool is_rebuilt = !obstacles_ || obstacles_->revision() != world.obstacles.revision();
+    if (is_rebuilt) obstacles_ = world.obstacles;
+    is_as_placed_ = is_as_placed_ && !is_rebuilt && promises.radius == promises_.radius;
+    has_grown_ = has_grown_ || promises.radius > promises_.radius;
+    promises_ = promises;
+    first_unmoved_ = population.next_id;
+}
+
+void OverlapChecker::check_vehicles(const Population& population, std::span<const Body> vehicles,
+                                    FunctionRef<int(size_t)> layer_of, Messages& violations) {
+    const bool has_grown = std::exchange(has_grown_, false);
+    const std::vector<int32_t> let_be = std::exchange(under_vehicles_, {});
+    for (const Body& vehicle : vehicles) {
+        const double reach = std::hypot(vehicle.length, vehicle.width) / 2 + promises_.radius;
+        population.for_each_near(vehicle.centre, reach, [&](size_t i, Point offset) {
+            const double depth = promises_.radius - distance_to(vehicle, vehicle.centre + offset);
+            if (depth <= kAllowedOverlap || layer_of(i) != vehicle.layer) return;
+            const int32_t id = population.now.id[i];
+            if (has_grown || std::cmp_greater_equal(id, seen_.size()) ||
+                std::ranges::binary_search(let_be, id)) {
+                under_vehicles_.push_back(id);
+                return;
+            }
+            const Point p = population.position(i);
+            violations.push_back(fmt::format("vehicle {} touches {} {} at ({:.3f}, {:.3f})", vehicle.id,
+                                             promises_.kind, id, p.x, p.y));
+        });
+    }
+    std::ranges::sort(under_vehicles_);
+}
+
+void OverlapChecker::check(const World& world, const Population& population, uint64_t steps,
+                           Messages& violations, Heights heights) {
     const Agents& agents = population.now;
-    const bool recent =
-        steps_ ? steps - *steps_ <= 1
-               : steps <= 1 && placed_for_ == std::pair(world.obstacles.revision(), promises.radius);
-    const Audit audit{world,    population,
-                      promises, seen_,
-                      recent,   promises.apart ? grid_of_agents(population, promises.radius) : BoxGrid()};
+    const bool recent = steps_ ? steps - *steps_ <= 1 : steps <= 1 && is_as_placed_;
+    const World as_stepped{world.bounds, world.wrap, world.map, obstacles_.value_or(world.obstacles)};
+    const Audit audit{
+        as_stepped,     population,
+        promises_,      heights,
+        first_unmoved_, seen_,
+        recent,         promises_.apart ? grid_of_agents(population, promises_.radius) : BoxGrid()};
     trapped_.resize(population.next_id);
     std::vector<Messages> faults(chunk_count(agents.count, kAgentChunk));
     parallel_each(agents.count, kAgentChunk, [&](size_t i) {
@@ -103,10 +143,13 @@ void OverlapChecker::check(const World& world, const Population& population, con
         if (!std::isfinite(agents.vx[i] + agents.vy[i]))
             audit.report(i, "has a velocity that is no number", own);
         if (!world.bounds.contains(population.position(i))) audit.report(i, "has left the world", own);
-        if (promises.apart) audit.check_pairs(i, own);
+        if (!audit.has_moved(i)) return;
+        if (promises_.apart) audit.check_pairs(i, own);
         // One that stopped flying over a building leaves it through the wall.
         const bool leaving = trapped_[agents.id[i]] || kTrapped.of(agents.timers[i]);
-        if (promises.grounded && !leaving) audit.check_obstacles(i, own);
+        if (!promises_.grounded || leaving) return;
+        for_each_obstacle_set(as_stepped, heights.floors, floor_at(audit.level_of(i)),
+                              [&](const Obstacles& obstacles) { audit.check_obstacles(i, obstacles, own); });
     });
     for (const Messages& own : faults) violations.insert(violations.end(), own.begin(), own.end());
 

@@ -76,6 +76,13 @@ std::vector<Spot> find_spots(const Frame& frame, Site site, size_t count, Functi
     return best;
 }
 
+double most_that_fit(const Site& site) {
+    const Point size = site.box.size();
+    const double diameter = 2 * site.radius;
+    const double area = std::min(site.area, size.x * size.y) + (size.x + size.y + diameter) * diameter;
+    return area / (diameter * diameter * kRowPitch);
+}
+
 bool is_open_ground(const World& world, const Frame& frame, Point p, double radius) {
     const double clear = radius + frame.skin();
     return world.bounds.grown(-clear).contains(p) && world.obstacles.has_room(p, clear);

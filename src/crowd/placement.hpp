@@ -19,6 +19,9 @@ struct Site {
 /// two bodies overlapping. Fewer if no more fit.
 std::vector<Spot> find_spots(const Frame& frame, Site site, size_t count, FunctionRef<bool(Point)> accepts);
 
+/// No more bodies of that radius fit into the site, however they are packed.
+double most_that_fit(const Site& site);
+
 /// Whether a body at `p` touches neither an obstacle nor the world's edge.
 bool is_open_ground(const World& world, const Frame& frame, Point p, double radius);
 

@@ -3,8 +3,8 @@
 #include <utility>
 
 #include "core/validate.hpp"
+#include "crowd/town/signposts.hpp"
 #include "crowd/walk/columns.hpp"
-#include "crowd/walk/signposts.hpp"
 
 namespace throng::crowd {
 namespace {
@@ -56,20 +56,28 @@ void validate(const Population& population, const Outlook& outlook, const Tally&
     }
 }
 
-void validate_walkers(const Agents& walkers, size_t crowds) {
+void validate_walkers(const Agents& walkers, size_t crowds, size_t stages, size_t crossings,
+                      const Floors* floors) {
     for (size_t i = 0; i < walkers.count; ++i) {
-        kSavedAgent.below(crowds + 1, kParty.of(walkers.extra[kPlan][i]));
+        const int32_t plan = walkers.extra[kPlan][i];
+        if (kParty.of(plan) != kLoner) kSavedAgent.below(crowds + 1, kParty.of(plan));
+        if (kHasGoal.of(plan))
+            kSavedAgent.that(kParty.of(plan) != 0 && static_cast<size_t>(walkers.extra[kStage][i]) < stages);
+        if (walkers.extra.size() > kLevel)
+            kSavedAgent.within(kStorey * (floors ? floors->lowest() : INT8_MIN),
+                               kStorey * (floors ? floors->highest() : INT8_MAX), walkers.extra[kLevel][i]);
+        if (walkers.extra.size() > kStreet)
+            kSavedAgent.below(crossings + 1, kCrossing.of(walkers.extra[kStreet][i]));
         kSavedAgent.below(kRoutes, kRoute.of(walkers.extra[kPlan][i]));
         kSavedAgent.within(0, 1e20, float_in(walkers.extra[kWalked][i]), float_in(walkers.extra[kStood][i]));
         kSavedAgent.within(kGone, 0x1p30, walkers.extra[kAimX][i], walkers.extra[kAimY][i]);
     }
 }
 
-void validate_strollers(const Agents& walkers, size_t links, bool crossings_are_watched) {
+void validate_strollers(const Agents& walkers, size_t links) {
     for (size_t i = 0; i < walkers.count; ++i) {
         if (kParty.of(walkers.extra[kPlan][i]) != 0) continue;
         kSavedAgent.below(links, walkers.extra[kLink][i]);
-        kSavedCrowd.that(crossings_are_watched);
     }
 }
 

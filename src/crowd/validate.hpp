@@ -9,9 +9,10 @@ namespace throng::crowd {
 void validate(const Population& population);
 /// What boids and walkers both keep beside their population. `asked` is the count that they have acted on.
 void validate(const Population& population, const Outlook& outlook, const Tally& tally, int asked);
-/// The walkers' own columns, in a scenario with that many crowds.
-void validate_walkers(const Agents& walkers, size_t crowds);
+/// The walkers' own columns, in a scenario with that many crowds, stages and crossings.
+void validate_walkers(const Agents& walkers, size_t crowds, size_t stages, size_t crossings,
+                      const Floors* floors);
 /// On a map whose ways have that many links.
-void validate_strollers(const Agents& walkers, size_t links, bool crossings_are_watched);
+void validate_strollers(const Agents& walkers, size_t links);
 
 }  // namespace throng::crowd

@@ -25,7 +25,9 @@ bool precedes_error(const std::string& figure) {
                                 "traffic.mean_standing_seconds",
                                 "traffic.mean_journey_seconds",
                                 "traffic.total_journey_seconds",
-                                "traffic.detectors."};
+                                "traffic.detectors.",
+                                "walkers.stuck",
+                                "walkers.out_"};
     return std::ranges::none_of(kLater, [&](const char* it) { return figure.starts_with(it); });
 }
 

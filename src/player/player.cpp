@@ -19,6 +19,7 @@ constexpr float kAvatarWidth = 0.5F;    // m
 constexpr double kCoasting = 1.5;       // m/s² with no pedal pressed
 constexpr double kSteeringTime = 0.35;  // s from straight ahead to the limit
 constexpr double kCornering = 9;        // m/s² sideways, beyond which keys do not steer
+constexpr double kCrashSpeed = 1;       // m/s, below which the car only stops at a walker
 constexpr double kTouching = 1e-4;      // m
 
 double toward(double value, double target, double most) {
@@ -105,7 +106,7 @@ void Player::get_out(const World& world, const PlayerParams& params) {
 }
 
 void Player::step(const World& world, const PlayerParams& params, const Tick& tick,
-                  std::span<const Body> vehicles) {
+                  std::span<const Body> vehicles, std::span<const Body> walkers) {
     knocks_.clear();
     emissions_.clear();
     if (!present_) return;
@@ -122,7 +123,13 @@ void Player::step(const World& world, const PlayerParams& params, const Tick& ti
         on_foot_ ? 0 : std::abs(car_turn_rate(speed_, steering_, params.wheelbase)) * body.length;
     const int parts =
         std::max(1, static_cast<int>(std::ceil((std::abs(speed_) + swing) * tick.dt / (body.width / 4))));
-    for (int part = 0; part < parts; ++part) move(world, params, tick.dt / parts, others_);
+    walkers_.clear();
+    const double sweep = (std::abs(speed_) + swing) * tick.dt + body.width;
+    for (const Body& walker : walkers) {
+        if (!on_foot_ && walker.layer == 0 && distance_to(body, walker.centre) < sweep + walker.width)
+            walkers_.push_back(walker);
+    }
+    for (int part = 0; part < parts; ++part) move(world, params, tick.time, tick.dt / parts, others_);
 }
 
 void Player::follow_controls(const PlayerParams& params, double dt) {
@@ -144,7 +151,8 @@ void Player::follow_controls(const PlayerParams& params, double dt) {
 }
 
 /// Moves freely, then slides out of whatever that ran into. A move that cannot come free is not made.
-void Player::move(const World& world, const PlayerParams& params, double dt, std::span<const Body> vehicles) {
+void Player::move(const World& world, const PlayerParams& params, double time, double dt,
+                  std::span<const Body> vehicles) {
     constexpr int kSlides = 4;
     PlayerPose& pose = on_foot_ ? avatar_ : car_;
     const auto contact_at = [&](const PlayerPose& at, std::span<const Body> others) {
@@ -171,8 +179,27 @@ void Player::move(const World& world, const PlayerParams& params, double dt, std
         speed_ = 0;
         return;
     }
+    if (hits_walker(params, next)) {
+        crash(params, time);
+        return;
+    }
     if (world.wrap) next.at = wrapped_into(world.bounds, next.at);
     pose = next;
+}
+
+bool Player::hits_walker(const PlayerParams& params, const PlayerPose& next) const {
+    return std::ranges::any_of(walkers_, [&](const Body& walker) {
+        const double distance = distance_to(player_car_body(params, next), walker.centre);
+        return distance < walker.width / 2 &&
+               distance < distance_to(player_car_body(params, car_), walker.centre);
+    });
+}
+
+/// The car stops short of the walker. A script that holds its speed lets go.
+void Player::crash(const PlayerParams& params, double time) {
+    if (std::abs(std::exchange(speed_, 0)) < kCrashSpeed) return;
+    emissions_.push_back({player_car_body(params, car_).centre, time, Source::Crash});
+    if (std::holds_alternative<HoldControls>(controls_)) controls_ = HoldControls{};
 }
 
 Body Player::body_at(const PlayerParams& params, const PlayerPose& pose) const {

@@ -66,9 +66,9 @@ public:
     Player(const World& world, const PlayerParams& params);
 
     void apply(const World& world, const PlayerParams& params, const PlayerCommand& command);
-    /// `vehicles` are those that meet `reach`.
+    /// `vehicles` and `walkers` are those that meet `reach`.
     void step(const World& world, const PlayerParams& params, const Tick& tick,
-              std::span<const Body> vehicles);
+              std::span<const Body> vehicles, std::span<const Body> walkers = {});
     /// All that the next step can touch.
     Box reach(const PlayerParams& params, double dt) const;
 
@@ -88,7 +88,10 @@ public:
 
 private:
     void follow_controls(const PlayerParams& params, double dt);
-    void move(const World& world, const PlayerParams& params, double dt, std::span<const Body> vehicles);
+    void move(const World& world, const PlayerParams& params, double time, double dt,
+              std::span<const Body> vehicles);
+    bool hits_walker(const PlayerParams& params, const PlayerPose& next) const;
+    void crash(const PlayerParams& params, double time);
     void get_out(const World& world, const PlayerParams& params);
     Body body_at(const PlayerParams& params, const PlayerPose& pose) const;
 
@@ -104,6 +107,7 @@ private:
     double inherited_depth_ = 0;
 
     std::vector<Body> others_;
+    std::vector<Body> walkers_;  ///< those that the car can reach in this step
     std::vector<PlayerKnock> knocks_;
     std::vector<Emission> emissions_;
 };

@@ -55,10 +55,8 @@ void Simulation::step() {
 
     bodies_ = outside_bodies_;
     player_.append_bodies(params_.player, Box::everywhere(), bodies_);
-    traffic_.step(world_, params_.traffic, tick_,
-                  {bodies_, walkers_.crossing_use(), waves_.hearings(TrafficEars)}, times_);
-    walkers_.step(world_, params_.walkers, tick_,
-                  {bodies_, waves_.hearings(WalkerEars), traffic_.open_crossings()}, times_);
+    move_traffic();
+    move_walkers();
     if (boids_.count() > 0 && !params_.boids.flying) {
         times_.run("boids.vehicles", [&] {
             traffic_.append_bodies(world_, params_.traffic, Box::everywhere(), bodies_);
@@ -104,13 +102,40 @@ std::optional<Ear> Simulation::players_ear() {
 
 void Simulation::move_player() {
     bodies_.clear();
+    std::vector<Body> walkers;
     if (player_.present()) {
-        traffic_.append_bodies(world_, params_.traffic, player_.reach(params_.player, tick_.dt), bodies_);
+        const Box reach = player_.reach(params_.player, tick_.dt);
+        append_bodies(AgentKind::Vehicle, reach, bodies_);
+        if (!player_.on_foot()) append_bodies(AgentKind::Walker, reach, walkers);
     }
-    player_.step(world_, params_.player, tick_, bodies_);
+    player_.step(world_, params_.player, tick_, bodies_, walkers);
     for (const PlayerKnock& knock : player_.knocks()) {
         traffic_.apply(world_, params_.traffic, KnockVehicle{knock.vehicle, knock.velocity}, tick_);
     }
+}
+
+void Simulation::move_traffic() {
+    TrafficInputs inputs{bodies_, walkers_.crossing_use(), waves_.hearings(TrafficEars),
+                         walkers_.jaywalkers()};
+    if (walkers_.count() > 0) {
+        inputs.is_walker_at = [this](const Body& body, double margin) {
+            return walkers_.is_anyone_at(params_.walkers, body, margin);
+        };
+    }
+    traffic_.step(world_, params_.traffic, tick_, inputs, times_);
+}
+
+void Simulation::move_walkers() {
+    Box watched;
+    for (const Body& walker : walkers_.jaywalkers())
+        watched.add(Box::around(walker.centre, kJaywalkersSight));
+    std::vector<Body> vehicles;
+    if (!watched.empty()) append_bodies(AgentKind::Vehicle, watched, vehicles);
+    const std::vector<Body> turning = traffic_.turning();
+    walkers_.step(world_, params_.walkers, tick_,
+                  {bodies_, waves_.hearings(WalkerEars), traffic_.open_crossings(), turning,
+                   traffic_.sweeps(), vehicles},
+                  times_);
 }
 
 void Simulation::collect_emissions() {
@@ -138,7 +163,9 @@ std::optional<PlayerPose> Simulation::room_for_player(Point near) const {
 void Simulation::check(Messages& violations) {
     traffic_.check(world_, params_.traffic, violations);
     boids_.check(world_, params_.boids, violations);
-    walkers_.check(world_, params_.walkers, violations);
+    std::vector<Body> vehicles;
+    if (walkers_.count() > 0) append_bodies(AgentKind::Vehicle, Box::everywhere(), vehicles);
+    walkers_.check(world_, params_.walkers, violations, vehicles);
     lizards_.check(world_, violations);
     player_.check(world_, params_.player, violations);
     waves_.check(world_, violations);

@@ -89,6 +89,8 @@ private:
     void begin_waves();
     std::optional<Ear> players_ear();
     void move_player();
+    void move_traffic();
+    void move_walkers();
     void collect_emissions();
     void transfer_state(Archive& archive);
 

@@ -45,16 +45,19 @@ void validate_own(const PlayerCommand& command) {
 /// Of the crowds, the waves and the lizards.
 template <class Family>
 void validate_own(const Family& command) {
-    std::visit(Overloaded{[](const PlaceBoids& flock) { validate(flock); },
-                          [](const EraseAgents& disc) { validate_disc(disc.at, disc.radius); },
-                          [](const EditAgent& /*edit*/) {},
-                          [](const EmitWave& wave) { validate(Emission{wave.at, 0, wave.source}); },
-                          [](const PlaceEmitter& place) { validate(place.emitter); },
-                          [](const EraseEmitters& disc) { validate_disc(disc.centre, disc.radius); },
-                          [](const PlaceLizard& lizard) { kCommand.place(lizard.at); },
-                          [](const RemoveLizard& lizard) { kCommand.place(lizard.home); },
-                          [](const EraseLizards& disc) { validate_disc(disc.centre, disc.radius); }},
-               command);
+    std::visit(
+        Overloaded{[](const PlaceBoids& flock) { validate(flock); },
+                   [](const EraseAgents& disc) { validate_disc(disc.at, disc.radius); },
+                   [](const EditAgent& /*edit*/) {},
+                   [](const AddWalker& add) { kCommand.place(add.at, add.goal.place.value_or(Point())); },
+                   [](const SendWalker& send) { kCommand.place(send.goal.place.value_or(Point())); },
+                   [](const EmitWave& wave) { validate(Emission{wave.at, 0, wave.source}); },
+                   [](const PlaceEmitter& place) { validate(place.emitter); },
+                   [](const EraseEmitters& disc) { validate_disc(disc.centre, disc.radius); },
+                   [](const PlaceLizard& lizard) { kCommand.place(lizard.at); },
+                   [](const RemoveLizard& lizard) { kCommand.place(lizard.home); },
+                   [](const EraseLizards& disc) { validate_disc(disc.centre, disc.radius); }},
+        command);
 }
 
 void validate_type(const VehicleType& type) {
@@ -138,20 +141,6 @@ void validate_traffic(const TrafficSetup& setup, const RoadNetwork& network) {
     for (const TrafficCommand& command : setup.overrides) validate_own(command);
 }
 
-void validate_walkers(const WalkerSetup& setup) {
-    constexpr Expect kCrowd("a crowd, a goal or a gauge");
-    for (const Crowd& crowd : setup.crowds) {
-        kCrowd.places(crowd.area, 3);
-        kCrowd.within(0, 1e4, crowd.rate);
-        kCrowd.up_to(1000, crowd.heading.value_or(0));
-        kCrowd.within(0, 2, crowd.speed_factor);
-        kCrowd.within(0, 1e6, crowd.delay_min, crowd.delay_max);
-    }
-    for (const NamedArea& goal : setup.goals) kCrowd.places(goal.area, 3);
-    for (const NamedArea& area : setup.areas) kCrowd.places(area.area, 3);
-    for (const MeasuringLine& line : setup.lines) kCrowd.place(line.a, line.b);
-}
-
 }  // namespace
 
 void validate(const Command& command) {
@@ -212,7 +201,7 @@ void validate_setup(const Scenario& scenario) {
     validate_each(scenario.walls);
     validate_traffic(scenario.traffic, scenario.world.map->network);
     validate_each(scenario.boids.flocks);
-    validate_walkers(scenario.walkers);
+    validate(scenario.walkers);
     validate_each(scenario.waves.waves);
     validate_each(scenario.waves.emitters);
     for (const Listener& listener : scenario.waves.listeners) Expect("a listener").place(listener.at);

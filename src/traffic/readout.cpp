@@ -145,6 +145,18 @@ std::span<const uint8_t> Traffic::open_crossings() const {
     return state_->crossings.open;
 }
 
+std::vector<Body> Traffic::turning() const {
+    std::vector<Body> bodies;
+    for (const uint32_t id : state_->incidents.sweeps.turning) {
+        if (const Slot slot = state_->roads.vehicles.with_id(id)) bodies.push_back(body_of(*state_, slot));
+    }
+    return bodies;
+}
+
+std::span<const Body> Traffic::sweeps() const {
+    return state_->incidents.sweeps.ground;
+}
+
 Aspect Traffic::walkers_light(uint32_t crossing) const {
     return state_->is_set_up
                ? aspect_for_walkers(state_->network(), state_->layout, state_->signals, crossing)

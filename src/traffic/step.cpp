@@ -105,6 +105,7 @@ void take_step(const Step& step, const Obstacles& obstacles, const TrafficInputs
     measure([&] { state.visits.note_places(roads); });
     times.run("traffic.admit", [&] { arbitrate(step, roads, scratches); });
     times.run("traffic.follow", [&] {
+        find_sweeps(step, inputs.is_walker_at, state);
         raise_barriers(step, roads, state.incidents);
         follow_leaders(step, state.incidents.barriers, roads, scratches);
     });

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -22,10 +23,15 @@
 
 namespace throng {
 
+/// Whether a walker is within that many metres of a body. Any thread may ask.
+using WalkerProbe = std::function<bool(const Body&, double)>;
+
 struct TrafficInputs {
     std::span<const Body> others;        ///< to brake for: the player, a game's own vehicles
     std::span<const uint8_t> crossings;  ///< by crossing of the network; empty if there are no walkers
     std::span<const Hearing> hearings;   ///< by the ears of `append_ears`
+    std::span<const Body> jaywalkers;    ///< in the road away from a crossing, or about to step into it
+    WalkerProbe is_walker_at;            ///< empty if there are no walkers
 };
 
 struct TrafficNow {
@@ -126,6 +132,9 @@ public:
     std::span<const Emission> emissions() const;
     /// By crossing: 1 if a walker may step onto it now. Empty if there is no traffic to wait for.
     std::span<const uint8_t> open_crossings() const;
+    /// The long vehicles that turn near a walker, and the ground that they are about to cover.
+    std::vector<Body> turning() const;
+    std::span<const Body> sweeps() const;
     /// Red or Green; Permissive at a crossing without a light, and while there is no traffic.
     Aspect walkers_light(uint32_t crossing) const;
 

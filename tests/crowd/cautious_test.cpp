@@ -162,12 +162,12 @@ TEST_CASE("the check finds an overlap and a jump through a wall") {
     add_wall(world, {{5, 0}, {5, 10}});
     crowd::Population population(world);
     population.add(std::vector{population.frame.spot_of({4, 5}), population.frame.spot_of({6.4, 5})}, {});
-    crowd::OverlapChecker checker;
+    crowd::OverlapChecker checker(world, {"boid", 0.25, true, true});
     Messages violations;
-    checker.check(world, population, {"boid", 0.25, true, true}, 0, violations);
+    checker.check(world, population, 0, violations);
     CHECK(violations.empty());
     population.now.x[0] = population.frame.spot_of({6, 5}).x;
-    checker.check(world, population, {"boid", 0.25, true, true}, 1, violations);
+    checker.check(world, population, 1, violations);
     REQUIRE(violations.size() == 2);
     CHECK_THAT(violations[0], mentions("overlaps boid 1 by 0.1000 m"));
     CHECK_THAT(violations[1], mentions("through a wall"));

@@ -16,6 +16,16 @@ struct Trial {
     uint64_t seed = 1;
 };
 
+inline Polygon spot_at(Point p) {
+    return rectangle(p - 0.05, p + 0.05);
+}
+
+/// Walkers from one area to the goal "out".
+inline WalkerSetup errand(const Polygon& from, uint32_t count, const Polygon& to) {
+    return {.crowds = {{.name = "guests", .area = from, .count = count, .goals = {"out"}}},
+            .goals = {{"out", to}}};
+}
+
 /// The time at which the last walker arrived, or `limit`.
 inline double run_until_empty(WalkerRun& run, double limit) {
     while (!run.system.finished() && run.tick.time < limit) run.step();
@@ -98,22 +108,6 @@ inline Counterflow counterflow(double width, double density, Trial trial) {
     run.run(50);
     const double speed = mean_progress(run, 10);
     return {before, lane_order(run.bodies()), speed};
-}
-
-/// RiMEA's test 9: the time for 1,000 people to leave a room of 30 × 20 m by two or four doors of 1 m.
-inline double evacuation_seconds(int doors, Trial trial) {
-    World world = field(30, 30);
-    WalkerSetup setup{.crowds = {{.area = rectangle({0, 5}, {30, 25}), .count = 1000}}};
-    if (doors == 2) add_wall(world, {{0, 25}, {30, 25}});
-    for (int side = 0; side < doors / 2; ++side) {
-        const double y = side == 0 ? 5 : 25;
-        for (const auto& [from, to] : {std::pair(0.0, 7.0), {8, 22}, {23, 30}})
-            add_wall(world, {{from, y}, {to, y}});
-        setup.goals.push_back({fmt::format("side {}", side), rectangle({0, side * 28}, {30, side * 28 + 2})});
-        setup.crowds[0].goals.push_back(setup.goals.back().name);
-    }
-    WalkerRun run(world, {}, trial.dt, setup, trial.seed);
-    return run_until_empty(run, 1000);
 }
 
 }  // namespace throng::test

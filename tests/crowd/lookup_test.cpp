@@ -3,7 +3,7 @@
 
 #include "crowd/rows.hpp"
 #include "crowd/scenes.hpp"
-#include "crowd/walk/legs.hpp"
+#include "crowd/town/legs.hpp"
 #include "world/generate.hpp"
 
 namespace throng::test {
@@ -52,7 +52,9 @@ TEST_CASE("the sort orders agents by row and cell, and keeps the order within a 
 
 TEST_CASE("a leg finds all the asphalt that is within reach") {
     crowd::Town town;
-    town.ways = crowd::find_ways(generate_world({.size = {400, 300}, .generate = Generator::Town}, 1));
+    const World world = generate_world({.size = {400, 300}, .generate = Generator::Town}, 1);
+    const crowd::Streetscape streets(world);
+    town.ways = crowd::find_ways(*world.map, streets);
     town.signposts = crowd::put_up_signposts(town.ways, 100, 1);
     const crowd::Ways& ways = town.ways;
     const float reach = GENERATE(0.5F, 2.0F);

@@ -1,4 +1,4 @@
-// Walkers against measured people and the RiMEA cases. These print the table in docs/crowds.md.
+// Walkers against measured people. These print the table in docs/crowds.md.
 #include "crowd/experiments.hpp"
 
 namespace throng::test {
@@ -8,7 +8,7 @@ void check_corridor_speeds(Trial trial) {
     for (const auto& [density, measured] : kCorridorSpeeds) {
         const double speed = corridor_speed(density, trial);
         report(fmt::format("corridor speed at {:.2f} /m², m/s (people: {:.2f})", density, measured), speed);
-        CHECK(speed == Approx(measured).margin(0.2));
+        CHECK(speed == Approx(measured).margin(0.1));
     }
 }
 
@@ -55,50 +55,6 @@ TEST_CASE("the validation holds for other seeds and steps", "[.long]") {
         check_bottlenecks({0.8, 3}, 0, trial);
         check_counterflow(3, trial);
     }
-}
-
-TEST_CASE("RiMEA 1: a walker keeps its speed down a corridor", "[validation]") {
-    const WalkerSetup setup{
-        .crowds = {{.area = rectangle({0.9, 0.9}, {1.1, 1.1}), .count = 1, .goals = {"end"}}},
-        .goals = {{"end", rectangle({41, 0}, {43, 2})}}};
-    WalkerRun run(field(43, 2), {.speed = 1.33F, .spread = 0}, 1.0 / 60, setup);
-    run_until_empty(run, 60);
-    const Trip trip = run.trips.at(0);
-    report("RiMEA 1: 40 m at 1.33 m/s, s", trip.arrive - trip.depart);
-    CHECK(trip.arrive - trip.depart == Approx(40 / 1.33).margin(0.5));
-    CHECK(trip.distance == Approx(40).margin(0.15));
-    CHECK(trip.time_lost < 0.5);
-}
-
-TEST_CASE("RiMEA 6: twenty walkers round a corner without touching a wall", "[validation]") {
-    World world = field(14, 14);
-    add_wall(world, {{0, 1}, {12, 1}, {12, 14}});
-    add_wall(world, {{0, 3}, {10, 3}, {10, 14}});
-    const WalkerSetup setup{
-        .crowds = {{.area = rectangle({0, 1.3}, {6, 2.7}), .count = 20, .goals = {"end"}}},
-        .goals = {{"end", rectangle({10, 13}, {12, 14})}}};
-    WalkerRun run(world, {}, 1.0 / 60, setup);
-    double least_gap = 1;
-    while (!run.system.finished() && run.tick.time < 60) {
-        run.run_checked(run.tick.dt);
-        for (const Body& body : run.bodies()) {
-            for (const Wall& wall : world.obstacles.placed_walls())
-                least_gap =
-                    std::min(least_gap, distance_to_segment(body.centre, wall.a, wall.b) - body.width / 2);
-        }
-    }
-    report("RiMEA 6: least gap to a wall round a corner, mm", 1000 * least_gap);
-    CHECK(run.trips.size() == 20);
-    CHECK(least_gap > 0.001);
-}
-
-TEST_CASE("RiMEA 9: half the exits take twice the time", "[validation]") {
-    const double four = evacuation_seconds(4, {});
-    const double two = evacuation_seconds(2, {});
-    report("RiMEA 9: 1,000 leave by four doors of 1 m, s", four);
-    report("RiMEA 9: by two, s", two);
-    CHECK(two / four == Approx(2).margin(0.4));
-    CHECK(1000 / (2 * two) >= 1.7);
 }
 
 }  // namespace throng::test

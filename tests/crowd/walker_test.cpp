@@ -5,16 +5,6 @@
 namespace throng::test {
 namespace {
 
-Polygon spot_at(Point p) {
-    return rectangle(p - 0.05, p + 0.05);
-}
-
-/// Walkers from one area to the goal "out".
-WalkerSetup errand(const Polygon& from, uint32_t count, const Polygon& to) {
-    return {.crowds = {{.name = "guests", .area = from, .count = count, .goals = {"out"}}},
-            .goals = {{"out", to}}};
-}
-
 /// A crowd, a source, strollers, gauges and a rock.
 WalkerRun busy_square(int strollers) {
     World world = field(120, 120);
@@ -139,7 +129,7 @@ TEST_CASE("a wall that is added leads walkers round it, and one that shuts them 
 TEST_CASE("a source sends its walkers at its rate, and gauges count them") {
     WalkerSetup setup = errand(rectangle({0, 0}, {2, 10}), 200, rectangle({28, 0}, {30, 10}));
     setup.crowds[0].rate = 2;
-    setup.crowds[0].delay_min = 5;
+    setup.crowds[0].delay.min = 5;
     setup.lines = {{"with", {15, 0}, {15, 10}}, {"against", {16, 10}, {16, 0}}, {"beside", {5, 20}, {5, 11}}};
     setup.areas = {{"middle", rectangle({5, 0}, {25, 10})}};
     WalkerRun run(field(30, 10), {.spread = 0}, GENERATE(0.03, 0.4), setup);
@@ -172,8 +162,7 @@ TEST_CASE("walkers have their own speeds and delays, and pass those who still st
                             .count = 40,
                             .goals = {"out"},
                             .speed_factor = 0.5,
-                            .delay_min = 80,
-                            .delay_max = 100});
+                            .delay = {80, 100}});
     WalkerRun run(field(30, 6), {}, 0.05, setup);
     const Body stander = run.bodies().back();
     run.run_checked(2);

@@ -2,7 +2,7 @@
 #include <fmt/core.h>
 
 #include "core/parallel.hpp"
-#include "crowd/walk/trails.hpp"
+#include "crowd/town/trails.hpp"
 #include "io/file_kind.hpp"
 #include "io/osm/read_osm.hpp"
 #include "maps/osm_scene.hpp"

@@ -58,6 +58,10 @@ float reaction_reach(const BoidParams& params, const Agents& agents, size_t i, f
     return touching + std::max((full - touching) * calm, kLeastReactionGap * params.radius);
 }
 
+Promises promises_of(const BoidParams& params) {
+    return {"boid", params.radius, params.rule == BoidRule::Cautious, !params.flying};
+}
+
 }  // namespace
 
 struct Boids::State {
@@ -135,7 +139,7 @@ Boids::Boids(const World& world, const BoidParams& params, const BoidSetup& setu
     state_->follow_count(world, params, seed);
     if (!state_->warnings.empty()) throw InputError("{}", state_->warnings.front());
     state_->outlook.flying = params.flying;
-    state_->checker = {world, params.radius};
+    state_->checker = {world, promises_of(params)};
 }
 
 Boids::Boids(Boids&& other) noexcept = default;
@@ -167,6 +171,7 @@ void Boids::step(const World& world, const BoidParams& params, const Tick& tick,
     times.run("boids.move", [&] {
         state.bodies.fill(params.flying ? std::span<const Body>() : inputs.bodies,
                           params.radius + state.outlook.reach);
+        state.checker.note_step(world, population, promises_of(params));
         const Surroundings around{world, population.frame, state.outlook,
                                   state.bodies.empty() ? nullptr : &state.bodies};
         const Motion motion{population, around, tick};
@@ -232,9 +237,8 @@ std::optional<BoidInspection> Boids::inspect(const World& world, const BoidParam
     return found;
 }
 
-void Boids::check(const World& world, const BoidParams& params, Messages& violations) {
-    const Promises promises{"boid", params.radius, params.rule == BoidRule::Cautious, !params.flying};
-    state_->checker.check(world, state_->population, promises, state_->steps, violations);
+void Boids::check(const World& world, const BoidParams& /*params*/, Messages& violations) {
+    state_->checker.check(world, state_->population, state_->steps, violations);
 }
 
 Figures Boids::figures() const {

@@ -7,36 +7,58 @@ namespace {
 
 /// s: a walker that is jostled back over a line within this time has not passed it.
 constexpr double kJostleSeconds = 5;
+constexpr double kGaugeCell = 1;  // m
 
 double ratio(double part, double whole) {
     return whole > 0 ? part / whole : 0;
 }
 
+Headcount& headcount_of(uint32_t area, Sightings& seen) {
+    // By area: where it is listed, unless that is left over from another chunk.
+    thread_local std::vector<uint32_t> places;
+    if (area >= places.size()) places.resize(area + 1);
+    if (places[area] >= seen.areas.size() || seen.areas[places[area]].first != area) {
+        places[area] = static_cast<uint32_t>(seen.areas.size());
+        seen.areas.emplace_back(area, Headcount());
+    }
+    return seen.areas[places[area]].second;
+}
+
 }  // namespace
+
+double middle_flow(size_t count, FunctionRef<double(size_t)> time_of) {
+    if (count == 0) return 0;
+    const size_t first = count / 10;
+    const size_t last = count - 1 - first;
+    return ratio(static_cast<double>(last - first), time_of(last) - time_of(first));
+}
 
 Gauges::Gauges(const WalkerSetup& setup)
     : setup_(setup), lines_(setup.lines.size()), areas_(setup.areas.size()) {
-    for (const NamedArea& area : setup.areas) area_boxes_.push_back(bounds_of(area.area));
+    std::vector<Box> boxes;
+    boxes.reserve(setup.lines.size());
+    for (const MeasuringLine& line : setup.lines) boxes.push_back(Box::spanning(line.a, line.b));
+    line_grid_ = BoxGrid(boxes, kGaugeCell);
+    boxes.clear();
+    for (const NamedArea& area : setup.areas) boxes.push_back(bounds_of(area.area));
+    area_grid_ = BoxGrid(boxes, kGaugeCell);
 }
 
-void Gauges::clear(Sightings& seen) const {
-    seen.passages.clear();
-    seen.areas.assign(areas_.size(), {});
-}
-
-void Gauges::watch(uint32_t walker, Point from, Point to, const Tick& tick, Sightings& seen) const {
-    for (uint32_t n = 0; n < lines_.size(); ++n) {
+void Gauges::watch(uint32_t walker, Point from, Point to, int floor, const Tick& tick,
+                   Sightings& seen) const {
+    line_grid_.for_each(Box::spanning(from, to), [&](uint32_t n) {
         const MeasuringLine& line = setup_.lines[n];
         const bool was_left = cross(line.b - line.a, from - line.a) > 0;
-        if (was_left == (cross(line.b - line.a, to - line.a) > 0)) continue;
+        if (line.floor != floor || was_left == (cross(line.b - line.a, to - line.a) > 0)) return;
         if (const std::optional<double> share = segment_crossing(from, to, line.a, line.b))
             seen.passages.push_back({tick.time + *share * tick.dt, walker, n, was_left ? 1 : -1});
-    }
-    for (size_t n = 0; n < areas_.size(); ++n) {
-        if (!area_boxes_[n].contains(to) || !polygon_contains(setup_.areas[n].area, to)) continue;
-        seen.areas[n].persons += 1;
-        seen.areas[n].speeds += glm::distance(from, to) / tick.dt;
-    }
+    });
+    area_grid_.for_each({to, to}, [&](uint32_t n) {
+        if (setup_.areas[n].floor != floor || !polygon_contains(setup_.areas[n].area, to)) return;
+        Headcount& count = headcount_of(n, seen);
+        count.persons += 1;
+        count.speeds += glm::distance(from, to) / tick.dt;
+    });
 }
 
 void Gauges::begin_step(double dt) {
@@ -46,11 +68,11 @@ void Gauges::begin_step(double dt) {
 
 void Gauges::add(const Sightings& seen, double dt) {
     for (const LinePassing& passage : seen.passages) lines_[passage.line].add(passage);
-    for (size_t n = 0; n < seen.areas.size(); ++n) {
-        areas_[n].now.persons += seen.areas[n].persons;
-        areas_[n].now.speeds += seen.areas[n].speeds;
-        areas_[n].over_time.persons += seen.areas[n].persons * dt;
-        areas_[n].over_time.speeds += seen.areas[n].speeds * dt;
+    for (const auto& [n, count] : seen.areas) {
+        areas_[n].now.persons += count.persons;
+        areas_[n].now.speeds += count.speeds;
+        areas_[n].over_time.persons += count.persons * dt;
+        areas_[n].over_time.speeds += count.speeds * dt;
     }
 }
 
@@ -73,14 +95,12 @@ void Gauges::LineLog::add(const LinePassing& passage) {
 std::vector<LineReading> Gauges::line_readings() const {
     std::vector<LineReading> readings;
     for (size_t n = 0; n < lines_.size(); ++n) {
-        const auto& [passages, forward] = lines_[n];
+        const LineLog& log = lines_[n];
         const MeasuringLine& line = setup_.lines[n];
-        readings.push_back({line.name, forward, passages.size() - forward, 0, glm::distance(line.a, line.b)});
-        if (passages.empty()) continue;
-        const size_t first = passages.size() / 10;
-        const size_t last = passages.size() - 1 - first;
-        readings.back().flow =
-            ratio(static_cast<double>(last - first), passages[last].time - passages[first].time);
+        const double flow =
+            middle_flow(log.passages.size(), [&](size_t nth) { return log.passages[nth].time; });
+        readings.push_back(
+            {line.name, log.forward, log.passages.size() - log.forward, flow, glm::distance(line.a, line.b)});
     }
     return readings;
 }

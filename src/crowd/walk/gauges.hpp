@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "core/function_ref.hpp"
 #include "crowd/walkers.hpp"
 
 namespace throng::crowd {
@@ -26,8 +27,11 @@ struct Headcount {
 /// What one chunk of walkers showed the gauges in one step.
 struct Sightings {
     std::vector<LinePassing> passages;
-    std::vector<Headcount> areas;
+    std::vector<std::pair<uint32_t, Headcount>> areas;  ///< only those that someone is in
 };
+
+/// persons/s over the middle 80% of `count` people, of whom the nth passed at `time_of(n)`.
+double middle_flow(size_t count, FunctionRef<double(size_t)> time_of);
 
 class Gauges {
 public:
@@ -35,8 +39,7 @@ public:
     explicit Gauges(const WalkerSetup& setup);
 
     bool empty() const { return lines_.empty() && areas_.empty(); }
-    void clear(Sightings& seen) const;
-    void watch(uint32_t walker, Point from, Point to, const Tick& tick, Sightings& seen) const;
+    void watch(uint32_t walker, Point from, Point to, int floor, const Tick& tick, Sightings& seen) const;
 
     void begin_step(double dt);
     void add(const Sightings& seen, double dt);
@@ -62,7 +65,8 @@ private:
     };
 
     const WalkerSetup& setup_;
-    std::vector<Box> area_boxes_;
+    BoxGrid line_grid_;
+    BoxGrid area_grid_;
     std::vector<LineLog> lines_;
     std::vector<AreaLog> areas_;
     double seconds_ = 0;

@@ -12,30 +12,41 @@ Wishes& wishes_of_this_thread() {
     return *wishes;
 }
 
-/// The share of the way from `from` to `to` that leads into nothing.
-double free_share(const Obstacles& obstacles, Point from, Point to) {
+/// The share of the way from `from` to `to` that stays off the road, for one who is off it.
+double share_before_road(const Streetscape& streets, Point from, Point to) {
     double share = 1;
-    const Box box = Box::spanning(from, to);
-    obstacles.for_each_wall(box, [&](const Wall& wall) {
-        share = std::min(share, segment_crossing(from, to, wall.a, wall.b).value_or(1));
+    bool is_in_road = false;
+    streets.for_each_asphalt(Box::spanning(from, to), 0, [&](const Asphalt& piece) {
+        is_in_road = is_in_road || piece.depth_at(from) > 0;
+        if (const std::optional<double> middle = segment_crossing(from, to, piece.a, piece.b))
+            share = std::min(share, std::max(*middle - piece.half_width / glm::distance(from, to), 0.0));
     });
-    obstacles.for_each_rock(box, [&](const Rock& rock) {
-        const Point nearest = nearest_on_segment(rock.at, from, to);
-        if (nearest == from || glm::distance(nearest, rock.at) >= rock.radius) return;
-        share = std::min(share, (glm::distance(from, rock.at) - rock.radius) / glm::distance(from, to));
-    });
-    return share;
+    return is_in_road ? 1 : share;
 }
 
 }  // namespace
 
-bool strolls(const Errands& errands, int32_t party) {
-    return party == 0 ||
-           (errands.field_of_crowd[party - 1] == kNone && !errands.setup.crowds[party - 1].heading);
+double free_share(const Surroundings& around, int floor, Point from, Point to) {
+    double share = 1;
+    const Box box = Box::spanning(from, to);
+    for_each_obstacle_set(around.world, around.floors, floor, [&](const Obstacles& obstacles) {
+        obstacles.for_each_wall(box, [&](const Wall& wall) {
+            share = std::min(share, segment_crossing(from, to, wall.a, wall.b).value_or(1));
+        });
+        obstacles.for_each_rock(box, [&](const Rock& rock) {
+            const Point nearest = nearest_on_segment(rock.at, from, to);
+            if (nearest == from || glm::distance(nearest, rock.at) >= rock.radius) return;
+            share = std::min(share, (glm::distance(from, rock.at) - rock.radius) / glm::distance(from, to));
+        });
+    });
+    return share;
 }
 
-uint32_t field_of_party(const Errands& errands, int32_t party) {
-    return party == 0 ? kNone : errands.field_of_crowd[party - 1];
+double stair_pace(const Floors* floors, Point p, int32_t level, Vec2 heading) {
+    const Stair* stair = floors && level % kStorey != 0 ? floors->stair_under(p, level) : nullptr;
+    if (!stair) return 1;
+    return (glm::dot(Point(heading), stair->head - stair->foot) > 0 ? stair->speed_up : stair->speed_down) /
+           Stair::kLevelSpeed;
 }
 
 Guide::Guide(const Outing& outing, Chunk chunk, Diary& diary)
@@ -46,25 +57,26 @@ Guide::Guide(const Outing& outing, Chunk chunk, Diary& diary)
       frame_(outing.motion.population.frame),
       tick_(outing.motion.tick),
       now_(millis_of(outing.clock)),
+      seconds_begun_(ticks_between(outing.clock, outing.clock + tick_.dt, 1)),
       wishes_(wishes_of_this_thread()) {
-    for (size_t n = 0; n < kWalkerColumns; ++n) columns_[n] = agents_.extra[n].data();
-    diary.trips.clear();
-    diary.crossings.clear();
-    outing.gauges.clear(diary.sightings);
+    for (size_t n = 0; n < agents_.extra.size(); ++n) columns_[n] = agents_.extra[n].data();
+    if (outing.motion.around.levels) levels_after_ = outing.motion.population.next.extra[kLevel].data();
+    diary.clear();
 }
 
 const Wishes& Guide::advise() {
-    const BodyTable* const bodies = outing_.motion.around.bodies;
+    const Surroundings& around = outing_.motion.around;
+    const size_t lanes = chunk_.end - chunk_.begin + kMostLanes;
     wishes_.kerbs.clear();
-    wishes_.started.fill(1);
-    wishes_.rank.fill(0);
+    std::fill_n(wishes_.started.begin(), lanes, 1);
+    std::fill_n(wishes_.pace.begin(), lanes, 1);
+    std::fill_n(wishes_.rank.begin(), lanes, 0);
+    if (levels_after_)
+        std::copy(around.levels + chunk_.begin, around.levels + chunk_.end, levels_after_ + chunk_.begin);
+    const bool is_plain = !around.bodies && !around.floors && !outing_.streets && !outing_.hazards;
     for (size_t i = chunk_.begin; i < chunk_.end; ++i) {
-        if (is_alarmed(i) && is_lingering(i)) column(kDepart, i) = now_;
-        Vec2 wish = wish_of(i);
-        if (bodies) {
-            const Point p = position(i);
-            bodies->for_each_near(p, [&](const Body& body) { wish = round_body(body, p, wish); });
-        }
+        if (kAtKerb.of(column(kPlan, i))) kAtKerb.set(column(kPlan, i), 0);
+        const Vec2 wish = is_plain ? wish_of(i) : careful_wish_of(i);
         wishes_.x[i - chunk_.begin] = wish.x;
         wishes_.y[i - chunk_.begin] = wish.y;
     }
@@ -72,17 +84,40 @@ const Wishes& Guide::advise() {
 }
 
 inline Vec2 Guide::wish_of(size_t i) {
-    if (is_in_town(i)) return stroll_in_town(i);
+    if (is_alarmed(i) && is_lingering(i)) column(kDepart, i) = now_;
+    if (is_in_town(i)) return is_astray(i) ? return_to_way(i) : stroll_in_town(i);
     if (is_alarmed(i)) return away(i) * kOnward;
-    const int32_t party = kParty.of(column(kPlan, i));
-    if (strolls(outing_.errands, party)) return is_lingering(i) ? Vec2() : roam(i);
-    if (is_lingering(i)) {
+    const int32_t plan = column(kPlan, i);
+    if (strolls(outing_.itineraries, plan)) return is_lingering(i) ? Vec2() : roam(i);
+    if (is_lingering(i) || kSpeedTrait.of(agents_.traits[i]) == 0) {
         wishes_.started[i - chunk_.begin] = 0;
         return {};
     }
-    if (const uint32_t field = field_of_party(outing_.errands, party); field != kNone)
-        return outing_.keeper.fields().direction_at(field, position(i)).value_or(Vec2()) * kOnward;
-    return direction(static_cast<float>(*outing_.errands.setup.crowds[party - 1].heading)) * kOnward;
+    if (kHasGoal.of(plan)) {
+        if (kTurn.of(plan) >= kWaits) return kTurn.of(plan) == kWaits ? Vec2() : away(i) * kOnward;
+        if (kTurn.of(plan) == kGoes) wishes_.rank[i - chunk_.begin] = kRightOfWay;
+        return field_of(i).direction_at(position(i), level_of(i)).value_or(Vec2()) * kOnward;
+    }
+    return direction(static_cast<float>(*outing_.itineraries.setup.crowds[kParty.of(plan) - 1].heading)) *
+           kOnward;
+}
+
+/// With vehicles, roads and stairs to mind.
+inline Vec2 Guide::careful_wish_of(size_t i) {
+    const Surroundings& around = outing_.motion.around;
+    const Point p = position(i);
+    const bool is_near_hazard = outing_.hazards && dodge(i, p);
+    Vec2 wish = wish_of(i);
+    if (around.bodies) {
+        around.bodies->for_each_near(p, [&](const Body& body) {
+            if (!around.levels || body.layer == around.floor_of(i)) wish = round_body(body, p, wish);
+        });
+    }
+    if (is_near_hazard) wish = short_of_hazards(i, p, wish);
+    if (outing_.streets && (!is_in_town(i) || is_astray(i))) wish = mind_roads(i, p, wish);
+    if (around.floors)
+        wishes_.pace[i - chunk_.begin] = static_cast<float>(stair_pace(around.floors, p, level_of(i), wish));
+    return wish;
 }
 
 /// Sliding along the flat side of a car leads nowhere, so a walker aims past the corner that is least out of
@@ -126,7 +161,9 @@ void Guide::choose_aim(size_t i, Point p) {
     Point best = p;
     for (int tries = 0; tries < kAimTries; ++tries) {
         const Point wanted = random.inside({glm::max(reach.min, limit.min), glm::min(reach.max, limit.max)});
-        const double share = free_share(outing_.motion.around.world.obstacles, p, wanted);
+        double share = free_share(outing_.motion.around, floor_of(i), p, wanted);
+        if (outing_.streets && floor_of(i) == 0)
+            share = std::min(share, share_before_road(*outing_.streets, p, wanted));
         const Point aim = p + (wanted - p) * (share < 1 ? 0.8 * share : 1);
         if (glm::distance(aim, p) > glm::distance(best, p)) best = aim;
         if (share == 1) break;
@@ -137,16 +174,29 @@ void Guide::choose_aim(size_t i, Point p) {
 }
 
 void Guide::follow_up() {
-    if (outing_.errands.goals_of_field.empty() && outing_.gauges.empty()) return;
+    const Floors* const floors = outing_.motion.around.floors;
+    const bool has_gauges = !outing_.gauges.empty();
+    if (outing_.keeper.empty() && !has_gauges && !floors) return;
     Agents& next = outing_.motion.population.next;
     for (size_t i = chunk_.begin; i < chunk_.end; ++i) {
         const Point to = frame_.point_at(next.spot(i));
         const Point from = to + frame_.shortest(frame_.point_at(agents_.spot(i)) - to);
-        if (!outing_.gauges.empty()) outing_.gauges.watch(agents_.id[i], from, to, tick_, diary_.sightings);
-        const uint32_t field = field_of_party(outing_.errands, kParty.of(column(kPlan, i)));
-        if (field == kNone || !outing_.keeper.fields().arrives(field, from, to) || is_lingering(i)) continue;
-        end_trip(i, tick_.dt);
-        next.y[i] = kGone;
+        int floor = 0;
+        if (floors && !is_in_town(i)) {
+            levels_after_[i] = floors->level_after_step(to, level_of(i));
+            floor = floor_at(levels_after_[i]);
+            if (floor != floor_of(i)) kQuiet.set(agents_.timers[i], 0);
+        }
+        if (has_gauges) outing_.gauges.watch(agents_.id[i], from, to, floor, tick_, diary_.sightings);
+        if (!kHasGoal.of(column(kPlan, i))) continue;
+        const NamedArea* goal = field_of(i).goal_reached(from, to, floor);
+        if (!goal || is_lingering(i)) continue;
+        if (const uint32_t stage = outing_.keeper.stage(column(kStage, i)).next; stage != kNone) {
+            column(kStage, i) = static_cast<int32_t>(stage);
+        } else {
+            end_trip(i, tick_.dt, goal);
+            next.y[i] = kGone;
+        }
     }
 }
 
@@ -155,11 +205,12 @@ Random Guide::random_for(size_t i) const {
 }
 
 /// `time` counts from the start of the step.
-void Guide::end_trip(size_t i, double time) {
+void Guide::end_trip(size_t i, double time, const NamedArea* goal) {
     const double seconds = millis_between(column(kDepart, i), millis_of(outing_.clock + time)) / 1000.0;
     const double distance = float_in(column(kWalked, i));
     const double speed = outing_.params.speed * unpacked(agents_.traits[i]).speed;
     const double arrive = tick_.time + time;
+    diary_.trip_ends.emplace_back(kParty.of(column(kPlan, i)), goal);
     diary_.trips.push_back({.id = static_cast<uint32_t>(agents_.id[i]),
                             .depart = std::max(0.0, std::round((arrive - seconds) * 1000) / 1000),
                             .arrive = arrive,
@@ -169,7 +220,7 @@ void Guide::end_trip(size_t i, double time) {
 }
 
 void Guide::linger(size_t i) {
-    if (float_in(column(kWalked, i)) > kNearEnough) end_trip(i, 0);
+    if (float_in(column(kWalked, i)) > kNearEnough) end_trip(i, 0, nullptr);
     column(kDepart, i) = millis_of(outing_.clock + random_for(i).uniform(0.5, kLongestPause));
     column(kWalked, i) = column(kStood, i) = 0;
 }

@@ -7,25 +7,21 @@ namespace {
 // In metres.
 constexpr float kTurnEarly = 1;
 constexpr float kLookAlong = 3;
-constexpr float kKerbZone = 2.5F;
 constexpr float kWaitingDepth = 1.1F;
-constexpr float kOffKerb = 0.15F;
 constexpr float kSettled = 0.35F;
 /// A stroller ends its trip up to this far short of the place, so that they do not all gather on one spot.
 constexpr uint32_t kPlaceSize = 40;
 
+/// A stroller that keeps less than this speed, with that many others that near, is in a knot. It then leaves
+/// with this chance in each second, and for so long.
+constexpr float kKnotSpeed = 0.6F;
+constexpr float kKnotReach = 2;
+constexpr int kKnotSize = 14;
+constexpr float kLeavingChance = 0.3F;
+constexpr int kRetreatSeconds = 20;
+
 /// A walker passes no more links than this in one step; many are very short.
 constexpr int kLinksPerStep = 4;
-
-/// Numbers from 0 to 1 that stay with a walker.
-Vec2 habits_of(int32_t id) {
-    const uint64_t bits = scramble(static_cast<uint32_t>(id) + 1ULL);
-    return Vec2(bits & 0xffffU, bits >> 16U & 0xffffU) * (1.0F / 65535);
-}
-
-bool is_within(Vec2 offset, float distance) {
-    return glm::dot(offset, offset) < distance * distance;
-}
 
 bool has_passed(const Course& course, Point p) {
     const Vec2 left = course.to_end(p);
@@ -49,15 +45,11 @@ Vec2 Guide::stroll_in_town(size_t i) {
     if (has_leg(i + 2 * kLead)) outing_.legs.prefetch_place(agents_.id[i + 2 * kLead]);
     if (has_leg(i + kLead)) outing_.legs.prefetch_leg(agents_.id[i + kLead]);
 
-    kAtKerb.set(column(kPlan, i), 0);
     Leg& leg = outing_.legs.of(agents_.id[i]);
     follow_link(i, leg);
-    if (!leg.course().crosses() && gives_up(i)) {
-        column(kLink, i) = static_cast<int32_t>(outing_.town->ways.reverse_of(column(kLink, i)));
-        kRoute.set(column(kPlan, i), static_cast<int32_t>(random_for(i).below(kRoutes)));
-        follow_link(i, leg);
-    }
+    if (seconds_begun_ > 0 && !leg.course().crosses()) retreat_from_knot(i, leg);
     const Point p = position(i);
+    if (leg.course().crosses() && outing_.open_crossings[leg.course().crossing] == 0) step_back(i, p, leg);
     std::optional<Vec2> wish;
     if (has_passed(leg.course(), p) || is_at_crossing(leg, p)) {
         wish = pass_links(i, p, leg);
@@ -65,12 +57,71 @@ Vec2 Guide::stroll_in_town(size_t i) {
     }
     const Vec2 at = leg.course().from_start(p);
     keep_to_way(i, at, leg);
+    if (outing_.has_ramps()) levels_after_[i] = leg.level_at(glm::dot(at, leg.course().along));
     if (leg.course().crosses()) {
         diary_.crossings.emplace_back(leg.course().crossing, kCrossingOccupied);
         wishes_.rank[i - chunk_.begin] = kRightOfWay;
     }
     if (is_lingering(i)) return {};
     return wish ? *wish : aim_along(i, at, leg.course());
+}
+
+/// A stroller has no need to go anywhere, so it leaves a knot, or whatever has blocked it for long, and then
+/// makes for another place. That keeps a corner from filling up until nobody can leave the crossing beside
+/// it.
+void Guide::retreat_from_knot(size_t i, Leg& leg) {
+    int32_t& street = column(kStreet, i);
+    kRetreat.set(street, kRetreat.of(street) - seconds_begun_);
+    if (!is_within(agents_.velocity(i), kKnotSpeed * outing_.params.speed / Stair::kLevelSpeed) ||
+        is_alarmed(i))
+        return;
+    Random random = random_for(i);
+    const bool is_blocked = gives_up(i);
+    if (!is_blocked && (kRetreat.of(street) > 0 || !random.chance(kLeavingChance * seconds_begun_))) return;
+
+    int others = 0;
+    Point middle(0);
+    outing_.motion.population.for_each_near(position(i), kKnotReach, [&](size_t /*index*/, Point offset) {
+        ++others;
+        middle += offset;
+    });
+    const bool is_knot = others > kKnotSize;
+    if (!is_knot && !is_blocked) return;
+    // The kerb bounds a knot, so the way out of it is along the pavement.
+    const Vec2 along = leg.course().along;
+    const bool turns_back = !is_knot || glm::dot(Vec2(middle), along) > 0 || leg.leads_to_crossing();
+    if (turns_back) column(kLink, i) = static_cast<int32_t>(outing_.town->ways.reverse_of(column(kLink, i)));
+    kAway.set(column(kPlan, i), bearing_of(turns_back ? -along : along));
+    kRoute.set(column(kPlan, i), static_cast<int32_t>(random.below(kRoutes)));
+    kRetreat.set(street, kRetreatSeconds);
+    if (is_lingering(i)) column(kDepart, i) = now_;
+    follow_link(i, leg);
+}
+
+/// One that was let on to a crossing, but has not left the kerb when it closes, waits for the next time.
+void Guide::step_back(size_t i, Point p, Leg& leg) {
+    if (glm::dot(leg.course().from_start(p), leg.course().along) > 0) return;
+    const Ways& ways = outing_.town->ways;
+    for (const uint32_t index : ways.links_from(ways.links[leg.course().link].from)) {
+        if (ways.links[index].crossing != kNone ||
+            !ways.is_off_asphalt(ways.links[index], p, outing_.params.radius))
+            continue;
+        column(kLink, i) = static_cast<int32_t>(ways.reverse_of(index));
+        follow_link(i, leg);
+        return;
+    }
+}
+
+/// A stroller that has stepped aside for a vehicle goes back to its link.
+Vec2 Guide::return_to_way(size_t i) {
+    if (is_alarmed(i)) return away(i) * kOnward;
+    const Ways& ways = outing_.town->ways;
+    const WayLink& link = ways.links[column(kLink, i)];
+    const Point p = position(i);
+    const Vec2 way(nearest_on_segment(p, ways.nodes[link.from].at, ways.nodes[link.to].at) - p);
+    if (!is_within(way, kLeash / 2) || !ways.is_off_asphalt(link, p, off_kerb())) return way * kOnward;
+    column(kStreet, i) = 0;
+    return stroll_in_town(i);
 }
 
 /// Goes on to the next link as long as it has passed its own. Returns a wish only at either end of a
@@ -89,9 +140,8 @@ std::optional<Vec2> Guide::pass_links(size_t i, Point p, Leg& leg) {
             break;
         }
         // Where the kerb curves away, only the crossing's middle reaches it.
-        if (course.crosses() &&
-            !ways.is_off_asphalt(ways.links[next], p, std::min(kOffKerb, outing_.params.radius)))
-            return course.to_end(p) * kOnward;
+        if (course.crosses() && !ways.is_off_asphalt(ways.links[next], p, off_kerb()))
+            return (course.to_end(p) + course.along * (course.half_width / 2)) * kOnward;
         column(kLink, i) = static_cast<int32_t>(next);
     }
     return std::nullopt;
@@ -100,16 +150,16 @@ std::optional<Vec2> Guide::pass_links(size_t i, Point p, Leg& leg) {
 /// The link to take at the end of the leg, or kNone if the trip ends there.
 uint32_t Guide::next_link(size_t i, const Leg& leg) {
     const Course& onward = leg.onward();
-    if (!is_alarmed(i) && !leg.course().crosses()) {
+    if (!is_leaving(i) && !leg.course().crosses()) {
         const bool near = static_cast<float>(leg.metres_left()) < habits_of(agents_.id[i]).y * kPlaceSize &&
                           float_in(column(kWalked, i)) > kPlaceSize;
         return near ? kNone : onward.link;
     }
-    if (!is_alarmed(i) && onward.link != kNone && !onward.crosses()) return onward.link;
+    if (!is_leaving(i) && onward.link != kNone && !onward.crosses()) return onward.link;
 
-    // It hurries, or must leave a crossing first: any link will do that keeps off the road.
+    // It hurries or retreats, or must leave a crossing first: any link will do that keeps off the road.
     const Ways& ways = outing_.town->ways;
-    const Vec2 wanted = is_alarmed(i) ? away(i) : leg.course().along;
+    const Vec2 wanted = is_leaving(i) ? away(i) : leg.course().along;
     uint32_t best = ways.reverse_of(leg.course().link);
     float most = -std::numeric_limits<float>::infinity();
     for (const uint32_t index : ways.links_from(ways.links[leg.course().link].to)) {
@@ -127,13 +177,15 @@ Vec2 Guide::approach_crossing(size_t i, Point p, const Course& crossing) {
     diary_.crossings.emplace_back(crossing.crossing, kCrossingWanted);
     const float room = std::max(0.1F, crossing.half_width - outing_.params.radius);
     if (outing_.open_crossings[crossing.crossing] != 0) {
-        if (!is_within(to_kerb, room)) return glm::normalize(to_kerb) * kOnward;
+        const bool is_lined_up =
+            std::abs(cross(crossing.along, to_kerb)) < room && is_within(to_kerb, crossing.half_width);
+        if (!is_lined_up)
+            return (to_kerb - left_of(crossing.along) * (room * habits_of(agents_.id[i]).x / 2)) * kOnward;
         column(kLink, i) = static_cast<int32_t>(crossing.link);
         return aim_along(i, -to_kerb, crossing);
     }
     // Each waits on its own spot, on the side that it will cross on.
-    kAtKerb.set(column(kPlan, i), 1);
-    kImpatience.set(agents_.timers[i], 0);
+    wait(i);
     const Vec2 habits = habits_of(agents_.id[i]);
     const Vec2 way =
         to_kerb - left_of(crossing.along) * (room * habits.x) - crossing.along * (kWaitingDepth * habits.y);
@@ -155,22 +207,18 @@ inline void Guide::keep_to_way(size_t i, Vec2 at, Leg& leg) {
     const Course& course = leg.course();
     const float radius = outing_.params.radius;
     const float reach = outing_.motion.around.outlook.reach;
-    uint32_t found = 0;
-    const auto add = [&](Vec2 toward, float gap) {
-        wishes_.kerbs.push_back({static_cast<uint32_t>(i), found++, {toward, gap}});
-    };
 
     const Vec2 astray =
         at - course.along * std::min(std::max(glm::dot(at, course.along), 0.0F), course.length);
     const float leash = std::max((course.crosses() ? course.half_width : kLeash) - radius, 0.1F);
     if (astray != Vec2() && !is_within(astray, std::max(leash - reach, 0.0F)))
-        add(glm::normalize(astray), leash - glm::length(astray));
+        add_kerb(i, glm::normalize(astray), leash - glm::length(astray));
 
     leg.for_each_kerb(outing_.town->ways, at, radius + reach, [&](const Kerb& kerb) {
         const Vec2 offset = kerb.offset_from(at);
         if (!is_within(offset, kerb.half_width + radius + reach)) return;
         const float distance = glm::length(offset);
-        if (distance > 0) add(offset / distance, distance - kerb.half_width - radius);
+        if (distance > 0) add_kerb(i, offset / distance, distance - kerb.half_width - radius);
     });
 }
 

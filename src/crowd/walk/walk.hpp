@@ -10,6 +10,8 @@ namespace throng::crowd {
 constexpr float kOnward = 1000;
 /// m: walls and kerbs repel from this gap on.
 constexpr float kWallSpace = 0.15F;
+/// m: the widest gap to a wall that matters.
+constexpr float kWallSight = 0.42F;
 
 /// The rank of a walker on a crossing. Those on the kerb make room for it, or it could never leave the road.
 constexpr int32_t kRightOfWay = 2;
@@ -28,6 +30,7 @@ struct Wishes {
     Column x{};
     Column y{};
     Column started{};                ///< 0 during a start delay, else 1
+    Column pace{};                   ///< the factor on its speed: below 1 on a stair
     Column rank{};                   ///< 0 or kRightOfWay
     std::vector<KerbContact> kerbs;  ///< in order
 };

@@ -17,23 +17,38 @@ namespace {
 
 /// How hard a walker is pushed by someone who touches it and has precedence; its wish pulls with 1.
 constexpr float kPush = 5;
+/// The least that one who is out of patience is pushed by anyone.
+constexpr float kLoosening = 2.3F;
 /// How sharply precedence passes from one to the other as they draw level.
 constexpr float kPrecedence = 3;
 constexpr float kWallPush = 0.3F;
-constexpr float kSidestep = 1;
+/// How much a denser crowd behind keeps a walker from stepping aside.
+constexpr float kSteadying = 1.5F;
 /// How much a walker steps aside for one who stands. It is 1 more for the oncoming, and 1 less for its own
 /// stream.
-constexpr float kOvertaking = 1.2F;
+constexpr float kOvertaking = 2.4F;
 /// m: whoever is this little to the right of dead ahead is still passed on the right.
 constexpr float kKeepRight = 0.2F;
 /// m: half the width of the strip along its way in which a walker judges the density.
 constexpr float kStripHalfWidth = 0.85F;
 /// The share of its speed that a walker keeps in the densest crowd, and the weighted density ahead, in 1/m²,
-/// at which it has lost half of the rest.
-constexpr float kCrawl = 0.18F;
-constexpr float kHalvingDensity = 1.3F;
+/// at which it has lost about half of the rest.
+constexpr float kCrawl = 0.24F;
+constexpr float kHalvingDensity = 1.32F;
+/// The weight of the density's cube in that, beside its fourth power.
+constexpr float kEarlySlowing = 0.3F;
+/// A wall is beside a walker if the sine of its bearing is this large. Two such make a single file, which
+/// begins to tell over this many metres of their width.
+constexpr float kAbeam = 0.8F;
+constexpr float kFileFade = 0.08F;
+/// How much denser a single file between walls is than its strip shows.
+constexpr float kSingleFile = 2.3F;
 /// A denser crowd behind urges a walker on, which is why a door passes more than a corridor as wide.
-constexpr float kUrging = 2.3F;
+constexpr float kUrging = 4;
+constexpr float kLeastUrging = 0.25F;
+/// The share by which a walker speeds up for someone at its heels, so that the slowest does not set the pace
+/// of all.
+constexpr float kHastening = 0.08F;
 /// How much further off someone counts who only grazes the path.
 constexpr float kGrazing = 3;
 constexpr float kTurnSeconds = 0.16F;
@@ -52,6 +67,9 @@ constexpr float kFidget = 0.5F;
 constexpr float kTide = 0.2F;
 constexpr double kTidePeriod = 40;    // s
 constexpr float kFullyRestless = 40;  // of kImpatience
+
+/// In the frame's units.
+constexpr float kBeyondTheWorld = 0x1p31F;
 
 /// The others in the strip along a walker's way, weighted by nearness.
 struct Impression {
@@ -98,7 +116,7 @@ public:
         const Polar old = polar(batch.velocity);
         const Polar wish = polar({load(wishes_.x), load(wishes_.y)}, old.heading);
         const Floats haste = hn::IfThenElse(batch.alarmed(), all(kHurryHaste), all(1.0F));
-        const Floats full = batch.trait(kSpeedTrait) * haste * all(params_.speed);
+        const Floats full = batch.trait(kSpeedTrait) * haste * load(wishes_.pace) * all(params_.speed);
         const Floats drive =
             within_unit(wish.length / hn::Max(full * all(std::max(dt_, 0.5F)), all(kAtRest)));
 
@@ -108,12 +126,14 @@ public:
         const Floats heeded = hn::Max(full * hn::Max(time_gap, all(2 * dt_)), all(params_.personal_space));
         Shortlist close(
             batch, (heeded + all(2 * params_.radius + motion_.population.frame.skin())) * all(1 / unit_));
-        const Impression seen = look(batch, wish.heading, close);
+        const Impression seen = motion_.around.levels ? look<true>(batch, wish.heading, close)
+                                                      : look<false>(batch, wish.heading, close);
         const Vectors aim = wish.heading * drive;
         const Floats rank = load(wishes_.rank);
-        const Vectors urge = aim + avoidance(batch, seen, close, aim, rank);
+        const Floats in_file = in_single_file(batch, wish.heading);
+        const Vectors urge = aim + avoidance(batch, sidestep(seen, in_file), close, aim, rank);
         const Polar steered = polar(urge, old.heading);
-        const Floats limit = full * speed_share(seen);
+        const Floats limit = full * speed_share(seen, in_file);
         const Vectors wanted = steered.heading * (hn::Min(steered.length, all(1.0F)) * limit);
         const Polar now = polar(
             deflected(batch, mul_add(wanted - batch.velocity, all(turning_), batch.velocity)), old.heading);
@@ -153,6 +173,7 @@ private:
         batch.contacts = contacts;
     }
 
+    template <bool HasLevels>
     HWY_INLINE Impression look(const Batch& batch, Vectors forward, Shortlist& close) const {
         const int32_t* const aims = agents_.extra[kFacing].data();
         const Floats one = all(1.0F);
@@ -165,7 +186,13 @@ private:
         Floats around = zero();
         Floats ahead = zero();
         Floats dodge = zero();
+        const int32_t* const levels = motion_.around.levels;
+        const Ints level = HasLevels ? batch.load(agents_.extra[kLevel]) : all(0);
         batch.for_each_other(agents_, [&](size_t j, Vectors offset) HWY_ATTR {
+            if constexpr (HasLevels) {
+                const Mask seen = hn::RebindMask(kFloats, hn::Abs(all(levels[j]) - level) < all(kOutOfSight));
+                offset.x = hn::IfThenElse(seen, offset.x, all(kBeyondTheWorld));
+            }
             const Floats squared = dot(offset, offset);
             close.offer(j, offset, squared);
             const Floats aside = hn::MulAdd(left.x, offset.x, hn::MulAdd(left.y, offset.y, keep_right));
@@ -200,7 +227,9 @@ private:
     /// Toward those that a walker makes room for. Of two walkers, the one that is further along the sum of
     /// their aims has precedence. Both agree on that, so no arch forms at a door.
     HWY_INLINE Vectors pressure(const Shortlist& close, Vectors aim, Floats rank, Floats restless) const {
-        const Floats least = (all(1.0F) - dot(aim, aim)) * all(kPush);  // the idle make room for anyone
+        // The idle make room for anyone. So, a little, does one who is held up: in touch with others, it
+        // would be wedged.
+        const Floats least = hn::Max((all(1.0F) - dot(aim, aim)) * all(kPush), restless * all(kLoosening));
         const Vectors own = mul_add({all(tide_.x), all(tide_.y)}, restless, aim);
         Vectors sum = no_vectors();
         for_each_intruder(close, [&](Vectors toward, Floats nearness, Ints theirs) HWY_ATTR {
@@ -226,13 +255,19 @@ private:
         return within_unit(to_floats(field_of(batch.timers, kImpatience)) * all(1 / kFullyRestless));
     }
 
-    HWY_INLINE Vectors avoidance(const Batch& batch, const Impression& seen, const Shortlist& close,
-                                 Vectors aim, Floats rank) const {
+    /// To the right. It is less for one who has no room, or is urged on into a door.
+    HWY_INLINE Floats sidestep(const Impression& seen, Floats in_file) const {
+        const Floats steadiness =
+            hn::MulAdd(above_zero(seen.behind - seen.ahead), all(kSteadying), all(1.0F) + seen.ahead);
+        return seen.dodge * (all(1.0F) - in_file) * all(params_.sidestep) / steadiness;
+    }
+
+    HWY_INLINE Vectors avoidance(const Batch& batch, Floats dodge, const Shortlist& close, Vectors aim,
+                                 Floats rank) const {
         const Floats restless = restlessness(batch);
         const Ints phase = personal_phase(batch.load(agents_.id)) + all(mood_);
         const Floats yielding = hn::MulAdd(wave(phase) * restless, all(kMoodSwing), all(1.0F));
         const Floats fidget = wave(phase + phase) * restless * all(kFidget);
-        const Floats dodge = seen.dodge * all(kSidestep * params_.sidestep) / (all(1.0F) + seen.ahead);
         Vectors sum = no_vectors() - mul_add(pressure(close, aim, rank, restless), yielding,
                                              left_of(aim) * (dodge + fidget));
         batch.for_each_contact([&](Vectors toward, Floats gap) HWY_ATTR {
@@ -242,12 +277,27 @@ private:
         return sum;
     }
 
+    /// 1 between two walls that leave no room for two abreast, and else 0.
+    static HWY_INLINE Floats in_single_file(const Batch& batch, Vectors forward) {
+        Floats left = all(kWallSight);
+        Floats right = all(kWallSight);
+        batch.for_each_contact([&](Vectors toward, Floats gap) HWY_ATTR {
+            const Floats aside = cross(forward, toward);
+            left = hn::IfThenElse(aside > all(kAbeam), hn::Min(left, gap), left);
+            right = hn::IfThenElse(aside < all(-kAbeam), hn::Min(right, gap), right);
+        });
+        return within_unit((all(kWallSight) - left - right) * all(1 / kFileFade));
+    }
+
     /// The share of its own speed that a walker keeps.
-    HWY_INLINE Floats speed_share(const Impression& seen) const {
-        const Floats urged = above_zero(seen.behind - seen.ahead) * all(kUrging);
-        const Floats density = above_zero(seen.ahead - urged) * all(crowding_);
-        const Floats squared = density * density;
-        return all(kCrawl) + all(1 - kCrawl) / hn::MulAdd(squared, squared, all(1.0F));
+    HWY_INLINE Floats speed_share(const Impression& seen, Floats in_file) const {
+        const Floats surplus = seen.behind - seen.ahead;
+        const Floats urged = above_zero(surplus - all(kLeastUrging)) * all(kUrging);
+        const Floats density = above_zero(seen.ahead - urged) *
+                               hn::MulAdd(in_file, all((kSingleFile - 1) * crowding_), all(crowding_));
+        const Floats slowing =
+            hn::MulAdd(density * density * density, density + all(kEarlySlowing), all(1.0F));
+        return all(kCrawl) + hn::MulAdd(within_unit(surplus), all(kHastening), all(1 - kCrawl)) / slowing;
     }
 
     /// Less whatever would bring it too fast to an obstacle.

@@ -58,7 +58,7 @@ public:
     explicit TripWriter(std::string path) : file_(std::move(path)) {
         file_.print(
             "kind,id,depart,arrive,distance,waiting,time_lost,name,flow,type,depart_delay,from_road,to_"
-            "road\n");
+            "road,crowd,exit\n");
     }
 
     void after_step(Simulation& simulation) override {
@@ -67,9 +67,11 @@ public:
             write_trip("vehicle", trips[i]);
             write_detail(simulation, trips[i].id, simulation.traffic().trip_details()[i]);
         }
-        for (const Trip& trip : simulation.walkers().trips()) {
-            write_trip("walker", trip);
-            file_.print(",,,,,,\n");
+        const Walkers& walkers = simulation.walkers();
+        for (size_t i = 0; i < walkers.trips().size(); ++i) {
+            const WalkerTripDetail& detail = walkers.trip_details()[i];
+            write_trip("walker", walkers.trips()[i]);
+            file_.print(",,,,,,,{},{}\n", csv_cell(detail.crowd), csv_cell(detail.goal));
         }
     }
 
@@ -85,7 +87,7 @@ private:
         const RoadNetwork& network = simulation.world().map->network;
         const TrafficSetup& setup = simulation.traffic().setup();
         const auto road_of = [&](uint32_t lane) { return csv_cell(network.id_of(network.lanes[lane].road)); };
-        file_.print(",{},{},{},{:.3f},{},{}\n",
+        file_.print(",{},{},{},{:.3f},{},{},,\n",
                     csv_cell(vehicle_name(setup, detail.departure, detail.repeat, id)),
                     csv_cell(flow_name(setup, detail.departure)),
                     csv_cell(type_name(setup, detail.type, detail.kind)), detail.depart_delay,

@@ -9,6 +9,8 @@ namespace {
 
 /// s between the rows of a gauge, if the run has no --sample.
 constexpr double kGaugeInterval = 1;
+/// m: floors have no height of their own, but PedPy takes one.
+constexpr int kFloorHeight = 3;
 
 /// A row for each measuring line or area at each sample.
 class GaugeWriter : public ResultWriter {
@@ -65,7 +67,8 @@ public:
             if (ago < -tick.dt * kClockTolerance) return;
             for (const Body& body : bodies_) {
                 const Point at = body.centre - direction<double>(body.heading) * (body.speed * ago);
-                file_.print("{} {} {:.4f} {:.4f} 0\n", body.id, frame_, at.x, at.y);
+                file_.print("{} {} {:.4f} {:.4f} {}\n", body.id, frame_, at.x, at.y,
+                            body.layer * kFloorHeight);
             }
         }
     }

@@ -1,5 +1,6 @@
 #include "traffic/control/crossings.hpp"
 
+#include "core/parallel.hpp"
 #include "core/random.hpp"
 #include "traffic/follow/lanes.hpp"
 
@@ -72,55 +73,78 @@ bool has_vehicle_waiting(const Step& step, const Roads& roads, const CrossingSpa
            });
 }
 
+/// Without a light: a vehicle that the walkers have kept through its own part of a whole cycle.
+bool has_vehicle_starving(const Step& step, const Roads& roads, const CrossingSpan& span) {
+    constexpr float kMissedTurn = 35;  // s
+    const Vehicles& vehicles = roads.vehicles;
+    const uint32_t lane = span.lane != kNone ? span.lane : step.layout.connectors[span.movement].from;
+    return any_on(roads, lane, [&](Slot slot) {
+        const Hold hold = vehicles.hold(slot);
+        return vehicles.stood[slot] > kMissedTurn &&
+               (hold == Hold::Walkers || hold == Hold::CrossingTraffic) &&
+               (span.lane != kNone ? vehicles.position(slot) < span.stretch.begin
+                                   : vehicles[slot].movement == span.movement);
+    });
+}
+
 /// Without a light, walkers cross in gaps, and have the right of way for a part of every cycle. All crossings
 /// of a junction share that part, so that a vehicle finds both of its own free at once.
 bool is_walkers_turn(const Step& step, const Roads& roads, uint32_t index, Aspect aspect, float waited,
                      std::span<const CrossingSpan> spans) {
     constexpr double kCycle = 40;  // s
     const Crossing& crossing = step.network.crossings[index];
-    if (aspect != Aspect::Permissive) {
-        const auto is_awaited = [&](const CrossingSpan& span) {
-            return has_vehicle_waiting(step, roads, span);
-        };
-        return aspect == Aspect::Green &&
-               (waited > kWalkersPatience || std::ranges::none_of(spans, is_awaited));
-    }
+    const auto on_any_span = [&](const auto& holds) {
+        return std::ranges::any_of(spans, [&](const CrossingSpan& span) { return holds(step, roads, span); });
+    };
+    const bool is_overdue = waited > kWalkersPatience;
+    if (aspect != Aspect::Permissive)
+        return aspect == Aspect::Green && (is_overdue || !on_any_span(has_vehicle_waiting));
     const double phase =
         Random(0, "crossing", crossing.junction != kNone ? crossing.junction : index).uniform(0, kCycle);
-    return std::fmod(std::abs(step.tick.time) + phase, kCycle) < (crossing.marked ? 16 : 6) ||
-           waited > kWalkersPatience || std::ranges::none_of(spans, [&](const CrossingSpan& span) {
-               return has_vehicle_near(step, roads, span);
-           });
+    const bool is_their_part =
+        std::fmod(std::abs(step.tick.time) + phase, kCycle) < (crossing.marked ? 16 : 6);
+    return is_overdue || !on_any_span(is_their_part ? has_vehicle_starving : has_vehicle_near);
+}
+
+void share_crossing(const Step& step, const Roads& roads, const Signals& signals, uint32_t index, uint8_t use,
+                    Crossings& crossings, std::vector<Blockage>& blockages) {
+    const IndexRange range = step.network.crossings[index].spans;
+    const auto spans = std::span(step.network.crossing_spans).subspan(range.first, range.count);
+    float& waited = crossings.walkers_waited[index];
+    const Aspect aspect = aspect_for_walkers(step.network, step.layout, signals, index);
+    const bool their_turn = is_walkers_turn(step, roads, index, aspect, waited, spans);
+    const bool open = their_turn && std::ranges::none_of(spans, [&](const CrossingSpan& span) {
+                          return is_driven_over(step, roads, span);
+                      });
+    const bool in_use = open || (use & kCrossingOccupied) != 0;
+    crossings.open[index] = open ? 1 : 0;
+    waited = waited_after(waited, open, step.dt);
+    if (!their_turn && !in_use) return;
+    for (const CrossingSpan& span : spans) {
+        blockages.push_back(
+            {.segment = span.lane != kNone ? span.lane : segment_of(step.layout, span.movement),
+             .stretch = span.stretch,
+             .hold = Hold::Walkers,
+             .polite = !in_use});
+    }
 }
 
 }  // namespace
 
 void share_crossings(const Step& step, const Roads& roads, const Signals& signals,
                      std::span<const uint8_t> uses, Crossings& crossings, std::vector<Blockage>& blockages) {
+    constexpr size_t kCrossingChunk = 2048;
     crossings.open.assign(uses.size(), 0);
     crossings.walkers_waited.resize(uses.size());
-    for (uint32_t index = 0; index < uses.size(); ++index) {
-        if (uses[index] == 0) continue;
-        const IndexRange range = step.network.crossings[index].spans;
-        const auto spans = std::span(step.network.crossing_spans).subspan(range.first, range.count);
-        float& waited = crossings.walkers_waited[index];
-        const Aspect aspect = aspect_for_walkers(step.network, step.layout, signals, index);
-        const bool their_turn = is_walkers_turn(step, roads, index, aspect, waited, spans);
-        const bool open = their_turn && std::ranges::none_of(spans, [&](const CrossingSpan& span) {
-                              return is_driven_over(step, roads, span);
-                          });
-        const bool in_use = open || (uses[index] & kCrossingOccupied) != 0;
-        crossings.open[index] = open ? 1 : 0;
-        waited = waited_after(waited, open, step.dt);
-        if (!their_turn && !in_use) continue;
-        for (const CrossingSpan& span : spans) {
-            blockages.push_back(
-                {.segment = span.lane != kNone ? span.lane : segment_of(step.layout, span.movement),
-                 .stretch = span.stretch,
-                 .hold = Hold::Walkers,
-                 .polite = !in_use});
-        }
-    }
+    if (uses.empty()) return;
+    std::vector<std::vector<Blockage>> parts(chunk_count(uses.size(), kCrossingChunk));
+    parallel_each(uses.size(), kCrossingChunk, [&](size_t index) {
+        if (uses[index] != 0)
+            share_crossing(step, roads, signals, index, uses[index], crossings,
+                           parts[index / kCrossingChunk]);
+    });
+    for (const std::vector<Blockage>& part : parts)
+        blockages.insert(blockages.end(), part.begin(), part.end());
 }
 
 }  // namespace throng::driving

@@ -81,7 +81,7 @@ private:
 
 void raise_barriers(const Step& step, Roads& roads, Incidents& incidents) {
     std::vector<Barrier>& barriers = incidents.barriers;
-    barriers.clear();
+    barriers = incidents.sweeps.barriers;
     BarrierRaiser raiser(step, roads, barriers);
     for (const Blockage& blockage : step.conditions.blockages) {
         if (blockage.segment < step.layout.lanes.size()) {

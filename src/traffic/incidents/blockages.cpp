@@ -28,6 +28,15 @@ void add_body(State& state, const Body& body, const Blockage& like) {
         state.conditions.blockages);
 }
 
+/// Vehicles stop for where it is, and for where it is going if they can do so in comfort.
+void add_jaywalker(State& state, Body walker) {
+    constexpr float kClaim = 2.5F;  // m
+    add_body(state, walker, {.hold = Hold::Obstacle});
+    walker.centre += direction<double>(walker.heading) * (kClaim / 2.0);
+    walker.length += kClaim;
+    add_body(state, walker, {.hold = Hold::Obstacle, .polite = true});
+}
+
 void find_fixed_blockages(State& state, const Obstacles& obstacles) {
     constexpr Blockage kFixed{.hold = Hold::Obstacle, .lasting = true};
     constexpr double kWallPiece = 10;  // m
@@ -109,6 +118,7 @@ void find_blockages(const Step& step, const Obstacles& obstacles, const TrafficI
     blockages = state.incidents.fixed_blockages;
     add_casualties(state);
     for (const Body& body : inputs.others) add_body(state, body, {.hold = Hold::Obstacle});
+    for (const Body& walker : inputs.jaywalkers) add_jaywalker(state, walker);
     share_crossings(step, state.roads, state.signals, inputs.crossings, state.crossings, blockages);
     attend_aside(step, state.roads, blockages);
     std::ranges::stable_sort(blockages, {}, &Blockage::segment);

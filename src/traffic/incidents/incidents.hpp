@@ -43,6 +43,13 @@ struct Listener {
     void transfer(Archive& archive) { archive("until", until, "id", id); }
 };
 
+/// Of the long vehicles that turn near a walker.
+struct Sweeps {
+    std::vector<uint32_t> turning;  ///< ids
+    std::vector<Body> ground;       ///< where those that want to move on will be
+    std::vector<Barrier> barriers;
+};
+
 struct Incidents {
     std::vector<Accident> accidents;
     std::vector<Knock> knocks;
@@ -58,6 +65,7 @@ struct Incidents {
     std::optional<uint64_t> obstacle_revision;
     std::vector<Blockage> fixed_blockages;
     std::vector<Barrier> barriers;
+    Sweeps sweeps;
 
     void transfer(Archive& archive) {
         archive("accidents", accidents, "knocks", knocks, "sirens", sirens, "listeners", listeners, "crashes",
@@ -81,6 +89,7 @@ void steer_back(const Step& step, const Vehicles& vehicles, Incidents& incidents
 
 /// Finds what lies on the roads.
 void find_blockages(const Step& step, const Obstacles& obstacles, const TrafficInputs& inputs, State& state);
+void find_sweeps(const Step& step, const WalkerProbe& is_anyone_at, State& state);
 /// Lists who must keep behind it in this step, and tells those who can pass it to change lanes.
 void raise_barriers(const Step& step, Roads& roads, Incidents& incidents);
 

@@ -1,9 +1,11 @@
-#include "crowd/walk/ways.hpp"
+#include "crowd/town/ways.hpp"
 
 #include <numeric>
+#include <utility>
 
 #include "core/parallel.hpp"
-#include "crowd/walk/trails.hpp"
+#include "crowd/floors.hpp"
+#include "crowd/town/trails.hpp"
 
 namespace throng::crowd {
 namespace {
@@ -12,10 +14,9 @@ namespace {
 constexpr double kLongestLink = 8;
 constexpr double kShortestStub = 1.2;
 constexpr double kShortestIsland = 40;
-constexpr double kLandingStep = 0.25;
+constexpr float kRampLength = 8;
 constexpr float kShortcutHalfWidth = 0.6F;
 
-constexpr int kLandingSteps = 14;
 constexpr size_t kJoinsPerNode = 8;
 constexpr size_t kWayChunk = 512;
 
@@ -72,22 +73,14 @@ void clip_trail(const Streetscape& streets, const Trail& trail, WayDraft& draft)
     }
 }
 
-void add_crossing_link(const Streetscape& streets, const Crossing& crossing, uint32_t index,
-                       WayDraft& draft) {
-    // Where a junction flares, the kerb lies further out than the crossing's end.
-    const auto landing = [&](Point end, Point other) -> std::optional<Point> {
-        for (int step = 0; step < kLandingSteps && end != other; ++step) {
-            const Point p = end + glm::normalize(end - other) * (step * kLandingStep);
-            if (streets.is_clear(p, p, crossing.layer)) return p;
-        }
-        return std::nullopt;
-    };
-    const std::optional<Point> a = landing(crossing.a, crossing.b);
-    const std::optional<Point> b = landing(crossing.b, crossing.a);
-    if (!a || !b || !streets.is_clear_of_walls(*a, *b)) return;
-    for (const Point end : {*a, *b}) draft.start_run({end, crossing.width / 2, crossing.layer});
-    draft.links.push_back(
-        {.from = draft.last() - 1, .to = draft.last(), .crossing = index, .half_width = crossing.width / 2});
+void add_crossing_link(const Crosswalk& crosswalk, uint32_t index, WayDraft& draft) {
+    if (!crosswalk.is_usable()) return;
+    for (const Point end : {crosswalk.a, crosswalk.b})
+        draft.start_run({end, crosswalk.half_width, crosswalk.layer});
+    draft.links.push_back({.from = draft.last() - 1,
+                           .to = draft.last(),
+                           .crossing = index,
+                           .half_width = crosswalk.half_width});
 }
 
 template <class Add>
@@ -188,6 +181,27 @@ void survey_links(const Streetscape& streets, WayDraft& draft, std::vector<uint3
     }
 }
 
+/// A bridge or a tunnel leaves the ground gradually, so that the walkers near its end see those on both
+/// parts.
+void lay_ramps(Ways& ways) {
+    std::vector<uint32_t> open;
+    for (WayNode& node : ways.nodes) node.level = static_cast<int16_t>(node.layer * kStorey);
+    for (const WayLink& link : ways.links) {
+        if (ways.nodes[link.from].level != ways.nodes[link.to].level) open.push_back(link.from);
+    }
+    ways.has_levels = std::ranges::any_of(ways.nodes, [](const WayNode& node) { return node.layer != 0; });
+    for (size_t n = 0; n < open.size(); ++n) {
+        const int level = ways.nodes[open[n]].level;
+        for (const uint32_t index : ways.links_from(open[n])) {
+            const WayLink& link = ways.links[index];
+            const auto rise = static_cast<int>(link.length / kRampLength * kStorey);
+            int16_t& other = ways.nodes[link.to].level;
+            const int held = std::clamp<int>(other, std::min(level - rise, 0), std::max(level + rise, 0));
+            if (std::exchange(other, static_cast<int16_t>(held)) != held) open.push_back(link.to);
+        }
+    }
+}
+
 void list_both_directions(const WayDraft& draft, Ways& ways) {
     ways.first_link.assign(draft.nodes.size() + 1, 0);
     for (const WayLink& link : draft.links) {
@@ -219,16 +233,15 @@ bool Ways::is_off_asphalt(const WayLink& link, Point p, double radius) const {
     });
 }
 
-Ways find_ways(const World& world) {
-    const std::vector<Trail> trails = trails_of(*world.map);
+Ways find_ways(const Map& map, const Streetscape& streets) {
+    const std::vector<Trail> trails = trails_of(map);
     if (trails.empty()) return {};
-    Streetscape streets(world);
-    const std::vector<Crossing>& crossings = world.map->network.crossings;
+    const std::span<const Crosswalk> crossings = streets.crosswalks();
     WayDraft draft;
     add_in_parallel(draft, trails.size(),
                     [&](uint32_t n, WayDraft& part) { clip_trail(streets, trails[n], part); });
     add_in_parallel(draft, crossings.size(),
-                    [&](uint32_t n, WayDraft& part) { add_crossing_link(streets, crossings[n], n, part); });
+                    [&](uint32_t n, WayDraft& part) { add_crossing_link(crossings[n], n, part); });
     join_runs(streets, draft);
     drop_islands(draft);
 
@@ -237,7 +250,8 @@ Ways find_ways(const World& world) {
     list_both_directions(draft, ways);
     ways.nodes.reserve(draft.nodes.size());
     for (const DraftNode& each : draft.nodes) ways.nodes.push_back(each.node);
-    ways.asphalt = streets.take_asphalt();
+    ways.asphalt = streets.asphalt();
+    lay_ramps(ways);
     return ways;
 }
 

@@ -1,4 +1,4 @@
-#include "crowd/walk/signposts.hpp"
+#include "crowd/town/signposts.hpp"
 
 #include <bit>
 #include <queue>

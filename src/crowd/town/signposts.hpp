@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "crowd/walk/ways.hpp"
+#include "crowd/town/ways.hpp"
 
 namespace throng::crowd {
 

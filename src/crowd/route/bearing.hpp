@@ -1,6 +1,7 @@
 // A direction in one byte.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 
@@ -13,8 +14,16 @@ using Bearing = uint8_t;
 /// The points of the compass are among them, and the values above are left for other meanings.
 constexpr int kBearings = 248;
 
+/// By a parabola that is within a sixth of a bearing of the arc tangent, and far quicker.
 inline Bearing bearing_of(Vec2 v) {
-    return static_cast<Bearing>(std::lround(heading_of(v) * (kBearings / kTau)) % kBearings);
+    constexpr float kOctant = kBearings / 8.0F;
+    const Vec2 size = glm::abs(v);
+    const float slope = std::min(size.x, size.y) / std::max({size.x, size.y, 1e-30F});
+    float turn = kOctant * slope * (1.3476F - 0.3476F * slope);
+    turn = size.y > size.x ? 2 * kOctant - turn : turn;
+    turn = v.x < 0 ? 4 * kOctant - turn : turn;
+    turn = v.y < 0 ? 8 * kOctant - turn : turn;
+    return static_cast<Bearing>(static_cast<int>(turn + 0.5F) % kBearings);  // NOLINT(*-incorrect-roundings)
 }
 
 inline Vec2 direction_of(Bearing bearing) {

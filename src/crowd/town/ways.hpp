@@ -6,25 +6,18 @@
 #include <vector>
 
 #include "core/ids.hpp"
-#include "world/world.hpp"
+#include "crowd/town/streetscape.hpp"
 
 namespace throng::crowd {
 
 /// m: how far a walker may stray from the link that it follows.
 constexpr float kLeash = 2.5F;
 
-/// A piece of carriageway: all within `half_width` of a segment.
-struct Asphalt {
-    Point a{};
-    Point b{};
-    float half_width = 0;
-    int8_t layer = 0;
-};
-
 struct WayNode {
     Point at{};
     float half_width = 0;
     int8_t layer = 0;
+    int16_t level = 0;  ///< see kStorey; it follows the layer by a ramp
 };
 
 /// One direction of a straight way.
@@ -43,8 +36,9 @@ struct Ways {
     std::vector<WayNode> nodes;
     std::vector<WayLink> links;        ///< in order of `from`
     std::vector<uint32_t> first_link;  ///< by node, and one beyond
-    std::vector<Asphalt> asphalt;
-    std::vector<uint32_t> kerbs;  ///< for each link, the asphalt within its leash
+    std::span<const Asphalt> asphalt;  ///< the Streetscape's
+    std::vector<uint32_t> kerbs;       ///< for each link, the asphalt within its leash
+    bool has_levels = false;
 
     IndexRange links_from(uint32_t node) const {
         return {first_link[node], first_link[node + 1] - first_link[node]};
@@ -60,7 +54,12 @@ struct Ways {
 /// A node has no more links than this.
 constexpr uint32_t kMostLinks = 250;
 
+/// Whether it may have any.
+inline bool has_ways(const Map& map) {
+    return !map.network.lanes.empty() || !map.footways.empty() || !map.areas.empty();
+}
+
 /// Depends on the map and the buildings, and on nothing that can change. Empty for a plain field.
-Ways find_ways(const World& world);
+Ways find_ways(const Map& map, const Streetscape& streets);
 
 }  // namespace throng::crowd

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "crowd/agents.hpp"
-#include "crowd/walk/signposts.hpp"
+#include "crowd/town/signposts.hpp"
 
 namespace throng::crowd {
 
@@ -65,6 +65,12 @@ public:
     /// From that signpost to the place.
     uint8_t metres_left() const { return metres_left_; }
 
+    /// Of a walker that far along the course.
+    int32_t level_at(float along) const {
+        const float share = std::clamp(along / std::max(course_.length, 0.01F), 0.0F, 1.0F);
+        return levels_[0] + static_cast<int32_t>(share * static_cast<float>(levels_[1] - levels_[0]));
+    }
+
     /// Calls `visit(kerb)` for all of the link's asphalt within `reach` of `at`, in the ways' order, and for
     /// some that is further off.
     template <class Visit>
@@ -96,7 +102,8 @@ private:
     uint8_t metres_left_ = 0;
     uint8_t kerb_count_ = 0;
     bool leads_to_crossing_ = false;
-    float clear_right_ = 0;  ///< m to the left of the course: no asphalt lies between these two
+    std::array<int16_t, 2> levels_{};  ///< of the two ends
+    float clear_right_ = 0;            ///< m to the left of the course: no asphalt lies between these two
     float clear_left_ = 0;
     float covered_ = 0;  ///< m: no asphalt but `kerbs_` comes this near `centre_`
     Vec2 centre_{};

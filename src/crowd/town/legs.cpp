@@ -1,4 +1,4 @@
-#include "crowd/walk/legs.hpp"
+#include "crowd/town/legs.hpp"
 
 #include "crowd/walk/columns.hpp"
 
@@ -34,6 +34,7 @@ void Leg::look_up(const Town& town, uint32_t link, int32_t route) {
     onward_ = sign.link == Signpost::kHere ? Course() : Course(ways, ways.first_link[end] + sign.link);
     route_ = static_cast<uint8_t>(route);
     leads_to_crossing_ = onward_.crosses() && !course_.crosses();
+    levels_ = {ways.nodes[ways.links[link].from].level, ways.nodes[end].level};
     metres_left_ = sign.metres;
     covered_ = 0;
     find_clear_strip(ways);

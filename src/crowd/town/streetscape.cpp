@@ -1,0 +1,119 @@
+#include "crowd/town/streetscape.hpp"
+
+#include "core/parallel.hpp"
+#include "crowd/town/trails.hpp"
+
+namespace throng::crowd {
+namespace {
+
+// In metres.
+constexpr double kKerbClearance = 0.25;
+constexpr double kWallClearance = 0.4;
+constexpr double kAsphaltCell = 12;
+constexpr double kLandingStep = 0.25;
+
+constexpr int kLandingSteps = 14;
+constexpr size_t kCrossingChunk = 512;
+
+double distance_between(Point a, Point b, Point c, Point d) {
+    if (segment_crossing(a, b, c, d)) return 0;
+    return std::min({distance_to_segment(a, c, d), distance_to_segment(b, c, d), distance_to_segment(c, a, b),
+                     distance_to_segment(d, a, b)});
+}
+
+/// Where the longest car lies while it cuts the corner of a tight turn, whose own width is `width`.
+std::vector<Wall> cut_corners(const RoadNetwork& network, const Movement& movement, float width) {
+    constexpr float kStep = 1.5F;  // m
+    const Path& before = network.lanes[movement.from].path;
+    const float length = movement.path.length;
+    const auto point_at = [&](float along) {
+        if (along < 0) return network.point_at(before, before.length + along);
+        if (along > length) return network.point_at(network.lanes[movement.to].path, along - length);
+        return network.point_at(movement.path, along);
+    };
+    std::vector<Wall> bodies;
+    for (int step = 0; movement.turn != Turn::Straight && step * kStep <= length; ++step) {
+        const float middle = step * kStep;
+        const Wall body{point_at(middle - kSmallBody.length / 2), point_at(middle + kSmallBody.length / 2)};
+        if (distance_to_segment(point_at(middle), body.a, body.b) >
+            (width - kSmallBody.width) / 2 + kKerbClearance)
+            bodies.push_back(body);
+    }
+    return bodies;
+}
+
+}  // namespace
+
+Streetscape::Streetscape(const World& world)
+    : bounds_(world.bounds.grown(-kWallClearance)), buildings_(world.obstacles) {
+    buildings_.replace({}, {});
+    const RoadNetwork& network = world.map->network;
+    std::vector<Box> boxes;
+    const auto add = [&](const Asphalt& piece) {
+        asphalt_.push_back(piece);
+        boxes.push_back(Box::spanning(piece.a, piece.b).grown(piece.half_width));
+    };
+    const auto pave = [&](const Path& path, float width, int8_t layer) {
+        const Line line = shape_of(network, path);
+        for (size_t n = 1; n < line.size(); ++n)
+            add({line[n - 1], line[n], std::max(width, kLargeBody.width + 0.3F) / 2, layer});
+    };
+    for (const Lane& lane : network.lanes) pave(lane.path, lane.width, network.roads[lane.road].layer);
+    for (const Movement& movement : network.movements) {
+        const float width = std::min(network.lanes[movement.from].width, network.lanes[movement.to].width);
+        const int8_t layer = network.junctions[movement.junction].layer;
+        pave(movement.path, width, layer);
+        for (const Wall& body : cut_corners(network, movement, width))
+            add({body.a, body.b, kSmallBody.width / 2, layer});
+    }
+    grid_ = BoxGrid(boxes, kAsphaltCell);
+
+    crosswalks_.resize(network.crossings.size());
+    boxes.assign(crosswalks_.size(), {});
+    parallel_each(crosswalks_.size(), kCrossingChunk, [&](size_t n) {
+        const Crosswalk& it = crosswalks_[n] = crosswalk_of(network.crossings[n]);
+        boxes[n] = Box::spanning(it.a, it.b).grown(it.half_width);
+    });
+    crosswalk_grid_ = BoxGrid(boxes, kAsphaltCell);
+}
+
+Crosswalk Streetscape::crosswalk_of(const Crossing& crossing) const {
+    // Where a junction flares, the kerb lies further out than the crossing's end.
+    const auto landing = [&](Point end, Point other) -> std::optional<Point> {
+        for (int step = 0; step < kLandingSteps && end != other; ++step) {
+            const Point p = end + glm::normalize(end - other) * (step * kLandingStep);
+            if (is_clear(p, p, crossing.layer)) return p;
+        }
+        return std::nullopt;
+    };
+    const std::optional<Point> a = landing(crossing.a, crossing.b);
+    const std::optional<Point> b = landing(crossing.b, crossing.a);
+    if (!a || !b || !is_clear_of_walls(*a, *b)) return {crossing.a, crossing.a};
+    return {*a, *b, crossing.width / 2, crossing.layer};
+}
+
+bool Streetscape::is_clear(Point a, Point b, int8_t layer) const {
+    thread_local std::vector<uint32_t> found;
+    found.clear();
+    find_asphalt(a, b, layer, kKerbClearance, found);
+    return found.empty() && is_clear_of_walls(a, b);
+}
+
+bool Streetscape::is_clear_of_walls(Point a, Point b) const {
+    bool clear = bounds_.contains(a) && bounds_.contains(b);
+    buildings_.for_each_wall(Box::spanning(a, b).grown(kWallClearance), [&](const Wall& wall) {
+        clear = clear && distance_between(a, b, wall.a, wall.b) >= kWallClearance;
+    });
+    return clear && !buildings_.is_solid(a);
+}
+
+void Streetscape::find_asphalt(Point a, Point b, int8_t layer, double reach,
+                               std::vector<uint32_t>& found) const {
+    grid_.for_each(Box::spanning(a, b).grown(reach), [&](uint32_t index) {
+        const Asphalt& piece = asphalt_[index];
+        if (piece.layer == layer && distance_between(a, b, piece.a, piece.b) < piece.half_width + reach)
+            found.push_back(index);
+    });
+}
+
+}  // namespace throng::crowd

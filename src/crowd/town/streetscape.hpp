@@ -1,0 +1,73 @@
+// The asphalt of a map as walkers meet it, and the crossings over it.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "world/world.hpp"
+
+namespace throng::crowd {
+
+/// A piece of carriageway: all within `half_width` of a segment.
+struct Asphalt {
+    Point a{};
+    Point b{};
+    float half_width = 0;
+    int8_t layer = 0;
+
+    /// m from its edge; below 0 beside it.
+    double depth_at(Point p) const { return half_width - distance_to_segment(p, a, b); }
+};
+
+/// A crossing of the map, between two places where a walker can stand.
+struct Crosswalk {
+    Point a{};
+    Point b{};
+    float half_width = 0;
+    int8_t layer = 0;
+
+    /// Not if it ends in a wall, or on more asphalt.
+    bool is_usable() const { return a != b; }
+};
+
+/// Depends on the map and the buildings, and on nothing that can change.
+class Streetscape {
+public:
+    explicit Streetscape(const World& world);
+
+    std::span<const Asphalt> asphalt() const { return asphalt_; }
+    /// By crossing of the network.
+    std::span<const Crosswalk> crosswalks() const { return crosswalks_; }
+
+    /// Whether a walker can stand at `a`, and go straight to `b`.
+    bool is_clear(Point a, Point b, int8_t layer) const;
+    /// Appends the asphalt that comes within `reach` of a segment.
+    void find_asphalt(Point a, Point b, int8_t layer, double reach, std::vector<uint32_t>& found) const;
+
+    template <class Visit>
+    void for_each_asphalt(const Box& area, int layer, const Visit& visit) const {
+        grid_.for_each(area, [&](uint32_t n) {
+            if (asphalt_[n].layer == layer) visit(asphalt_[n]);
+        });
+    }
+    /// Calls `visit(crosswalk, index)` for the usable ones on the ground.
+    template <class Visit>
+    void for_each_crosswalk(const Box& area, const Visit& visit) const {
+        crosswalk_grid_.for_each(area, [&](uint32_t n) {
+            if (crosswalks_[n].layer == 0 && crosswalks_[n].is_usable()) visit(crosswalks_[n], n);
+        });
+    }
+
+private:
+    bool is_clear_of_walls(Point a, Point b) const;
+    Crosswalk crosswalk_of(const Crossing& crossing) const;
+
+    Box bounds_;
+    Obstacles buildings_;
+    std::vector<Asphalt> asphalt_;
+    BoxGrid grid_;
+    std::vector<Crosswalk> crosswalks_;
+    BoxGrid crosswalk_grid_;
+};
+
+}  // namespace throng::crowd
