@@ -59,8 +59,13 @@ vec4 vehicle() {
         const bool left_lit = (place.y > 0) == ((style & kStyleBlink) != 0);
         paint = over(paint, left_lit ? vec3(0.1, 0.4, 1) : vec3(1, 0.2, 0.1), abs(p.x - 0.2 * l) - max(0.3 * w, 1.0));
     }
-    if ((style & kStyleWrecked) != 0) paint = over(paint, kDark, abs(abs(p.x) * 0.7 - p.y) - 0.22 * w);
-    return outlined(paint, colour.rgb * 0.35, 0.7 * detail, body);
+    if ((style & kStyleWrecked) == 0) return outlined(paint, colour.rgb * 0.35, 0.7 * detail, body);
+
+    // A wreck has a jagged front, which is on fire.
+    const float jags = abs(fract(1.5 * place.y / w + 0.3) - 0.5) * 1.2 * w * detail;
+    const float flame = length(place - vec2(0.5 * l, 0)) - w * ((style & kStyleBlink) != 0 ? 0.8 : 0.65) + 0.4 * jags;
+    paint = over(over(paint, vec3(1, 0.42, 0.08), flame), vec3(1, 0.85, 0.25), flame + 0.35 * w);
+    return outlined(paint, kDark, 0.7 * detail, max(body, place.x - l + jags));
 }
 
 vec4 boid() {

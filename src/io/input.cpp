@@ -1,13 +1,11 @@
 #include "io/input.hpp"
 
-#include <algorithm>
 #include <filesystem>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "io/file_kind.hpp"
 #include "io/files.hpp"
-#include "io/load_world.hpp"
 #include "io/scenario/scenario_file.hpp"
 #include "io/scenes.hpp"
 #include "io/snapshot.hpp"
@@ -80,24 +78,6 @@ Scenario load_text(std::string_view text, const std::string& name, const LoadOpt
     Scenario scenario = read_scenario(parse_document(text, name), {name, ""}, options);
     if (scenario.name.empty()) scenario.name = name;
     return scenario;
-}
-
-void rebuild_world(Scenario& scenario, const LoadProgress& progress) {
-    validate(scenario.params);
-    const Params tuned = scenario.params;
-    const size_t roads = scenario.world.map->network.roads.size();
-    const Box bounds = scenario.world.bounds;
-    load_world(scenario, progress);
-    scenario.params = tuned;
-    if (roads == scenario.world.map->network.roads.size() && bounds.size() == scenario.world.bounds.size())
-        return;
-    // Roads and junctions are named by their place in the old network.
-    const size_t dropped = std::erase_if(scenario.events, [](const Event& event) {
-        return std::holds_alternative<TrafficCommand>(event.command);
-    });
-    if (dropped > 0)
-        scenario.warnings.push_back(
-            fmt::format("{} changes to roads and junctions were dropped with the old map", dropped));
 }
 
 void save_scenario(const Scenario& scenario, const std::string& path) {

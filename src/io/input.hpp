@@ -33,9 +33,6 @@ Scenario load_input(const std::string& input, const LoadOptions& options = {});
 /// A scenario's text. `name` stands for the file in messages.
 Scenario load_text(std::string_view text, const std::string& name, const LoadOptions& options);
 
-/// Reads or generates the world again, after a change to the parameters that shape it.
-void rebuild_world(Scenario& scenario, const LoadProgress& progress = {});
-
 /// Writes a scenario file that runs the same. Throws, and leaves any old file whole, if that fails.
 void save_scenario(const Scenario& scenario, const std::string& path);
 

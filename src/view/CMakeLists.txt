@@ -24,6 +24,7 @@ if(THRONG_WINDOW)
     endif()
 
     add_library(throng_window STATIC)
+    throng_sources(throng_window ${CMAKE_CURRENT_SOURCE_DIR}/level)
     throng_sources(throng_window ${CMAKE_CURRENT_SOURCE_DIR}/panel)
     throng_sources(throng_window ${CMAKE_CURRENT_SOURCE_DIR}/window)
     # Its many small files all parse the same heavy headers, so one by one they take five times as long.

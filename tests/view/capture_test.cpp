@@ -154,5 +154,33 @@ TEST_CASE("every light on the map shows, and not all alike") {
     CHECK(std::ranges::count(frame.stop_lines, Aspect::Green, &StopLine::aspect) > 0);
 }
 
+TEST_CASE("the overview shows one floor at a time") {
+    Scenario scenario = scenario_of({.world = {.size = {20, 20}}});
+    const Polygon corner{{1, 1}, {5, 1}, {5, 5}, {1, 5}};
+    scenario.walkers = {.crowds = {{.area = corner, .count = 3}, {.area = corner, .count = 5, .floor = 1}},
+                        .walls = {{{{10, 2}, {10, 18}}, 1}},
+                        .stairs = {{{14, 4}, {14, 9}}}};
+    Simulation simulation(std::move(scenario), {.backend = WaveBackend::Cpu});
+    const Camera camera = whole_view(simulation);
+    for (const int floor : {0, 1, 2}) {
+        const Frame frame = frame_of(simulation, camera, {.floor = floor});
+        CHECK(frame.of(AgentKind::Walker).size() == std::array{3U, 5U, 0U}.at(floor));
+        CHECK(frame.stairs.size() == (floor < 2 ? 1 : 0));
+        CHECK(test::Photo(frame, camera).shows({10, 10}, paint::kWall, 30) == (floor == 1));
+    }
+}
+
+TEST_CASE("a picture to trace lies where it was put, the right way up") {
+    Simulation simulation(scenario_of({.world = {.size = {100, 100}}}), {.backend = WaveBackend::Cpu});
+    const Picture red_above_blue{{1, 2}, {rgb(0xff0000), rgb(0x0000ff)}};
+    const auto picture = std::make_shared<const Picture>(decode_picture(encode_png(red_above_blue)));
+    const Camera camera = whole_view(simulation);
+    const test::Photo photo(frame_of(simulation, camera), camera, {.underlay = {picture, {10, 10}, 30}});
+    CHECK(photo.at({25, 65}).r > photo.at({25, 65}).b + 80);
+    CHECK(photo.at({25, 15}).b > photo.at({25, 15}).r + 80);
+    CHECK(photo.at({25, 75}) == photo.at({45, 15}));
+    CHECK_THROWS_WITH(decode_picture(encode_png(red_above_blue).substr(0, 45)), mentions("damaged"));
+}
+
 }  // namespace
 }  // namespace throng

@@ -151,6 +151,18 @@ void LiveWindow::enter(const std::string& typed) {
     wait_until("the field to let go of the keyboard", [&] { return !is("typing") && is("settled"); });
 }
 
+void LiveWindow::type_into(const std::string& control, const std::string& typed) {
+    click(control);
+    enter(typed);
+}
+
+std::string LiveWindow::quit() {
+    if (!is("unsaved")) return end_with({"key", "ctrl+q"});
+    key("ctrl+q");
+    move(control("dialog.discard").centre());
+    return end_with({"click", "1"});
+}
+
 void LiveWindow::resize(glm::ivec2 size) {
     act({"getwindowfocus", "windowsize", std::to_string(size.x), std::to_string(size.y)});
 }

@@ -63,8 +63,11 @@ public:
     void release(const std::string& name);
     /// Replaces the text of the field that is about to have the keyboard, and presses Enter.
     void enter(const std::string& typed);
+    void type_into(const std::string& control, const std::string& typed);
     void resize(glm::ivec2 size);
 
+    /// As end_with(), without saving.
+    std::string quit();
     /// Does what is to end the program. Returns its exit status, and after it all that it printed.
     std::string end_with(const std::vector<std::string>& xdotool_words);
 

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "core/error.hpp"
+#include "io/input.hpp"
 #include "support/catch.hpp"
 #include "view/panel/actions.hpp"
 #include "view/panel/labels.hpp"
@@ -50,7 +51,7 @@ TEST_CASE("a long text is shortened between two characters") {
 TEST_CASE("leaving the exposure map switches the exposure off, unless it was on before") {
     for (const bool before : {false, true}) {
         ui::PanelState panel;
-        panel.editor.open({.waves = {.exposure = before}});
+        panel.editor.open({.level = {{.waves = {.exposure = before}}}});
         for (int i = 0; i < 3; ++i) ui::press(panel, {"M"});
         CHECK(panel.editor.params().waves.exposure);
         ui::press(panel, {"M"});
@@ -97,7 +98,7 @@ TEST_CASE("a drag that pushes another slider is undone as one") {
     // A simulation that is sent the same never sees the two cross, and ends where it began.
     Params running;
     for (const ui::Request& request : editor.take_requests()) {
-        for (const SetParam& change : std::get<SetParams>(std::get<Command>(request)).changes)
+        for (const SetParam& change : std::get<ui::Amend>(request).params.changes)
             table_of(running).at(change.key).set(change.value);
         CHECK_NOTHROW(validate(running));
     }
@@ -111,10 +112,10 @@ TEST_CASE("a refused value changes nothing, and one that needs a restart waits")
     CHECK_THROWS_AS(editor.set("Both", {{{"boids.speed", 3.0}, {"boids.radius", -1.0}}}), InputError);
     CHECK_FALSE(editor.unsaved());
     editor.set("Seed", {{{"seed", 9.0}}});
-    CHECK(editor.take_requests().empty());
+    CHECK(std::get<ui::Amend>(editor.take_requests().at(0)).params.changes.empty());
     Params running;
     running.boids.speed = 2;
-    editor.follow(running);
+    editor.follow(running, editor.history());
     CHECK(editor.params().seed == 9);
     CHECK(editor.params().boids.speed == 2);
 }
@@ -131,6 +132,44 @@ TEST_CASE("a branch keeps the old curve from the last shared sample on") {
     CHECK(trends.abandoned().front().time == 2);
     CHECK(trends.abandoned().back().time == 4);
     CHECK(trends.marks().empty());
+}
+
+TEST_CASE("the plots keep the whole of a long run, and save both runs") {
+    ui::Trends trends;
+    for (int step = 0; step < 40'000; ++step) {
+        if (trends.is_due(step / 2.0)) trends.add({.time = step / 2.0, .mean_speed = 3});
+    }
+    CHECK(trends.samples().size() <= ui::Trends::kMostSamples);
+    CHECK(trends.samples().front().time == 0);
+    CHECK(trends.samples().back().time > 19'980);
+    trends.branch(8);
+    CHECK_THAT(trends.csv(), mentions("\npresent,8.000,3,") && !mentions("\npresent,16.") &&
+                                 mentions("\nearlier,16.000,3,"));
+}
+
+TEST_CASE("a stress test by the 99th percentile fails a count whose median holds") {
+    std::vector<double> steps(100, 0.001);
+    steps[98] = steps[99] = 0.1;
+    for (const StressJudge judge : {StressJudge::Median, StressJudge::P99}) {
+        StressSearch search({.judge = judge});
+        CHECK(search.add({.count = 250, .measurement = {.step_seconds = steps}}).holds ==
+              (judge == StressJudge::Median));
+        CHECK_THAT(stress_csv(search.result()), mentions("\n250,1.000,100.000,100.000,"));
+    }
+}
+
+TEST_CASE("a street is found in any letter case, with or without its accents") {
+    ui::StreetNames names;
+    names.index(load_text("[[road]]\nname = 'Iso Töölöntie'\npoints = [[0, 0], [90, 0]]\n"
+                          "[[road]]\nname = 'Töölönkatu'\npoints = [[50, -50], [50, 50]]",
+                          "a", {})
+                    .world.map);
+    for (const char* words : {"TÖÖLÖ", " toolo"}) {
+        const std::vector<ui::StreetNames::Block> found = names.find(words, 9);
+        REQUIRE(found.size() == 2);
+        CHECK(names.name_of(found[0]) == "Töölönkatu");
+    }
+    CHECK(names.find("katuu", 9).empty());
 }
 
 TEST_CASE("a click takes the nearest agent where it is drawn") {

@@ -9,7 +9,7 @@ using namespace throng;
 
 namespace {
 
-Scenario small_ring(const LoadProgress& /*progress*/) {
+Scenario small_ring() {
     return load_input("ring", {{{{"traffic.vehicles", 5.0}, "--vehicles 5"}}});
 }
 
@@ -25,10 +25,14 @@ void read_until(ui::Runner& runner, ui::Report& report, FunctionRef<bool()> hold
     }
 }
 
+std::unique_ptr<ui::Run> run_small_ring(const LoadProgress& /*progress*/, const WaveHardware& hardware) {
+    return std::make_unique<ui::Run>(small_ring(), hardware);
+}
+
 }  // namespace
 
 TEST_CASE("the run does not depend on the speed, on pauses or on how often it is looked at") {
-    ui::Runner runner(small_ring, {1, cpu_waves(), [] {}}, {});
+    ui::Runner runner(run_small_ring, {1, cpu_waves(), [] {}}, {});
     ui::Report report;
     for (const double speed : {4.0, ui::kSpeeds.back(), 16.0}) {
         runner.steer(speed, {});
@@ -42,14 +46,14 @@ TEST_CASE("the run does not depend on the speed, on pauses or on how often it is
     runner.post([&](ui::Run& run) { hash = run.simulation().hash(); });
     read_until(runner, report, [&] { return runner.has_done_all(report); });
 
-    Simulation straight(small_ring({}), cpu_waves());
+    Simulation straight(small_ring(), cpu_waves());
     for (int step = 0; step < 45; ++step) straight.step();
     CHECK(report.tick.step == 45);
     CHECK(hash == straight.hash());
 }
 
 TEST_CASE("no call waits for the thread, and a job that fails becomes a notice") {
-    ui::Runner runner(small_ring, {1, cpu_waves(), [] {}}, {});
+    ui::Runner runner(run_small_ring, {1, cpu_waves(), [] {}}, {});
     ui::Report report;
     read_until(runner, report, [] { return true; });
     std::promise<void> begun;

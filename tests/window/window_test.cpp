@@ -29,18 +29,6 @@ size = [200, 200]
 speed = 100
 )";
 
-std::string quit(LiveWindow& window) {
-    if (!window.is("unsaved")) return window.end_with({"key", "ctrl+q"});
-    window.key("ctrl+q");
-    window.move(window.control("dialog.discard").centre());
-    return window.end_with({"click", "1"});
-}
-
-void type_into(LiveWindow& window, const std::string& control, const std::string& typed) {
-    window.click(control);
-    window.enter(typed);
-}
-
 }  // namespace
 
 TEST_CASE("a dragged slider reaches the simulation, and is saved and opened again") {
@@ -56,7 +44,7 @@ TEST_CASE("a dragged slider reaches the simulation, and is saved and opened agai
         CHECK(tuned == Approx(50 + 300.0 / 4).margin(2));
 
         // So slow that the law sets the speed, and not the road's limit.
-        type_into(window, "traffic.max_velocity", "28.8 km/h");
+        window.type_into("traffic.max_velocity", "28.8 km/h");
         CHECK(window.number("param.traffic.max_velocity") == Approx(8));
         window.key("plus");
         window.key("plus");
@@ -77,7 +65,7 @@ TEST_CASE("a dragged slider reaches the simulation, and is saved and opened agai
         window.key("ctrl+s");
         window.enter("tuned.toml");
         window.wait_until("the save", [&] { return !window.is("unsaved"); });
-        CHECK(quit(window) == "0");
+        CHECK(window.quit() == "0");
     }
     LiveWindow again(folder, {"tuned.toml"});
     CHECK(again.number("param.traffic.brake_distance") == tuned);
@@ -90,7 +78,7 @@ TEST_CASE("a dragged slider reaches the simulation, and is saved and opened agai
     folder.write("tuned.toml", std::string(kRing) + "brake_distance = 30\n");
     again.wait_until("the reload", [&] { return again.number("param.traffic.brake_distance") == 30; });
     CHECK(again.text("problem").empty());
-    CHECK(quit(again) == "0");
+    CHECK(again.quit() == "0");
 }
 
 TEST_CASE("a rock dropped by hand breaks a wave emitted by hand") {
@@ -130,7 +118,7 @@ TEST_CASE("a rock dropped by hand breaks a wave emitted by hand") {
     window.move(window.pixel_of({120, 130}));
     window.key("w");
     CHECK(glm::distance(window.point("lizard.0"), Point(120, 130)) < 1);
-    CHECK(quit(window) == "0");
+    CHECK(window.quit() == "0");
 }
 
 TEST_CASE("a drive ends with the following car stopped behind the player") {
@@ -159,7 +147,13 @@ TEST_CASE("a drive ends with the following car stopped behind the player") {
     window.key("period");
     window.key("period");
     CHECK(window.number("waves") >= 1);
-    CHECK(quit(window) == "0");
+
+    window.key("e");
+    const double heading = window.number("player.heading");
+    const Point middle = window.control("map").centre();
+    window.drag(middle, middle - Point(100, 0));
+    CHECK(wrap_signed(window.number("player.heading") - heading) > 0.2);
+    CHECK(window.quit() == "0");
 }
 
 TEST_CASE("the status file does not replace the scenario") {
@@ -201,7 +195,7 @@ TEST_CASE("a rewound run takes a new course, and its recording replays", "[.long
     window.click("timeline");
     CHECK(window.number("step") == Approx(last / 2).margin(last / 20));
     CHECK(window.number("last_step") == last);
-    type_into(window, "traffic.max_velocity", "5");
+    window.type_into("traffic.max_velocity", "5");
     CHECK(window.number("last_step") == window.number("step"));
     CHECK(window.number("old_samples") >= 5);
 
@@ -212,7 +206,7 @@ TEST_CASE("a rewound run takes a new course, and its recording replays", "[.long
     test::Child replay({THRONG_PROGRAM, "run", "run.recording", "--json"}, {}, folder.path(), "replay.log");
     CHECK(replay.wait() == 0);
     CHECK_THAT(replay.output(), mentions("\"steps\": " + window.text("step")));
-    CHECK(quit(window) == "0");
+    CHECK(window.quit() == "0");
 }
 
 TEST_CASE("junctions, roads and vehicles are edited where they lie", "[.long]") {
@@ -225,7 +219,7 @@ TEST_CASE("junctions, roads and vehicles are edited where they lie", "[.long]") 
 
     window.key("2");
     window.click(window.pixel_of(window.point("vehicle.0")));
-    type_into(window, "inspector.top_speed", "7");
+    window.type_into("inspector.top_speed", "7");
     CHECK(window.number("inspected.top_speed") == Approx(7));
     window.key("8");
     window.click(window.pixel_of(window.point("vehicle.0")));
@@ -242,7 +236,7 @@ TEST_CASE("junctions, roads and vehicles are edited where they lie", "[.long]") 
 
     window.click("inspector.close");
     window.click(window.pixel_of(crossroads->centre + Point(-40, 3)));
-    type_into(window, "inspector.speed_limit", "18");
+    window.type_into("inspector.speed_limit", "18");
     window.click("inspector.closed");
     CHECK(window.number("inspected.limit") == Approx(5));
     CHECK(window.is("inspected.closed"));
@@ -252,7 +246,7 @@ TEST_CASE("junctions, roads and vehicles are edited where they lie", "[.long]") 
     window.key("r");
     window.click(window.pixel_of(crossroads->centre));
     CHECK(window.text("inspected.control") == "all_way_stop");
-    CHECK(quit(window) == "0");
+    CHECK(window.quit() == "0");
 }
 
 TEST_CASE("a junction's stages are edited, undone and saved") {
@@ -265,12 +259,12 @@ TEST_CASE("a junction's stages are edited, undone and saved") {
     window.key("2");
     window.click(window.pixel_of(crossroads->centre));
     window.click("inspector.stage.1");
-    type_into(window, "inspector.green", "41");
+    window.type_into("inspector.green", "41");
     CHECK_FALSE(window.is("inspected.as_mapped"));
     window.key("ctrl+z");
     CHECK(window.is("inspected.as_mapped"));
     window.key("ctrl+y");
-    type_into(window, "inspector.offset", "12");
+    window.type_into("inspector.offset", "12");
     for (const char* approach : {"north", "east"})
         window.click(fmt::format("inspector.turn.{}.right", approach));
 
@@ -290,7 +284,7 @@ TEST_CASE("a junction's stages are edited, undone and saved") {
             .aspects;
     CHECK(std::ranges::count(timing.stages[0].aspects, Aspect::Red) ==
           std::ranges::count(mapped, Aspect::Red) - 1);
-    CHECK(quit(window) == "0");
+    CHECK(window.quit() == "0");
 }
 
 TEST_CASE("tools, presets, search, scenes, resizing and screenshots", "[.long]") {
@@ -321,9 +315,9 @@ TEST_CASE("tools, presets, search, scenes, resizing and screenshots", "[.long]")
 
     window.key("ctrl+f");
     window.enter("siren energy");
-    type_into(window, "sounds.siren_energy", "abc");
+    window.type_into("sounds.siren_energy", "abc");
     CHECK_THAT(window.text("notice"), mentions("takes a number"));
-    type_into(window, "sounds.siren_energy", "77");
+    window.type_into("sounds.siren_energy", "77");
     window.click("menu.presets");
     window.click("save_preset");
     window.enter("100% ##loud");
@@ -332,6 +326,13 @@ TEST_CASE("tools, presets, search, scenes, resizing and screenshots", "[.long]")
     window.click("menu.presets");
     window.click("preset.100% ##loud");
     CHECK(window.number("param.sounds.siren_energy") == 77);
+    for (const char* answer : {"dialog.cancel", "dialog.ok"}) {
+        CHECK_FALSE(std::filesystem::is_empty(folder.path() / "throng/presets"));
+        window.click("menu.presets");
+        window.click("delete_preset.100% ##loud");
+        window.click(answer);
+    }
+    CHECK(std::filesystem::is_empty(folder.path() / "throng/presets"));
 
     window.resize({1200, 700});
     CHECK(window.control("map").max.x == 1200);
@@ -343,7 +344,7 @@ TEST_CASE("tools, presets, search, scenes, resizing and screenshots", "[.long]")
     window.click("scene.ring");
     window.click("dialog.discard");
     CHECK(window.text("name") == "ring");
-    CHECK(quit(window) == "0");
+    CHECK(window.quit() == "0");
 }
 
 TEST_CASE("the stress ramp runs in the window, and the way back is kept", "[.long]") {
@@ -352,16 +353,19 @@ TEST_CASE("the stress ramp runs in the window, and the way back is kept", "[.lon
     LiveWindow window(folder, {"field.toml"});
     window.click("menu.scenes");
     window.click("stress");
-    type_into(window, "stress.hz", "20");
-    type_into(window, "stress.most", "400");
+    window.type_into("stress.hz", "20");
+    window.type_into("stress.most", "400");
     window.click("dialog.ok");
     window.wait_until("the result", [&] { return window.has("stress.largest") && window.is("settled"); });
     CHECK(window.number("stress.largest") == 400);
     CHECK(window.number("boids") == 400);
+    window.click("stress.save");
+    window.enter("table.csv");
+    CHECK_THAT(test::contents_of(folder.path() / "table.csv"), mentions("\n400,"));
     window.click("stress.back");
     CHECK(window.number("param.waves.speed") == 100);
     CHECK_FALSE(window.has("stress.largest"));
-    CHECK(quit(window) == "0");
+    CHECK(window.quit() == "0");
 }
 
 TEST_CASE("the waves go on while presenting blocks, and are drawn, with one queue or two") {
@@ -383,7 +387,7 @@ TEST_CASE("the waves go on while presenting blocks, and are drawn, with one queu
     std::filesystem::remove(folder.path() / "hidden");
     window.key("space");
     CHECK(window.number("time") > 0.5);
-    CHECK(quit(window) == "0");
+    CHECK(window.quit() == "0");
 }
 
 TEST_CASE("the window outlasts a driver that has no image ready") {
@@ -396,7 +400,7 @@ TEST_CASE("the window outlasts a driver that has no image ready") {
     std::filesystem::remove(folder.path() / "not-ready");
     window.key("F12");
     window.wait_until("a picture", [&] { return std::filesystem::exists(folder.path() / "throng-001.png"); });
-    CHECK(quit(window) == "0");
+    CHECK(window.quit() == "0");
 }
 
 TEST_CASE("at street level the window plays what the player hears, and needs no sound device") {
@@ -416,8 +420,8 @@ TEST_CASE("at street level the window plays what the player hears, and needs no 
     const double played = run_on();
     CHECK((played > 0) == has_device);
     window.click("menu.view");
-    type_into(window, "volume", "0");
+    window.type_into("volume", "0");
     window.click("menu.view");
     CHECK(run_on() == played);
-    CHECK(quit(window) == "0");
+    CHECK(window.quit() == "0");
 }

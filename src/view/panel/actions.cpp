@@ -5,7 +5,10 @@
 
 #include <filesystem>
 
-#include "view/panel/tools.hpp"
+#include "io/files.hpp"
+#include "view/panel/shaping.hpp"
+#include "view/panel/tracing.hpp"
+#include "view/render/picture.hpp"
 
 namespace throng::ui {
 namespace {
@@ -44,22 +47,40 @@ void back_out(PanelState& panel) {
         ImGui::ClosePopupToLevel(0, true);
     } else if (panel.street) {
         toggle_street(panel);
-    } else if (panel.tool != Tool::Wave) {
-        panel.tool = Tool::Wave;
+    } else if (!panel.large_plot.empty()) {
+        panel.large_plot.clear();
+    } else if (!panel.sketch.empty() || panel.grab) {
+        panel.sketch.clear();
+        panel.grab.reset();
+    } else if (const Tool usual = panel.building ? Tool::Inspect : Tool::Wave; panel.tool != usual) {
+        take_tool(panel, usual);
     } else {
         panel.select({});
         panel.search.clear();
     }
 }
 
+/// Afterwards the selected index may be another entry's.
+void step_history(PanelState& panel, const char* done, const Revision* edit, void (Editor::*step)()) {
+    if (!edit) return;
+    panel.tell(done + edit->label);
+    const size_t entries = panel.editor.entries().size();
+    panel.grab.reset();
+    panel.attempt([&] { (panel.editor.*step)(); });
+    if (panel.editor.entries().size() != entries && std::holds_alternative<EntryPick>(panel.selection))
+        panel.select({});
+}
+
 void undo_edit(PanelState& panel) {
-    if (const Edit* edit = panel.editor.history().to_undo()) panel.tell("Undone: " + edit->label);
-    panel.editor.undo();
+    if (!panel.sketch.empty()) {
+        panel.sketch.pop_back();
+        return;
+    }
+    step_history(panel, "Undone: ", panel.editor.history().to_undo(), &Editor::undo);
 }
 
 void redo_edit(PanelState& panel) {
-    if (const Edit* edit = panel.editor.history().to_redo()) panel.tell("Redone: " + edit->label);
-    panel.editor.redo();
+    step_history(panel, "Redone: ", panel.editor.history().to_redo(), &Editor::redo);
 }
 
 void ask_to_open(PanelState& panel) {
@@ -96,12 +117,38 @@ KeyGroup file_keys() {
     return {"Edit",
             {{"Ctrl+Z", "Undo", undo_edit, Where::Anywhere, true},
              {"Ctrl+Y", "Redo", redo_edit, Where::Anywhere, true},
-             {"Ctrl+F", "Search the parameters",
+             {"Ctrl+F", "Search the parameters and the streets",
               [](PanelState& panel) { panel.focus_search = panel.show_panel = true; }},
              {"Ctrl+O", "Open a file", ask_to_open},
              {"Ctrl+S", "Save the scenario", [](PanelState& panel) { save_scenario_now(panel); }},
              {"F12", "Save a screenshot", [](PanelState& panel) { panel.editor.ask(TakeScreenshot{}); }},
              {"Ctrl+Q", "Quit", [](PanelState& panel) { panel.leave_for(Quit{}); }}}};
+}
+
+void toggle_building(PanelState& panel) {
+    panel.building = !panel.building;
+    take_tool(panel, panel.building ? Tool::Inspect : Tool::Wave);
+}
+
+template <int Step>
+void change_floor(PanelState& panel) {
+    panel.view.floor = std::clamp(panel.view.floor + Step, kLowestFloor, kHighestFloor);
+    panel.select({});
+}
+
+void take_back_point(PanelState& panel) {
+    panel.sketch.empty() ? delete_selected(panel) : panel.sketch.pop_back();
+}
+
+KeyGroup build_keys() {
+    return {"Build",
+            {{"B", "Show or hide the tools that build a level", toggle_building, Where::Overview},
+             {"Enter", "Finish what is being drawn", finish_sketch, Where::Overview},
+             {"Backspace", "Take back its last point", take_back_point, Where::Overview},
+             {"Ctrl+D", "Duplicate the selection", duplicate_selected, Where::Overview},
+             {"Delete", "Delete the selection", delete_selected, Where::Overview},
+             {"Page Up", "Show the floor above", change_floor<1>, Where::Overview},
+             {"Page Down", "Show the floor below", change_floor<-1>, Where::Overview}}};
 }
 
 KeyGroup view_keys() {
@@ -138,7 +185,8 @@ KeyGroup map_keys() {
 KeyGroup street_keys() {
     return {"Street",
             {{"Tab", "Between street level and the overview", toggle_street},
-             {"W A S D", "Drive; so do the arrows and a gamepad"},
+             {"W A S D", "Move; so do the arrows and a gamepad"},
+             {"Drag", "On foot, look round"},
              {"V", "First person, or from behind",
               [](PanelState& panel) { panel.from_behind = !panel.from_behind; }, Where::Street},
              {"E", "Leave the car, or return to it",
@@ -159,7 +207,8 @@ const KeyBinding* binding_of(std::string_view key) {
 }  // namespace
 
 std::span<const KeyGroup> key_groups() {
-    static const std::array kGroups{run_keys(), map_keys(), street_keys(), view_keys(), file_keys()};
+    static const std::array kGroups{run_keys(),  map_keys(),  street_keys(),
+                                    view_keys(), file_keys(), build_keys()};
     return kGroups;
 }
 
@@ -170,8 +219,8 @@ void press(PanelState& panel, const KeyPress& press) {
         if (closes && !press.repeated) panel.dialog = {};
         return;
     }
-    if (const size_t tool = kToolKeys.find(press.key); tool < kTools.size())
-        panel.tool = static_cast<Tool>(tool);
+    if (const size_t tool = kToolKeys.find(press.key); tool < kToolKeys.size())
+        take_tool(panel, static_cast<Tool>(tool));
     const KeyBinding* binding = binding_of(press.key);
     if (!binding || !binding->action || (press.repeated && !binding->repeats)) return;
     if (binding->where != (panel.street ? Where::Overview : Where::Street)) binding->action(panel);
@@ -184,7 +233,9 @@ std::string key_hint(std::string_view key) {
 void ask_to_save(PanelState& panel, SaveKind kind, std::optional<Request> then) {
     std::filesystem::path path = panel.path;
     if (path.empty()) path = panel.name.substr(0, panel.name.find('.'));
-    constexpr std::array kExtensions{".toml", ".snap", ".recording"};
+    constexpr std::array kExtensions{".toml", ".snap", ".recording", ".csv", ".csv"};
+    if (kind == SaveKind::Plots) path.replace_filename(path.stem().string() + "-plots");
+    if (kind == SaveKind::StressTable) path.replace_filename("stress");
     path.replace_extension(kExtensions[static_cast<size_t>(kind)]);
     panel.dialog = {.kind = DialogKind::Save, .file = kind, .text = path.string(), .then = std::move(then)};
 }
@@ -198,6 +249,15 @@ void save_scenario_now(PanelState& panel, std::optional<Request> then) {
     panel.editor.ask(SaveFile{SaveKind::Scenario, panel.path});
 }
 
+void open_file(PanelState& panel, const std::string& path) {
+    bool is_picture = false;
+    std::error_code missing;
+    if (std::filesystem::is_regular_file(path, missing) &&
+        !panel.attempt([&] { is_picture = is_png_or_jpeg(read_start(path, 8)); }))
+        return;
+    is_picture ? trace_picture(panel, path) : panel.leave_for(OpenInput{path});
+}
+
 void show_heat_map(PanelState& panel, HeatMap heat_map) {
     const std::string label = "Exposure map";
     panel.view.heat_map = heat_map;
@@ -206,7 +266,7 @@ void show_heat_map(PanelState& panel, HeatMap heat_map) {
         panel.set(label, {{{"waves.exposure", true}}});
     } else if (std::exchange(panel.exposure_for_map, false)) {
         // Undone if it can be, so that a passing look leaves nothing to save.
-        const Edit* last = panel.editor.history().to_undo();
+        const Revision* last = panel.editor.history().to_undo();
         last && last->label == label ? panel.editor.undo()
                                      : panel.set("No exposure", {{{"waves.exposure", false}}});
     }

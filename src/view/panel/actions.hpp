@@ -41,6 +41,9 @@ std::string key_hint(std::string_view key);
 void ask_to_save(PanelState& panel, SaveKind kind, std::optional<Request> then = {});
 void save_scenario_now(PanelState& panel, std::optional<Request> then = {});
 
+/// Opens an input, or lays a picture on the ground.
+void open_file(PanelState& panel, const std::string& path);
+
 /// The exposure map switches `waves.exposure` on for as long as it is shown.
 void show_heat_map(PanelState& panel, HeatMap heat_map);
 

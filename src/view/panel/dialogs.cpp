@@ -2,7 +2,9 @@
 
 #include "core/text.hpp"
 #include "view/panel/actions.hpp"
+#include "view/panel/labels.hpp"
 #include "view/panel/parts.hpp"
+#include "view/panel/tracing.hpp"
 #include "view/panel/widgets.hpp"
 
 namespace throng::ui {
@@ -27,9 +29,11 @@ void list_keys(std::span<const KeyGroup> groups) {
 void draw_keys(PanelState& panel) {
     constexpr size_t kLeftGroups = 3;
     if (title_row("dialog.cancel", "Keys")) panel.dialog = {};
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, im(px(6, 2)));
     list_keys(key_groups().first(kLeftGroups));
     ImGui::SameLine();
     list_keys(key_groups().subspan(kLeftGroups));
+    ImGui::PopStyleVar();
 }
 
 void ask_about_unsaved(PanelState& panel) {
@@ -55,7 +59,9 @@ void ask_about_unsaved(PanelState& panel) {
 
 void ask_for_preset_name(PanelState& panel) {
     heading("Save as a preset");
-    note("A preset keeps the tuning, but not the populations or the world, so it suits any map.");
+    note(
+        "A preset keeps what you have tuned since this scene was opened, but not the populations or the "
+        "world.");
     bool confirmed =
         text_field("dialog.text", "Name", panel.dialog.text, -1, panel.dialog.frames_open == kFrameToFocus);
     const std::string name(trimmed(panel.dialog.text));
@@ -68,7 +74,7 @@ void ask_for_preset_name(PanelState& panel) {
     if (button("dialog.cancel", "Cancel")) panel.dialog = {};
     if (!confirmed || name.empty()) return;
     try {
-        save_preset(name, panel.editor.params());
+        save_preset(name, panel.editor.level().params, panel.editor.opened_params());
         panel.tell(fmt::format("Saved the preset “{}”.", name));
     } catch (const std::exception& error) {
         panel.tell(error.what(), true);
@@ -76,9 +82,48 @@ void ask_for_preset_name(PanelState& panel) {
     panel.dialog = {};
 }
 
+/// Returns whether the first was clicked.
+bool confirm_or_cancel(PanelState& panel, std::string_view verb) {
+    gap(6);
+    const bool confirmed = button("dialog.ok", verb, Look::Chosen, px(90));
+    ImGui::SameLine();
+    if (button("dialog.cancel", "Cancel")) panel.dialog = {};
+    return confirmed;
+}
+
+void ask_to_delete_preset(PanelState& panel) {
+    const std::string name = panel.dialog.text;
+    heading(fmt::format("Delete the preset “{}”?", name));
+    note("Its file is removed, which cannot be undone.");
+    if (!confirm_or_cancel(panel, "Delete")) return;
+    panel.dialog = {};
+    try {
+        delete_preset(name);
+        panel.tell(fmt::format("Deleted the preset “{}”.", name));
+    } catch (const std::exception& error) {
+        panel.tell(error.what(), true);
+    }
+}
+
+void ask_for_true_length(PanelState& panel) {
+    heading("How long is that in the real world?");
+    note(fmt::format("It is now {}. The picture is scaled to suit.",
+                     quantity_text(panel.dialog.drawn_length, "m")));
+    const bool entered =
+        text_field("dialog.text", "Metres", panel.dialog.text, -1, panel.dialog.frames_open == kFrameToFocus);
+    if (!confirm_or_cancel(panel, "Scale") && !entered) return;
+    double length = 0;
+    if (!panel.attempt([&] {
+            Param("The length", &length, {.unit = "m", .min = 0.01, .max = 1e5}).set(panel.dialog.text);
+        }))
+        return;
+    scale_picture(panel, length / std::exchange(panel.dialog, {}).drawn_length);
+}
+
 float dialog_width(DialogKind kind) {
     if (kind == DialogKind::Keys) return px(746);
-    return px(kind == DialogKind::Open || kind == DialogKind::Save ? 520 : 400);
+    return px(kind == DialogKind::Open || kind == DialogKind::Save || kind == DialogKind::Picture ? 520
+                                                                                                  : 400);
 }
 
 }  // namespace
@@ -98,9 +143,12 @@ void draw_dialog(PanelState& panel) {
     switch (kind) {
         case DialogKind::Keys: draw_keys(panel); break;
         case DialogKind::Open:
+        case DialogKind::Picture:
         case DialogKind::Save: draw_file_chooser(panel); break;
         case DialogKind::Unsaved: ask_about_unsaved(panel); break;
         case DialogKind::PresetName: ask_for_preset_name(panel); break;
+        case DialogKind::DeletePreset: ask_to_delete_preset(panel); break;
+        case DialogKind::TrueLength: ask_for_true_length(panel); break;
         case DialogKind::Stress: ask_for_stress(panel); break;
         case DialogKind::None: break;
     }

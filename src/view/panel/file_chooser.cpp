@@ -4,7 +4,9 @@
 #include <filesystem>
 
 #include "core/text.hpp"
+#include "view/panel/actions.hpp"
 #include "view/panel/parts.hpp"
+#include "view/panel/tracing.hpp"
 #include "view/panel/widgets.hpp"
 
 namespace throng::ui {
@@ -71,7 +73,11 @@ bool browse(Dialog& dialog) {
 void confirm(PanelState& panel, const fs::path& path) {
     Dialog dialog = std::exchange(panel.dialog, {});
     if (dialog.kind == DialogKind::Open) {
-        panel.leave_for(OpenInput{path.string()});
+        open_file(panel, path.string());
+        return;
+    }
+    if (dialog.kind == DialogKind::Picture) {
+        trace_picture(panel, path.string());
         return;
     }
     panel.after_saving = std::move(dialog.then);
@@ -81,10 +87,14 @@ void confirm(PanelState& panel, const fs::path& path) {
 }  // namespace
 
 void draw_file_chooser(PanelState& panel) {
-    constexpr std::array kSaveTitles{"Save the scenario", "Save a snapshot", "Save the recording"};
+    constexpr std::array kSaveTitles{"Save the scenario", "Save a snapshot", "Save the recording",
+                                     "Save the plots as CSV", "Save the table as CSV"};
     Dialog& dialog = panel.dialog;
     const bool saving = dialog.kind == DialogKind::Save;
-    heading(saving ? kSaveTitles[static_cast<size_t>(dialog.file)] : "Open a scenario, a map or a snapshot");
+    const char* const opens = dialog.kind == DialogKind::Picture
+                                  ? "Open a picture to trace"
+                                  : "Open a scenario, a map, a floor plan or a snapshot";
+    heading(saving ? kSaveTitles[static_cast<size_t>(dialog.file)] : opens);
     bool confirmed = browse(dialog) && !saving;
     gap(2);
     confirmed |= text_field("dialog.text", "Path", dialog.text, -1, dialog.frames_open == kFrameToFocus);

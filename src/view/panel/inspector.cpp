@@ -26,10 +26,6 @@ void inspector_title(PanelState& panel, std::string_view title) {
     if (title_row("inspector.close", title)) panel.select({});
 }
 
-float half_width() {
-    return std::floor((ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x) / 2);
-}
-
 void follow_button(PanelState& panel, float width) {
     if (button("inspector.follow", "Follow", panel.following ? Look::Chosen : Look::Plain, width))
         press(panel, {"F"});
@@ -136,7 +132,7 @@ void inspect(PanelState& panel, const Body& body) {
     if (is_player) {
         panel.editor.ask(PlayerCommand{RemovePlayer{}});
     } else {
-        panel.editor.place(LizardCommand{EraseLizards{body.centre, body.length}});
+        panel.editor.erase_agents(body.centre, 1e-3);
     }
     panel.select({});
 }
@@ -160,16 +156,12 @@ void inspect(PanelState& panel, RoadReport& report) {
     gap(2);
     auto limit = static_cast<float>(report.limit * kToKmh);
     if (edit_own(panel, "speed_limit", limit, {.unit = "km/h", .min = 5, .max = 150})) {
-        const SetSpeedLimit before{report.road, report.limit == road.speed_limit ? 0 : report.limit};
         report.limit = static_cast<float>(std::round(limit) / kToKmh);
-        panel.editor.edit("Speed limit", TrafficCommand{SetSpeedLimit{report.road, report.limit}},
-                          TrafficCommand{before});
+        panel.editor.set_rule("Speed limit", SetSpeedLimit{report.road, report.limit});
     }
     if (const std::optional<bool> closed = switch_row({"inspector.closed", "Closed"}, report.closed)) {
         report.closed = *closed;
-        panel.editor.edit(*closed ? "Close road" : "Open road",
-                          TrafficCommand{CloseRoad{report.road, *closed}},
-                          TrafficCommand{CloseRoad{report.road, !*closed}});
+        panel.editor.set_rule(*closed ? "Close road" : "Open road", CloseRoad{report.road, *closed});
     }
     if (road.opposite != kNone)
         link_to(panel, "inspector.opposite", "The other direction", RoadPick{road.opposite});
@@ -183,10 +175,19 @@ void inspect(PanelState& panel, std::monostate /*gone*/) {
 }  // namespace
 
 void draw_inspector(PanelState& panel) {
-    if (panel.selection == Selection{} || panel.report.inspected == Selection{}) return;
+    const bool is_entry = std::holds_alternative<EntryPick>(panel.selection);
+    if (is_entry && !panel.selected_entry()) panel.select({});
+    const bool is_reported =
+        panel.report.inspected != Selection{} && !std::holds_alternative<EntryPick>(panel.report.inspected);
+    if (panel.selection == Selection{} || (!is_entry && !is_reported)) return;
     const Vec2 corner(panel.layout.map.max.x - px(10), panel.layout.map.min.y + px(10));
-    card("inspector", corner, {1, 0}, px(268),
-         [&] { std::visit([&](auto& inspected) { inspect(panel, inspected); }, panel.report.inspection); });
+    card("inspector", corner, {1, 0}, px(268), [&] {
+        if (is_entry) {
+            inspect_entry(panel);
+            return;
+        }
+        std::visit([&](auto& inspected) { inspect(panel, inspected); }, panel.report.inspection);
+    });
 }
 
 }  // namespace throng::ui

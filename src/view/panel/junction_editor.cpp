@@ -170,8 +170,7 @@ private:
     void add_or_remove(size_t index) {
         std::vector<SignalStage>& stages = timing_.stages;
         const auto place = stages.begin() + static_cast<ptrdiff_t>(index);
-        const float width =
-            std::floor((ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x) / 2);
+        const float width = half_width();
         const bool adds = button("inspector.add_stage", "Add a stage", Look::Plain, width);
         ImGui::SameLine();
         if (button("inspector.remove_stage", "Remove", stages.size() > 1 ? Look::Plain : Look::Disabled,
@@ -200,13 +199,11 @@ SignalTiming stages_under(const RoadNetwork& network, const SetJunction& rules) 
 }
 
 void change_junction(PanelState& panel, JunctionReport& report, const SetJunction& rules) {
-    try {
+    const auto change = [&] {
         if (!rules.timing.stages.empty()) check_stages(panel.network(), rules.junction, rules.timing.stages);
-    } catch (const InputError& error) {
-        panel.tell(error.what(), true);
-        return;
-    }
-    panel.editor.edit("Junction", TrafficCommand{rules}, TrafficCommand{report.rules});
+        panel.editor.set_rule("Junction", rules);
+    };
+    if (!panel.attempt(change)) return;
     report.rules = rules;
     report.control = rules.as_mapped ? panel.network().junctions[rules.junction].control : rules.control;
 }

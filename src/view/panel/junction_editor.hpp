@@ -10,8 +10,7 @@ void edit_junction(PanelState& panel, JunctionReport& report);
 /// The plan that runs under that command as stages, also if it was not given as such.
 SignalTiming stages_under(const RoadNetwork& network, const SetJunction& rules);
 
-/// Sends the command so that undo brings back the rules that the junction has now. Stages that cannot run are
-/// refused with a notice.
+/// Stages that cannot run are refused with a notice.
 void change_junction(PanelState& panel, JunctionReport& report, const SetJunction& rules);
 
 }  // namespace throng::ui

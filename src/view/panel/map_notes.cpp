@@ -2,7 +2,7 @@
 
 #include "core/units.hpp"
 #include "view/panel/parts.hpp"
-#include "view/panel/tools.hpp"
+#include "view/panel/shaping.hpp"
 #include "view/panel/widgets.hpp"
 #include "view/render/legend.hpp"
 
@@ -84,15 +84,41 @@ void draw_legends(const PanelState& panel, Vec2 bottom_left) {
 std::string_view advice_for(const PanelState& panel) {
     if (!panel.show_panel) return ImGui::GetIO().MousePos.y < px(60) ? "F2 brings the panel back" : "";
     if (panel.street && panel.paused) return "Paused: press Space to go on";
-    if (panel.street)
-        return panel.report.player && panel.report.player->speed == 0
-                   ? "Drive with W A S D, the arrows or a gamepad"
-                   : "";
+    if (panel.street) {
+        if (!panel.report.player || panel.report.player->speed != 0) return "";
+        return panel.report.player->on_foot ? "Walk with W A S D, and drag to look round"
+                                            : "Drive with W A S D, the arrows or a gamepad";
+    }
+    if (!panel.sketch.empty())
+        return "Click the next point. Enter finishes, Backspace takes one back, and Escape drops it all.";
+    if (panel.tool == Tool::Inspect && panel.selected_entry())
+        return "Drag it, one of its points, or the middle of a side.";
     // The first tool explains itself only until the user has had time to read it.
     constexpr double kReadingSeconds = 12;
     if (panel.tool == Tool::Wave && ImGui::GetTime() > kReadingSeconds) return "";
     if (panel.tool <= Tool::Inspect && panel.selection != Selection{}) return "";
     return kTools[static_cast<size_t>(panel.tool)].help;
+}
+
+void tell_pointer(const PanelState& panel, Vec2 bottom_left) {
+    const Vec2 pointer = vec(ImGui::GetIO().MousePos);
+    if (!panel.show_panel || !ImGui::IsWindowHovered(ImGuiHoveredFlags_AllowWhenBlockedByActiveItem)) return;
+    const Point place = snapped(panel, panel.to_world(pointer), info_of(panel.tool).form != Form::None);
+    draw_tag(bottom_left, {0, 1}, fmt::format("x {}   y {}", place.x, place.y));
+}
+
+void offer_later_edits(PanelState& panel) {
+    card("later_edits", {panel.layout.map.centre().x, panel.layout.map.min.y + px(36)}, {0.5F, 0}, px(330),
+         [&] {
+             if (title_row("later_edits.close", "This is before your last changes"))
+                 panel.editor.drop_later_edits();
+             if (button("later_edits.keep", "Keep the present tuning from here", Look::Chosen,
+                        ImGui::GetContentRegionAvail().x))
+                 panel.attempt([&] { panel.editor.keep_later_edits(); });
+             hint(
+                 "Makes those changes now, so that the run takes a new course. Without that, Space replays "
+                 "it as it was.");
+         });
 }
 
 void point_to_gridlock(PanelState& panel) {
@@ -115,12 +141,14 @@ void draw_map_notes(PanelState& panel) {
     draw_tag({map.centre().x, map.min.y + px(8)}, {0.5F, 0}, advice_for(panel));
     if (!panel.street) {
         draw_scale_bar(panel, bottom_left);
+        tell_pointer(panel, bottom_left + px(180, 0));
     } else if (panel.report.player) {
         const double speed = panel.report.player->speed;
         draw_tag(bottom_left, {0, 1},
                  fmt::format("{:.0f} km/h{}", std::abs(speed) * kToKmh, speed < 0 ? " in reverse" : ""));
     }
     draw_legends(panel, bottom_left - px(0, 28));
+    if (panel.editor.has_later_edits()) offer_later_edits(panel);
     if (!panel.street && !panel.report.gridlock.empty()) point_to_gridlock(panel);
 }
 

@@ -40,10 +40,13 @@ void draw_notices(PanelState& panel) {
     if (panel.notices.empty()) return;
     float longest = 0;
     for (const Notice& notice : panel.notices) longest = std::max(longest, size_of_text(notice.text).x);
-    card("notices", {map.centre().x, map.max.y - px(36)}, {0.5F, 1}, std::min(width, longest + px(28)), [&] {
+    const auto list = [&] {
         for (const Notice& notice : panel.notices)
             paragraph(notice.text, notice.bad ? ink::kAmber : ink::kText);
-    });
+    };
+    // The pointer goes through it, or a notice would get in the way of drawing.
+    card("notices", {map.centre().x, map.max.y - px(36)}, {0.5F, 1}, std::min(width, longest + px(28)), list,
+         ImGuiWindowFlags_NoMouseInputs);
 }
 
 }  // namespace throng::ui

@@ -2,6 +2,7 @@
 
 #include "view/panel/parts.hpp"
 #include "view/panel/tools.hpp"
+#include "view/panel/tracing.hpp"
 #include "view/panel/widgets.hpp"
 
 namespace throng::ui {
@@ -29,8 +30,10 @@ Eye player_eye(const PanelState& panel, const PlayerReport& player) {
         pose.at = moving->centre_at(panel.lag) - direction(pose.heading) * to_axle;
         length = moving->body.length;
     }
-    if (panel.from_behind) return Eye::behind(panel.world().obstacles, pose.at, pose.heading, length);
-    return Eye::first_person(pose.at, pose.heading, params.eye_height);
+    Eye eye = panel.from_behind ? Eye::behind(panel.world().obstacles, pose.at, pose.heading, length)
+                                : Eye::first_person(pose.at, pose.heading, params.eye_height);
+    if (player.on_foot) eye.pitch += panel.look_up;
+    return eye;
 }
 
 void aim_camera(PanelState& panel) {
@@ -51,6 +54,7 @@ void lay_out(PanelState& panel) {
     panel.layout = divide(vec(io.DisplaySize), panel);
     panel.camera.size = glm::max(glm::ivec2(panel.layout.map.size() * vec(io.DisplayFramebufferScale)), 1);
     aim_camera(panel);
+    lay_traced_picture(panel);
 }
 
 void draw_panel(PanelState& panel) {
@@ -59,6 +63,10 @@ void draw_panel(PanelState& panel) {
 
     // The window is cleared to the panel's colour, which spares a software device much blending.
     docked("map", panel.layout.map, 0, Vec2(0), [&] {
+        if (!panel.street) {
+            draw_street_names(panel);
+            draw_level(panel);
+        }
         use_pointer(panel);
         if (!panel.street) draw_overlays(panel);
         draw_map_notes(panel);
@@ -71,7 +79,12 @@ void draw_panel(PanelState& panel) {
             if (panel.show_plots) draw_plots(panel);
         });
     }
-    if (!panel.street) draw_inspector(panel);
+    if (!panel.street && panel.large_plot.empty()) {
+        draw_inspector(panel);
+        if (panel.show_panel) draw_palette(panel);
+        draw_evacuation(panel);
+    }
+    draw_large_plot(panel);
     if (panel.show_stages) draw_stage_times(panel);
     if (panel.stress) draw_stress(panel);
     draw_notices(panel);

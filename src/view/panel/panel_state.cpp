@@ -46,12 +46,23 @@ void PanelState::tell(std::string text, bool bad) {
     if (notices.size() > kMostShown) notices.erase(notices.begin());
 }
 
-void PanelState::set(const std::string& label, const SetParams& values) {
+bool PanelState::attempt(FunctionRef<void()> edit) {
     try {
-        editor.set(label, values);
+        edit();
+        return true;
     } catch (const InputError& error) {
         tell(error.what(), true);
+        return false;
     }
+}
+
+void PanelState::set(const std::string& label, const SetParams& values) {
+    attempt([&] { editor.set(label, values); });
+}
+
+const DocumentEntry* PanelState::selected_entry() const {
+    const auto* pick = std::get_if<EntryPick>(&selection);
+    return pick && pick->index < editor.entries().size() ? &editor.entries()[pick->index] : nullptr;
 }
 
 void PanelState::leave_for(Request request) {

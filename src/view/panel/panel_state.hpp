@@ -8,8 +8,9 @@
 #include <vector>
 
 #include "io/presets.hpp"
-#include "view/panel/editor.hpp"
+#include "view/level/editor.hpp"
 #include "view/panel/report.hpp"
+#include "view/panel/street_names.hpp"
 #include "view/panel/theme.hpp"
 
 namespace throng::ui {
@@ -19,7 +20,30 @@ constexpr std::array<double, 10> kSpeeds{0.1, 0.25, 0.5,  1.0,  2.0,
                                          4.0, 8.0,  16.0, 32.0, std::numeric_limits<double>::infinity()};
 constexpr size_t kRealTime = 3;
 
-enum class Tool : uint8_t { Wave, Inspect, Rock, Wall, Boids, Lizard, Emitter, Crash, Car, Erase };
+enum class Tool : uint8_t {
+    Wave,
+    Inspect,
+    Rock,
+    Wall,
+    Boids,
+    Lizard,
+    Emitter,
+    Crash,
+    Car,
+    Erase,
+    Road,
+    Building,
+    Door,
+    Crowd,
+    Source,
+    Goal,
+    Stair,
+    Listener,
+    Detector,
+    Line,
+    Area,
+    Scale
+};
 
 enum class Tab : uint8_t { Traffic, Boids, Walkers, Waves, Player, World };
 
@@ -35,7 +59,18 @@ struct Progress {
     double share = 0;
 };
 
-enum class DialogKind : uint8_t { None, Keys, Open, Save, Unsaved, PresetName, Stress };
+enum class DialogKind : uint8_t {
+    None,
+    Keys,
+    Open,
+    Save,
+    Unsaved,
+    PresetName,
+    DeletePreset,
+    Stress,
+    Picture,
+    TrueLength
+};
 
 struct FolderEntry {
     std::string name;
@@ -54,6 +89,7 @@ struct Dialog {
     std::optional<std::string> folder;  ///< the one that `entries` lists
     std::vector<FolderEntry> entries;
     StartStress stress;
+    double drawn_length = 0;  ///< of the line whose true length is asked for
 };
 
 struct StressView {
@@ -61,6 +97,22 @@ struct StressView {
     std::string earlier_input;  ///< what was open before the test
     StressResult result;
     std::optional<int> trying;  ///< nothing once the search is over
+};
+
+/// The selected entry while it is dragged.
+struct Grab {
+    enum class Part : uint8_t { Whole, Point, Side };
+
+    Part part = Part::Whole;
+    size_t entry = 0;
+    size_t point = 0;  ///< of a side, the one at its end
+};
+
+/// The keys of one entry of one level.
+struct EntryKeys {
+    std::shared_ptr<const Entries> entries;
+    size_t index = 0;
+    std::vector<KeyInfo> keys;
 };
 
 struct Layout {
@@ -93,12 +145,25 @@ struct PanelState {
     bool show_panel = true;
     bool show_plots = true;
     bool show_stages = false;
+    bool show_names = true;
+    bool show_evacuation = true;
+    std::string large_plot;  ///< the name of the one that is enlarged
+    StreetNames street_names;
+    double look_up = 0;  ///< rad, on foot
 
     Tool tool = Tool::Wave;
     Point drag_start{};  ///< where the left button went down on the map
     Selection selection;
     bool following = false;
     std::optional<size_t> open_stage;  ///< of the selected junction's lights
+
+    bool building = false;  ///< the tools that build a level are out
+    Line sketch;            ///< the points that have been clicked of what is being drawn
+    std::optional<Grab> grab;
+    EntryKeys entry_keys;
+    double grid = 0;  ///< m; 0 for none
+    double door_width = 1.2;
+    std::string traced_file;  ///< the one that `view.underlay` was last read from
 
     Tab tab = Tab::Traffic;
     std::string search;
@@ -133,10 +198,15 @@ struct PanelState {
     const MovingBody* find(AgentPick agent) const;
     /// The selected agent as it is drawn, or else as last inspected.
     std::optional<Body> selected_body() const;
+    /// Null if something else is selected.
+    const DocumentEntry* selected_entry() const;
+
     void select(const Selection& chosen);
 
     void tell(std::string text, bool bad = false);
-    /// Sets parameters; a refusal becomes a notice.
+    /// A refusal becomes a notice. Returns whether there was none.
+    bool attempt(FunctionRef<void()> edit);
+    /// Sets parameters likewise.
     void set(const std::string& label, const SetParams& values);
     /// Asks about unsaved changes first, if there are any.
     void leave_for(Request request);

@@ -57,16 +57,4 @@ Selection street_at(const RoadNetwork& network, Point place, double reach) {
     return nearest;
 }
 
-Point snapped_to_walls(const Obstacles& obstacles, Point place, double reach) {
-    Point snapped = place;
-    for (const Wall& wall : obstacles.placed_walls()) {
-        for (const Point end : {wall.a, wall.b}) {
-            if (glm::distance(end, place) >= reach) continue;
-            reach = glm::distance(end, place);
-            snapped = end;
-        }
-    }
-    return snapped;
-}
-
 }  // namespace throng::ui

@@ -14,7 +14,4 @@ std::optional<AgentPick> agent_at(const Frame& frame, double lag, Point place, d
 /// A junction of three arms or more, or else a road, or else nothing.
 Selection street_at(const RoadNetwork& network, Point place, double reach);
 
-/// The end of a placed wall, if one is within reach, and else `place`.
-Point snapped_to_walls(const Obstacles& obstacles, Point place, double reach);
-
 }  // namespace throng::ui

@@ -11,6 +11,7 @@
 #include "player/kinematics.hpp"
 #include "sim/params.hpp"
 #include "traffic/traffic.hpp"
+#include "view/level/history.hpp"
 #include "view/panel/trends.hpp"
 #include "view/render/frame.hpp"
 
@@ -35,7 +36,13 @@ struct RoadPick {
     bool operator==(const RoadPick&) const = default;
 };
 
-using Selection = std::variant<std::monostate, AgentPick, JunctionPick, RoadPick>;
+struct EntryPick {
+    size_t index = 0;  ///< in the level
+
+    bool operator==(const EntryPick&) const = default;
+};
+
+using Selection = std::variant<std::monostate, AgentPick, JunctionPick, RoadPick, EntryPick>;
 
 struct JunctionReport {
     uint32_t junction = 0;
@@ -72,6 +79,7 @@ struct Report {
     Frame frame;
     Tick tick;
     Params params;
+    History history;  ///< as it was at this step
     uint64_t jobs_done = 0;
 
     TrafficNow traffic;
@@ -80,6 +88,11 @@ struct Report {
     uint64_t waves = 0;
     std::optional<PlayerReport> player;
     std::vector<audio::Cue> cues;  ///< what the player has heard since the report before, at street level
+    std::vector<GoalReading> goals;
+    std::vector<LineReading> lines;
+    std::vector<AreaReading> areas;
+    std::optional<double> all_out;  ///< the time at which the last walker arrived
+
     Selection inspected;
     Inspection inspection;
 

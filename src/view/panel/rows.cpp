@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "core/error.hpp"
 #include "view/panel/labels.hpp"
 #include "view/panel/panel_state.hpp"
 #include "view/panel/widgets.hpp"
@@ -110,9 +109,10 @@ std::optional<ParamValue> slider_row(const Row& row, double value, const SliderS
     const std::optional<double> dragged = drag_slider(area, value, scale);
     const double shown = dragged.value_or(value);
     draw_slider_fill(area, scale.share_of(shown));
-    draw_row_text(row, area,
-                  shown == 0 && !row.zero.empty() ? std::string(row.zero) : quantity_text(shown, unit),
-                  px(9));
+    draw_row_text(
+        row, area,
+        shown == 0 && !row.zero.empty() ? std::string(row.zero) : quantity_text(shown, unit) + row.more,
+        px(9));
     return dragged;
 }
 
@@ -183,13 +183,7 @@ bool edit_number(PanelState& panel, const Row& row, Param::Field field, const Pa
     const Param param(row.label, field, info);
     const std::optional<ParamValue> value = param_row(row, param);
     if (!info.help.empty()) hint(info.help);
-    try {
-        if (value) param.set(*value);
-    } catch (const InputError& error) {
-        panel.tell(error.what(), true);
-        return false;
-    }
-    return value.has_value();
+    return value && panel.attempt([&] { param.set(*value); });
 }
 
 }  // namespace throng::ui

@@ -18,6 +18,7 @@ struct Row {
     std::string label;
     float width = 0;        ///< 0 takes what is left
     std::string_view zero;  ///< what a slider says at 0, if that has a meaning of its own
+    std::string more;       ///< what it says after any other value
 };
 
 /// A drag gives numbers. A click opens a field, which gives the text that was typed.

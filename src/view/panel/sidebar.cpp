@@ -34,9 +34,23 @@ void explain_param(const Param& param) {
                      quantity_text(info.min), quantity_text(info.max, info.unit)));
 }
 
+/// A population's slider counts only those that have no entry of their own, and says how many more there are.
+std::string others_beside(const PanelState& panel, const Param& param) {
+    constexpr std::array<std::string_view, 4> kKeys{"traffic.vehicles", "boids.count", "walkers.count",
+                                                    "lizards.count"};
+    const auto kind = static_cast<size_t>(std::ranges::find(kKeys, param.key()) - kKeys.begin());
+    if (kind == kKeys.size()) return "";
+    const double others = static_cast<double>(panel.report.counts.at(kind)) - std::get<double>(param.get());
+    return others > 0 ? quantity_text(others) : "";
+}
+
 void draw_param(PanelState& panel, const Param& param) {
     const std::string label = label_of(param);
-    const std::optional<ParamValue> value = param_row({param.key(), label, side_row_width(panel)}, param);
+    const std::string others = others_beside(panel, param);
+    const std::string only_others = others.empty() ? "" : others + " from the level";
+    const std::optional<ParamValue> value = param_row(
+        {param.key(), label, side_row_width(panel), only_others, others.empty() ? "" : " + " + others},
+        param);
     tooltip([&] { explain_param(param); });
     if (value) panel.set(label, {{{param.key(), *value}}});
     if (!panel.editor.is_changed(param)) return;
@@ -103,8 +117,31 @@ void draw_tabs(PanelState& panel, std::span<const ParamGroup> groups) {
     }
 }
 
+constexpr size_t kMostStreetsFound = 6;
+
+void go_to_street(PanelState& panel, const StreetNames::Block& block) {
+    constexpr double kShownRound = 80;  // m
+    panel.street = panel.following = false;
+    panel.view.floor = 0;
+    panel.camera.fit(block.box.grown(kShownRound));
+    panel.select(RoadPick{block.road});
+}
+
+/// Returns whether there are any.
+bool draw_streets_found(PanelState& panel) {
+    const std::vector<StreetNames::Block> streets = panel.street_names.find(panel.search, kMostStreetsFound);
+    if (!streets.empty()) note("Streets");
+    for (const StreetNames::Block& block : streets) {
+        const std::string& name = panel.street_names.name_of(block);
+        if (list_item("street." + name, name, "→", panel.selection == Selection(RoadPick{block.road}),
+                      side_row_width(panel)))
+            go_to_street(panel, block);
+    }
+    return !streets.empty();
+}
+
 void draw_matches(PanelState& panel, std::span<const ParamGroup> groups) {
-    bool found = false;
+    bool found = draw_streets_found(panel);
     for (const ParamGroup& group : groups) {
         bool titled = false;
         for (const size_t member : group.members) {
@@ -120,12 +157,17 @@ void draw_matches(PanelState& panel, std::span<const ParamGroup> groups) {
             found = true;
         }
     }
-    if (!found) note("No parameter has that in its name or its help.");
+    if (!found) note("No street has that in its name, and no parameter in its name or help.");
 }
 
 void draw_search(PanelState& panel) {
-    text_field("search", "Search the parameters", panel.search, side_row_width(panel),
-               std::exchange(panel.focus_search, false));
+    panel.street_names.index(panel.world().map);
+    const bool entered = text_field("search", "Search parameters and streets", panel.search,
+                                    side_row_width(panel), std::exchange(panel.focus_search, false));
+    if (entered && !trimmed(panel.search).empty()) {
+        for (const StreetNames::Block& block : panel.street_names.find(panel.search, 1))
+            go_to_street(panel, block);
+    }
     if (panel.search.empty()) return;
     ImGui::SameLine(0, px(2));
     if (icon_button("search.clear", Icon::Close)) panel.search.clear();
@@ -133,6 +175,7 @@ void draw_search(PanelState& panel) {
 
 bool awaits_restart(const PanelState& panel) {
     Params running = panel.report.params;
+    running.generated_rocks = panel.editor.params().generated_rocks;  // which acts at once
     return !copy_params(panel.editor.params(), running, true).empty();
 }
 

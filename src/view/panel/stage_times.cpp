@@ -21,7 +21,7 @@ void draw_stage_bars(std::span<const StageTimes::Stage> stages, double longest, 
 }  // namespace
 
 void draw_stage_times(PanelState& panel) {
-    card("stages", panel.layout.map.min + px(10, 10), {0, 0}, px(250), [&] {
+    card("stages", panel.layout.map.min + px(10, 10) + Vec2(palette_width(panel), 0), {0, 0}, px(250), [&] {
         if (title_row("stages.close", fmt::format("One step: {:.2f} ms", panel.report.step_seconds * 1000)))
             panel.show_stages = false;
         ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, im(px(6, 1)));

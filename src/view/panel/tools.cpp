@@ -3,13 +3,13 @@
 #include "view/panel/labels.hpp"
 #include "view/panel/map_pen.hpp"
 #include "view/panel/picking.hpp"
+#include "view/panel/shaping.hpp"
 #include "view/panel/widgets.hpp"
 
 namespace throng::ui {
 namespace {
 
-constexpr float kClickSlack = 4;  // in units of the design, like the next two
-constexpr float kPickReach = 6;
+constexpr float kClickSlack = 4;  // in units of the design, like the next
 constexpr float kEraserRadius = 20;
 constexpr uint32_t kFlockSize = 40;
 
@@ -18,15 +18,24 @@ bool was_dragged(ImGuiMouseButton button) {
 }
 
 bool draws_by_dragging(const PanelState& panel) {
+    const bool draws_lines = info_of(panel.tool).form > Form::Point;
     return !panel.street &&
-           (panel.tool == Tool::Rock || panel.tool == Tool::Wall || panel.tool == Tool::Erase);
+           (panel.tool == Tool::Rock || panel.tool == Tool::Erase || draws_lines || panel.grab);
 }
 
-void edit_obstacles(PanelState& panel, const std::string& label, Command command) {
-    const std::span<const Rock> rocks = panel.world().obstacles.rocks();
-    const std::span<const Wall> walls = panel.world().obstacles.placed_walls();
-    panel.editor.edit(label, std::move(command),
-                      ReplaceObstacles{{rocks.begin(), rocks.end()}, {walls.begin(), walls.end()}});
+/// With one number besides its place, if `key` is not empty.
+void place(PanelState& panel, std::string_view table, Point at, std::string_view key = {},
+           double number = 0) {
+    DocumentEntry entry = new_entry(table, {at}, 0, {});
+    if (!key.empty()) set_key(entry, key, number);
+    add_to_level(panel, entry);
+}
+
+/// `what` begins a sentence.
+bool is_open_ground(PanelState& panel, Point at, std::string_view what) {
+    const bool is_open = panel.world().bounds.contains(at) && !panel.world().obstacles.is_solid(at);
+    if (!is_open) panel.tell(fmt::format("{} needs open ground.", what));
+    return is_open;
 }
 
 void drop_rock(PanelState& panel, Point at, std::optional<double> radius = {}) {
@@ -34,9 +43,8 @@ void drop_rock(PanelState& panel, Point at, std::optional<double> radius = {}) {
     const double view = panel.metres_in(std::min(panel.layout.map.size().x, panel.layout.map.size().y));
     const Point world = panel.world().bounds.size();
     const double extent = panel.street ? kExtentAtStreetLevel : std::min(view, std::max(world.x, world.y));
-    Rock rock = random_rock(at, extent, panel.report.tick.seed);
-    rock.radius = radius.value_or(rock.radius);
-    edit_obstacles(panel, "Rock", AddRock{rock});
+    const double size = radius.value_or(random_rock(at, extent, panel.report.tick.seed).radius);
+    place(panel, "rock", at, "radius", std::max(std::round(size * 100), 1.0) / 100);
 }
 
 void emit_wave(PanelState& panel, Point at) {
@@ -48,38 +56,33 @@ void emit_wave(PanelState& panel, Point at) {
     if (panel.paused) panel.tell("The wave sets off when the run goes on: press Space.");
 }
 
-void place_emitter(PanelState& panel, Point at) {
-    if (panel.world().obstacles.is_solid(at)) {
-        panel.tell("An emitter needs open ground.");
-        return;
-    }
-    panel.editor.edit("Emitter", WaveCommand{PlaceEmitter{{at}}}, WaveCommand{EraseEmitters{at, 1e-6}});
-}
-
 void erase_at(PanelState& panel, Point at, double radius) {
-    const Obstacles& obstacles = panel.world().obstacles;
-    const auto rock_touched = [&](const Rock& rock) {
-        return glm::distance(rock.at, at) < radius + rock.radius;
-    };
-    const auto wall_touched = [&](const Wall& wall) {
-        return distance_to_segment(at, wall.a, wall.b) < radius;
-    };
-    if (std::ranges::any_of(obstacles.rocks(), rock_touched) ||
-        std::ranges::any_of(obstacles.placed_walls(), wall_touched)) {
-        edit_obstacles(panel, "Erase", EraseObstacles{at, radius});
-    }
+    // Until the run has answered, the same would be erased again.
+    if (!panel.settled) return;
+    panel.editor.erase(panel.view.floor, at, radius);
     const auto touches = [&](AgentKind kind) {
         const bool in_masses =
             panel.report.frame.of(kind).empty() && !panel.report.frame.masses.values.empty();
         return panel.report.count_of(kind) > 0 &&
                (in_masses || agent_at(panel.report.frame, 0, at, radius, kind));
     };
-    if (touches(AgentKind::Boid)) panel.editor.place(BoidCommand{EraseAgents{at, radius}});
-    if (touches(AgentKind::Walker)) panel.editor.place(WalkerCommand{EraseAgents{at, radius}});
-    if (touches(AgentKind::Lizard)) panel.editor.place(LizardCommand{EraseLizards{at, radius}});
-    if (std::ranges::any_of(panel.report.frame.emitters,
-                            [&](Point place) { return glm::distance(place, at) <= radius; }))
-        panel.editor.place(WaveCommand{EraseEmitters{at, radius}});
+    if (touches(AgentKind::Boid) || touches(AgentKind::Walker) || touches(AgentKind::Lizard))
+        panel.editor.erase_agents(at, radius);
+}
+
+std::optional<Doorway> doorway_under(const PanelState& panel, Point at) {
+    return doorway_near(panel.editor.entries(), panel.view.floor, snapped(panel, at, false),
+                        panel.metres_in(px(2 * kPickReach)) + panel.grid / 2, panel.door_width);
+}
+
+void cut_door_at(PanelState& panel, Point at) {
+    const std::optional<Doorway> doorway = doorway_under(panel, at);
+    if (!doorway) {
+        panel.tell("No wall or building of yours is there.");
+        return;
+    }
+    panel.select({});
+    panel.editor.cut_door(*doorway);
 }
 
 /// The agent that a click would take.
@@ -98,15 +101,17 @@ void click_with_tool(PanelState& panel, Point at) {
     const std::optional<AgentPick> agent = agent_under(panel, at);
     switch (panel.tool) {
         case Tool::Wave: agent ? panel.select(*agent) : emit_wave(panel, at); return;
-        case Tool::Inspect:
-            panel.select(agent ? *agent : street_at(panel.network(), at, panel.metres_in(px(kPickReach))));
-            return;
-        case Tool::Rock: drop_rock(panel, at); return;
+        case Tool::Inspect: select_next_at(panel, at, agent); return;
+        case Tool::Rock: drop_rock(panel, snapped(panel, at, false)); return;
         case Tool::Boids:
-            panel.editor.place(BoidCommand{PlaceBoids{at, ImGui::GetIO().KeyShift ? 1 : kFlockSize}});
+            place(panel, "flock", snapped(panel, at, false), "count",
+                  ImGui::GetIO().KeyShift ? 1 : kFlockSize);
             return;
         case Tool::Lizard: place_lizard(panel, at); return;
-        case Tool::Emitter: place_emitter(panel, at); return;
+        case Tool::Emitter:
+            if (is_open_ground(panel, at, "An emitter")) place(panel, "emitter", snapped(panel, at, false));
+            return;
+        case Tool::Door: cut_door_at(panel, at); return;
         case Tool::Crash:
             if (!agent) {
                 panel.tell("No vehicle is there.");
@@ -115,28 +120,36 @@ void click_with_tool(PanelState& panel, Point at) {
             panel.editor.ask(TrafficCommand{WreckVehicle{agent->id}});
             return;
         case Tool::Car: panel.editor.ask(SeatPlayer{at}); return;
-        case Tool::Wall:
-        case Tool::Erase: return;
+        default: return;
     }
 }
 
-/// Shows what the drag would make, and makes it once the button is `released`.
-void drag_with_tool(PanelState& panel, Point at, bool released) {
+void drag_rock(PanelState& panel, const Pointer& pointer) {
     const MapPen pen(panel);
-    const double length = glm::distance(panel.drag_start, at);
-    if (panel.tool == Tool::Rock && length > 0) {
-        pen.circle(panel.drag_start, length, ink::kAmber);
-        pen.label(at, quantity_text(length, "m"));
-        if (released) drop_rock(panel, panel.drag_start, length);
-    }
-    if (panel.tool == Tool::Wall) {
-        const double reach = panel.metres_in(px(2 * kPickReach));
-        const std::vector ends{snapped_to_walls(panel.world().obstacles, panel.drag_start, reach),
-                               snapped_to_walls(panel.world().obstacles, at, reach)};
-        pen.line(ends, ink::kAmber, 3);
-        pen.label(at, quantity_text(glm::distance(ends[0], ends[1]), "m"));
-        if (released && ends[0] != ends[1]) edit_obstacles(panel, "Wall", AddWall{ends});
-    }
+    const double length = glm::distance(panel.drag_start, pointer.at);
+    pen.circle(panel.drag_start, length, ink::kAmber);
+    pen.label(pointer.at, quantity_text(length, "m"));
+    if (pointer.released) drop_rock(panel, snapped(panel, panel.drag_start, false), length);
+}
+
+/// On foot, a drag turns the player and tilts the view.
+void look_round(PanelState& panel) {
+    constexpr double kSteepest = radians(50);
+    if (!panel.camera.eye || !panel.report.player || !panel.report.player->on_foot) return;
+    const Point turn = Point(vec(ImGui::GetIO().MouseDelta)) *
+                       (-1.5 * panel.camera.eye->field_of_view / panel.layout.map.size().y);
+    if (turn.x != 0) panel.editor.ask(PlayerCommand{TurnOnFoot{turn.x}});
+    panel.look_up = std::clamp(panel.look_up + turn.y, -kSteepest, kSteepest);
+}
+
+/// The tools that need the overview.
+void work_on_map(PanelState& panel, const Pointer& pointer) {
+    if (info_of(panel.tool).form != Form::None) draw_with_tool(panel, pointer);
+    if (panel.tool == Tool::Inspect) drag_entry(panel, pointer);
+    if (panel.tool == Tool::Erase && pointer.down)
+        erase_at(panel, pointer.at, panel.metres_in(px(kEraserRadius)));
+    if (panel.tool == Tool::Rock && pointer.dragged && (pointer.down || pointer.released))
+        drag_rock(panel, pointer);
 }
 
 void move_camera(PanelState& panel, bool hovered, bool held) {
@@ -159,20 +172,26 @@ void move_camera(PanelState& panel, bool hovered, bool held) {
 void show_tool(const PanelState& panel, Point at) {
     const MapPen pen(panel);
     if (panel.tool == Tool::Erase) pen.circle(at, panel.metres_in(px(kEraserRadius)), ink::kRed);
+    if (const auto doorway = panel.tool == Tool::Door ? doorway_under(panel, at) : std::nullopt) {
+        pen.line(doorway->gap, ink::kGreen, 5);
+        pen.label(at, quantity_text(panel.door_width, "m"));
+    }
     const std::optional<AgentPick> agent = agent_under(panel, at);
-    if (!agent) return;
+    if (!agent || (panel.building && panel.tool == Tool::Inspect)) return;
     pen.ring(body_at(*panel.find(*agent), panel.lag), panel.tool == Tool::Crash ? ink::kRed : ink::kText);
     ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
 }
 
 }  // namespace
 
+void take_tool(PanelState& panel, Tool tool) {
+    panel.tool = tool;
+    panel.sketch.clear();
+}
+
 void place_lizard(PanelState& panel, Point at) {
-    if (panel.world().obstacles.is_solid(at)) {
-        panel.tell("A lizard needs open ground.");
-        return;
-    }
-    panel.editor.place(LizardCommand{PlaceLizard{at}});
+    at = snapped(panel, at, false);
+    if (is_open_ground(panel, at, "A lizard")) place(panel, "lizard", at);
 }
 
 void use_pointer(PanelState& panel) {
@@ -183,24 +202,24 @@ void use_pointer(PanelState& panel) {
     const bool hovered = ImGui::IsItemHovered();
     const bool held = ImGui::IsItemActive();
     const bool let_go = ImGui::IsItemDeactivated();
-    if (!hovered && !held && !let_go) return;
+    if (!hovered && !held && !let_go) {
+        show_sketch(panel, {});
+        return;
+    }
+    if (panel.street && held && !ImGui::IsItemActivated()) look_round(panel);
     if (!panel.street) move_camera(panel, hovered, held);
 
-    const Point at = panel.to_world(vec(ImGui::GetIO().MousePos));
-    if (ImGui::IsItemActivated()) panel.drag_start = at;
-    if (hovered && !panel.street) show_tool(panel, at);
+    const Pointer pointer{.at = panel.to_world(vec(ImGui::GetIO().MousePos)),
+                          .pressed = held && ImGui::IsMouseClicked(ImGuiMouseButton_Left),
+                          .down = held && ImGui::IsMouseDown(ImGuiMouseButton_Left),
+                          .released = let_go && ImGui::IsMouseReleased(ImGuiMouseButton_Left),
+                          .dragged = was_dragged(ImGuiMouseButton_Left)};
+    if (pointer.pressed) panel.drag_start = pointer.at;
+    if (hovered && !panel.street) show_tool(panel, pointer.at);
     if (let_go && ImGui::IsMouseReleased(ImGuiMouseButton_Right) && !was_dragged(ImGuiMouseButton_Right))
-        drop_rock(panel, at);
-
-    const bool down = held && ImGui::IsMouseDown(ImGuiMouseButton_Left);
-    const bool released = let_go && ImGui::IsMouseReleased(ImGuiMouseButton_Left);
-    if (down && panel.tool == Tool::Erase && !panel.street)
-        erase_at(panel, at, panel.metres_in(px(kEraserRadius)));
-    if (!was_dragged(ImGuiMouseButton_Left)) {
-        if (released) click_with_tool(panel, at);
-    } else if ((down || released) && draws_by_dragging(panel)) {
-        drag_with_tool(panel, at, released);
-    }
+        drop_rock(panel, pointer.at);
+    if (pointer.released && !pointer.dragged) click_with_tool(panel, pointer.at);
+    if (!panel.street) work_on_map(panel, pointer);
 }
 
 }  // namespace throng::ui

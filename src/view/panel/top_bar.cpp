@@ -42,19 +42,8 @@ void draw_scene_menu(PanelState& panel) {
     hint("Watch how many agents this machine can carry.");
 }
 
-void remove_preset(PanelState& panel, const std::string& name) {
-    try {
-        delete_preset(name);
-        panel.tell(fmt::format("Deleted the preset “{}”.", name));
-    } catch (const std::exception& error) {
-        panel.tell(error.what(), true);
-    }
-    panel.refresh_presets();
-}
-
 void draw_preset_menu(PanelState& panel) {
     if (ImGui::IsWindowAppearing()) panel.refresh_presets();
-    std::optional<std::string> unwanted;
     for (const Preset& preset : panel.presets) {
         const float width = ImGui::GetContentRegionAvail().x - (preset.built_in ? 0 : px(28));
         if (menu_item(fmt::format("preset.{}{}", preset.built_in ? "built_in." : "", preset.name),
@@ -63,10 +52,12 @@ void draw_preset_menu(PanelState& panel) {
         }
         if (preset.built_in) continue;
         ImGui::SameLine(0, px(2));
-        if (icon_button("delete_preset." + preset.name, Icon::Close)) unwanted = preset.name;
+        if (icon_button("delete_preset." + preset.name, Icon::Close)) {
+            panel.dialog = {.kind = DialogKind::DeletePreset, .text = preset.name};
+            ImGui::CloseCurrentPopup();
+        }
         hint("Delete this preset");
     }
-    if (unwanted) remove_preset(panel, *unwanted);
     ImGui::Separator();
     if (menu_item("save_preset", "Save as a preset…")) panel.dialog = {.kind = DialogKind::PresetName};
     if (!menu_item("reset_all", "Reset all changes")) return;
@@ -106,7 +97,9 @@ void draw_view_menu(PanelState& panel) {
     note("Show");
     const auto toggle = [](const Row& row, bool& on) { on = switch_row(row, on).value_or(on); };
     toggle({"show.waves", "Waves"}, panel.view.waves);
-    toggle({"show.places", "Goals and listeners"}, panel.view.places);
+    toggle({"show.places", "Goals, lines and listeners"}, panel.view.places);
+    toggle({"show.names", "Street names"}, panel.show_names);
+    toggle({"show.evacuation", "Evacuation"}, panel.show_evacuation);
     toggle({"show.plots", "Plots  (P)"}, panel.show_plots);
     toggle({"show.stages", "Stage times  (T)"}, panel.show_stages);
     note(panel.lacks_sound_device ? "Sound: there is no device to play it" : "Sound, at street level");
@@ -116,7 +109,8 @@ void draw_view_menu(PanelState& panel) {
     key_item(panel, "view.bare", "Hide the whole panel", "F2");
 }
 
-void draw_history_button(PanelState& panel, const char* name, Icon icon, const Edit* edit, const char* key) {
+void draw_history_button(PanelState& panel, const char* name, Icon icon, const Revision* edit,
+                         const char* key) {
     ImGui::SameLine(0, px(2));
     if (icon_button(name, icon, edit ? Look::Flat : Look::Disabled)) {
         press(panel, {key});
@@ -127,17 +121,18 @@ void draw_history_button(PanelState& panel, const char* name, Icon icon, const E
 
 /// As a row of buttons, or as a menu where they would not fit in `room`.
 void draw_tools(PanelState& panel, float room) {
-    for (const ToolInfo& tool : kTools) room -= size_of_text(label_of(tool.name)).x + px(20);
+    for (const ToolInfo& tool : std::span(kTools).first(kToolKeys.size()))
+        room -= size_of_text(label_of(tool.name)).x + px(20);
     const bool in_a_row = room >= 0;
     const auto list = [&] {
-        for (size_t i = 0; i < kTools.size(); ++i) {
+        for (size_t i = 0; i < kToolKeys.size(); ++i) {
             const std::string name = fmt::format("tool.{}", kTools[i].name);
             const std::string label = label_of(kTools[i].name);
             const bool chosen = panel.tool == static_cast<Tool>(i);
             if (in_a_row && i > 0) ImGui::SameLine(0, px(2));
             const bool clicked = in_a_row ? button(name, label, chosen ? Look::Chosen : Look::Flat)
                                           : menu_item(name, label, kToolKeys.substr(i, 1), chosen);
-            if (clicked) panel.tool = static_cast<Tool>(i);
+            if (clicked) take_tool(panel, static_cast<Tool>(i));
             hint(fmt::format("{}  ({})", kTools[i].help, kToolKeys[i]));
         }
     };
@@ -177,7 +172,7 @@ void draw_top_bar(PanelState& panel) {
     draw_history_button(panel, "redo", Icon::Redo, panel.editor.history().to_redo(), "Ctrl+Y");
 
     const float left = panel.layout.map.min.x + px(8);
-    const float right = panel.layout.top.max.x - px(222);
+    const float right = panel.layout.top.max.x - px(282);
     ImGui::SameLine(left);
     if (panel.street) {
         draw_street_buttons(panel);
@@ -187,6 +182,7 @@ void draw_top_bar(PanelState& panel) {
     ImGui::SameLine(right);
     menu("menu.view", "View", [&] { draw_view_menu(panel); });
     ImGui::SameLine(0, px(4));
+    key_button(panel, "build", "Build", "B", panel.building ? Look::Chosen : Look::Flat);
     key_button(panel, "keys", "Keys", "F1", Look::Flat);
     key_button(panel, "street", panel.street ? "Overview" : "Drive", "Tab", Look::Chosen, px(90));
 }

@@ -1,4 +1,4 @@
-// The recent past of a run, for the plots.
+// The course of a run, for the plots.
 #pragma once
 
 #include <string>
@@ -14,6 +14,7 @@ struct Sample {
     double flow = 0;           ///< vehicles an hour and lane
     double waves = 0;
     double step_ms = 0;
+    double walkers_left = 0;  ///< of the crowds and sources
 };
 
 /// The moment at which a parameter changed.
@@ -24,8 +25,8 @@ struct Mark {
 
 class Trends {
 public:
-    static constexpr double kInterval = 0.5;  ///< s between samples, at least
-    static constexpr size_t kMostSamples = 4000;
+    static constexpr double kInterval = 0.5;      ///< s between samples, at least
+    static constexpr size_t kMostSamples = 4000;  ///< beyond which every other one goes
 
     /// False while a rewound run repeats what has been sampled.
     bool is_due(double time) const;
@@ -39,10 +40,14 @@ public:
     const std::vector<Sample>& abandoned() const { return abandoned_; }
     const std::vector<Mark>& marks() const { return marks_; }
 
+    /// A row for each sample of both runs.
+    std::string csv() const;
+
 private:
     std::vector<Sample> samples_;
     std::vector<Sample> abandoned_;
     std::vector<Mark> marks_;
+    double interval_ = kInterval;
     double last_change_ = 0;
 };
 

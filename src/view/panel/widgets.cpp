@@ -81,14 +81,15 @@ void docked(const char* name, const Rect& area, ImU32 colour, Vec2 padding, Func
     ImGui::End();
 }
 
-void card(const char* name, Vec2 at, Vec2 anchor, float width, FunctionRef<void()> content) {
+void card(const char* name, Vec2 at, Vec2 anchor, float width, FunctionRef<void()> content,
+          ImGuiWindowFlags flags) {
     ImGui::SetNextWindowPos(im(at), ImGuiCond_Always, im(anchor));
     const float tallest = anchor.y == 0 ? ImGui::GetIO().DisplaySize.y - at.y - px(8) : FLT_MAX;
     ImGui::SetNextWindowSizeConstraints({width, 0}, {width, tallest});
     ImGui::PushStyleColor(ImGuiCol_WindowBg, ink::kCard);
-    const bool visible =
-        ImGui::Begin(name, nullptr,
-                     (kBareWindow & ~ImGuiWindowFlags_NoScrollWithMouse) | ImGuiWindowFlags_AlwaysAutoResize);
+    const bool visible = ImGui::Begin(
+        name, nullptr,
+        (kBareWindow & ~ImGuiWindowFlags_NoScrollWithMouse) | ImGuiWindowFlags_AlwaysAutoResize | flags);
     ImGui::PopStyleColor();
     if (visible) content();
     ImGui::End();
@@ -161,6 +162,10 @@ void fact(std::string_view label, std::string_view value) {
 
 void gap(float height) {
     ImGui::Dummy({0, px(height)});
+}
+
+float half_width() {
+    return std::floor((ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x) / 2);
 }
 
 void tooltip(FunctionRef<void()> content) {

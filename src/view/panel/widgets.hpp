@@ -26,7 +26,8 @@ Rect name_last_item(const std::string& name);
 /// A window without decoration that fills `area`.
 void docked(const char* name, const Rect& area, ImU32 colour, Vec2 padding, FunctionRef<void()> content);
 /// A rounded window over the map, as tall as its content.
-void card(const char* name, Vec2 at, Vec2 anchor, float width, FunctionRef<void()> content);
+void card(const char* name, Vec2 at, Vec2 anchor, float width, FunctionRef<void()> content,
+          ImGuiWindowFlags flags = 0);
 /// A button that opens `content` below it.
 void menu(const std::string& name, std::string_view label, FunctionRef<void()> content);
 bool list_item(const std::string& name, std::string_view label, std::string_view remark, bool chosen,
@@ -42,6 +43,8 @@ void heading(std::string_view text);
 /// A muted label on the left and its value on the right.
 void fact(std::string_view label, std::string_view value);
 void gap(float height);
+/// Of each of two items that share what is left of the row.
+float half_width();
 
 /// Shows a tooltip once the pointer has rested on the last item.
 void tooltip(FunctionRef<void()> content);

@@ -29,11 +29,37 @@ void take_waves(Simulation& simulation, const Box& area, DrawnWaves& waves) {
     }
 }
 
+void take_floor(const WalkerSetup& setup, int floor, Frame& frame) {
+    frame.has_floors = setup.floors() != std::pair(0, 0);
+    frame.floor = floor;
+    frame.floor_walls.clear();
+    frame.stairs.clear();
+    for (const FloorWall& wall : setup.walls) {
+        if (wall.floor == floor)
+            std::ranges::copy(walls_along(wall.points), std::back_inserter(frame.floor_walls));
+    }
+    for (const Stair& stair : setup.stairs) {
+        if (stair.floor == floor || stair.floor + 1 == floor) frame.stairs.push_back(stair);
+    }
+}
+
+/// Where there are floors, a walker's layer is its floor.
+void append_shown(const Simulation& simulation, AgentKind kind, const Box& area, const Frame& frame,
+                  std::vector<Body>& bodies) {
+    const bool by_floor = kind == AgentKind::Walker && frame.has_floors;
+    if (frame.floor == 0 || by_floor) simulation.append_bodies(kind, area, bodies);
+    if (!by_floor) return;
+    std::erase_if(bodies, [&](const Body& body) { return body.layer != frame.floor; });
+    for (Body& body : bodies) body.layer = 0;
+}
+
 void take_places(Simulation& simulation, Frame& frame) {
     frame.goals.clear();
     frame.listeners.clear();
     frame.emitters.clear();
-    for (const NamedArea& goal : simulation.origin().walkers.goals) frame.goals.push_back(goal.area);
+    for (const NamedArea& goal : simulation.origin().walkers.goals) {
+        if (goal.floor == frame.floor) frame.goals.push_back(goal.area);
+    }
     for (const Listener& listener : simulation.waves().listeners()) frame.listeners.push_back(listener.at);
     for (const Emitter& emitter : simulation.waves().emitters()) frame.emitters.push_back(emitter.at);
     const std::span<const uint32_t> closed = simulation.traffic().closed_roads();
@@ -122,8 +148,9 @@ void FrameTaker::take_bodies(const Simulation& simulation, const Camera& camera,
         const auto kind = static_cast<AgentKind>(index);
         bodies_.clear();
         // A crowd counts itself in parallel, which spares copying a million bodies.
-        bool mass = !camera.eye && is_throng(simulation, kind, area, most);
-        if (!mass) simulation.append_bodies(kind, area, bodies_);
+        bool mass =
+            !camera.eye && !frame.has_floors && frame.floor == 0 && is_throng(simulation, kind, area, most);
+        if (!mass) append_shown(simulation, kind, area, frame, bodies_);
         if (camera.eye) keep_nearest(bodies_, camera.eye->at, most / 4);
         if (bodies_.size() > most) {
             for (const Body& body : bodies_) count_point(counts_, body.centre);
@@ -159,8 +186,14 @@ void FrameTaker::take_heat(Simulation& simulation, const Camera& camera, const B
     constexpr double kExposureLife = 0.25;      // s: reading it back from the device is dear
     if (frame.heat_map == HeatMap::Density) {
         lay_grid(counts_, area, std::max(kHeatCellPixels * camera.metres_per_pixel, kFinestDensityCell));
-        simulation.boids().count_into(counts_);
-        simulation.walkers().count_into(counts_);
+        if (frame.floor == 0) simulation.boids().count_into(counts_);
+        if (frame.floor == 0 && !frame.has_floors) {
+            simulation.walkers().count_into(counts_);
+        } else {
+            bodies_.clear();
+            append_shown(simulation, AgentKind::Walker, area, frame, bodies_);
+            for (const Body& body : bodies_) count_point(counts_, body.centre);
+        }
         smooth_density(counts_, 2, frame.heat);
     } else if (frame.heat_map == HeatMap::Exposure) {
         if (exposure_.values.empty() || frame.time == time_ ||
@@ -188,12 +221,14 @@ void FrameTaker::capture(Simulation& simulation, const Camera& camera, const Vie
     index_roads(simulation.world().map);
     frame.time = simulation.tick().time;
     frame.world = simulation.world();
+    take_floor(simulation.origin().walkers, camera.eye ? 0 : options.floor, frame);
     take_bodies(simulation, camera, area, options.most_bodies, frame);
     take_places(simulation, frame);
     frame.waves.arcs.count = 0;
-    if (options.waves) take_waves(simulation, area, frame.waves);
+    if (options.waves && frame.floor == 0) take_waves(simulation, area, frame.waves);
     frame.stop_lines.clear();
-    if (camera.eye || camera.metres_per_pixel < kStopLineScale) take_stop_lines(simulation, area, frame);
+    if (camera.eye || (frame.floor == 0 && camera.metres_per_pixel < kStopLineScale))
+        take_stop_lines(simulation, area, frame);
     frame.heat_map = camera.eye ? HeatMap::None : options.heat_map;
     frame.heat.values.clear();
     frame.congestion.clear();

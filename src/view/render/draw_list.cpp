@@ -64,6 +64,10 @@ uint32_t vehicle_style(AgentKind kind, const Body& body, double time) {
     return style;
 }
 
+double wreck_skew(const Body& body) {
+    return (body.id % 2 == 0 ? 1 : -1) * std::min(1.4 / body.length, 0.5);
+}
+
 uint32_t lamp_of(Aspect aspect) {
     return std::min(static_cast<uint32_t>(aspect), 2U);
 }

@@ -67,6 +67,8 @@ void paint_overlay(const Shot& shot, GroundMesh& mesh);
 
 /// The style bits of a vehicle, or of the player's car.
 uint32_t vehicle_style(AgentKind kind, const Body& body, double time);
+/// rad by which a wreck is drawn off its heading.
+double wreck_skew(const Body& body);
 bool is_car(AgentKind kind, const Body& body);
 
 /// The light or the sign of a road, which stands on the kerb beside its stop line.

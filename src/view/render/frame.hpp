@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/body.hpp"
+#include "crowd/setup.hpp"
 #include "view/render/camera.hpp"
 #include "view/render/options.hpp"
 #include "waves/views.hpp"
@@ -59,6 +60,10 @@ struct Frame {
     /// Agents a square metre, of the kinds that are too many or too small to draw one by one.
     ValueGrid masses;
     std::vector<StopLine> stop_lines;
+    bool has_floors = false;
+    int floor = 0;                  ///< the one that is shown; off the ground there are only walkers
+    std::vector<Wall> floor_walls;  ///< of that floor, unless it is the ground
+    std::vector<Stair> stairs;      ///< those that begin or end on it
     std::vector<Polygon> goals;
     std::vector<Point> listeners;
     std::vector<Point> emitters;

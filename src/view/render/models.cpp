@@ -217,6 +217,21 @@ void shape_rock(ModelBuilder& b) {
     }
 }
 
+/// Turned about the upright axis. `profile` is radius and height from the bottom up, and begins and ends on
+/// the axis.
+void shape_turned(ModelBuilder& b, std::initializer_list<Vec2> profile, Colour colour) {
+    constexpr int kAround = 8;
+    const auto at = [](Vec2 ring, int i) {
+        return vec3(direction(static_cast<float>(kTau * i / kAround)) * ring.x, ring.y);
+    };
+    for (const Vec2* low = profile.begin(); low + 1 != profile.end(); ++low) {
+        for (int i = 0; i < kAround; ++i) {
+            if (low[0].x > 0) b.face(std::array{at(low[0], i), at(low[0], i + 1), at(low[1], i)}, colour);
+            if (low[1].x > 0) b.face(std::array{at(low[0], i + 1), at(low[1], i + 1), at(low[1], i)}, colour);
+        }
+    }
+}
+
 /// An upright plate that faces along x.
 void shape_plate(ModelBuilder& b, int corners, Colour colour) {
     b.prism({-1, 0, 0.5F}, {1, 0, 0.5F}, {0, 0, 0.5F}, {0, -1, 0}, corners, colour, colour);
@@ -240,6 +255,12 @@ ModelSet make_models() {
     builder.add(Model::Lamp, [](ModelBuilder& b) { shape_plate(b, 10, part(0, shader::kPartGlowing)); });
     builder.add(Model::Octagon, [](ModelBuilder& b) { shape_plate(b, 8, kBodywork); });
     builder.add(Model::Triangle, [](ModelBuilder& b) { shape_plate(b, 3, kBodywork); });
+    builder.add(Model::Puff, [](ModelBuilder& b) {
+        shape_turned(b, {{0, 0}, {0.7F, 0.15F}, {1, 0.5F}, {0.7F, 0.85F}, {0, 1}}, kBodywork);
+    });
+    builder.add(Model::Flame, [](ModelBuilder& b) {
+        shape_turned(b, {{0, 0}, {1, 0.25F}, {0.5F, 0.6F}, {0, 1}}, part(0, shader::kPartGlowing));
+    });
     return set;
 }
 

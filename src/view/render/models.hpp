@@ -24,9 +24,11 @@ enum class Model : uint8_t {
     Block,
     Lamp,
     Octagon,
-    Triangle
+    Triangle,
+    Puff,
+    Flame
 };
-constexpr size_t kModels = 13;
+constexpr size_t kModels = 15;
 
 /// The first inputs of model.vert. A model faces +x, and spans −1 to 1 in x and y, and 0 to 1 in z.
 struct ModelVertex {

@@ -57,6 +57,35 @@ void paint_vehicle_shadows(GroundMesh& mesh, const Shot& shot) {
     }
 }
 
+void paint_walls(GroundMesh& mesh, const Shot& shot, std::span<const Wall> walls, Colour colour) {
+    const Pen pen{colour, 0.04, 2};
+    for (const Wall& wall : walls) {
+        const double length = glm::distance(wall.a, wall.b);
+        if (length == 0 || !shot.sees((wall.a + wall.b) / 2.0, length)) continue;
+        const Point cap =
+            (wall.b - wall.a) / length * (pen.width + pen.pixels * shot.camera.metres_per_pixel) / 2.0;
+        mesh.brush(Coat::Building, kDecks - 1).stroke(wall.a - cap, wall.b + cap, pen);
+    }
+}
+
+/// Treads that darken toward the foot, between two side walls.
+void paint_stair(GroundMesh& mesh, const Shot& shot, const Stair& stair) {
+    constexpr double kTread = 0.28;  // m
+    constexpr double kMostTreads = 200;
+    if (!shot.sees(stair.foot, stair.length() + stair.width)) return;
+    const std::array<Point, 4> corners = stair.corners();
+    const auto treads = static_cast<int>(std::min(std::ceil(stair.length() / kTread), kMostTreads));
+    for (int i = 0; i < treads; ++i) {
+        const Point from = glm::mix(stair.foot, stair.head, static_cast<double>(i) / treads);
+        const Point to = glm::mix(stair.foot, stair.head, (i + 0.8) / treads);
+        mesh.brush(Coat::Shadow)
+            .stroke(from, to, {paint::kWall.with_opacity(0.45F - 0.3F * i / treads), stair.width});
+    }
+    if (!shot.camera.eye)
+        paint_walls(mesh, shot, std::array{Wall{corners[1], corners[2]}, Wall{corners[3], corners[0]}},
+                    paint::kWall);
+}
+
 }  // namespace
 
 void paint_outside(const Shot& shot, GroundMesh& mesh) {
@@ -77,19 +106,20 @@ void paint_overlay(const Shot& shot, GroundMesh& mesh) {
     const Frame& frame = shot.frame;
     mesh.reset(shot.origin());
 
-    if (frame.heat_map != HeatMap::None && !frame.world.map->network.roads.empty()) {
-        // The map steps back, so that the colours over it read as they do in the legend.
+    if (frame.floor != 0 || (frame.heat_map != HeatMap::None && !frame.world.map->network.roads.empty())) {
+        // The map steps back behind another floor, and so that a heat map reads as its legend does.
         const Box seen = shot.camera.visible_area();
         const Point half{seen.size().x, 0};
         mesh.brush(Coat::Base)
             .stroke(seen.centre() - half, seen.centre() + half,
-                    {paint::kGround.with_opacity(0.6F), 2 * seen.size().y});
+                    {paint::kGround.with_opacity(frame.floor != 0 ? 0.8F : 0.6F), 2 * seen.size().y});
     }
     for (const RoadCongestion& road : frame.congestion)
         tint_road(mesh, shot, road.road, ramp_of(HeatMap::Congestion).at(100 * road.share));
     for (const uint32_t road : frame.closed_roads)
         tint_road(mesh, shot, road, paint::kLamps[0].with_opacity(0.55F));
     for (const StopLine& line : frame.stop_lines) paint_stop_line(mesh, shot, line);
+    for (const Stair& stair : frame.stairs) paint_stair(mesh, shot, stair);
     if (shot.options.places) {
         for (const Polygon& goal : frame.goals) {
             mesh.brush(Coat::Shadow).wash({&goal, 1}, paint::kTeal.with_opacity(0.25F));
@@ -101,14 +131,9 @@ void paint_overlay(const Shot& shot, GroundMesh& mesh) {
         paint_vehicle_shadows(mesh, shot);
         return;
     }
-    for (const Wall& wall : frame.world.obstacles.placed_walls()) {
-        const double length = glm::distance(wall.a, wall.b);
-        if (length == 0 || !shot.sees((wall.a + wall.b) / 2.0, length)) continue;
-        const Pen pen{paint::kWall, 0.04, 2};
-        const Point cap =
-            (wall.b - wall.a) / length * (pen.width + pen.pixels * shot.camera.metres_per_pixel) / 2.0;
-        mesh.brush(Coat::Building, kDecks - 1).stroke(wall.a - cap, wall.b + cap, pen);
-    }
+    paint_walls(mesh, shot, frame.world.obstacles.placed_walls(),
+                paint::kWall.with_opacity(frame.floor == 0 ? 1 : 0.12F));
+    paint_walls(mesh, shot, frame.floor_walls, paint::kWall);
 }
 
 }  // namespace throng

@@ -6,22 +6,26 @@
 
 namespace throng {
 
-/// A ValueGrid as a texture.
-class HeatLayer {
+/// A ValueGrid or an underlay as a texture on the ground.
+class GroundTexture {
 public:
-    HeatLayer(const gpu::Device& device, const gpu::Layout& layout);
+    GroundTexture(const gpu::Device& device, const gpu::Layout& layout);
 
     /// Outside a render pass.
     void load(const Canvas& canvas, const ValueGrid& grid, const ColourRamp& ramp);
+    void load(const Canvas& canvas, const Underlay& underlay);
     void draw(Canvas& canvas, VkPipeline pipeline) const;
 
 private:
+    void upload(const Canvas& canvas, glm::ivec2 size);
+
     const gpu::Device* device_;
     gpu::Owned<VkSampler> sampler_;
     Image image_;
     gpu::Bindings bindings_;
     Box area_;
-    std::vector<Colour> colours_;
+    std::vector<Colour> colours_;  ///< row by row from the south
+    std::shared_ptr<const Picture> loaded_;
 };
 
 class Overview {
@@ -39,8 +43,9 @@ private:
     GroundPainter ground_;
     gpu::Owned<VkPipeline> heat_pipeline_;
     std::array<gpu::Owned<VkPipeline>, shader::kShapeCount> sprite_pipelines_;
-    HeatLayer heat_;
-    HeatLayer masses_;
+    GroundTexture heat_;
+    GroundTexture masses_;
+    GroundTexture underlay_;
     Sprites sprites_;
 };
 

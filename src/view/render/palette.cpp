@@ -42,7 +42,7 @@ constexpr std::array kWalkerSpeedStops = speed_stops(1.6F);
 Colour vehicle_paint(const Body& body) {
     constexpr std::array kPaints{rgb(0xf4f4f2), rgb(0xf4f4f2), rgb(0xc4cad2), rgb(0x4f9be0), rgb(0x8fd0f0),
                                  rgb(0xe8563f), rgb(0xf2b33d), rgb(0x4dbf9a), rgb(0xe9dcb8), rgb(0xf08a4b)};
-    if (static_cast<VehicleState>(body.state) == VehicleState::Wrecked) return paint::kOrange;
+    if (static_cast<VehicleState>(body.state) == VehicleState::Wrecked) return rgb(0x4a4340);
     switch (static_cast<VehicleKind>(body.type)) {
         case VehicleKind::Bus: return rgb(0x2f8fe0);
         case VehicleKind::Emergency: return rgb(0xf6f04a);

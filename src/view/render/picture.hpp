@@ -21,4 +21,10 @@ struct Picture {
 /// The bytes of a PNG file. Opacity is left out.
 std::string encode_png(const Picture& picture);
 
+/// By the first bytes of a file.
+bool is_png_or_jpeg(std::string_view start);
+/// Thinned to at most 4,096 pixels a side, which any device can hold. Throws InputError if it is damaged, of
+/// another kind, or over 16,384 pixels a side.
+Picture decode_picture(std::string_view bytes);
+
 }  // namespace throng

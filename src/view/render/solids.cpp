@@ -101,11 +101,40 @@ private:
         const uint32_t type = style & 0xffU;
         const float height = kHeights.at(type);
         if (blocks_chase(body, pose, height)) return;
+        if (style & shader::kStyleWrecked) {
+            add_wreck(static_cast<Model>(type), body, pose, height, colour);
+            return;
+        }
         add(static_cast<Model>(type), pose, 0, {body.length / 2, body.width / 2, height}, colour, style);
-        if (style & (shader::kStyleBeacon | shader::kStyleWrecked)) {
-            const Colour lit = style & shader::kStyleBeacon ? rgb(0x2a6bff) : paint::kLamps[1];
+        if (style & shader::kStyleBeacon) {
             add(Model::Lamp, pose, height - 0.1F, {0.15F, body.width / 3, 0.32F},
-                style & shader::kStyleBlink ? lit : paint::kLamps[0]);
+                style & shader::kStyleBlink ? rgb(0x2a6bff) : paint::kLamps[0]);
+        }
+    }
+
+    /// Askew and sunk on its wheels, with a crumpled front, flames, smoke and debris.
+    void add_wreck(Model model, const Body& body, Pose pose, float height, Colour colour) {
+        constexpr int kPuffs = 7;
+        const double time = shot_.frame.time - shot_.lag;
+        Random random(0, "wreck", body.id);
+        pose.heading += wreck_skew(body);
+        const Point front = pose.at + direction(pose.heading) * (0.36 * body.length);
+        const float bonnet = std::min(0.6F * height, 1.3F);
+        add(model, pose, -0.15F, {0.46F * body.length, body.width / 2, 0.85F * height}, colour);
+        add(Model::Rock, {front, pose.heading + 1}, 0.1F, {0.5F * body.width, 0.5F * body.width, bonnet},
+            rgb(0x2b2928));
+        for (int i = 0; i < kPuffs; ++i) {
+            const Point aside = random.inside(Box::around({}, 1));
+            const auto age = static_cast<float>(std::fmod(0.3 * time + static_cast<double>(i) / kPuffs, 1));
+            const auto flicker = static_cast<float>(0.6 + 0.3 * std::sin(13 * time + 2 * i));
+            const auto grey = static_cast<uint8_t>(85 + 120 * age);
+            add(Model::Puff, {front + aside * (0.3 + 0.6 * age), 3.0 * i + time}, bonnet + 0.4F + 4 * age,
+                glm::vec3(1, 1, 2) * (0.1F + 0.55F * std::sin(static_cast<float>(kPi) * age)),
+                {grey, grey, grey, 255});
+            add(Model::Flame, {front + aside * 0.45, 2.0 * i}, 0.7F * bonnet, {0.2F, 0.2F, 0.4F + flicker},
+                i % 2 == 0 ? rgb(0xff7a1a) : rgb(0xffc933));
+            add(Model::Block, {front + aside * (1.3 * body.width), 5.0 * i}, 0, {0.22F, 0.1F, 0.06F},
+                rgb(0x33302e));
         }
     }
 

@@ -77,9 +77,11 @@ private:
         const int deck = kind == AgentKind::Player ? kDecks : deck_of(body.layer);
         if (is_car(kind, body)) {
             const uint32_t style = vehicle_style(kind, body, time);
-            add(deck, shader::kShapeVehicle, pose,
+            add(deck, shader::kShapeVehicle,
+                {pose.at, pose.heading + (style & shader::kStyleWrecked ? wreck_skew(body) : 0)},
                 {pixels(body.length / 2, 2.7F * boost), pixels(body.width / 2, 1.5F * boost)}, colour, style);
-            if (style & shader::kStyleWrecked)
+            // From afar its flames do not show.
+            if ((style & shader::kStyleWrecked) && pixels(body.length, 0) < 20)
                 add_rings({&pose.at, 1}, paint::kVermilion, pixels(body.length * 0.8, 9));
         } else if (kind == AgentKind::Boid) {
             // No longer than the gaps in a flock, so that from afar it is a speckle and not a blot.
@@ -111,11 +113,11 @@ void list_sprites(const Shot& shot, Sprites& sprites) {
         for (std::vector<Sprite>& list : deck) list.clear();
     }
     SpriteLister lister(shot, sprites);
-    lister.add_rocks();
+    if (shot.frame.floor == 0) lister.add_rocks();
     lister.add_signs();
     for (size_t kind = 0; kind < kAgentKindNames.size(); ++kind)
         lister.add_bodies(static_cast<AgentKind>(kind));
-    if (!shot.options.places) return;
+    if (!shot.options.places || shot.frame.floor != 0) return;
     lister.add_rings(shot.frame.listeners, paint::kInk);
     lister.add_rings(shot.frame.emitters, paint::kBlue);
 }

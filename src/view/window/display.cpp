@@ -32,6 +32,12 @@ std::string name_of_key(int key, int scancode) {
         case GLFW_KEY_TAB: return "Tab";
         case GLFW_KEY_ESCAPE: return "Escape";
         case GLFW_KEY_HOME: return "Home";
+        case GLFW_KEY_ENTER:
+        case GLFW_KEY_KP_ENTER: return "Enter";
+        case GLFW_KEY_DELETE: return "Delete";
+        case GLFW_KEY_BACKSPACE: return "Backspace";
+        case GLFW_KEY_PAGE_UP: return "Page Up";
+        case GLFW_KEY_PAGE_DOWN: return "Page Down";
         default: break;
     }
     const char* const printed = glfwGetKeyName(key, scancode);

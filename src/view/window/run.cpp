@@ -64,6 +64,13 @@ void list_gridlock(const Simulation& simulation, std::vector<GridlockLink>& link
     }
 }
 
+std::optional<double> time_all_out(const Walkers& walkers) {
+    const Figures figures = walkers.figures();
+    const auto figure = std::ranges::find(figures, "out_all_seconds", &Figure::name);
+    const double* time = figure == figures.end() ? nullptr : std::get_if<double>(&figure->value);
+    return time ? std::optional(*time) : std::nullopt;
+}
+
 /// A part of the world that holds enough of a large crowd for a mean, and few enough to copy often.
 Box sampled_area(const Box& bounds, size_t count) {
     constexpr double kEnough = 20'000;
@@ -75,8 +82,49 @@ Box sampled_area(const Box& bounds, size_t count) {
 }  // namespace
 
 Run::Run(Scenario scenario, const WaveHardware& hardware)
-    : simulation_(std::move(scenario), hardware), timeline_(simulation_) {
+    : simulation_(std::move(scenario), hardware),
+      timeline_(simulation_),
+      recorded_until_(simulation_.origin().recording.last_step) {
     sample();
+}
+
+void Run::begin_history(History history) {
+    edits_ = {{0, std::move(history)}};
+}
+
+const History& Run::history() const {
+    return std::prev(std::ranges::upper_bound(edits_, simulation_.tick().step, {}, &Edited::step))->history;
+}
+
+void Run::amend(const Amend& amendment) {
+    const std::vector<Command> commands =
+        amendment.is_done ? std::vector<Command>()
+                          : commands_between(history().level(), amendment.history.level(), simulation_);
+    apply(amendment.params);  // even with no change in it, which ends a rewound run's old future
+    const uint64_t now = simulation_.tick().step;
+    if (edits_.back().step == now) edits_.pop_back();
+    edits_.push_back({now, amendment.history});
+    for (const Command& command : commands) apply(command);
+}
+
+Scenario Run::erase_agents(Point centre, double radius) {
+    if (simulation_.boids().count() > 0) apply(BoidCommand{EraseAgents{centre, radius}});
+    if (simulation_.walkers().count() > 0) apply(WalkerCommand{EraseAgents{centre, radius}});
+    if (simulation_.lizards().count() > 0) apply(LizardCommand{EraseLizards{centre, radius}});
+    return simulation_.scenario();
+}
+
+/// The edits of an opened recording come as bare commands.
+void Run::follow_recording() {
+    const uint64_t now = simulation_.tick().step;
+    if (now > recorded_until_ || now <= edits_.back().step) return;
+    const auto recorded =
+        std::ranges::equal_range(simulation_.origin().recording.commands, now, {}, &RecordedCommand::step);
+    const auto drives = [](const RecordedCommand& it) {
+        return std::holds_alternative<PlayerCommand>(it.command);
+    };
+    if (!std::ranges::all_of(recorded, drives))
+        edits_.push_back({now, History(level_of(simulation_.scenario()).level)});
 }
 
 void Run::apply(const Command& command) {
@@ -84,11 +132,15 @@ void Run::apply(const Command& command) {
     const bool branches = now.step < timeline_.last_step();
     timeline_.apply(command);
     if (const auto* pressed = command_as<PressPedals>(command)) pedals_ = *pressed;
-    if (branches) trends_.branch(now.time);
+    recorded_until_ = std::min(recorded_until_, now.step);
+    if (branches) {
+        trends_.branch(now.time);
+        std::erase_if(edits_, [&](const Edited& edited) { return edited.step > now.step; });
+    }
     // The old future held the release of any key that was down at this step.
     if (branches && pedals_) timeline_.apply(PlayerCommand(*pedals_));
-    if (const auto* values = std::get_if<SetParams>(&command))
-        trends_.mark(now.time, values->changes.front().key);
+    if (const auto changes = param_changes_in(command); !changes.empty())
+        trends_.mark(now.time, changes.front().key);
 }
 
 void Run::step() {
@@ -96,6 +148,7 @@ void Run::step() {
     stretch_seconds_ += last_steps_.emplace_back(seconds_of([&] { timeline_.step(); }));
     ++stretch_steps_;
     average_stages();
+    follow_recording();
     note_cues();
     if (trends_.is_due(simulation_.tick().time)) sample();
 }
@@ -138,7 +191,9 @@ void Run::sample() {
                   .density = traffic.density,
                   .flow = traffic.flow,
                   .waves = static_cast<double>(simulation_.waves().alive()),
-                  .step_ms = step_seconds_ * 1000};
+                  .step_ms = step_seconds_ * 1000,
+                  .walkers_left = std::max(0.0, static_cast<double>(simulation_.walkers().count()) -
+                                                    simulation_.params().walkers.count)};
     const size_t walkers = simulation_.walkers().count();
     const size_t crowd = walkers > 0 ? walkers : simulation_.boids().count();
     if (traffic.running > 0) {
@@ -181,10 +236,16 @@ void Run::describe(const Viewpoint& viewpoint, Report& report) {
     report.inspected = viewpoint.selection;
     report.inspection =
         std::visit(Overloaded{[](std::monostate /*nothing*/) { return Inspection(); },
+                              [](EntryPick /*the editor's*/) { return Inspection(); },
                               [&](AgentPick agent) { return inspect_agent(simulation_, agent, bodies_); },
                               [&](JunctionPick pick) { return inspect_junction(simulation_, pick.junction); },
                               [&](RoadPick pick) { return inspect_road(simulation_, pick.road); }},
                    viewpoint.selection);
+    report.history = history();
+    report.goals = simulation_.walkers().goal_readings();
+    report.lines = simulation_.walkers().line_readings();
+    report.areas = simulation_.walkers().area_readings();
+    report.all_out = time_all_out(simulation_.walkers());
     report.trends = trends_;
     report.plotted = plotted_;
     report.stages = stages_;

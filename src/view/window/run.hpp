@@ -26,18 +26,33 @@ public:
     Simulation& simulation() { return simulation_; }
     Timeline& timeline() { return timeline_; }
 
+    /// The level that it started from.
+    void begin_history(History history);
     void apply(const Command& command);
+    void amend(const Amend& amendment);
+    /// Returns the scenario that is left.
+    Scenario erase_agents(Point centre, double radius);
     void step();
     void describe(const Viewpoint& viewpoint, Report& report);
     Messages take_warnings();
 
 private:
+    /// What the history was from a step on.
+    struct Edited {
+        uint64_t step = 0;
+        History history;
+    };
+
+    const History& history() const;
+    void follow_recording();
     void note_cues();
     void sample();
     void average_stages();
 
     Simulation simulation_;
     Timeline timeline_;
+    std::vector<Edited> edits_{{0, History()}};
+    uint64_t recorded_until_;  ///< the last step that comes from the opened recording
     FrameTaker taker_;
     Trends trends_;
     AgentKind plotted_ = AgentKind::Vehicle;

@@ -13,20 +13,15 @@ struct LoadAbandoned : std::exception {};
 
 }  // namespace
 
-Runner::Runner(Loader load, RunnerSetup setup, const Viewpoint& viewpoint)
-    : setup_(std::move(setup)), viewpoint_(viewpoint) {
+Runner::Runner(Loader load, RunnerSetup setup, Viewpoint viewpoint)
+    : setup_(std::move(setup)), viewpoint_(std::move(viewpoint)) {
     thread_ = std::thread([this, load = std::move(load)] {
         const LoadProgress progress = [this](std::string_view doing, double share) {
             if (stopping_) throw LoadAbandoned();
             announce([&](RunnerNews& news) { news.progress = {std::string(doing), share}; });
         };
         try {
-            with_threads(setup_.threads, [&] {
-                Scenario scenario = load(progress);
-                progress("placing the agents", 1);
-                const auto run = std::make_unique<Run>(std::move(scenario), setup_.hardware);
-                serve(*run);
-            });
+            with_threads(setup_.threads, [&] { serve(*load(progress, setup_.hardware)); });
         } catch (...) {
             announce([](RunnerNews& news) { news.failure = std::current_exception(); });
         }

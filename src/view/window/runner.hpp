@@ -30,11 +30,11 @@ struct RunnerNews {
 
 class Runner {
 public:
-    using Loader = std::function<Scenario(const LoadProgress&)>;
+    using Loader = std::function<std::unique_ptr<Run>(const LoadProgress&, const WaveHardware&)>;
     using Job = std::function<void(Run&)>;
 
     /// Starts loading at once. It takes no step until it is given a speed.
-    Runner(Loader load, RunnerSetup setup, const Viewpoint& viewpoint);
+    Runner(Loader load, RunnerSetup setup, Viewpoint viewpoint);
     Runner(const Runner&) = delete;
     Runner& operator=(const Runner&) = delete;
     ~Runner();

@@ -2,10 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <future>
-
 #include "core/error.hpp"
 #include "core/overloaded.hpp"
+#include "io/files.hpp"
 #include "io/results/results.hpp"
 #include "io/snapshot.hpp"
 
@@ -32,20 +31,6 @@ bool is_same_file(const std::string& a, const std::string& b) {
     return std::filesystem::equivalent(a, b, missing);
 }
 
-/// The run's scenario, with the parameters that have been waiting in the panel for a restart.
-Scenario tuned_scenario(Run& run, const Params& wanted) {
-    Scenario scenario = run.simulation().scenario();
-    const bool generated_rocks = scenario.params.generated_rocks;  // the run turns it off when one is erased
-    copy_params(wanted, scenario.params, true);
-    if (wanted.generated_rocks == run.simulation().params().generated_rocks)
-        scenario.params.generated_rocks = generated_rocks;
-    return scenario;
-}
-
-bool shapes_world(const std::string& key) {
-    return key == "seed" || key.starts_with("world.");
-}
-
 Tab busiest_tab(const Report& report) {
     if (!report.frame.world.map->network.roads.empty()) return Tab::Traffic;
     if (report.count_of(AgentKind::Walker) > 0 || !report.frame.goals.empty()) return Tab::Walkers;
@@ -63,10 +48,10 @@ void seat_player(Run& run, Point near) {
 Session::Session(PanelState& panel, Scenario scenario, std::string input, std::vector<Override> overrides,
                  RunnerSetup setup)
     : panel_(panel), setup_(std::move(setup)) {
-    begin_load(Reason::Open, std::move(input), std::move(overrides),
-               [held = std::make_shared<Scenario>(std::move(scenario))](const LoadProgress& /*done*/) {
-                   return std::move(*held);
-               });
+    open({Reason::Open, std::move(input), std::move(overrides)},
+         [held = std::make_shared<Scenario>(std::move(scenario))](const LoadProgress& /*done*/) {
+             return std::move(*held);
+         });
 }
 
 void Session::retire(std::unique_ptr<Runner> runner) {
@@ -75,74 +60,107 @@ void Session::retire(std::unique_ptr<Runner> runner) {
     retired_.push_back(std::move(runner));
 }
 
-void Session::begin_load(Reason reason, std::string input, std::vector<Override> overrides,
-                         Runner::Loader load) {
-    if (reason != Reason::Trial) end_stress();
+void Session::begin_load(Load load, Runner::Loader loader) {
+    if (load.reason != Reason::Trial) end_stress();
     if (load_) retire(std::move(load_->runner));
-    const auto origin = std::make_shared<Origin>();
-    const auto load_and_note = [origin, load = std::move(load),
-                                old_map = panel_.world().map](const LoadProgress& progress) {
-        Scenario scenario = load(progress);
-        *origin = {scenario.name, scenario.path, scenario.input_files, scenario.world.map != old_map};
-        return scenario;
+    load.start = std::chrono::steady_clock::now();
+    load.runner = std::make_unique<Runner>(std::move(loader), setup_, viewpoint());
+    load_ = std::move(load);
+}
+
+void Session::open(Load load, ScenarioLoader read) {
+    const auto loader = [origin = load.origin, read = std::move(read)](const LoadProgress& progress,
+                                                                       const WaveHardware& hardware) {
+        Scenario scenario = read(progress);
+        progress("placing the agents", 1);
+        auto run = std::make_unique<Run>(std::move(scenario), hardware);
+        const Scenario& opened = run->simulation().origin();
+        const bool is_tuned = !opened.saved_state.empty() || !opened.recording.commands.empty();
+        *origin = {opened.name, opened.path, opened.input_files,
+                   is_tuned ? level_of(run->simulation().scenario()) : level_of(opened)};
+        run->begin_history(History(origin->start.level));
+        return run;
     };
-    load_ = {reason,
-             origin,
-             std::move(input),
-             std::move(overrides),
-             std::chrono::steady_clock::now(),
-             std::make_unique<Runner>(load_and_note, setup_, viewpoint())};
+    begin_load(std::move(load), loader);
 }
 
 void Session::open(Reason reason, const std::string& input, const std::vector<Override>& overrides) {
-    begin_load(reason, input, overrides, [input, overrides](const LoadProgress& progress) {
+    open({reason, input, overrides}, [input, overrides](const LoadProgress& progress) {
         return load_input(input, {overrides, progress});
     });
 }
 
 void Session::restart() {
-    Params running = panel_.report.params;
-    const bool rebuild =
-        std::ranges::any_of(copy_params(panel_.editor.params(), running, true), shapes_world);
-    const auto fetch = std::make_shared<std::packaged_task<Scenario(Run&)>>(
-        [wanted = panel_.editor.params()](Run& run) { return tuned_scenario(run, wanted); });
-    begin_load(Reason::Restart, input_, overrides_,
-               [tuned = fetch->get_future().share(), rebuild](const LoadProgress& progress) {
-                   Scenario scenario = tuned.get();
-                   if (rebuild) rebuild_world(scenario, progress);
-                   return scenario;
-               });
-    runner_->post([fetch](Run& run) { (*fetch)(run); });
+    Load load{Reason::Restart, input_, overrides_};
+    load.origin->history = panel_.editor.history();
+    const auto loader = [origin = load.origin, world = panel_.editor.world(), name = panel_.name](
+                            const LoadProgress& progress, const WaveHardware& hardware) {
+        std::unique_ptr<Run> run;
+        origin->start = start_level(origin->history->level(), world, progress, [&](Scenario scenario) {
+            progress("placing the agents", 1);
+            scenario.name = name;
+            run = std::make_unique<Run>(std::move(scenario), hardware);
+        });
+        run->begin_history(*origin->history);
+        return run;
+    };
+    begin_load(std::move(load), loader);
+}
+
+void Session::amend(Amend amendment) {
+    if (!is_restarting()) runner_->post([held = std::move(amendment)](Run& run) { run.amend(held); });
+}
+
+void Session::erase_agents(const EraseAgentsAt& disc) {
+    if (is_restarting()) return;
+    const auto left = std::make_shared<Scenario>();
+    runner_->post([=](Run& run) { *left = run.erase_agents(disc.at, disc.radius); },
+                  [this, left, disc] { panel_.editor.note_erased(*left, disc.gesture); });
 }
 
 void Session::save(const SaveFile& file) {
+    if (is_restarting()) {
+        waiting_save_ = file;
+        return;
+    }
     std::vector<std::string> inputs = input_files_;
     if (file.kind == SaveKind::Scenario)
         std::erase_if(inputs, [&](const std::string& input) { return is_same_file(input, panel_.path); });
-    const auto write = [file, inputs, wanted = panel_.editor.params()](Run& run) {
+    std::string table;
+    if (file.kind == SaveKind::Plots) table = panel_.report.trends.csv();
+    if (file.kind == SaveKind::StressTable && panel_.stress) table = stress_csv(panel_.stress->result);
+    const History& history = panel_.editor.history();
+    const auto saved = std::make_shared<LevelStart>();
+    const auto write = [=, world = panel_.editor.world()](Run& run) {
         refuse_to_replace(inputs, file.path);
         switch (file.kind) {
-            case SaveKind::Scenario: save_scenario(tuned_scenario(run, wanted), file.path); return;
+            case SaveKind::Scenario: *saved = save_level(history.level(), world, file.path); return;
             case SaveKind::Snapshot: save_snapshot(run.simulation(), file.path); return;
             case SaveKind::Recording:
                 save_recording(run.simulation().origin(), run.timeline().recording(), file.path);
                 return;
+            case SaveKind::Plots:
+            case SaveKind::StressTable: replace_file(file.path, table); return;
         }
     };
-    runner_->post(write, [this, file, then = std::exchange(panel_.after_saving, {})] {
-        note_saved(file);
+    runner_->post(write, [=, this, then = std::exchange(panel_.after_saving, {})] {
+        const std::string path = std::filesystem::absolute(file.path).string();
+        if (file.kind == SaveKind::Scenario) note_saved(path, history, *saved);
+        panel_.tell("Saved " + path);
         if (then) panel_.editor.ask(*then);
     });
 }
 
-void Session::note_saved(const SaveFile& file) {
-    const std::filesystem::path path = std::filesystem::absolute(file.path);
-    panel_.tell("Saved " + path.string());
-    if (file.kind != SaveKind::Scenario) return;
-    panel_.name = path.stem().string();
-    input_ = panel_.path = path.string();
+void Session::note_saved(const std::string& path, const History& history, const LevelStart& saved) {
+    for (const std::string& text : saved.lowered) panel_.tell(text, true);
+    if (!saved.faults.empty())
+        panel_.tell("What is marked in red is kept in the file, but left out of the run: " +
+                        saved.faults.begin()->second,
+                    true);
+    panel_.name = std::filesystem::path(path).stem().string();
+    input_ = panel_.path = path;
     panel_.saved_here = true;
-    panel_.editor.mark_saved();
+    panel_.editor.mark_saved(history, saved.faults);
     overrides_.clear();  // the file holds them now
     file_time_ = time_of_file(panel_.path);
 }
@@ -157,6 +175,8 @@ void Session::serve(Request request) {
         Overloaded{[&](Command& command) {
                        runner_->post([held = std::move(command)](Run& run) { run.apply(held); });
                    },
+                   [&](Amend& amendment) { amend(std::move(amendment)); },
+                   [&](EraseAgentsAt disc) { erase_agents(disc); },
                    [&](StepOn /*once*/) { runner_->post(&Run::step); },
                    [&](StepBack /*once*/) {
                        runner_->post([](Run& run) {
@@ -178,27 +198,30 @@ void Session::adopt(Load load) {
     input_ = std::move(load.input);
     overrides_ = std::move(load.overrides);
     panel_.problem.clear();
-    panel_.select({});
+    if (!origin.history || !std::holds_alternative<EntryPick>(panel_.selection)) panel_.select({});
     panel_.lag = longest_lag_ = 0;
     if (load.reason == Reason::Restart) {
-        panel_.editor.restarted(panel_.report.params, origin.new_world);
+        panel_.editor.restarted(*origin.history, origin.start);
     } else {
         panel_.saved_here = panel_.saved_here && load.reason == Reason::Reload;
         panel_.name = origin.name;
         panel_.path = origin.path;
         input_files_ = origin.input_files;
-        panel_.editor.open(panel_.report.params);
+        panel_.editor.open(origin.start);
+        panel_.sketch.clear();
         panel_.exposure_for_map = false;
         if (panel_.view.heat_map == HeatMap::Exposure && !panel_.report.params.waves.exposure)
             panel_.view.heat_map = HeatMap::None;
     }
     if (load.reason == Reason::Reload) panel_.tell("Reloaded " + panel_.path);
-    const bool resized = std::exchange(extent_, panel_.world().bounds.size()) != panel_.world().bounds.size();
+    const bool resized =
+        std::exchange(world_, origin.start.level.params.world) != origin.start.level.params.world;
     if (load.reason == Reason::Trial) panel_.path.clear();  // a save must not replace the file with a trial
     if (load.reason == Reason::Open || load.reason == Reason::Trial) {
         file_time_ = time_of_file(panel_.path);
         panel_.street = false;
         panel_.tool = Tool::Wave;
+        panel_.view.floor = 0;
         panel_.tab = busiest_tab(panel_.report);
     }
     panel_.fit_wanted = panel_.fit_wanted || resized || load.reason == Reason::Open;
@@ -219,6 +242,7 @@ void Session::watch_load() {
     if (news.failure) {
         if (!runner_) std::rethrow_exception(news.failure);
         const auto reason = static_cast<size_t>(load_->reason);
+        if (is_restarting()) panel_.editor.restart_failed();
         retire(std::move(std::exchange(load_, {})->runner));
         if (stress_) {
             judge_trial({.refusal = message_of(news.failure)});
@@ -240,8 +264,8 @@ void Session::read_runner() {
                                      message_of(news.failure));
         panel_.paused = true;
     }
-    if (!fresh || !runner_->has_done_all(panel_.report)) return;
-    panel_.editor.follow(panel_.report.params);
+    if (!fresh || !runner_->has_done_all(panel_.report) || is_restarting()) return;
+    panel_.editor.follow(panel_.report.params, panel_.report.history);
     panel_.street = panel_.street && panel_.report.player;
 }
 
@@ -278,6 +302,7 @@ void Session::update(double seconds) {
     const double previous_time = panel_.report.tick.time;
     read_runner();
     advance_picture(seconds, previous_time);
+    if (waiting_save_ && !is_restarting()) panel_.editor.ask(*std::exchange(waiting_save_, {}));
     watch_file();
     watch_trial();
 }

@@ -32,23 +32,29 @@ private:
         std::string name;
         std::string path;
         std::vector<std::string> input_files;
-        bool new_world = true;
+        LevelStart start;
+        std::optional<History> history;  ///< if it was restarted from that
     };
 
     struct Load {
         Reason reason = Reason::Open;
-        std::shared_ptr<Origin> origin;
         std::string input;
         std::vector<Override> overrides;
+        std::shared_ptr<Origin> origin = std::make_shared<Origin>();
         std::chrono::steady_clock::time_point start;
         std::unique_ptr<Runner> runner;
     };
 
-    void begin_load(Reason reason, std::string input, std::vector<Override> overrides, Runner::Loader load);
+    using ScenarioLoader = std::function<Scenario(const LoadProgress&)>;
+
+    void begin_load(Load load, Runner::Loader loader);
+    void open(Load load, ScenarioLoader read);
     void open(Reason reason, const std::string& input, const std::vector<Override>& overrides);
     void restart();
+    void amend(Amend amendment);
+    void erase_agents(const EraseAgentsAt& disc);
     void save(const SaveFile& file);
-    void note_saved(const SaveFile& file);
+    void note_saved(const std::string& path, const History& history, const LevelStart& saved);
     void watch_load();
     void adopt(Load load);
     void read_runner();
@@ -61,6 +67,7 @@ private:
     void judge_trial(StressTrial trial);
     void watch_trial();
     void retire(std::unique_ptr<Runner> runner);
+    bool is_restarting() const { return load_ && load_->reason == Reason::Restart; }
     Viewpoint viewpoint() const { return {panel_.camera, panel_.view, panel_.selection}; }
 
     PanelState& panel_;
@@ -72,7 +79,7 @@ private:
     std::filesystem::file_time_type seen_time_;  ///< at the last look
     std::chrono::steady_clock::time_point next_look_;
     double longest_lag_ = 0;
-    Point extent_{};  ///< of the world; the view is fitted anew when it changes
+    WorldParams world_;  ///< the view is fitted anew when this changes
 
     StressPlan stress_plan_;
     std::optional<StressSearch> stress_;  ///< while it goes on
@@ -81,6 +88,7 @@ private:
     std::vector<std::unique_ptr<Runner>> retired_;  ///< until their threads have ended
     std::unique_ptr<Runner> runner_;
     std::optional<Load> load_;
+    std::optional<SaveFile> waiting_save_;  ///< for the run that is being restarted
 };
 
 }  // namespace throng::ui

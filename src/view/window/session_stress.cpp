@@ -10,7 +10,8 @@ void Session::start_stress(const StartStress& wish) {
     stress_plan_ = {.population = wish.population,
                     .input = wish.here ? earlier : "",
                     .budget_seconds = 1 / wish.hertz,
-                    .most = wish.most};
+                    .most = wish.most,
+                    .judge = wish.judge};
     stress_.emplace(stress_plan_);
     panel_.stress = {wish, earlier};
     panel_.paused = false;

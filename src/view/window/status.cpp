@@ -58,6 +58,10 @@ void add_run(StatusLines& lines, const Report& report) {
     lines.add("old_samples", report.trends.abandoned().size());
     lines.add("rocks", report.frame.world.obstacles.rocks().size());
     lines.add("walls", report.frame.world.obstacles.placed_walls().size());
+    lines.add("roads", report.frame.world.map->network.roads.size());
+    lines.add("buildings", report.frame.world.obstacles.buildings().size());
+    for (const GoalReading& goal : report.goals) lines.add("arrived." + goal.name, goal.arrived);
+    if (report.all_out) lines.add("all_out", *report.all_out);
     lines.add("emitters", report.frame.emitters.size());
     lines.add("gridlocked", report.gridlock.size());
     lines.add("waves", report.waves);
@@ -93,6 +97,10 @@ std::string status_text(const PanelState& panel, uint64_t frame) {
     lines.add("name", panel.name);
     lines.add("settled", panel.settled);
     lines.add("unsaved", panel.editor.unsaved());
+    lines.add("entries", panel.editor.entries().size());
+    lines.add("left_out", panel.editor.faults().size());
+    lines.add("floor", panel.view.floor);
+    if (const DocumentEntry* entry = panel.selected_entry()) lines.add("selected", text_of(*entry).substr(1));
     lines.add("paused", panel.paused);
     lines.add("street", panel.camera.eye.has_value());
     lines.add("volume", panel.volume);

@@ -136,7 +136,7 @@ private:
             const bool works_anyway = std::ranges::count(kKeysWhileTyping, key.key) > 0;
             if (!typing || works_anyway || panel_.dialog.kind != DialogKind::None) press(panel_, key);
         }
-        if (!events.dropped_files.empty()) panel_.leave_for(OpenInput{events.dropped_files.front()});
+        if (!events.dropped_files.empty()) open_file(panel_, events.dropped_files.front());
         if (events.dropped_files.size() > 1) panel_.tell("Only the first of those files is opened.");
         if (events.close) panel_.leave_for(Quit{});
     }
