@@ -340,6 +340,10 @@ ThrongStatus throng_reroute_vehicle(ThrongSimulator simulator, uint32_t id, cons
 /// INFINITY lets it go as fast as it wants again.
 ThrongStatus throng_slow_vehicle(ThrongSimulator simulator, uint32_t id, double speed);
 
+ThrongStatus throng_add_walker(ThrongSimulator simulator, ThrongPlace at, int floor, uint32_t* id);
+ThrongStatus throng_send_walker(ThrongSimulator simulator, uint32_t id, ThrongPlace goal, int floor);
+ThrongStatus throng_send_walker_to_goal(ThrongSimulator simulator, uint32_t id, const char* goal);
+
 ThrongStatus throng_set_bodies(ThrongSimulator simulator, const ThrongBody* bodies, size_t count);
 
 #pragma GCC visibility pop

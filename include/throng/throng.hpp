@@ -371,6 +371,12 @@ public:
     /// It brakes to `speed`, and goes no faster until it is given another.
     void slow_vehicle(std::uint32_t id, double speed = std::numeric_limits<double>::infinity());
 
+    /// Returns its id. It strolls until it is sent somewhere.
+    std::uint32_t add_walker(Place at, int floor = 0);
+    /// It finds its way to a place, or to one of the scenario's goals, and leaves there. With "" it strolls.
+    void send_walker(std::uint32_t id, Place goal, int floor = 0);
+    void send_walker(std::uint32_t id, const std::string& goal);
+
     Bounds bounds() const;
     const Roads& roads();
     const Lanes& lanes();
@@ -419,8 +425,9 @@ public:
     void start_results(const std::string& folder, double sample_seconds = 0);
     void finish_results();
 
-    /// For Throng's own programs: these two are no part of the interface that later releases keep.
+    /// For Throng's own programs: these are no part of the interface that later releases keep.
     explicit Simulator(std::unique_ptr<Internals> internals);
+    Internals& internals();
     Internals& internals() const;
 
 private:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 # "007" and "1e3" are ids, and no numbers.
 _TEXT_COLUMNS = frozenset(
-    "area crowd detector flow from_road goal kind line listener name road source to_road type".split()
+    "area crowd detector exit flow from_road kind line listener name road to_road type".split()
 )
 # The files put an apostrophe before a text that a spreadsheet would take for a formula.
 _GUARD = r"^'(?= *[=+\-@\t\r])"

@@ -321,6 +321,18 @@ class Simulator:
         """It brakes to `speed`, and goes no faster until it is given another."""
         self._native.slow_vehicle(self._vehicle(vehicle), speed)
 
+    def add_walker(self, at: npt.ArrayLike, floor: int = 0) -> int:
+        """Returns the id of a walker, who strolls until it is sent somewhere."""
+        return self._native.add_walker(*arguments.place(at, "at"), whole(floor, "floor", -128, 127))
+
+    def send_walker(self, walker: SupportsIndex, goal: npt.ArrayLike | str, floor: int = 0) -> None:
+        """It finds its way to a place on that floor, or to the scenario's goal of that name, and leaves there."""
+        id = whole(walker, "a walker's id")
+        if isinstance(goal, str):
+            self._native.send_walker_to_goal(id, goal)
+        else:
+            self._native.send_walker(id, *arguments.place(goal, "goal"), whole(floor, "floor", -128, 127))
+
     def set_bodies(
         self, x: npt.ArrayLike, y: npt.ArrayLike, *, id: npt.ArrayLike | None = None,
         kind: npt.ArrayLike = Kind.VEHICLE, heading: npt.ArrayLike = 0, speed: npt.ArrayLike = 0,

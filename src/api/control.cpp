@@ -124,4 +124,18 @@ void Simulator::slow_vehicle(uint32_t id, double speed) {
     internals().apply(TrafficCommand(CapSpeed{id, static_cast<float>(speed)}));
 }
 
+uint32_t Simulator::add_walker(Place at, int floor) {
+    const uint32_t id = internals().simulation.walkers().next_id();
+    internals().apply(WalkerCommand(AddWalker{.at = {at.x, at.y}, .floor = floor}));
+    return id;
+}
+
+void Simulator::send_walker(uint32_t id, Place goal, int floor) {
+    internals().apply(WalkerCommand(SendWalker{id, {.place = Point(goal.x, goal.y), .floor = floor}}));
+}
+
+void Simulator::send_walker(uint32_t id, const std::string& goal) {
+    internals().apply(WalkerCommand(SendWalker{id, {.name = goal}}));
+}
+
 }  // namespace throng

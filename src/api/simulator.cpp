@@ -38,6 +38,11 @@ void set_live_param(Simulator::Internals& internals, const std::string& key, con
     internals.apply(SetParam{key, value});
 }
 
+Simulator::Internals& held_by(const std::unique_ptr<Simulator::Internals>& internals) {
+    if (!internals) throw InputError("the simulator has been moved from");
+    return *internals;
+}
+
 /// Of a state that no step has led to.
 void forget_last_step(Simulator::Internals& self) {
     self.last_step_began.reset();
@@ -110,9 +115,12 @@ Simulator::Simulator(Simulator&& other) noexcept = default;
 Simulator& Simulator::operator=(Simulator&& other) noexcept = default;
 Simulator::~Simulator() = default;
 
+Simulator::Internals& Simulator::internals() {
+    return held_by(internals_);
+}
+
 Simulator::Internals& Simulator::internals() const {
-    if (!internals_) throw InputError("the simulator has been moved from");
-    return *internals_;
+    return held_by(internals_);
 }
 
 void Simulator::step() {

@@ -86,6 +86,13 @@ def test_observations_and_rewards_follow_from_the_tables(sumo_fixture, reward):
     assert len(set(rewards)) > 3
 
 
+def test_the_change_between_two_stages_is_no_choice():
+    town = Simulator("town", {"walkers.count": 0})
+    phases, signal = town.phases(), gym.SignalEnv(town).signals[0]
+    between = [it for it in phases.state[phases.signal == 0] if set(it) == {"r", "g"}]
+    assert between and all("G" in green for green in signal.greens)
+
+
 def test_max_green_moves_a_signal_on(crossroads):
     env = gym.SignalEnv(crossroads, signals=0, max_green=18, observation="phase")
     env.reset(seed=0)

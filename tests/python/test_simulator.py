@@ -99,6 +99,14 @@ def test_outside_bodies_raise_contacts(town):
     assert len(town.contacts()) == 0
 
 
+def test_a_walker_goes_where_it_is_sent():
+    field = Simulator.from_text("dt = 0.1\n[world]\nsize = [30, 30]")
+    walker = field.add_walker((5, 5))
+    field.send_walker(walker, np.array([15, 5]))
+    field.run()
+    assert 6 < field.time < 14 and list(field.events().id) == [walker]
+
+
 @pytest.mark.parametrize("call, words", [
     (lambda it: it.set_state(999, "r"), "no signal 999"),
     (lambda it: it.set_state(-1, "r"), "signal's row"),
@@ -111,6 +119,7 @@ def test_outside_bodies_raise_contacts(town):
     (lambda it: it.add_vehicle([]), "at least one road"),
     (lambda it: it.add_vehicle([0, 10**6]), "no road 1000000"),
     (lambda it: it.add_vehicle(0, type="bsu"), "did you mean 'bus'"),
+    (lambda it: it.add_walker((1, 2, 3)), "two finite numbers"),
     (lambda it: it.set_bodies([1, 2], [1, 2, 3]), r"y has the shape \(3,\)"),
     (lambda it: it.set_bodies([[1, 2]], [1, 2]), r"x has the shape \(1, 2\)"),
     (lambda it: it.set_bodies([1, 2], [1, 2], id=5), "two outside bodies have the id 5"),

@@ -24,6 +24,7 @@ public:
         without_gil([&] { thing_ = make(); });
     }
 
+    bool is_ready() const { return thing_ && !is_busy_; }
     /// For what is quick.
     Thing& get() {
         require_idle();

@@ -157,7 +157,14 @@ void bind_control(Class& simulator) {
         .def("remove_vehicle", quick(&Simulator::remove_vehicle))
         .def("reroute_vehicle", [](HeldSimulator& held, uint32_t id,
                                    const Roads& roads) { held.get().reroute_vehicle(id, roads); })
-        .def("slow_vehicle", quick(&Simulator::slow_vehicle));
+        .def("slow_vehicle", quick(&Simulator::slow_vehicle))
+        .def("add_walker", [](HeldSimulator& held, double x, double y,
+                              int floor) { return held.get().add_walker({x, y}, floor); })
+        .def("send_walker",
+             [](HeldSimulator& held, uint32_t id, double x, double y, int floor) {
+                 held.run([&](Simulator& it) { it.send_walker(id, Simulator::Place{x, y}, floor); });
+             })
+        .def("send_walker_to_goal", slow<void, uint32_t, const std::string&>(&Simulator::send_walker));
 }
 
 }  // namespace

@@ -54,10 +54,45 @@ private:
     std::unique_ptr<ResultWriter> tripinfo_;
 };
 
+/// Controllers ask for a lane's count and queue more than for all else together, so these two are plain
+/// functions of Python's, which cost a third of one of pybind11's.
+struct LaneCounter {
+    py::object owner;
+    HeldSimulator& held;
+    py::dict rows;        ///< by id
+    py::object fallback;  ///< for internal lanes, and for all that is wrong
+    float slower_than;    ///< m/s
+
+    static PyObject* call(PyObject* capsule, PyObject* id) {
+        const auto& self = *static_cast<LaneCounter*>(PyCapsule_GetPointer(capsule, nullptr));
+        PyObject* const row = self.held.is_ready() ? PyDict_GetItem(self.rows.ptr(), id) : nullptr;
+        if (row == nullptr) return PyObject_CallOneArg(self.fallback.ptr(), id);
+        long count = 0;
+        self.held.get().internals().probe.glimpse_lane(PyLong_AsLong(row), [&](const VehicleGlimpse& it) {
+            count += it.speed < self.slower_than ? 1 : 0;
+        });
+        return PyLong_FromLong(count);
+    }
+};
+
+py::object lane_counter(const py::object& simulator, bool only_standing, const py::object& fallback) {
+    static PyMethodDef method{"count_on_lane", &LaneCounter::call, METH_O, nullptr};
+    auto counter = std::make_unique<LaneCounter>(LaneCounter{simulator,
+                                                             simulator.cast<HeldSimulator&>(),
+                                                             {},
+                                                             fallback,
+                                                             only_standing ? kStandingSpeed : INFINITY});
+    const std::span<const std::string> ids = counter->held.get().lanes().id;
+    for (const uint32_t row : rows_below(ids.size())) counter->rows[py::str(ids[row])] = row;
+    const py::capsule capsule(counter.release(), [](void* it) { delete static_cast<LaneCounter*>(it); });
+    return py::reinterpret_steal<py::object>(PyCFunction_New(&method, capsule.ptr()));
+}
+
 }  // namespace
 
 void bind_sumo(py::module_& module) {
     module.def("open_sumo", &open_sumo);
+    module.def("lane_counter", &lane_counter);
     py::class_<SumoRun>(module, "SumoRun")
         .def(py::init<HeldSimulator&, double>(), py::keep_alive<1, 2>())
         .def("step", &SumoRun::step)

@@ -29,17 +29,21 @@ void validate_times(TaskTimes times, double dt) {
 
 /// The phases that have a green for vehicles and no amber. Two that differ only for walkers count as one.
 std::vector<std::vector<Aspect>> greens_of(const SignalPlan& plan, std::span<const Light> lights) {
+    // Throng's own plans keep some greens on between two stages, and that is no choice of its own.
+    const auto covers = [&](const std::vector<Aspect>& one, const std::vector<Aspect>& other) {
+        return std::ranges::all_of(lights, [&](const Light& it) {
+            return one[it.group] == other[it.group] || (plan.id.empty() && one[it.group] > other[it.group]);
+        });
+    };
     std::vector<std::vector<Aspect>> greens;
     for (const SignalPhase& phase : plan.phases) {
         const auto shown = [&](const Light& light) { return phase.aspects[light.group]; };
-        const auto is_alike = [&](const std::vector<Aspect>& other) {
-            return std::ranges::all_of(
-                lights, [&](const Light& light) { return other[light.group] == shown(light); });
-        };
         const bool lets_go = std::ranges::any_of(lights, [](Aspect it) { return it > Aspect::Amber; }, shown);
-        if (lets_go && std::ranges::count(lights, Aspect::Amber, shown) == 0 &&
-            std::ranges::none_of(greens, is_alike))
-            greens.push_back(phase.aspects);
+        if (!lets_go || std::ranges::count(lights, Aspect::Amber, shown) > 0 ||
+            std::ranges::any_of(greens, [&](const auto& green) { return covers(green, phase.aspects); }))
+            continue;
+        std::erase_if(greens, [&](const auto& green) { return covers(phase.aspects, green); });
+        greens.push_back(phase.aspects);
     }
     return greens;
 }

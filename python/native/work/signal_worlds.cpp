@@ -1,5 +1,6 @@
 #include "native/work/signal_worlds.hpp"
 
+#include "core/machine.hpp"
 #include "core/parallel.hpp"
 #include "core/random.hpp"
 
@@ -208,8 +209,13 @@ private:
 SignalWorlds::SignalWorlds(Simulator& simulator, SignalTask task, size_t count)
     : task_(std::move(task)), checkpoint_(bytes_of(simulator.internals().simulation)), worlds_(count) {
     const Scenario& origin = simulator.internals().simulation.origin();
-    parallel_jobs(count,
-                  [&](size_t world) { worlds_[world] = std::make_unique<SignalWorld>(origin, task_); });
+    constexpr uint64_t kSpareBytes = uint64_t{256} << 20U;
+    parallel_jobs(count, [&](size_t world) {
+        if (available_memory_bytes() < kSpareBytes)
+            throw InputError("{} worlds do not fit into the memory", count);
+        worlds_[world] = std::make_unique<SignalWorld>(origin, task_);
+        restore(worlds_[world]->simulation, checkpoint_);
+    });
 }
 
 SignalWorlds::~SignalWorlds() = default;

@@ -33,7 +33,7 @@ class Simulation(Domain):
         return []
 
     def getTime(self) -> float:
-        return round(self._run.time * 1000) / 1000  # SUMO counts milliseconds
+        return self._run.time
 
     def getCurrentTime(self) -> int:
         return round(self._run.time * 1000)
@@ -97,11 +97,11 @@ class Connection:
         self.run: Run | None = None
 
     def bind(self, run: Run | None) -> None:
+        if run is self.run:
+            return
         for domain in vars(self).values():
-            if isinstance(domain, Domain) and run is not None:
-                domain._run = run
-            elif isinstance(domain, Domain) and self.run is not None:
-                del domain._run
+            if isinstance(domain, Domain):
+                domain._bind(run)
         self.run = run
 
     def close(self, wait: bool = True) -> None:

@@ -14,6 +14,11 @@ class Domain:
     _variables: Mapping[int, str] = {}  #: the getter of each that can be subscribed to
     _run: Run  #: set while a simulation runs
 
+    def _bind(self, run: Run | None) -> None:
+        vars(self).pop("_run", None)
+        if run is not None:
+            self._run = run
+
     if not TYPE_CHECKING:
 
         def __getattr__(self, name: str) -> Any:

@@ -93,6 +93,8 @@ class Options:
         self._take(given, "")
         if not self.files["net-file"]:
             raise TraCIException("no network was given, with --net-file or in a configuration")
+        if abs((step := 1000 * self.seconds("step-length", 1)) - round(step)) > 1e-6:
+            raise TraCIException("--step-length must be a whole number of milliseconds")
         if self.flag("random"):
             self._values["seed"] = str(int.from_bytes(os.urandom(4), "little") // 2)
         if self.seconds("time-to-teleport", -1) > 0 and not self.flag("time-to-teleport.remove"):
@@ -105,7 +107,9 @@ class Options:
             if name in _FILES:
                 self.files[name] = _paths(value, folder)
             elif name == "tripinfo-output":
-                self._values[name] = os.path.join(folder, value)
+                if value.endswith((".gz", ".parquet", ".csv")) or value in ("-", "stdout", "stderr"):
+                    raise Unsupported(f"--tripinfo-output {value}: it writes a plain XML file")
+                self._values[name] = "" if value.lower() in ("nul", "/dev/null") else os.path.join(folder, value)
             elif name in _PASSED_ON or name in _OWN:
                 self._values[name] = value
             elif name not in _WITHOUT_EFFECT:

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from typing import Any, Iterable
 
+from .._native import lane_counter
 from . import constants
 from ._domain import Listed
+from ._run import Run
 from ._xml import points
 from .exceptions import TraCIException
 
@@ -75,18 +77,12 @@ class Lanes(_Stretch):
         self._run.network.lanes[id]
         return [id]
 
-    # Controllers ask for these two most, and Throng has them ready for all but the internal lanes.
-    def getLastStepVehicleNumber(self, laneID: str, /) -> int:
-        run = self._run
-        row = run.lane_rows.get(laneID)
-        count: int = super().getLastStepVehicleNumber(laneID) if row is None else run.now["lane_traffic.vehicles"][row]
-        return count
-
-    def getLastStepHaltingNumber(self, laneID: str, /) -> int:
-        run = self._run
-        row = run.lane_rows.get(laneID)
-        count: int = super().getLastStepHaltingNumber(laneID) if row is None else run.now["lane_traffic.queue"][row]
-        return count
+    def _bind(self, run: Run | None) -> None:
+        super()._bind(run)
+        for name, only_standing in (("getLastStepVehicleNumber", False), ("getLastStepHaltingNumber", True)):
+            vars(self).pop(name, None)
+            if run is not None:
+                vars(self)[name] = lane_counter(run.simulator, only_standing, getattr(self, name))
 
     def getLength(self, laneID: str) -> float:
         return self._run.network.lanes[laneID].length

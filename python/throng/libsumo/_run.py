@@ -122,7 +122,7 @@ class Run:
             heapq.heappop(self._plans)[2]()
         if warnings := self.ledger.step(goes_on):
             self.warn(warnings)
-        self.time += self.dt
+        self.time = round((self.time + self.dt) * 1000) / 1000  # SUMO counts milliseconds
         self.now.clear()
         if self._longest_delay >= 0:
             for id, delay in zip(self.now["backlog.id"], self.now["backlog.delay"]):

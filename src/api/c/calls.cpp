@@ -199,6 +199,21 @@ ThrongStatus throng_slow_vehicle(ThrongSimulator simulator, uint32_t id, double 
     return with(simulator, [&](OpenSimulator& open) { open.simulator.slow_vehicle(id, speed); });
 }
 
+ThrongStatus throng_add_walker(ThrongSimulator simulator, ThrongPlace at, int floor, uint32_t* id) {
+    return answer(simulator, id,
+                  [&](OpenSimulator& open) { return open.simulator.add_walker({at.x, at.y}, floor); });
+}
+
+ThrongStatus throng_send_walker(ThrongSimulator simulator, uint32_t id, ThrongPlace goal, int floor) {
+    return with(simulator, [&](OpenSimulator& open) {
+        open.simulator.send_walker(id, Simulator::Place{goal.x, goal.y}, floor);
+    });
+}
+
+ThrongStatus throng_send_walker_to_goal(ThrongSimulator simulator, uint32_t id, const char* goal) {
+    return with(simulator, [&](OpenSimulator& open) { open.simulator.send_walker(id, given(goal, "goal")); });
+}
+
 ThrongStatus throng_set_bodies(ThrongSimulator simulator, const ThrongBody* bodies, size_t count) {
     return with(simulator, [&](OpenSimulator& open) {
         std::vector<Simulator::OutsideBody> all;
