@@ -2,17 +2,19 @@
 
     ./dev bench control SCENARIO.sumocfg
 
-Each runs the scenario's whole period, chooses a random green for every signal every 5 s, and observes and rewards
-it. sumo-rl is timed too if it can be imported. A step is one such choice in one world.
+Each runs the scenario's whole period, chooses a random green for every signal every 5 s, and observes its
+lanes. sumo-rl is timed too if it can be imported. A step is one such choice in one world.
 """
 
 import argparse
 import importlib.util
 import itertools
 import os
+import sys
 import time
 from pathlib import Path
-from typing import Any
+from random import choice, seed
+from typing import Any, Callable
 from xml.etree import ElementTree
 
 import numpy as np
@@ -44,9 +46,14 @@ def vector_rate(scenario: str, worlds: int, threads: int | None, episodes: int) 
 class PlainSignal:
     def __init__(self, sumo: Any, id: str) -> None:
         self.sumo, self.id = sumo, id
-        states = [phase.state for phase in sumo.trafficlight.getAllProgramLogics(id)[0].phases]
+        states: list[str] = [phase.state for phase in sumo.trafficlight.getAllProgramLogics(id)[0].phases]
         self.greens = [state for state in states if "y" not in state and "g" in state.lower()]
-        self.lanes = list(dict.fromkeys(sumo.trafficlight.getControlledLanes(id)))
+        by_link = sumo.trafficlight.getControlledLanes(id)
+        self.lanes = list(dict.fromkeys(by_link))
+        self.serves = {
+            green: {self.lanes.index(lane) for lane, letter in zip(by_link, green) if letter in "Gg"}
+            for green in self.greens
+        }
         self.green, self.changed = self.greens[0], 0
 
     def choose(self, green: str, now: int) -> None:
@@ -55,33 +62,43 @@ class PlainSignal:
             self.sumo.trafficlight.setRedYellowGreenState(self.id, amber)
             self.green, self.changed = green, now
 
-    def observe(self) -> list[float]:
+    def observe(self) -> None:
         lane = self.sumo.lane
-        calls = (lane.getLastStepVehicleNumber, lane.getLastStepHaltingNumber, lane.getWaitingTime)
-        return [call(id) for call in calls for id in self.lanes]
+        self.counts = [lane.getLastStepVehicleNumber(id) for id in self.lanes]
+        self.queues: list[int] = [lane.getLastStepHaltingNumber(id) for id in self.lanes]
+
+    def longest_queue(self) -> str:
+        return max([self.green, *self.greens], key=lambda green: sum(self.queues[it] for it in self.serves[green]))
+
+    def any_green(self) -> str:
+        return choice(self.greens)
 
 
-def plain_rate(sumo: Any, scenario: str, steps: int) -> float:
-    random = np.random.default_rng(0)
-    start = time.perf_counter()
+def plain_loop(sumo: Any, scenario: str, steps: int, policy: Callable[[PlainSignal], str]) -> tuple[float, int]:
+    """Steps a second, with the start; and the arrivals."""
+    seed(0)
+    start, arrived = time.perf_counter(), 0
     sumo.start(["sumo", "-c", scenario, "--no-warnings", "--no-step-log", "--time-to-teleport", "-1"])
     signals = [PlainSignal(sumo, id) for id in sumo.trafficlight.getIDList()]
-    for step in range(steps):
-        for signal, draw in zip(signals, random.random(len(signals))):
-            signal.choose(signal.greens[int(draw * len(signal.greens))], step * INTERVAL)
-        sumo.simulationStep(sumo.simulation.getTime() + AMBER)
-        for signal in signals:
-            sumo.trafficlight.setRedYellowGreenState(signal.id, signal.green)
-        sumo.simulationStep(sumo.simulation.getTime() + INTERVAL - AMBER)
-        for signal in signals:
-            signal.observe()
+    for second in range(steps * INTERVAL):
+        if second % INTERVAL == 0:
+            for signal in signals:
+                signal.observe()
+                signal.choose(policy(signal), second)
+        elif second % INTERVAL == AMBER:
+            for signal in signals:
+                sumo.trafficlight.setRedYellowGreenState(signal.id, signal.green)
+        sumo.simulationStep(sumo.simulation.getTime() + 1)
+        arrived += sumo.simulation.getArrivedNumber()
     sumo.close()
-    return steps / (time.perf_counter() - start)
+    return steps / (time.perf_counter() - start), arrived
 
 
 def sumo_rl_rate(scenario: str, steps: int) -> float:
     os.environ.setdefault("SUMO_HOME", "/usr/share/sumo")
     os.environ["LIBSUMO_AS_TRACI"] = "quiet"
+    # libsumo has imported traci already, so the variable alone would leave sumo-rl on a socket.
+    sys.modules["traci"] = sys.modules["libsumo"]
     from sumo_rl import SumoEnvironment
 
     options = {it.tag: it.get("value", "") for it in ElementTree.parse(scenario).iter()}
@@ -100,8 +117,8 @@ def sumo_rl_rate(scenario: str, steps: int) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description="Times signal control from Python.")
     parser.add_argument("scenario", help="a .sumocfg")
-    parser.add_argument("--worlds", type=int, default=64)
-    parser.add_argument("--episodes", type=int, default=3, help="of each world")
+    parser.add_argument("--worlds", type=int, default=16)
+    parser.add_argument("--episodes", type=int, default=10, help="of each world")
     parser.add_argument("--threads", type=int)
     options = parser.parse_args()
     import libsumo
@@ -109,14 +126,20 @@ def main() -> None:
     own, steps = vector_rate(options.scenario, options.worlds, options.threads, options.episodes)
     rates = {
         f"throng.gym, {options.worlds} worlds": own,
-        "a plain loop on throng.libsumo": plain_rate(throng.libsumo, options.scenario, steps),
-        "a plain loop on libsumo": plain_rate(libsumo, options.scenario, steps),
+        "a plain loop on throng.libsumo": plain_loop(throng.libsumo, options.scenario, steps, PlainSignal.any_green)[0],
+        "a plain loop on libsumo": plain_loop(libsumo, options.scenario, steps, PlainSignal.any_green)[0],
     }
     if importlib.util.find_spec("sumo_rl"):
         rates["sumo-rl on libsumo"] = sumo_rl_rate(options.scenario, steps)
     print(f"{'':32}{'steps/s':>10}{'throng.gym is':>16}")
     for name, rate in rates.items():
         print(f"{name:32}{rate:10.0f}{own / rate:14.1f} ×")
+
+    ours, theirs = (
+        plain_loop(sumo, options.scenario, steps, PlainSignal.longest_queue) for sumo in (throng.libsumo, libsumo)
+    )
+    print(f"\nUnder a longest-queue controller, throng.libsumo is {ours[0] / theirs[0]:.1f} × as fast as libsumo.")
+    print(f"{ours[1]} vehicles arrive, and {theirs[1]} in SUMO.")
 
 
 if __name__ == "__main__":
