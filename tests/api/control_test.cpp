@@ -171,7 +171,7 @@ TEST_CASE("random commands break no invariant, and come through snapshots and re
         const bool saves = step % 100 == 99;
         if (saves) city.save(snapshot);
         city.step();
-        REQUIRE(city.check() == std::vector<std::string>{});
+        for (const std::string& violation : city.check()) FAIL(violation);
         if (!saves) continue;
         Simulator copy = Simulator::open(snapshot, {}, Simulator::WaveBackend::Cpu);
         copy.step();
