@@ -151,6 +151,27 @@ TEST_CASE_METHOD(Twins, "C has the same tables of the state, after the same comm
     CHECK(same(agents->width, cpp.vehicles().width));
 }
 
+TEST_CASE("C adds a walker, and sends it to a place and then to a goal") {
+    const char* const scenario =
+        "dt = 0.1\nworld.size = [30, 30]\n[[goal]]\nname = 'gate'\narea = [[4, 14], [6, 14], [6, 16], [4, "
+        "16]]";
+    ThrongSimulator field{};
+    uint32_t id = THRONG_NONE;
+    REQUIRE(throng_from_text(scenario, nullptr, 0, THRONG_WAVES_CPU, &field) == THRONG_OK);
+    REQUIRE(throng_add_walker(field, {5, 5}, 0, &id) == THRONG_OK);
+    const auto walk = [&](int steps) {
+        const ThrongAgents* walkers = nullptr;
+        for (; steps > 0; --steps) throng_step(field);
+        throng_agents(field, THRONG_WALKER, &walkers);
+        return walkers;
+    };
+    CHECK(throng_send_walker(field, id, {25, 5}, 0) == THRONG_OK);
+    CHECK(walk(50)->x[0] == Approx(11).margin(2.5));
+    CHECK(throng_send_walker_to_goal(field, id, "gate") == THRONG_OK);
+    CHECK(walk(200)->count == 0);
+    CHECK(throng_close(field) == THRONG_OK);
+}
+
 TEST_CASE_METHOD(Twins, "C goes back to a checkpoint until that is released") {
     ThrongCheckpoint checkpoint{};
     REQUIRE(throng_checkpoint(c, &checkpoint) == THRONG_OK);
