@@ -98,7 +98,7 @@ std::vector<std::string> scenery_of(Simulation& simulation) {
 }
 
 void add_at_random(Editor& editor, Random& random) {
-    constexpr std::array<std::pair<std::string_view, size_t>, 14> kKinds{{{"road", 2},
+    constexpr std::array<std::pair<std::string_view, size_t>, 16> kKinds{{{"road", 2},
                                                                           {"road", 3},
                                                                           {"wall", 2},
                                                                           {"wall", 4},
@@ -111,6 +111,8 @@ void add_at_random(Editor& editor, Random& random) {
                                                                           {"detector", 1},
                                                                           {"emitter", 1},
                                                                           {"listener", 1},
+                                                                          {"lizard", 1},
+                                                                          {"stair", 2},
                                                                           {"rock", 1}}};
     const auto [table, count] = kKinds.at(static_cast<size_t>(random.uniform(0, kKinds.size())));
     const Box area = Box::around(random.inside({Point(20), Point(100)}), table == "road" ? 70 : 8);
@@ -162,12 +164,15 @@ void edit_at_random(Editing& editing, Random& random) {
     }
 }
 
-TEST_CASE(
-    "after random edits each saved file opens to what was shown, and undoing them all gives the first") {
-    const uint64_t seed = GENERATE(range(0, 6));
+/// Walls that meet end to end are read as one.
+ptrdiff_t count_all_but_walls(const Entries& entries) {
+    return std::ssize(entries) - std::ranges::count(entries, "wall", &DocumentEntry::table);
+}
+
+void check_random_edits(uint64_t seed) {
     Random random(seed, "edits");
     Editing editing(
-        "world.size = [120, 120]\nwalkers.field_cell = 0.5\n[[wall]]\npoints = [[30, 30], [50, 30], [50, "
+        "world.size = [120, 120]\nwalkers.field_cell = 1\n[[wall]]\npoints = [[30, 30], [50, 30], [50, "
         "50], [30, 50], "
         "[30, 30]]\n[[crowd]]\narea = [[32, 32], [38, 38]]\ncount = 5\n[[road]]\npoints = [[10, 70], [110, "
         "70]]");
@@ -183,12 +188,37 @@ TEST_CASE(
         REQUIRE_FALSE(editing.editor.unsaved());
         Simulation again(load_input(editing.path()), {.backend = WaveBackend::Cpu});
         REQUIRE(scenery_of(again) == shown);
-        REQUIRE(level_of(again.origin()).level.entries->size() == editing.editor.entries().size());
+        REQUIRE(count_all_but_walls(*level_of(again.origin()).level.entries) ==
+                count_all_but_walls(editing.editor.entries()));
         REQUIRE(again.origin().walkers.goals.size() == editing.report().goals.size());
     }
     while (editing.editor.history().to_undo()) editing.undo();
     CHECK(scenery_of(editing.report()) == first_scenery);
     CHECK(editing.saved() == first);
+}
+
+TEST_CASE(
+    "after random edits each saved file opens to what was shown, and undoing them all gives the first") {
+    check_random_edits(GENERATE(range(0, 6)));
+}
+
+TEST_CASE("many more random edits are saved and undone", "[.long]") {
+    check_random_edits(GENERATE(range(6, 60)));
+}
+
+TEST_CASE("a snapshot and a recording open as the level that they hold") {
+    Editing editing("[[road]]\npoints = [[50, 200], [350, 200]]");
+    editing.ask(StepOn{}, 3);
+    editing.draw("wall", {{10, 10}, {20, 10}});
+    editing.set("waves.speed", 77);
+    editing.ask(StepOn{}, 3);
+    const std::string text = editing.saved();
+    const SaveKind kind = GENERATE(SaveKind::Snapshot, SaveKind::Recording);
+    editing.ask(SaveFile{kind, editing.path() + ".run"});
+    editing.ask(OpenInput{editing.path() + ".run"});
+    editing.ask(StepOn{}, 6);
+    CHECK_FALSE(editing.editor.unsaved());
+    CHECK(editing.saved() == text);
 }
 
 TEST_CASE("undo takes back the last thing placed, wherever it has gone") {

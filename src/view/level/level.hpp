@@ -30,7 +30,7 @@ struct LevelStart {
     Faults faults;
     std::shared_ptr<const Scenario> world = std::make_shared<const Scenario>();  ///< from world_part_of()
     Document document;  ///< the file that starts the same; only from start_level()
-    Messages lowered;   ///< about the populations that the file has fewer of
+    Messages warnings;  ///< about what the file lacks, beyond the faults
 };
 
 LevelStart level_of(const Scenario& scenario);

@@ -168,7 +168,7 @@ private:
         params_.player.present = has_player;
         if (const std::optional<std::string> refusal = has_player ? refusal_of(attempt) : std::nullopt) {
             params_.player.present = false;
-            result_.lowered.push_back("The player is left out: " + *refusal);
+            result_.warnings.push_back("The player is left out: " + *refusal);
         }
     }
 
@@ -185,7 +185,8 @@ private:
         }
         param.set(fits);
         wanted_.changes.push_back({param.key(), wanted});
-        result_.lowered.push_back(fmt::format("The file has {} = {}, since {}", param.key(), fits, *refusal));
+        result_.warnings.push_back(
+            fmt::format("The file has {} = {}, since {}", param.key(), fits, *refusal));
     }
 
     const Entries& entries_;
@@ -208,6 +209,11 @@ LevelStart save_level(const Level& level, std::shared_ptr<const Scenario> world,
     LevelStart saved = start_level(level, std::move(world), {},
                                    [](Scenario scenario) { start_and_drop(std::move(scenario)); });
     replace_file(path, scenario_text(saved.document, std::filesystem::path(path).parent_path().string()));
+    // A snapshot holds its world, but a scenario only names it.
+    if (std::error_code missing;
+        !level.params.world.map.empty() && !std::filesystem::exists(level.params.world.map, missing))
+        saved.warnings.push_back(
+            fmt::format("To open, the file needs its map, {}, which is not there.", level.params.world.map));
     return saved;
 }
 

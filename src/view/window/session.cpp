@@ -152,7 +152,7 @@ void Session::save(const SaveFile& file) {
 }
 
 void Session::note_saved(const std::string& path, const History& history, const LevelStart& saved) {
-    for (const std::string& text : saved.lowered) panel_.tell(text, true);
+    for (const std::string& text : saved.warnings) panel_.tell(text, true);
     if (!saved.faults.empty())
         panel_.tell("What is marked in red is kept in the file, but left out of the run: " +
                         saved.faults.begin()->second,
