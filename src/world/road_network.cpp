@@ -114,7 +114,7 @@ void RoadNetwork::transfer(Archive& archive) {
     archive("roads", roads, "lanes", lanes, "movements", movements, "conflicts", conflicts, "junctions",
             junctions, "plans", plans, "crossings", crossings, "crossing_spans", crossing_spans, "incoming",
             incoming, "vertices", vertices, "outlines", outlines, "texts", texts, "side", side,
-            "banned_routes", banned_routes);
+            "banned_routes", banned_routes, "movement_rules", movement_rules);
 }
 
 }  // namespace throng

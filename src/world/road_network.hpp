@@ -111,6 +111,16 @@ struct Movement {
     uint16_t signal_group = 0;        ///< under a Light: its place in each phase's `aspects`
     Turn turn = Turn::Straight;
     Control control = Control::NoStop;
+
+    void transfer(Archive& archive) {
+        archive("path", path, "conflicts", conflicts, "from", from, "to", to, "junction", junction, "allowed",
+                allowed, "speed_limit", speed_limit, "signal_group", signal_group, "turn", turn, "control",
+                control);
+    }
+};
+
+/// What only a SUMO network says of a movement.
+struct MovementRules {
     bool keep_clear = true;    ///< nobody enters it without room beyond
     bool waits_inside = true;  ///< a driver who gives way to oncoming traffic may pull forward to wait
     bool zipper = false;       ///< it takes turns with those that it merges with
@@ -120,10 +130,8 @@ struct Movement {
     Stretch view{};
 
     void transfer(Archive& archive) {
-        archive("path", path, "conflicts", conflicts, "from", from, "to", to, "junction", junction, "allowed",
-                allowed, "speed_limit", speed_limit, "signal_group", signal_group, "turn", turn, "control",
-                control, "keep_clear", keep_clear, "waits_inside", waits_inside, "zipper", zipper,
-                "stops_first", stops_first, "view", view);
+        archive("keep_clear", keep_clear, "waits_inside", waits_inside, "zipper", zipper, "stops_first",
+                stops_first, "view", view);
     }
 };
 
@@ -278,6 +286,7 @@ struct RoadNetwork {
     std::vector<std::string> texts{""};
     DrivingSide side = DrivingSide::Right;
     std::vector<BannedRoute> banned_routes;
+    std::vector<MovementRules> movement_rules;  ///< by movement; empty if all have the usual ones
 
     std::span<const PathVertex> vertices_of(const Path& path) const {
         return {vertices.data() + path.vertices.first, path.vertices.count};
@@ -297,6 +306,10 @@ struct RoadNetwork {
     /// The distance along lane `other` that lies abreast of `distance` along `lane`, of the same road.
     float abreast(uint32_t lane, float distance, uint32_t other) const;
 
+    const MovementRules& rules_of(uint32_t movement) const {
+        static constexpr MovementRules kUsual;
+        return movement_rules.empty() ? kUsual : movement_rules[movement];
+    }
     std::span<const Conflict> conflicts_of(const Movement& movement) const {
         return {conflicts.data() + movement.conflicts.first, movement.conflicts.count};
     }

@@ -121,8 +121,11 @@ private:
                        std::ranges::count(network_.movements_into(to), index) == 1);
         kMovement.that((movement.allowed & ~(from.allowed & to.allowed)) == 0);
         kMovement.within(0.01, kHighestLimit, movement.speed_limit);
-        kMovement.up_to(kLongestPath, movement.view.begin, movement.view.end);
-        kMovement.flag(movement.keep_clear, movement.waits_inside, movement.zipper, movement.stops_first);
+        kMovement.that(network_.movement_rules.empty() ||
+                       network_.movement_rules.size() == network_.movements.size());
+        const MovementRules& rules = network_.rules_of(index);
+        kMovement.up_to(kLongestPath, rules.view.begin, rules.view.end);
+        kMovement.flag(rules.keep_clear, rules.waits_inside, rules.zipper, rules.stops_first);
         kMovement.kind(movement.turn, Turn::Back);
         kMovement.kind(movement.control, Control::GiveWay);
         if (movement.control == Control::Light) kMovement.below(groups_of(junction), movement.signal_group);

@@ -100,7 +100,7 @@ TEST_CASE("Files that SUMO takes as they are run under the check") {
 
 TEST_CASE("The links of a zipper junction are read as such") {
     const Scenario scenario = load_input(sumo_case("zipper"));
-    CHECK(std::ranges::count(scenario.world.map->network.movements, true, &Movement::zipper) == 2);
+    CHECK(std::ranges::count(scenario.world.map->network.movement_rules, true, &MovementRules::zipper) == 2);
 }
 
 TEST_CASE("Real SUMO scenarios end as they do in SUMO", "[real]") {

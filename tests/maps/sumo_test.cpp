@@ -80,10 +80,10 @@ TEST_CASE("A SUMO network keeps its lanes, permissions and right of way") {
     CHECK(west.path.length == Approx(10));
     CHECK(west.speed_limit == 7);
     CHECK(south.control == Control::StopSign);
-    CHECK(west.waits_inside);
-    CHECK_FALSE(south.waits_inside);
-    CHECK(west.keep_clear);
-    CHECK_FALSE(south.keep_clear);
+    CHECK(network.rules_of(0).waits_inside);
+    CHECK_FALSE(network.rules_of(1).waits_inside);
+    CHECK(network.rules_of(0).keep_clear);
+    CHECK_FALSE(network.rules_of(1).keep_clear);
     CHECK(network.conflicts_of(south)[0].yields);
     CHECK_FALSE(network.conflicts_of(west)[0].yields);
     // Zone 32's meridian is 9° east, and 5,000 km up it lies at 45.1535° north.
@@ -121,8 +121,8 @@ TEST_CASE("A signal's state s asks for a stop, unless the link also has a permis
                   .signalled = true}
             .read()
             .world;
-    CHECK_FALSE(world.map->network.movements[0].stops_first);
-    CHECK(world.map->network.movements[1].stops_first == stops);
+    CHECK_FALSE(world.map->network.rules_of(0).stops_first);
+    CHECK(world.map->network.rules_of(1).stops_first == stops);
 }
 
 TEST_CASE("Vehicle types start from the defaults of their class") {

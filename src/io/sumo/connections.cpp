@@ -21,10 +21,11 @@ void lay_path(Connection& connection, std::span<const InnerLane> inner, RoadNetw
     const Pose end = network.pose_at(to.path, 0);
     movement.allowed &= from.allowed & to.allowed;
     // An internal junction, at which drivers wait, parts the way into two lanes.
-    movement.waits_inside = via != kNone && inner[via].next != kNone;
-    if (movement.waits_inside) {
+    MovementRules& rules = connection.rules;
+    rules.waits_inside = via != kNone && inner[via].next != kNone;
+    if (rules.waits_inside) {
         const auto wait = static_cast<float>(polyline_length(inner[via].shape));
-        movement.view = {movement.view.begin + wait, wait};
+        rules.view = {rules.view.begin + wait, wait};
     }
     movement.speed_limit = via == kNone ? std::min(from.speed_limit, to.speed_limit) : inner[via].speed;
     std::vector<Point> shape{start.at};
@@ -85,6 +86,7 @@ void add_movements(std::span<Connection> connections, std::span<const InnerLane>
             throw InputError("{}: a way across junction '{}' is longer than the limit of {} m", path,
                              network.texts[junction.id], kLongestLink);
         network.movements.push_back(connection.movement);
+        network.movement_rules.push_back(connection.rules);
         net.links.push_back(connection.link);
     }
     for (size_t i = 0; i < lane_order.size(); ++i) number_requests(network.junctions[i], lane_order[i], net);

@@ -19,6 +19,7 @@ struct InnerLane {
 
 struct Connection {
     Movement movement;
+    MovementRules rules;
     LinkControl link;
     uint32_t via = kNone;
 };

@@ -276,15 +276,15 @@ private:
                           .allowed = permissions_of(element),
                           .signal_group = plan != kNone ? group_of(element) : uint16_t{0},
                           .turn = turn_named(element["dir"]),
-                          .control = plan != kNone ? Control::Light : control_named(element["state"]),
-                          .keep_clear = flag(element, "keepClear", true),
-                          .zipper = element["state"] == "Z",
-                          .view = {-visibility_of(element), 0}};
+                          .control = plan != kNone ? Control::Light : control_named(element["state"])};
+        const MovementRules rules{.keep_clear = flag(element, "keepClear", true),
+                                  .zipper = element["state"] == "Z",
+                                  .view = {-visibility_of(element), 0}};
         movement.junction = network().roads[network().lanes[movement.from].road].to;
         if (movement.junction != network().roads[network().lanes[movement.to].road].from) {
             element.fail("the edges '{}' and '{}' do not meet", element["from"], element["to"]);
         }
-        connections_.push_back({movement, {plan}, via});
+        connections_.push_back({movement, rules, {plan}, via});
     }
 
     void pair_opposites() {

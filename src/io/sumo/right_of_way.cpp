@@ -95,7 +95,8 @@ void attach_program(Net& net, Junction& junction, const std::string& path) {
             throw InputError("{}: the program of signal '{}' has no state for its link {}", path, plan.id,
                              movement.signal_group);
         }
-        movement.stops_first = net.stops_first[net.links[index].plan][movement.signal_group];
+        network.movement_rules[index].stops_first =
+            net.stops_first[net.links[index].plan][movement.signal_group];
         junction.plan = net.links[index].plan;
         junction.control = JunctionControl::Light;
     }

@@ -21,7 +21,7 @@ inline Hold control_hold(const Step& step, const Vehicles& vehicles, Slot slot, 
     if (vehicles.is(slot, Flag::Siren | Flag::ClearsWay)) return Hold::None;
     if (control == Control::StopSign) return Hold::StopSign;
     const Aspect aspect = step.aspects[movement];
-    if (aspect == Aspect::Permissive && step.network.movements[movement].stops_first) return Hold::StopSign;
+    if (aspect == Aspect::Permissive && step.network.rules_of(movement).stops_first) return Hold::StopSign;
     if (aspect != Aspect::Amber) return aspect == Aspect::Red ? Hold::Light : Hold::None;
     // One who has begun to stop for this light does not think again.
     const bool is_stopping = vehicles.stop_reason(slot) == Hold::Light &&

@@ -254,7 +254,7 @@ private:
         slow_for(vehicles_, slot_, hop.line, speed);
         if (!gives_way(step_, hop.movement) || layout_.connectors[hop.movement].zips) return;
         // Until it can see the others, it stays able to stop for them.
-        const Stretch view = step_.network.movements[hop.movement].view;
+        const Stretch view = step_.network.rules_of(hop.movement).view;
         if (view.end > view.begin && hop.line + view.begin > odometer_) {
             slow_for(vehicles_, slot_, hop.line + view.begin,
                      approach_speed(view.end - view.begin, 0, vehicles_.decelerations[slot_], step_.dt / 4));

@@ -90,14 +90,19 @@ bool runs_parallel(const RoadNetwork& network, const Road& road) {
            });
 }
 
-bool comes_toward(const RoadNetwork& network, const Movement& own, const Movement& other) {
-    const auto heading = [&](const Movement& it) { return network.vertices_of(it.path).front().heading; };
+bool comes_toward(const RoadNetwork& network, uint32_t own, uint32_t other) {
+    const auto heading = [&](uint32_t it) {
+        return network.vertices_of(network.movements[it].path).front().heading;
+    };
     return std::cos(heading(own) - heading(other)) < -0.5F;
 }
 
 /// Of two movements that merge: as at a zipper, or where one road loses a lane.
-bool takes_turns(const RoadNetwork& network, const Movement& own, const Movement& other) {
-    return (own.zipper && other.zipper) || network.lanes[own.from].road == network.lanes[other.from].road;
+bool takes_turns(const RoadNetwork& network, uint32_t own, uint32_t other) {
+    const auto road_of = [&](uint32_t movement) {
+        return network.lanes[network.movements[movement].from].road;
+    };
+    return (network.rules_of(own).zipper && network.rules_of(other).zipper) || road_of(own) == road_of(other);
 }
 
 /// m of lane that hold any one vehicle of those classes.
@@ -194,7 +199,7 @@ void Layout::set_queue(uint32_t road, float metres) {
 }
 
 void Layout::set_control(uint32_t movement, Control control) {
-    const Movement& given = network_->movements[movement];
+    const MovementRules& given = network_->rules_of(movement);
     Connector& connector = connectors[movement];
     connector.control = controls[movement] = control;
     connector.waits_inside = connector.zips = connector.drops = false;
@@ -203,13 +208,14 @@ void Layout::set_control(uint32_t movement, Control control) {
     const bool has_long_exit = beyond.length >= std::max(kLongExit, beyond.limit * kSecondsInCluster);
     bool only_zips = has_long_exit && (control == Control::NoStop || control == Control::GiveWay);
     for (const Conflict& conflict : conflicts_of(connector)) {
-        const Movement& other = network_->movements[other_of(movement, conflict)];
+        const uint32_t other = other_of(movement, conflict);
         if (conflict.kind == ConflictKind::Crossing && conflict.yields) {
-            const bool is_oncoming = comes_toward(*network_, given, other);
+            const bool is_oncoming = comes_toward(*network_, movement, other);
             connector.waits_inside = connector.waits_inside || is_oncoming;
             is_minor = is_minor || (!is_oncoming && control != Control::Light);
         }
-        const bool in_turn = conflict.kind == ConflictKind::Merging && takes_turns(*network_, given, other);
+        const bool in_turn =
+            conflict.kind == ConflictKind::Merging && takes_turns(*network_, movement, other);
         connector.zips = connector.zips || in_turn;
         connector.drops = connector.drops || (in_turn && conflict.yields && !given.zipper);
         only_zips = only_zips && (in_turn || !shuts_out(conflict) || conflict.large_only);
