@@ -315,4 +315,29 @@ TEST_CASE("the summary counts the time of those who never arrive, and of those w
     CHECK(survey.figure("mean_standing_seconds") == Approx(stood / 61));
 }
 
+TEST_CASE("a trip of the kept population counts how often it came to stand") {
+    TrafficParams params = plain_params();
+    params.vehicles = 60;
+    Drive drive(generated("town", 600), params, {}, 0.5);
+    std::map<uint32_t, uint32_t> halts;
+    std::map<uint32_t, bool> stood;
+    uint32_t most = 0;
+    while (drive.tick.time < 600) {
+        drive.step();
+        for (const Body& body : drive.bodies()) {
+            const bool stands = body.speed < 0.1F;
+            halts[body.id] += stands && !stood[body.id] ? 1 : 0;
+            stood[body.id] = stands;
+        }
+        for (size_t i = 0; i < drive.traffic.trips().size(); ++i) {
+            const uint32_t counted = drive.traffic.trip_details()[i].halts;
+            // A halt in which one trip ends is also the first of the next.
+            const uint32_t id = drive.traffic.trips()[i].id;
+            CHECK(counted == std::exchange(halts[id], stood[id] ? 1 : 0));
+            most = std::max(most, counted);
+        }
+    }
+    CHECK(most > 1);
+}
+
 }  // namespace throng::test

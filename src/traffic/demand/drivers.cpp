@@ -122,8 +122,8 @@ void draw_driver(const Step& step, std::span<const Edit> edits, Vehicles& vehicl
     if (edit != edits.end()) apply_edit(*edit, driver);
 
     vehicles[slot].length = driver.length;
-    vehicles[slot].speed_factor = vehicles.is(slot, Flag::Siren) ? kEmergencyHaste : driver.speed_factor;
-    vehicles[slot].speed_offset = driver.speed_offset;
+    vehicles[slot].set_speed_wish(vehicles.is(slot, Flag::Siren) ? kEmergencyHaste : driver.speed_factor,
+                                  driver.speed_offset);
     vehicles.stop_distances[slot] = driver.stop_distance;
     vehicles.time_gaps[slot] = driver.time_gap;
     vehicles.max_velocities[slot] = driver.max_velocity;
@@ -150,7 +150,7 @@ VehicleAttributes attributes_of(const Vehicles& vehicles, Slot slot) {
             stop_distance,
             vehicles[slot].length,
             vehicles.accelerations[slot],
-            vehicles[slot].speed_offset};
+            vehicles[slot].speed_offset()};
 }
 
 void edit_driver(const Step& step, Demand& demand, Vehicles& vehicles, Slot slot,

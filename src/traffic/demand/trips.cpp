@@ -32,6 +32,7 @@ void take_new_trip(const Step& step, Vehicles& vehicles, Slot slot) {
     vehicles.depart(slot) = step.tick.end_time();
     trip.depart_lane = vehicles[slot].lane;
     trip.reroutes = 0;
+    vehicles.halts[slot] = 0;
 }
 
 }  // namespace
@@ -50,7 +51,7 @@ std::pair<Trip, TripDetail> trip_so_far(const Layout& layout, const Vehicles& ve
         {timetable.departure, timetable.repeat, timetable.type, trip.depart_lane, vehicles[slot].lane,
          timetable.depart_delay, vehicles.speeds[slot], trip.reroutes, trip.vehicle_kind,
          timetable.depart_position, timetable.depart_speed, std::max(driven, 0.0F), timetable.stop_seconds,
-         vehicles[slot].speed_factor, timetable.halts + one_if(vehicles.stood[slot] > 0)}};
+         vehicles[slot].speed_factor(), vehicles.halts[slot] + one_if(vehicles.stood[slot] > 0)}};
 }
 
 void end_trip(const Step& step, const Event& event, Demand& demand, Roads& roads) {

@@ -63,8 +63,7 @@ public:
         list(first, flagged.asking & flagged.driving, asking);
         list(first, flagged.looking & flagged.driving, looking);
         list(first, flagged.held_up & flagged.driving, held_up);
-        for (const Slot slot : starting)
-            fetch_at(vehicles_[slot].trip, vehicles_.trips, vehicles_.timetables);
+        for (const Slot slot : starting) fetch_at(vehicles_[slot].trip, vehicles_.trips);
         for (const Slot slot : triggered) {
             fetch_at(vehicles_[slot].via, step_.layout.connectors);
             fetch_at(slot, vehicles_.max_velocities);
@@ -122,7 +121,7 @@ private:
 
     void start(Slot slot) {
         vehicles_.trip(slot).waiting += std::exchange(vehicles_.stood[slot], 0);
-        if (vehicles_[slot].trip < vehicles_.timetables.size()) ++vehicles_.own_timetable(slot).halts;
+        vehicles_.halts[slot] += one_if(vehicles_.halts[slot] < UINT8_MAX);
         vehicles_.set(slot, Flag::Gridlocked, false);
     }
 

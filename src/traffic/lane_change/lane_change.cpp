@@ -89,6 +89,8 @@ void attend_cluster(const Step& step, Roads& roads, const Agenda::Item& item, Sc
         if (is_over(change)) finish(step, roads, change);
     }
     std::erase_if(changes, is_over);
+    // After a rush of changes, as at the start of a run, the reservations have a use for that memory.
+    if (changes.capacity() > 4 * std::max<size_t>(changes.size(), 1)) changes.shrink_to_fit();
 }
 
 }  // namespace

@@ -98,8 +98,7 @@ private:
         kVehicle.within(0, kLatestSaved, vehicles_.stood[slot]);
         kVehicle.within(1e-9, 1e9, vehicles_.wanted_speeds[slot], vehicles_.max_velocities[slot],
                         vehicles_.time_gaps[slot], vehicles_.stop_distances[slot],
-                        vehicles_.accelerations[slot], vehicles_.decelerations[slot], vehicle.speed_factor);
-        kVehicle.up_to(kFastestSaved, vehicle.speed_offset);
+                        vehicles_.accelerations[slot], vehicles_.decelerations[slot], vehicle.speed_factor());
         kVehicle.below(kHoldTexts.size(), vehicles_.hold(slot), vehicles_.stop_reason(slot));
         kVehicle.below(vehicles_.used, vehicle.leader, vehicle.follower);
         for (const Links& links : vehicles_.links) {

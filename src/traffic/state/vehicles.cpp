@@ -19,8 +19,8 @@ void prepare(Values& values, size_t capacity) {
 
 void Vehicle::transfer(Archive& archive) {
     archive("origin", origin, "length", length, "lane", lane, "movement", movement, "via", via, "leader",
-            leader, "follower", follower, "trip", trip, "speed_factor", speed_factor, "speed_offset",
-            speed_offset, "inherited", inherited, "shift", shift, "unsettled", unsettled);
+            leader, "follower", follower, "trip", trip, "speed_share", speed_share, "speed_excess",
+            speed_excess, "inherited", inherited, "shift", shift, "unsettled", unsettled);
 }
 
 void TripInfo::transfer(Archive& archive) {
@@ -32,7 +32,7 @@ void TripInfo::transfer(Archive& archive) {
 void Timetable::transfer(Archive& archive) {
     archive("departure", departure, "repeat", repeat, "type", type, "next_stop", next_stop, "depart_delay",
             depart_delay, "depart_position", depart_position, "depart_speed", depart_speed, "stop_seconds",
-            stop_seconds, "halts", halts);
+            stop_seconds);
 }
 
 void Vehicles::set_up() {

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <vector>
 
@@ -110,13 +111,19 @@ struct Vehicle {
     uint32_t via = kNone;       ///< the one it came by
     Slot leader = kNobody;      ///< the next on its lane, toward the stop line
     Slot follower = kNobody;
-    uint32_t trip = kNone;  ///< in `trips` and `routes`; kNone once it is gone
-    float speed_factor = 1;
-    float speed_offset = 0;
-    uint16_t inherited = 0;  ///< s: the rank that those it holds up have passed on to it
-    int8_t shift = 0;        ///< the lanes it wants to move toward the centre line
-    uint8_t unsettled = 0;   ///< junctions still to pass before an overlap that a change made is a fault
+    uint32_t trip = kNone;        ///< in `trips` and `routes`; kNone once it is gone
+    uint16_t speed_share = 1000;  ///< the thousandths of the limit that it wants,
+    int16_t speed_excess = 0;     ///< and the cm/s that it adds to those
+    uint16_t inherited = 0;       ///< s: the rank that those it holds up have passed on to it
+    int8_t shift = 0;             ///< the lanes it wants to move toward the centre line
+    uint8_t unsettled = 0;        ///< junctions still to pass before an overlap that a change made is a fault
 
+    float speed_factor() const { return speed_share * 0.001F; }
+    float speed_offset() const { return speed_excess * 0.01F; }
+    void set_speed_wish(float factor, float offset) {
+        speed_share = std::lround(std::clamp<float>(factor * 1000, 1, UINT16_MAX));
+        speed_excess = std::lround(std::clamp<float>(offset * 100, INT16_MIN, INT16_MAX));
+    }
     void transfer(Archive& archive);
 };
 
@@ -163,7 +170,6 @@ struct Timetable {
     float depart_position = -1;  ///< m along its first lane
     float depart_speed = 0;
     float stop_seconds = 0;  ///< spent at its stops
-    uint32_t halts = 0;      ///< before the present one
 
     void transfer(Archive& archive);
 };
@@ -189,6 +195,7 @@ struct Vehicles {
     SlotColumn<uint8_t> statuses;
 
     SlotColumn<Vehicle> records;
+    SlotColumn<uint8_t> halts;  ///< on this trip before the present one, as far as a byte counts
     /// The vector pass reads these while it writes the new ones. They are no state.
     SlotColumn<float> old_odometers;
     SlotColumn<float> old_speeds;
@@ -231,6 +238,7 @@ struct Vehicles {
         visit("statuses", statuses, uint8_t{0});
 
         visit("records", records, Vehicle{});
+        visit("halts", halts, uint8_t{0});
     }
 
     /// Makes the slot of kNobody.
@@ -313,7 +321,8 @@ struct Vehicles {
     /// The speed that it wants under that limit.
     float wanted(Slot slot, float limit) const {
         const Vehicle& it = records[slot];
-        return std::min(max_velocities[slot], std::max(limit * it.speed_factor + it.speed_offset, limit / 2));
+        return std::min(max_velocities[slot],
+                        std::max(limit * it.speed_factor() + it.speed_offset(), limit / 2));
     }
     bool can_stop_within(Slot slot, float distance, float deceleration) const {
         return speeds[slot] * speeds[slot] <= 2 * deceleration * distance;
