@@ -4,6 +4,13 @@
 
 namespace throng::crowd {
 
+namespace {
+
+/// So many that, among a few bodies far apart, most places find their bucket empty.
+constexpr size_t kFewestBuckets = 1024;
+
+}  // namespace
+
 void BodyTable::fill(std::span<const Body> bodies, double reach) {
     bodies_ = bodies;
     reach_ = reach;
@@ -17,7 +24,7 @@ void BodyTable::fill(std::span<const Body> bodies, double reach) {
         widest = std::max(widest, box.size().x);
     }
     cells_per_metre_ = 1 / widest;  // so a body lies in four cells at most
-    heads_.assign(std::bit_ceil(4 * bodies.size()), kNone);
+    heads_.assign(std::bit_ceil(std::max(4 * bodies.size(), kFewestBuckets)), kNone);
     for (uint32_t n = 0; n < bodies.size(); ++n) {
         const Box box = box_of(bodies[n]);
         if (!bounds_.contains(box.min)) continue;  // it is no number

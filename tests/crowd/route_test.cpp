@@ -83,6 +83,15 @@ TEST_CASE("two crowds take turns at a door", "[validation]") {
     CHECK(ratio <= 1.6);
 }
 
+TEST_CASE("two dense crowds that meet in a corridor each keep to their right", "[validation]") {
+    WalkerSetup setup = errand(rectangle({2, 0}, {25, 4}), 150, rectangle({59, 0}, {60, 4}));
+    setup.goals.push_back({"back", rectangle({0, 0}, {1, 4})});
+    setup.crowds.push_back({.area = rectangle({35, 0}, {58, 4}), .count = 150, .goals = {"back"}});
+    WalkerRun run(field(60, 4), {}, kStep, setup, GENERATE(1, 2));
+    report("150 each way down a corridor of 60 × 4 m, s", run_until_empty(run, 300));
+    CHECK(run.tick.time < 170);
+}
+
 TEST_CASE("a walker goes round a row of people who stand") {
     const int half = GENERATE(1, 2, 4);
     WalkerSetup setup = errand(spot_at({2, 5}), 1, rectangle({18, 4.5}, {19, 5.5}));
@@ -102,6 +111,14 @@ TEST_CASE("a walker is not wedged between a wall and someone who stands") {
     WalkerRun run(world, {}, kStep, setup);
     run.run_checked(15);
     CHECK(run.trips.size() == 1);
+}
+
+TEST_CASE("a crowd keeps to the exit that it was assigned, however free another is") {
+    WalkerSetup setup = errand(rectangle({5, 1}, {13, 9}), 100, rectangle({28, 0}, {30, 10}));
+    setup.goals.push_back({"near", rectangle({0, 0}, {2, 10})});
+    WalkerRun run(two_rooms(0.8), {}, 0.1, setup);
+    run_until_empty(run, 200);
+    CHECK(run.system.goal_readings()[0].arrived == 100);
 }
 
 TEST_CASE("a door that walkers barely fit is named") {

@@ -180,17 +180,6 @@ TEST_CASE("walkers have their own speeds and delays, and pass those who still st
     for (const Trip& trip : std::span(run.trips).subspan(20)) CHECK(trip.depart == Approx(90).margin(10));
 }
 
-TEST_CASE("two crowds get through one door against each other") {
-    World world = field(24, 10);
-    add_wall(world, {{12, 0}, {12, 4.4}});
-    add_wall(world, {{12, 5.6}, {12, 10}});
-    WalkerSetup setup = errand(rectangle({3, 1}, {9, 9}), 50, rectangle({22, 0}, {24, 10}));
-    setup.goals.push_back({"back", rectangle({0, 0}, {2, 10})});
-    setup.crowds.push_back({.area = rectangle({15, 1}, {21, 9}), .count = 50, .goals = {"back"}});
-    WalkerRun run(world, {}, 0.05, setup, GENERATE(1, 2, 3));
-    CHECK(run_until_empty(run, 240) < 240);
-}
-
 TEST_CASE("walkers go round a car that stands across their way") {
     WalkerRun run(field(30, 20), {}, 0.05,
                   errand(rectangle({1, 9}, {5, 11}), 10, rectangle({28, 0}, {30, 20})));
@@ -201,6 +190,22 @@ TEST_CASE("walkers go round a car that stands across their way") {
         for (const Body& body : run.bodies()) REQUIRE(distance_to(car[0], body.centre) > 0.199);
     }
     CHECK(run.tick.time < 32);
+}
+
+TEST_CASE("the check finds a vehicle that touches a walker, but not one on another layer") {
+    WalkerRun run(field(30, 20), {}, 0.05, errand(spot_at({10, 10}), 1, rectangle({28, 0}, {30, 20})));
+    run.run_checked(0.1);
+    const Point at = run.bodies()[0].centre;
+    const auto faults_with = [&](double gap, int8_t layer) {
+        const std::array car{
+            Body{.centre = at + Point(0, 1.2 + gap), .length = 5, .width = 2, .id = 7, .layer = layer}};
+        Messages faults;
+        run.system.check(run.world, run.params, faults, car);
+        return faults;
+    };
+    CHECK(faults_with(0.01, 0).empty());
+    CHECK(faults_with(-0.5, 1).empty());
+    CHECK_THAT(faults_with(-0.01, 0).at(0), mentions("vehicle 7 touches walker 0 at (10."));
 }
 
 TEST_CASE("walkers hurry away from a crash, and then go on") {

@@ -43,13 +43,12 @@ at = [20, 3]
 count = 5
 )";
 
-/// How many walkers lie more than 0.1 m deep in a vehicle that moves. Buses and lorries are left out: in a
-/// tight turn their middle passes over the pavement.
+/// How many walkers lie more than 0.1 m deep in a vehicle that moves.
 int run_over(const Simulation& simulation) {
     int count = 0;
     std::vector<Body> near;
     for (const Body& vehicle : bodies_of(simulation, AgentKind::Vehicle)) {
-        if (vehicle.speed < 0.1 || vehicle.length > 7.5) continue;
+        if (vehicle.speed < 0.1) continue;
         near.clear();
         simulation.append_bodies(AgentKind::Walker, Box::around(vehicle.centre, vehicle.length), near);
         for (const Body& body : near)
@@ -117,6 +116,55 @@ TEST_CASE("a scenario's crowds are saved as they were read") {
     CHECK(first.hash() == second.hash());
 }
 
+TEST_CASE("floors, stairs, waypoints and distributions are read, saved and written to trips.csv") {
+    const Scenario scenario = load_text(R"(
+dt = 0.1
+[world]
+size = [20, 10]
+[[wall]]
+points = [[15, 0], [15, 8]]
+floor = 1
+[[stair]]
+points = [[4, 5], [8, 5]]
+speed_down = 0.5
+[[crowd]]
+name = "=guests"
+count = 5
+area = [[16, 0], [20, 4]]
+floor = 1
+via = "desk"
+goal = "out"
+speed = [1.2, 0.1]
+speed_distribution = "normal"
+delay = [5, 3, 1, 9]
+delay_distribution = "lognormal"
+[[goal]]
+name = "desk"
+area = [[9, 0], [10, 1]]
+floor = 1
+[[goal]]
+name = "out"
+area = [[0, 0], [1, 10]]
+)",
+                                        "test.toml", {});
+    Scenario again = load_text(scenario_text(scenario, "."), "test.toml", {});
+    WalkerSetup setup = scenario.walkers;
+    CHECK(hash_of(again.walkers) == hash_of(setup));
+    CHECK(setup.crowds.at(0).delay.max == 9);
+    CHECK(setup.walls.at(0).floor == 1);
+
+    const ScratchFolder folder;
+    Simulation simulation(again, {.backend = WaveBackend::Cpu});
+    Results results(simulation, {.folder = folder.path().string()});
+    while (!simulation.walkers().finished() && simulation.tick().time < 100) {
+        simulation.step();
+        results.after_step(simulation);
+    }
+    results.finish(simulation);
+    CHECK_THAT(contents_of(folder.path() / "trips.csv"),
+               mentions("to_road,crowd,exit\n") && mentions(",\"'=guests\",out\n"));
+}
+
 TEST_CASE("a fault in a crowd's table is named with its line") {
     const std::string goal = "[[goal]]\nname = 'a'\narea = [[1, 1], [2, 2]]\n";
     const std::string crowd = "[[crowd]]\ncount = 1\narea = [[5, 5], [9, 9]]\n";
@@ -125,6 +173,13 @@ TEST_CASE("a fault in a crowd's table is named with its line") {
     CHECK_THROWS_WITH(simulation_of(crowd + "delay = [5, 1]"),
                       mentions("test.toml:4") && mentions("the shortest and the longest"));
     CHECK_THROWS_WITH(simulation_of(crowd + "goal = 'a'\nheading = 0\n" + goal), mentions("not both"));
+    CHECK_THROWS_WITH(simulation_of(crowd + "via = 'a'\n" + goal),
+                      mentions("test.toml:4") && mentions("via needs a goal"));
+    CHECK_THROWS_WITH(simulation_of(crowd + "speed = 1\nspeed_distribution = 'normal'"),
+                      mentions("[mean, deviation]"));
+    CHECK_THROWS_WITH(simulation_of("[[stair]]\npoints = [[1, 1], [2, 1]]"), mentions("1.5 m apart"));
+    CHECK_THROWS_WITH(simulation_of("[[wall]]\npoints = [[1, 1], [2, 1]]\nfloor = 1\ntime = 3"),
+                      mentions("only for a wall on floor 0"));
     CHECK_THROWS_WITH(simulation_of("[[source]]\narea = [[5, 5], [9, 9]]\nrate = 0"),
                       mentions("test.toml:3"));
 }

@@ -33,9 +33,8 @@ constexpr std::string_view kSouth = "{lat = 47.9991007, lon = 10.9999731}";
 constexpr std::string_view kEastInward = "{lat = 48.000018, lon = 11.0013425}";
 constexpr std::string_view kWestOutward = "{lat = 48.000018, lon = 10.9986575}";
 
-std::string flow(std::string_view from, std::string_view to, int per_hour, std::string_view type = "car") {
-    return fmt::format("[[flow]]\nfrom = {}\nto = {}\nper_hour = {}\nend = 600\ntype = '{}'\n", from, to,
-                       per_hour, type);
+std::string flow(std::string_view from, std::string_view to, int per_hour) {
+    return fmt::format("[[flow]]\nfrom = {}\nto = {}\nper_hour = {}\nend = 600\n", from, to, per_hour);
 }
 
 Simulation at_crossroads(std::string_view crossing, const std::string& tables) {
@@ -100,10 +99,23 @@ TEST_CASE("busy zebras starve neither the cars nor the walkers") {
 }
 
 TEST_CASE("buses that cut a corner wait for walkers, who make room") {
-    Simulation simulation = at_crossroads(GENERATE("zebra", "traffic_signals"),
-                                          "[walkers]\ncount = 400\n" + flow(kWest, kSouth, 90, "bus"));
-    REQUIRE_THAT(run_checked(simulation, 400), kNoFault);
-    CHECK(figure_of(simulation, "traffic.arrived") >= 7);
+    Simulation simulation = simulation_of(R"(dt = 0.1
+[world]
+generate = "town"
+size = [500, 400]
+[traffic]
+vehicles = 30
+bus_share = 0.7
+[walkers]
+count = 1000
+)");
+    int seconds_swept = 0;
+    for (int second = 0; second < 200; ++second) {
+        REQUIRE_THAT(run_checked(simulation, 1), kNoFault);
+        seconds_swept += simulation.traffic().sweeps().empty() ? 0 : 1;
+    }
+    CHECK(seconds_swept > 50);
+    CHECK(figure_of(simulation, "traffic.longest_stop_seconds") < 150);
 }
 
 TEST_CASE("walkers with no crossing on their way are warned of, and get over the road unhurt") {

@@ -6,41 +6,40 @@ namespace throng::crowd {
 namespace {
 
 /// m over which a walker's share in the density falls to a third.
-constexpr float kPresence = 0.7F;
+constexpr float kPresence = 0.5F;
 /// 1/m²: from this density on, nobody is faster than the crowd.
 constexpr float kFullDensity = 2.5F;
 /// The least share of their speed at which a queue is taken to move.
-constexpr float kSlowestQueue = 0.35F;
-/// The delay for each person on a square metre, and what one who comes the other way adds.
-constexpr float kDelayPerDensity = 0.6F;
-constexpr float kOncomingDelay = 1;
+constexpr float kSlowestQueue = 0.5F;
+/// The delay for each person on a square metre.
+constexpr float kDelayPerDensity = 0.5F;
 /// A queue counts for this many times the time that it takes.
-constexpr float kQueueGain = 2;
+constexpr float kQueueGain = 2.1F;
 constexpr float kDelayAtStander = 30;
 
 /// m over which the shortest ways are compared, to tell where they meet or bend.
-constexpr float kBendReach = 1.6F;
-/// The ways count as parallel if their mean direction is as long as 1, and not at all if it lacks this much.
-constexpr float kFullBend = 0.08F;
-/// In bearings: the turn that is ignored where they are parallel.
-constexpr float kSlightTurn = 30;
+constexpr float kBendReach = 4;
+/// In bearings: the turn that is ignored where they are parallel, and the bend from which none is.
+constexpr int kSlightTurn = 22;
+constexpr int kSlightBend = 10;
+/// The share of a delay that is ignored where they are parallel, and the bend from which none is. A crowd
+/// that merely walks along is soon gone, and to count it in full would send too many to another door.
+constexpr float kUnheeded = 0.8F;
+constexpr float kSharpBend = 60;
+/// m² of open ground within that reach, which a corridor of about 2.5 m has.
+constexpr float kCorridorGround = 14;
 
-/// The share of a delay that is ignored there too. A crowd that merely walks along is soon gone, and to count
-/// it in full would send too many to another door.
-constexpr float kUnheeded = 0.7F;
-
-/// Four numbers at each node, of which the first is its m² of open ground.
+/// Three numbers at each node, of which the first is its m² of open ground. The fourth fills a vector
+/// register.
 using Sums = glm::vec4;
 
 float delay_in(const Sums& sums) {
     constexpr float kTiny = 1e-6F;
-    const auto [area, people, paces, oncoming] = std::array{sums.x, sums.y, sums.z, sums.w};
-    const float per_area = 1 / (area + kTiny);
-    const float density = people * per_area;
+    const auto [area, people, paces] = std::array{sums.x, sums.y, sums.z};
+    const float density = people / (area + kTiny);
     const float cover = std::min(density * (1 / kFullDensity), 1.0F);
     const float slowness = (people + kTiny) / (std::max(paces, kSlowestQueue * people) + kTiny);
-    return kDelayPerDensity * density + kQueueGain * cover * cover * std::max(slowness - 1, 0.0F) +
-           kOncomingDelay * oncoming * per_area;
+    return kDelayPerDensity * density + kQueueGain * cover * cover * std::max(slowness - 1, 0.0F);
 }
 
 /// By line: how much of a sum carries over from the line before.
@@ -115,22 +114,22 @@ std::vector<Sums> open_ground(const Terrain& terrain) {
 
 }  // namespace
 
-void update_delays(const Terrain& terrain, std::span<const Bearing> shortest, std::span<const uint8_t> slight,
-                   std::span<const Occupant> occupants, uint32_t field, double radius, float weight,
-                   std::vector<uint16_t>& delays) {
+void update_delays(const Terrain& terrain, std::span<const Lie> lies, std::span<const Occupant> occupants,
+                   double radius, float weight, std::vector<uint16_t>& delays) {
     const Lattice& lattice = terrain.lattice();
     const Box region = lattice.region();
     std::vector<Sums> sums = open_ground(terrain);
     for (const Occupant& it : occupants) {
         if (it.stands || !region.contains(it.at)) continue;
         const uint32_t own = terrain.index_of(lattice.nearest(it.at), it.level);
-        const float along = it.field == field ? 0 : glm::dot(it.wish, direction_of(shortest[own]));
-        sums[own] += Sums(0, 1, std::min(glm::length(it.pace), 1.0F), std::max(-along, 0.0F));
+
+        sums[own] += Sums(0, 1, std::min(glm::length(it.pace), 1.0F), 0);
     }
     blur(terrain, kPresence, sums);
     delays.resize(sums.size());
     for (size_t n = 0; n < sums.size(); ++n) {
-        const float heed = 1 - kUnheeded / kSlightTurn * static_cast<float>(slight[n]);
+        const float heed =
+            std::min(1 - kUnheeded + kUnheeded / kSharpBend * static_cast<float>(lies[n].bend), 1.0F);
         const float now = std::min(delay_in(sums[n]) * heed * (1 / kDelayUnit), float{UINT16_MAX});
         const auto before = static_cast<float>(delays[n]);
         delays[n] = static_cast<uint16_t>(before + (now - before) * weight);
@@ -148,27 +147,30 @@ void update_delays(const Terrain& terrain, std::span<const Bearing> shortest, st
     }
 }
 
-std::vector<uint8_t> slight_turns(const Terrain& terrain, std::span<const Bearing> shortest) {
+std::vector<Lie> find_lies(const Terrain& terrain, std::span<const Bearing> shortest) {
     std::vector<Sums> sums = open_ground(terrain);
     for (size_t n = 0; n < sums.size(); ++n) {
         const Vec2 way = direction_of(shortest[n]);
         sums[n] = Sums(shortest[n] < kBearings ? 1 : 0, way.x, way.y, 0) * sums[n].x;
     }
     blur(terrain, kBendReach, sums);
-    std::vector<uint8_t> turns(sums.size());
+    std::vector<Lie> lies(sums.size());
     for (size_t n = 0; n < sums.size(); ++n) {
         const float bend = 1 - glm::length(Vec2(sums[n].y, sums[n].z)) / sums[n].x;
-        turns[n] = static_cast<uint8_t>(kSlightTurn * std::clamp(1 - bend / kFullBend, 0.0F, 1.0F));
+        lies[n].bend = static_cast<uint8_t>(UINT8_MAX * std::clamp(bend, 0.0F, 1.0F));
+        lies[n].is_corridor =
+            shortest[n] < kBearings && lies[n].bend < kSlightBend / 2 && sums[n].x > kCorridorGround;
     }
-    return turns;
+    return lies;
 }
 
-void ignore_slight_turns(std::span<const Bearing> shortest, std::span<const uint8_t> slight,
+void ignore_slight_turns(std::span<const Bearing> shortest, std::span<const Lie> lies,
                          std::span<Bearing> quickest) {
     for (size_t n = 0; n < quickest.size(); ++n) {
         if (quickest[n] >= kBearings || shortest[n] >= kBearings) continue;
         const int turn = (quickest[n] - shortest[n] + 3 * kBearings / 2) % kBearings - kBearings / 2;
-        const int taken = std::clamp(2 * (std::abs(turn) - slight[n]), 0, std::abs(turn));
+        const int slight = kSlightTurn * std::max(kSlightBend - lies[n].bend, 0) / kSlightBend;
+        const int taken = std::clamp(2 * (std::abs(turn) - slight), 0, std::abs(turn));
         quickest[n] =
             static_cast<Bearing>((shortest[n] + (turn < 0 ? kBearings - taken : taken)) % kBearings);
     }

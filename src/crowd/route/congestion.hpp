@@ -7,6 +7,13 @@
 
 namespace throng::crowd {
 
+/// How the shortest ways lie round a node.
+struct Lie {
+    uint8_t bend =
+        0;  ///< from 0 where they run side by side, up to 255 where they meet or turn: at a door or a corner
+    bool is_corridor = false;  ///< they run side by side, with room for a lane each way
+};
+
 /// A walker, as those who choose their way see it.
 struct Occupant {
     Point at{};
@@ -19,17 +26,16 @@ struct Occupant {
     bool is_held_up() const { return stands || glm::dot(pace, pace) < 0.7F * 0.7F; }
 };
 
-/// Moves each node's delay by the share `weight` toward what the occupants cause now, for the walkers of
-/// `field`. `shortest` is that field's bearings with nobody about.
-void update_delays(const Terrain& terrain, std::span<const Bearing> shortest, std::span<const uint8_t> slight,
-                   std::span<const Occupant> occupants, uint32_t field, double radius, float weight,
-                   std::vector<uint16_t>& delays);
+/// By node. `shortest` is the bearings with nobody about.
+std::vector<Lie> find_lies(const Terrain& terrain, std::span<const Bearing> shortest);
+
+/// Moves each node's delay by the share `weight` toward what the occupants cause now.
+void update_delays(const Terrain& terrain, std::span<const Lie> lies, std::span<const Occupant> occupants,
+                   double radius, float weight, std::vector<uint16_t>& delays);
 
 /// The quickest way swerves for the least gain, and a crowd that followed it would snake down a straight
-/// corridor. So where the shortest ways run side by side, a slight turn from them is ignored. This gives its
-/// size by node, in bearings. It is 0 near doors and corners.
-std::vector<uint8_t> slight_turns(const Terrain& terrain, std::span<const Bearing> shortest);
-void ignore_slight_turns(std::span<const Bearing> shortest, std::span<const uint8_t> slight,
+/// corridor. So where the shortest ways run side by side, a slight turn from them is ignored.
+void ignore_slight_turns(std::span<const Bearing> shortest, std::span<const Lie> lies,
                          std::span<Bearing> quickest);
 
 }  // namespace throng::crowd

@@ -11,11 +11,11 @@ namespace {
 constexpr int kNodeSearch = 2;
 constexpr size_t kMostPathSteps = 20'000;
 /// s over which the delays follow the crowd. Were they quicker, people would flit between two queues.
-constexpr float kDelayMemory = 5;
+constexpr float kDelayMemory = 4;
 /// s that the first detours count as having had to form.
 constexpr double kFirstLook = 0.5;
 // What a renewal costs beside its march, in the time that the march takes for a node.
-constexpr size_t kNodesPassedOver = 8;
+constexpr size_t kNodesPassedOver = 2;
 constexpr size_t kWorkPerOccupant = 4;
 
 std::string why_cut_off(const Ground& ground, const NamedArea& start, const NamedArea& goal) {
@@ -90,22 +90,35 @@ void Field::find_dead_ends(std::span<const std::vector<uint32_t>> goal_nodes) {
 }
 
 size_t Field::reroute(std::span<const Occupant> occupants, uint32_t own, double time) {
-    const double since = detours.delays.empty() ? kFirstLook : std::max(time - detours.time, 0.0);
-    if (slight_turns_.empty()) slight_turns_ = slight_turns(terrain_, shortest_);
-    update_delays(terrain_, shortest_, slight_turns_, occupants, own, ground_->radius,
-                  static_cast<float>(-std::expm1(-since / kDelayMemory)), detours.delays);
+    const double since = detours_.delays.empty() ? kFirstLook : std::max(time - detours_.time, 0.0);
+    if (lies_.empty()) lies_ = find_lies(terrain_, shortest_);
+    update_delays(terrain_, lies_, occupants, ground_->radius,
+                  static_cast<float>(-std::expm1(-since / kDelayMemory)), detours_.delays);
     std::vector<uint32_t> targets;
     for (const Occupant& occupant : occupants) {
         if (occupant.field != own) continue;
         const uint32_t index = terrain_.index_of(terrain_.lattice().nearest(occupant.at), occupant.level);
         if (shortest_[index] != kNoWay && terrain_.slowness()[index] != kRoadway) targets.push_back(index);
     }
-    Front front(terrain_, goal_nodes_, detours.delays, ground_->radius);
+    Front front(terrain_, goal_nodes_, detours_.delays, ground_->radius);
     front.spread(targets);
-    detours.time = time;
-    detours.bearings = front.take_bearings();
-    ignore_slight_turns(shortest_, slight_turns_, detours.bearings);
+    detours_.time = time;
+    detours_.bearings = front.take_bearings();
+    ignore_slight_turns(shortest_, lies_, detours_.bearings);
     return front.nodes_reached() + size() / kNodesPassedOver + occupants.size() * kWorkPerOccupant;
+}
+
+std::optional<Vec2> Field::way_along_corridor(Point p, int32_t level) const {
+    const uint32_t index = terrain_.index_of(terrain_.lattice().nearest(p), level);
+    if (detours_.delays.empty() || !lies_[index].is_corridor) return std::nullopt;
+    return direction_of(shortest_[index]);
+}
+
+void Field::set_detours(Detours detours) {
+    // A later release may lay its lattice otherwise, and then finds the detours anew.
+    const bool fit = detours.delays.size() == size() && detours.bearings.size() == size();
+    detours_ = fit ? std::move(detours) : Detours();
+    if (fit && lies_.empty()) lies_ = find_lies(terrain_, shortest_);
 }
 
 const NamedArea* Field::goal_reached(Point from, Point to, int floor) const {

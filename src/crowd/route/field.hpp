@@ -46,16 +46,19 @@ public:
         const Bearing bearing = bearing_at(index);
         return bearing < kBearings ? direction_of(bearing) : direction_off_nodes(p, level);
     }
+    /// The shortest way, if the place is in a corridor and there are detours.
+    std::optional<Vec2> way_along_corridor(Point p, int32_t level) const;
     /// The goal on that floor that the move ends in or passes through, or null.
     const NamedArea* goal_reached(Point from, Point to, int floor) const;
     std::vector<Point> path(Point from, int32_t level) const;
 
-    Detours detours;
+    const Detours& detours() const { return detours_; }
+    void set_detours(Detours detours);
 
 private:
     Bearing bearing_at(uint32_t index) const {
-        return detours.bearings.empty() || detours.bearings[index] == kNoWay ? shortest_[index]
-                                                                             : detours.bearings[index];
+        return detours_.bearings.empty() || detours_.bearings[index] == kNoWay ? shortest_[index]
+                                                                               : detours_.bearings[index];
     }
     std::vector<uint32_t> nodes_in(const NamedArea& start) const;
     void find_dead_ends(std::span<const std::vector<uint32_t>> goal_nodes);
@@ -67,8 +70,9 @@ private:
     Terrain terrain_;
     std::vector<Box> goal_boxes_;
     std::vector<uint32_t> goal_nodes_;
-    std::vector<Bearing> shortest_;      ///< by node
-    std::vector<uint8_t> slight_turns_;  ///< by node, once a detour has been sought
+    std::vector<Bearing> shortest_;  ///< by node
+    std::vector<Lie> lies_;          ///< by node, while there are detours
+    Detours detours_;
     Messages dead_ends_;
     Messages warnings_;
 };

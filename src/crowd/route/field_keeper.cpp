@@ -16,8 +16,8 @@ constexpr double kNodesPerSecond = 2e6;
 constexpr double kLeastDraftSeconds = 0.1;
 
 /// The nodes that may be marched for detours in a simulated second: for each walker, and in all.
-constexpr double kDetourNodesEach = 40;
-constexpr double kFewestDetourNodes = 250'000;
+constexpr double kDetourNodesEach = 25;
+constexpr double kFewestDetourNodes = 200'000;
 constexpr double kMostDetourNodes = 1e6;
 /// s for which detours are still sought after the last walker was held up, and for which they are followed.
 constexpr double kCrowdedSeconds = 5;
@@ -125,11 +125,11 @@ void FieldKeeper::follow_crowds(std::span<const Occupant> occupants, double time
     std::vector<uint32_t> due;
     for (uint32_t n = 0; n < fields_.size(); ++n) {
         const bool is_needed = is_followed[n] && time < crowded_until_;
-        if (!is_needed || time > fields_[n].detours.time + kDetourSeconds) fields_[n].detours = {};
+        if (!is_needed || time > fields_[n].detours().time + kDetourSeconds) fields_[n].set_detours({});
         if (is_needed) due.push_back(n);
     }
     std::ranges::stable_sort(
-        due, {}, [&](uint32_t n) { return fields_[n].detours.time - is_held_up[n] * kHeldUpLead; });
+        due, {}, [&](uint32_t n) { return fields_[n].detours().time - is_held_up[n] * kHeldUpLead; });
 
     const double income = seconds * std::clamp(kDetourNodesEach * static_cast<double>(occupants.size()),
                                                kFewestDetourNodes, kMostDetourNodes);
@@ -178,7 +178,7 @@ void FieldKeeper::transfer(Archive& archive) {
     if (archive.is_restoring()) {
         orders_.clear();
     } else {
-        for (const Field& field : fields_) detours.push_back(field.detours);
+        for (const Field& field : fields_) detours.push_back(field.detours());
     }
     archive("current", current_, "coming", coming_, "steps_left", steps_left_, "orders", orders_, "credit",
             credit_, "crowded_until", crowded_until_, "detours", detours);
@@ -201,10 +201,8 @@ void FieldKeeper::transfer(Archive& archive) {
     if (std::pair(current_, orders_) != before) make_fields();
     detours.resize(fields_.size());
     for (size_t n = 0; n < fields_.size(); ++n) {
-        Detours& own = fields_[n].detours = std::move(detours[n]);
-        kField.up_to(1e12, own.time);
-        // A later release may lay its lattice otherwise, and then finds the detours anew.
-        if (own.delays.size() != fields_[n].size() || own.bearings.size() != fields_[n].size()) own = {};
+        kField.up_to(1e12, detours[n].time);
+        fields_[n].set_detours(std::move(detours[n]));
     }
 }
 

@@ -9,6 +9,7 @@ namespace {
 // In metres.
 constexpr double kKerbClearance = 0.25;
 constexpr double kWallClearance = 0.4;
+constexpr float kCornerMargin = 0.12F;
 constexpr double kAsphaltCell = 12;
 constexpr double kLandingStep = 0.25;
 
@@ -23,7 +24,7 @@ double distance_between(Point a, Point b, Point c, Point d) {
 
 /// Where the longest car lies while it cuts the corner of a tight turn, whose own width is `width`.
 std::vector<Wall> cut_corners(const RoadNetwork& network, const Movement& movement, float width) {
-    constexpr float kStep = 1.5F;  // m
+    constexpr float kStep = 1;  // m
     const Path& before = network.lanes[movement.from].path;
     const float length = movement.path.length;
     const auto point_at = [&](float along) {
@@ -36,7 +37,7 @@ std::vector<Wall> cut_corners(const RoadNetwork& network, const Movement& moveme
         const float middle = step * kStep;
         const Wall body{point_at(middle - kSmallBody.length / 2), point_at(middle + kSmallBody.length / 2)};
         if (distance_to_segment(point_at(middle), body.a, body.b) >
-            (width - kSmallBody.width) / 2 + kKerbClearance)
+            (width - kSmallBody.width) / 2 - kCornerMargin)
             bodies.push_back(body);
     }
     return bodies;
@@ -64,7 +65,7 @@ Streetscape::Streetscape(const World& world)
         const int8_t layer = network.junctions[movement.junction].layer;
         pave(movement.path, width, layer);
         for (const Wall& body : cut_corners(network, movement, width))
-            add({body.a, body.b, kSmallBody.width / 2, layer});
+            add({body.a, body.b, kSmallBody.width / 2 + kCornerMargin, layer});
     }
     grid_ = BoxGrid(boxes, kAsphaltCell);
 

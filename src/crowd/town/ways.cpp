@@ -14,6 +14,7 @@ namespace {
 constexpr double kLongestLink = 8;
 constexpr double kShortestStub = 1.2;
 constexpr double kShortestIsland = 40;
+constexpr double kWidestRefuge = 3;
 constexpr float kRampLength = 8;
 constexpr float kShortcutHalfWidth = 0.6F;
 
@@ -73,10 +74,15 @@ void clip_trail(const Streetscape& streets, const Trail& trail, WayDraft& draft)
     }
 }
 
-void add_crossing_link(const Crosswalk& crosswalk, uint32_t index, WayDraft& draft) {
+void add_crossing_link(const Streetscape& streets, const Crosswalk& crosswalk, uint32_t index,
+                       WayDraft& draft) {
     if (!crosswalk.is_usable()) return;
-    for (const Point end : {crosswalk.a, crosswalk.b})
-        draft.start_run({end, crosswalk.half_width, crosswalk.layer});
+    for (const auto& [end, other] : {std::pair(crosswalk.a, crosswalk.b), {crosswalk.b, crosswalk.a}}) {
+        const Point onward = glm::normalize(end - other);
+        std::vector<uint32_t> beyond;
+        streets.find_asphalt(end + onward * 0.5, end + onward * kWidestRefuge, crosswalk.layer, 0, beyond);
+        draft.start_run({end, crosswalk.half_width, crosswalk.layer, !beyond.empty()});
+    }
     draft.links.push_back({.from = draft.last() - 1,
                            .to = draft.last(),
                            .crossing = index,
@@ -140,21 +146,34 @@ void join_runs(const Streetscape& streets, WayDraft& draft) {
     }
 }
 
-/// Drops what is too small to stroll on, such as a traffic island, unless the map has nothing larger.
-void drop_islands(WayDraft& draft) {
+/// By node: whether all that it is joined to, by links for which `joins` holds, is too small to stroll on.
+template <class Joins>
+std::vector<bool> find_islands(const WayDraft& draft, const Joins& joins) {
     std::vector<uint32_t> parent(draft.nodes.size());
     std::iota(parent.begin(), parent.end(), 0);
     const auto root = [&](uint32_t n) {
         while (parent[n] != n) n = parent[n] = parent[parent[n]];
         return n;
     };
-    for (const WayLink& link : draft.links) parent[root(link.from)] = root(link.to);
+    for (const WayLink& link : draft.links) {
+        if (joins(link)) parent[root(link.from)] = root(link.to);
+    }
     std::vector<Box> boxes(parent.size());
     for (uint32_t n = 0; n < parent.size(); ++n) boxes[root(n)].add(draft.nodes[n].node.at);
-    const auto is_island = [&](const WayLink& link) {
-        return glm::length(boxes[root(link.from)].size()) < kShortestIsland;
-    };
-    if (!std::ranges::all_of(draft.links, is_island)) std::erase_if(draft.links, is_island);
+    std::vector<bool> is_small(parent.size());
+    for (uint32_t n = 0; n < parent.size(); ++n)
+        is_small[n] = glm::length(boxes[root(n)].size()) < kShortestIsland;
+    return is_small;
+}
+
+/// Drops those that not even a crossing leads off, unless the map has nothing larger, and marks the others.
+void sort_out_islands(WayDraft& draft) {
+    const std::vector<bool> is_cut_off = find_islands(draft, [](const WayLink& /*link*/) { return true; });
+    const auto is_dropped = [&](const WayLink& link) -> bool { return is_cut_off[link.from]; };
+    if (!std::ranges::all_of(draft.links, is_dropped)) std::erase_if(draft.links, is_dropped);
+    const std::vector<bool> is_island =
+        find_islands(draft, [](const WayLink& link) { return link.crossing == kNone; });
+    for (size_t n = 0; n < draft.nodes.size(); ++n) draft.nodes[n].node.is_on_island |= is_island[n];
 }
 
 /// Gives each link its shape and its kerbs.
@@ -241,9 +260,9 @@ Ways find_ways(const Map& map, const Streetscape& streets) {
     add_in_parallel(draft, trails.size(),
                     [&](uint32_t n, WayDraft& part) { clip_trail(streets, trails[n], part); });
     add_in_parallel(draft, crossings.size(),
-                    [&](uint32_t n, WayDraft& part) { add_crossing_link(crossings[n], n, part); });
+                    [&](uint32_t n, WayDraft& part) { add_crossing_link(streets, crossings[n], n, part); });
     join_runs(streets, draft);
-    drop_islands(draft);
+    sort_out_islands(draft);
 
     Ways ways;
     survey_links(streets, draft, ways.kerbs);

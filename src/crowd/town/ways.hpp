@@ -17,7 +17,8 @@ struct WayNode {
     Point at{};
     float half_width = 0;
     int8_t layer = 0;
-    int16_t level = 0;  ///< see kStorey; it follows the layer by a ramp
+    bool is_on_island = false;  ///< between two carriageways, with little room
+    int16_t level = 0;          ///< see kStorey; it follows the layer by a ramp
 };
 
 /// One direction of a straight way.

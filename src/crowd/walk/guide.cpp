@@ -4,7 +4,7 @@ namespace throng::crowd {
 namespace {
 
 constexpr double kLongestPause = 6;  // s
-constexpr double kNearEnough = 1.5;  // m from a stroller's aim
+constexpr float kNearEnough = 1.5F;  // m from a stroller's aim
 constexpr int kAimTries = 6;
 
 Wishes& wishes_of_this_thread() {
@@ -64,6 +64,53 @@ Guide::Guide(const Outing& outing, Chunk chunk, Diary& diary)
     diary.clear();
 }
 
+[[gnu::always_inline]] inline Vec2 Guide::wish_of(size_t i) {
+    if (is_alarmed(i) && is_lingering(i)) [[unlikely]]
+        column(kDepart, i) = now_;
+    if (is_in_town(i)) return is_astray(i) ? return_to_way(i) : stroll_in_town(i);
+    if (is_alarmed(i)) return away(i) * kOnward;
+    const int32_t plan = column(kPlan, i);
+    if (strolls(outing_.itineraries, plan)) return is_lingering(i) ? Vec2() : roam(i);
+    if (is_lingering(i) || kSpeedTrait.of(agents_.traits[i]) == 0) {
+        wishes_.started[i - chunk_.begin] = 0;
+        return {};
+    }
+    if (kHasGoal.of(plan)) {
+        const Vec2 way = field_of(i).direction_at(position(i), level_of(i)).value_or(Vec2());
+        return (kTurn.of(plan) == kNoTurn ? way : take_turn(i, way)) * kOnward;
+    }
+    return direction(static_cast<float>(*outing_.itineraries.setup.crowds[kParty.of(plan) - 1].heading)) *
+           kOnward;
+}
+
+/// In a corridor nobody need wait: each crowd keeps to its right.
+Vec2 Guide::take_turn(size_t i, Vec2 way) {
+    constexpr float kVeer = 0.8F;
+    if (const std::optional<Vec2> along = field_of(i).way_along_corridor(position(i), level_of(i)))
+        return *along - left_of(*along) * kVeer;
+    const int32_t turn = kTurn.of(column(kPlan, i));
+    if (turn == kGoes) return way;
+    return turn == kWaits ? Vec2() : away(i);
+}
+
+/// With vehicles, roads and stairs to mind.
+Vec2 Guide::careful_wish_of(size_t i) {
+    const Surroundings& around = outing_.motion.around;
+    const Point p = position(i);
+    const bool is_near_hazard = outing_.hazards && dodge(i, p);
+    Vec2 wish = wish_of(i);
+    if (around.bodies) {
+        around.bodies->for_each_near(p, [&](const Body& body) {
+            if (!around.levels || body.layer == around.floor_of(i)) wish = round_body(body, p, wish);
+        });
+    }
+    if (is_near_hazard) wish = short_of_hazards(i, p, wish);
+    if (outing_.streets && (!is_in_town(i) || is_astray(i))) wish = mind_roads(i, p, wish);
+    if (around.floors)
+        wishes_.pace[i - chunk_.begin] = static_cast<float>(stair_pace(around.floors, p, level_of(i), wish));
+    return wish;
+}
+
 const Wishes& Guide::advise() {
     const Surroundings& around = outing_.motion.around;
     const size_t lanes = chunk_.end - chunk_.begin + kMostLanes;
@@ -81,43 +128,6 @@ const Wishes& Guide::advise() {
         wishes_.y[i - chunk_.begin] = wish.y;
     }
     return wishes_;
-}
-
-inline Vec2 Guide::wish_of(size_t i) {
-    if (is_alarmed(i) && is_lingering(i)) column(kDepart, i) = now_;
-    if (is_in_town(i)) return is_astray(i) ? return_to_way(i) : stroll_in_town(i);
-    if (is_alarmed(i)) return away(i) * kOnward;
-    const int32_t plan = column(kPlan, i);
-    if (strolls(outing_.itineraries, plan)) return is_lingering(i) ? Vec2() : roam(i);
-    if (is_lingering(i) || kSpeedTrait.of(agents_.traits[i]) == 0) {
-        wishes_.started[i - chunk_.begin] = 0;
-        return {};
-    }
-    if (kHasGoal.of(plan)) {
-        if (kTurn.of(plan) >= kWaits) return kTurn.of(plan) == kWaits ? Vec2() : away(i) * kOnward;
-        if (kTurn.of(plan) == kGoes) wishes_.rank[i - chunk_.begin] = kRightOfWay;
-        return field_of(i).direction_at(position(i), level_of(i)).value_or(Vec2()) * kOnward;
-    }
-    return direction(static_cast<float>(*outing_.itineraries.setup.crowds[kParty.of(plan) - 1].heading)) *
-           kOnward;
-}
-
-/// With vehicles, roads and stairs to mind.
-inline Vec2 Guide::careful_wish_of(size_t i) {
-    const Surroundings& around = outing_.motion.around;
-    const Point p = position(i);
-    const bool is_near_hazard = outing_.hazards && dodge(i, p);
-    Vec2 wish = wish_of(i);
-    if (around.bodies) {
-        around.bodies->for_each_near(p, [&](const Body& body) {
-            if (!around.levels || body.layer == around.floor_of(i)) wish = round_body(body, p, wish);
-        });
-    }
-    if (is_near_hazard) wish = short_of_hazards(i, p, wish);
-    if (outing_.streets && (!is_in_town(i) || is_astray(i))) wish = mind_roads(i, p, wish);
-    if (around.floors)
-        wishes_.pace[i - chunk_.begin] = static_cast<float>(stair_pace(around.floors, p, level_of(i), wish));
-    return wish;
 }
 
 /// Sliding along the flat side of a car leads nowhere, so a walker aims past the corner that is least out of
@@ -145,9 +155,10 @@ Vec2 Guide::round_body(Body body, Point p, Vec2 wish) const {
 
 inline Vec2 Guide::roam(size_t i) {
     if (column(kAimY, i) == kGone || gives_up(i)) choose_aim(i, position(i));
-    const Point left =
-        frame_.shortest(Point(Spot(column(kAimX, i), column(kAimY, i)) - agents_.spot(i)) * frame_.unit);
-    if (glm::dot(left, left) >= kNearEnough * kNearEnough) return left;
+    Vec2 left =
+        Vec2(Spot(column(kAimX, i), column(kAimY, i)) - agents_.spot(i)) * static_cast<float>(frame_.unit);
+    if (frame_.wrap) left = frame_.shortest(left);
+    if (!is_within(left, kNearEnough)) return left;
     linger(i);
     column(kAimY, i) = kGone;
     return {};

@@ -64,6 +64,7 @@ inline uint32_t crowd_of(int32_t plan) {
 }
 
 inline bool strolls(const Itineraries& itineraries, int32_t plan) {
+    if (kParty.of(plan) == 0) return true;
     return !kHasGoal.of(plan) &&
            (crowd_of(plan) == kNone || !itineraries.setup.crowds[crowd_of(plan)].heading);
 }
@@ -111,6 +112,7 @@ private:
     Vec2 wish_of(size_t i);
     Vec2 careful_wish_of(size_t i);
     Vec2 round_body(Body body, Point p, Vec2 wish) const;
+    Vec2 take_turn(size_t i, Vec2 way);
     Vec2 roam(size_t i);
     void choose_aim(size_t i, Point p);
 
@@ -127,6 +129,7 @@ private:
     bool is_leaving(size_t i) { return is_alarmed(i) || kRetreat.of(column(kStreet, i)) > 0; }
     std::optional<Vec2> pass_links(size_t i, Point p, Leg& leg);
     uint32_t next_link(size_t i, const Leg& leg);
+    bool has_room_beyond(const Course& crossing) const;
     Vec2 approach_crossing(size_t i, Point p, const Course& crossing);
     Vec2 aim_along(size_t i, Vec2 at, const Course& course) const;
     void keep_to_way(size_t i, Vec2 at, Leg& leg);
@@ -136,6 +139,7 @@ private:
     std::optional<RoadAhead> road_ahead(size_t i, Point p, Vec2 wish, std::span<const Asphalt> near);
     Vec2 ask_to_cross(size_t i, Point p, Vec2 wish, const RoadAhead& road);
     std::optional<Vec2> go_on_crossing(size_t i, Point p, bool is_off_road);
+    bool turns_back(size_t i);
     Vec2 jaywalk(size_t i, Point p, Vec2 wish);
 
     // guide_hazards.cpp
@@ -160,6 +164,10 @@ private:
         std::vector<KerbContact>& kerbs = wishes_.kerbs;
         const uint32_t nth = !kerbs.empty() && kerbs.back().walker == i ? kerbs.back().nth + 1 : 0;
         kerbs.push_back({static_cast<uint32_t>(i), nth, {toward, gap}});
+    }
+    /// Keeps a walker that is `left` of a crossing's middle within `room` of it.
+    void add_sides(size_t i, Vec2 along, float left, float room) {
+        for (const float side : {-1.0F, 1.0F}) add_kerb(i, left_of(along) * side, room - side * left);
     }
     /// It stands of its own will, and so does not lose patience.
     void wait(size_t i) {

@@ -132,16 +132,25 @@ std::optional<Vec2> Guide::go_on_crossing(size_t i, Point p, bool is_off_road) {
         street = 0;
         return std::nullopt;
     }
+    if (outing_.open_crossings[index] == 0 && place.x > crossing.length / 2 && turns_back(i))
+        kCrossesBack.set(street, 1 - kCrossesBack.of(street));
     diary_.crossings.emplace_back(index, kCrossingOccupied);
     wishes_.rank[i - chunk_.begin] = kRightOfWay;
     const double room = std::max(crossing.half_width - outing_.params.radius, 0.1);
-    add_kerb(i, left_of(crossing.along) * (place.y < 0 ? -1.0 : 1.0),
-             static_cast<float>(room - std::abs(place.y)));
+    add_sides(i, crossing.along, static_cast<float>(place.y), static_cast<float>(room));
     // It keeps right. Where the kerb curves away, only the crossing's middle reaches it.
     const double left = -std::max(room - kWallSpace, 0.0) * habits_of(agents_.id[i]).x;
     const Point aim = place.x < crossing.length ? crossing.point_at(place.x + kKerbZone, left)
                                                 : crossing.point_at(crossing.length, 0);
     return Vec2(aim - p) * kOnward;
+}
+
+/// Whether one who is held up on a closed crossing now gives up, so as not to keep the traffic waiting.
+bool Guide::turns_back(size_t i) {
+    constexpr double kChanceEachSecond = 0.2;
+    const float crawl = outing_.params.speed * unpacked(agents_.traits[i]).speed / 5;
+    return seconds_begun_ > 0 && is_within(agents_.velocity(i), crawl) &&
+           random_for(i).chance(kChanceEachSecond * seconds_begun_);
 }
 
 Vec2 Guide::jaywalk(size_t i, Point p, Vec2 wish) {

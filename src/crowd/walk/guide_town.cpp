@@ -20,6 +20,8 @@ constexpr int kKnotSize = 14;
 constexpr float kLeavingChance = 0.3F;
 constexpr int kRetreatSeconds = 20;
 
+constexpr int kIslandRoom = 8;
+
 /// A walker passes no more links than this in one step; many are very short.
 constexpr int kLinksPerStep = 4;
 
@@ -85,23 +87,32 @@ void Guide::retreat_from_knot(size_t i, Leg& leg) {
         ++others;
         middle += offset;
     });
-    const bool is_knot = others > kKnotSize;
+    const bool is_on_island =
+        outing_.town->ways.nodes[outing_.town->ways.links[leg.course().link].to].is_on_island;
+    const bool is_knot = others > kKnotSize && !is_on_island;
     if (!is_knot && !is_blocked) return;
     // The kerb bounds a knot, so the way out of it is along the pavement.
     const Vec2 along = leg.course().along;
-    const bool turns_back = !is_knot || glm::dot(Vec2(middle), along) > 0 || leg.leads_to_crossing();
-    if (turns_back) column(kLink, i) = static_cast<int32_t>(outing_.town->ways.reverse_of(column(kLink, i)));
-    kAway.set(column(kPlan, i), bearing_of(turns_back ? -along : along));
+    const bool reverses = !is_knot || glm::dot(Vec2(middle), along) > 0 || leg.leads_to_crossing();
+    if (reverses) column(kLink, i) = static_cast<int32_t>(outing_.town->ways.reverse_of(column(kLink, i)));
+    kAway.set(column(kPlan, i), bearing_of(reverses ? -along : along));
     kRoute.set(column(kPlan, i), static_cast<int32_t>(random.below(kRoutes)));
-    kRetreat.set(street, kRetreatSeconds);
+    kRetreat.set(street, is_on_island ? 0 : kRetreatSeconds);
     if (is_lingering(i)) column(kDepart, i) = now_;
     follow_link(i, leg);
 }
 
-/// One that was let on to a crossing, but has not left the kerb when it closes, waits for the next time.
+/// One that was let on to a crossing, but has not left the kerb when it closes, waits for the next time. One
+/// that cannot get off it at the far end goes back.
 void Guide::step_back(size_t i, Point p, Leg& leg) {
-    if (glm::dot(leg.course().from_start(p), leg.course().along) > 0) return;
     const Ways& ways = outing_.town->ways;
+    const float along = glm::dot(leg.course().from_start(p), leg.course().along);
+    if (along > leg.course().length / 2 && turns_back(i)) {
+        column(kLink, i) = static_cast<int32_t>(ways.reverse_of(leg.course().link));
+        follow_link(i, leg);
+        return;
+    }
+    if (along > 0) return;
     for (const uint32_t index : ways.links_from(ways.links[leg.course().link].from)) {
         if (ways.links[index].crossing != kNone ||
             !ways.is_off_asphalt(ways.links[index], p, outing_.params.radius))
@@ -172,11 +183,27 @@ uint32_t Guide::next_link(size_t i, const Leg& leg) {
     return best;
 }
 
+/// An island takes only so many, and those on their way to it count too.
+bool Guide::has_room_beyond(const Course& crossing) const {
+    const Ways& ways = outing_.town->ways;
+    const WayNode& landing = ways.nodes[ways.links[crossing.link].to];
+    if (!landing.is_on_island) return true;
+    const Population& population = outing_.motion.population;
+    const Point from = crossing.start + Point(crossing.along) * double{kTurnEarly / 2};
+    int count = 0;
+    population.for_each_in(Box::spanning(from, landing.at).grown(kKnotReach), [&](size_t other) {
+        const Point p = population.position(other);
+        const bool is_ahead = glm::dot(Vec2(p - from), crossing.along) > 0;
+        count += is_ahead && distance_to_segment(p, from, landing.at) < kKnotReach ? 1 : 0;
+    });
+    return count < kIslandRoom;
+}
+
 Vec2 Guide::approach_crossing(size_t i, Point p, const Course& crossing) {
     const Vec2 to_kerb = -crossing.from_start(p);
     diary_.crossings.emplace_back(crossing.crossing, kCrossingWanted);
     const float room = std::max(0.1F, crossing.half_width - outing_.params.radius);
-    if (outing_.open_crossings[crossing.crossing] != 0) {
+    if (outing_.open_crossings[crossing.crossing] != 0 && has_room_beyond(crossing)) {
         const bool is_lined_up =
             std::abs(cross(crossing.along, to_kerb)) < room && is_within(to_kerb, crossing.half_width);
         if (!is_lined_up)
@@ -213,6 +240,8 @@ inline void Guide::keep_to_way(size_t i, Vec2 at, Leg& leg) {
     const float leash = std::max((course.crosses() ? course.half_width : kLeash) - radius, 0.1F);
     if (astray != Vec2() && !is_within(astray, std::max(leash - reach, 0.0F)))
         add_kerb(i, glm::normalize(astray), leash - glm::length(astray));
+
+    if (course.crosses()) add_sides(i, course.along, cross(course.along, at), leash);
 
     leg.for_each_kerb(outing_.town->ways, at, radius + reach, [&](const Kerb& kerb) {
         const Vec2 offset = kerb.offset_from(at);

@@ -26,8 +26,9 @@ constexpr double kHazardReach = 1.5;
 /// A walker is stuck if it has not got this far in this time.
 constexpr double kStuckDistance = 0.3;  // m
 constexpr double kStuckSeconds = 60;
-/// With this many others within a metre, it may just be at the back of a long queue.
+/// With this many others this near, it may just be at the back of a long queue.
 constexpr size_t kQueueNeighbours = 4;
+constexpr double kQueueReach = 1.5;  // m
 
 Outlook walkers_outlook(const World& world, const WalkerParams& params, const Population& population,
                         const Floors* floors, double dt, bool haste) {
@@ -175,6 +176,7 @@ void Walkers::State::reroute(const WalkerParams& params, double seconds) {
             params.speed * unpacked(agents.traits[i]).speed * stair_pace(floors(), it.at, it.level, it.wish);
         it.stands = alone == 0 || is_lingering(i);
         if (!it.stands) it.pace = agents.velocity(i) / static_cast<float>(alone);
+        if (kAtKerb.of(plan_of(i))) it.pace = {1, 0};  // that is no queue: all go when the crossing opens
         if (kHasGoal.of(plan_of(i))) it.field = keeper.stage(agents.extra[kStage][i]).destination;
     });
     if (keeper.field_count() > 1) take_turns(population, occupants, clock);
@@ -253,8 +255,10 @@ void Walkers::State::report_stuck() {
         if (!has_stayed(agents.extra[kAnchor][i], population.position(i) + floor_at(level_of(i)) * 1.0) ||
             kStuck.of(plan_of(i)) || kAtKerb.of(plan_of(i)))
             continue;
-        if ((queues_move || !field_of(i)) && population.neighbours_of(i, 1).size() >= kQueueNeighbours)
+        if ((queues_move || !field_of(i)) &&
+            population.neighbours_of(i, kQueueReach).size() >= kQueueNeighbours)
             continue;
+        if (!is_within(agents.velocity(i), 2 * kStanding)) continue;  // it has come full circle
         kStuck.set(agents.extra[kPlan][i], 1);
         found.push_back(i);
     }

@@ -6,7 +6,7 @@ namespace throng::crowd {
 namespace {
 
 /// s for which one crowd has the turn.
-constexpr float kTurnLength = 25;
+constexpr float kTurnLength = 40;
 /// Two who face each other this near, and keep less than this share of their speed, are in a standoff.
 constexpr double kFaceToFace = 0.7;  // m
 constexpr float kStandoffPace = 0.2F;
@@ -14,6 +14,9 @@ constexpr float kStandoffPace = 0.2F;
 constexpr float kQueueGap = 1.2F;
 /// m: how far from those who have the turn the others stand back.
 constexpr float kGangway = 1.2F;
+
+/// How much they prefer their own right, which in a corridor leaves one lane to each crowd.
+constexpr float kToTheRight = 0.3F;
 
 class Turns {
 public:
@@ -39,8 +42,8 @@ public:
     }
 
     /// All who queue behind one who waits must wait too, or they would press it back into the way.
-    void spread() {
-        for (size_t n = 0; n < waiting_.size(); ++n) {
+    void spread_waiting() {
+        for (size_t n = 0; n < waiting_.size(); ++n) {  // NOLINT(modernize-loop-convert): the list grows
             const size_t i = waiting_[n];
             const Occupant& own = occupants_[i];
             Vec2 aside(0);
@@ -51,13 +54,24 @@ public:
                     other.is_held_up())
                     wait(j);
                 if (!goes_first(other, own)) return;
-                if (turns_[j] == kNoTurn) turns_[j] = kGoes;
+                go(j);
                 const float nearness = std::max(1 - distance / kGangway, 0.0F) / (distance + 0.01F);
                 aside -= (offset - other.wish * (glm::dot(offset, other.wish) / 2)) * nearness;
+                aside += left_of(other.wish) * (kToTheRight * distance * nearness);
             });
             if (aside == Vec2(0)) continue;
             turns_[i] = kStandsBack;
             if (kAlarm.of(population_.now.timers[i]) == 0) kAway.set(plan(i), bearing_of(aside));
+        }
+    }
+
+    /// In a corridor, all who queue behind one who goes keep to the right with it.
+    void spread_going() {
+        for (size_t n = 0; n < going_.size(); ++n) {  // NOLINT(modernize-loop-convert): the list grows
+            const size_t i = going_[n];
+            for_each_near(i, kQueueGap, [&](size_t j, Vec2 /*offset*/) {
+                if (occupants_[j].field == occupants_[i].field && occupants_[j].is_held_up()) go(j);
+            });
         }
     }
 
@@ -72,6 +86,11 @@ private:
     static bool is_stalled(const Occupant& it) { return glm::dot(it.pace, it.wish) < kStandoffPace; }
     bool goes_first(const Occupant& a, const Occupant& b) const {
         return a.field != kNone && a.field != b.field && (a.field < b.field) == lower_goes_;
+    }
+    void go(size_t i) {
+        if (turns_[i] != kNoTurn) return;
+        turns_[i] = kGoes;
+        going_.push_back(i);
     }
     void wait(size_t i) {
         turns_[i] = kWaits;
@@ -91,6 +110,7 @@ private:
     bool lower_goes_;  ///< of two fields, the one with the lower index has the turn
     std::vector<uint8_t> turns_;
     std::vector<size_t> waiting_;
+    std::vector<size_t> going_;
 };
 
 }  // namespace
@@ -98,7 +118,8 @@ private:
 void take_turns(Population& population, std::span<const Occupant> occupants, double time) {
     Turns turns(population, occupants, time);
     turns.find_standoffs();
-    turns.spread();
+    turns.spread_waiting();
+    turns.spread_going();
     turns.announce();
 }
 

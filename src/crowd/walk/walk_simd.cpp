@@ -17,7 +17,7 @@ namespace {
 
 /// How hard a walker is pushed by someone who touches it and has precedence; its wish pulls with 1.
 constexpr float kPush = 5;
-/// The least that one who is out of patience is pushed by anyone.
+/// The least that one with the right of way, but out of patience, is pushed by anyone.
 constexpr float kLoosening = 2.3F;
 /// How sharply precedence passes from one to the other as they draw level.
 constexpr float kPrecedence = 3;
@@ -90,6 +90,14 @@ HWY_INLINE Vectors aim_in(Ints word) {
     return {hn::BitCast(kFloats, word), hn::BitCast(kFloats, hn::ShiftLeft<16>(word))};
 }
 
+/// Good to three digits, and far quicker than `polar`.
+HWY_INLINE Polar rough_polar(Vectors a, Vectors fallback) {
+    const Floats squared = dot(a, a);
+    const Floats least = all(kAtRest * kAtRest / 1e4F);
+    const Floats per_length = hn::ApproximateReciprocalSqrt(hn::Max(squared, least));
+    return {select(squared > least, a * per_length, fallback), squared * per_length};
+}
+
 class WalkRule {
 public:
     WalkRule(const Motion& motion, const WalkerParams& params, const Wishes& wishes, size_t first)
@@ -113,12 +121,12 @@ public:
         add_kerbs(batch);
         const auto load = [&](const Wishes::Column& column)
                               HWY_ATTR { return hn::LoadU(kFloats, &column[batch.first - first_]); };
-        const Polar old = polar(batch.velocity);
-        const Polar wish = polar({load(wishes_.x), load(wishes_.y)}, old.heading);
+        const Polar old = rough_polar(batch.velocity, {all(1.0F), zero()});
+        const Polar wish = rough_polar({load(wishes_.x), load(wishes_.y)}, old.heading);
         const Floats haste = hn::IfThenElse(batch.alarmed(), all(kHurryHaste), all(1.0F));
         const Floats full = batch.trait(kSpeedTrait) * haste * load(wishes_.pace) * all(params_.speed);
-        const Floats drive =
-            within_unit(wish.length / hn::Max(full * all(std::max(dt_, 0.5F)), all(kAtRest)));
+        const Floats drive = within_unit(
+            wish.length * hn::ApproximateReciprocal(hn::Max(full * all(std::max(dt_, 0.5F)), all(kAtRest))));
 
         // Acting on where the others were a step ago already takes part of the time gap.
         const Floats time_gap =
@@ -132,7 +140,7 @@ public:
         const Floats rank = load(wishes_.rank);
         const Floats in_file = in_single_file(batch, wish.heading);
         const Vectors urge = aim + avoidance(batch, sidestep(seen, in_file), close, aim, rank);
-        const Polar steered = polar(urge, old.heading);
+        const Polar steered = rough_polar(urge, old.heading);
         const Floats limit = full * speed_share(seen, in_file);
         const Vectors wanted = steered.heading * (hn::Min(steered.length, all(1.0F)) * limit);
         const Polar now = polar(
@@ -227,9 +235,9 @@ private:
     /// Toward those that a walker makes room for. Of two walkers, the one that is further along the sum of
     /// their aims has precedence. Both agree on that, so no arch forms at a door.
     HWY_INLINE Vectors pressure(const Shortlist& close, Vectors aim, Floats rank, Floats restless) const {
-        // The idle make room for anyone. So, a little, does one who is held up: in touch with others, it
-        // would be wedged.
-        const Floats least = hn::Max((all(1.0F) - dot(aim, aim)) * all(kPush), restless * all(kLoosening));
+        // The idle make room for anyone. One with the right of way backs out of touch, or it could be wedged.
+        const Floats least = hn::Max((all(1.0F) - dot(aim, aim)) * all(kPush),
+                                     restless * rank * all(kLoosening / kRightOfWay));
         const Vectors own = mul_add({all(tide_.x), all(tide_.y)}, restless, aim);
         Vectors sum = no_vectors();
         for_each_intruder(close, [&](Vectors toward, Floats nearness, Ints theirs) HWY_ATTR {
@@ -259,7 +267,8 @@ private:
     HWY_INLINE Floats sidestep(const Impression& seen, Floats in_file) const {
         const Floats steadiness =
             hn::MulAdd(above_zero(seen.behind - seen.ahead), all(kSteadying), all(1.0F) + seen.ahead);
-        return seen.dodge * (all(1.0F) - in_file) * all(params_.sidestep) / steadiness;
+        return seen.dodge * (all(1.0F) - in_file) * all(params_.sidestep) *
+               hn::ApproximateReciprocal(steadiness);
     }
 
     HWY_INLINE Vectors avoidance(const Batch& batch, Floats dodge, const Shortlist& close, Vectors aim,
@@ -279,6 +288,7 @@ private:
 
     /// 1 between two walls that leave no room for two abreast, and else 0.
     static HWY_INLINE Floats in_single_file(const Batch& batch, Vectors forward) {
+        if (batch.contacts.size() < 2) return zero();
         Floats left = all(kWallSight);
         Floats right = all(kWallSight);
         batch.for_each_contact([&](Vectors toward, Floats gap) HWY_ATTR {
@@ -297,7 +307,8 @@ private:
                                hn::MulAdd(in_file, all((kSingleFile - 1) * crowding_), all(crowding_));
         const Floats slowing =
             hn::MulAdd(density * density * density, density + all(kEarlySlowing), all(1.0F));
-        return all(kCrawl) + hn::MulAdd(within_unit(surplus), all(kHastening), all(1 - kCrawl)) / slowing;
+        return all(kCrawl) + hn::MulAdd(within_unit(surplus), all(kHastening), all(1 - kCrawl)) *
+                                 hn::ApproximateReciprocal(slowing);
     }
 
     /// Less whatever would bring it too fast to an obstacle.
@@ -326,8 +337,9 @@ private:
             nearest = hn::IfThenElse(
                 in_way, hn::Min(nearest, hn::MulAdd(aside_squared, all(kGrazing), squared)), nearest);
         });
-        const Floats distance = hn::Sqrt(nearest) * all(unit_);
-        const Floats paced = above_zero(distance - all(2 * params_.radius)) * all(dt_) / time_gap;
+        const Floats distance = nearest * hn::ApproximateReciprocalSqrt(nearest + all(1.0F)) * all(unit_);
+        const Floats paced =
+            above_zero(distance - all(2 * params_.radius)) * all(dt_) * hn::ApproximateReciprocal(time_gap);
         step = hn::IfThenElse(distance < all(params_.sight), hn::Min(step, paced), step);
         return hn::Min(hn::Min(step, all(motion_.around.outlook.longest_step)), half_gap.longest_step());
     }

@@ -59,8 +59,8 @@ float waited_after(float waited, bool open, float dt) {
 }
 
 /// A vehicle that turns over the walkers' green. Those at the kerb have gone first; later ones wait for it.
-/// If that took a whole green, all wait in the next.
-bool has_vehicle_waiting(const Step& step, const Roads& roads, const CrossingSpan& span) {
+/// If that took a whole green, all wait in the next. It must have stood for `longer_than` seconds too.
+bool has_vehicle_waiting(const Step& step, const Roads& roads, const CrossingSpan& span, float longer_than) {
     constexpr float kCourtesy = 5;      // s
     constexpr float kMissedGreen = 65;  // s
     const Vehicles& vehicles = roads.vehicles;
@@ -69,18 +69,18 @@ bool has_vehicle_waiting(const Step& step, const Roads& roads, const CrossingSpa
                const Hold hold = vehicles.hold(slot);
                const bool on_green = hold == Hold::Walkers || hold == Hold::CrossingTraffic;
                return vehicles[slot].movement == span.movement && (on_green || hold == Hold::Light) &&
-                      vehicles.stood[slot] > (on_green ? kCourtesy : kMissedGreen);
+                      vehicles.stood[slot] > std::max(on_green ? kCourtesy : kMissedGreen, longer_than);
            });
 }
 
 /// Without a light: a vehicle that the walkers have kept through its own part of a whole cycle.
-bool has_vehicle_starving(const Step& step, const Roads& roads, const CrossingSpan& span) {
+bool has_vehicle_starving(const Step& step, const Roads& roads, const CrossingSpan& span, float longer_than) {
     constexpr float kMissedTurn = 35;  // s
     const Vehicles& vehicles = roads.vehicles;
     const uint32_t lane = span.lane != kNone ? span.lane : step.layout.connectors[span.movement].from;
     return any_on(roads, lane, [&](Slot slot) {
         const Hold hold = vehicles.hold(slot);
-        return vehicles.stood[slot] > kMissedTurn &&
+        return vehicles.stood[slot] > std::max(kMissedTurn, longer_than) &&
                (hold == Hold::Walkers || hold == Hold::CrossingTraffic) &&
                (span.lane != kNone ? vehicles.position(slot) < span.stretch.begin
                                    : vehicles[slot].movement == span.movement);
@@ -93,17 +93,20 @@ bool is_walkers_turn(const Step& step, const Roads& roads, uint32_t index, Aspec
                      std::span<const CrossingSpan> spans) {
     constexpr double kCycle = 40;  // s
     const Crossing& crossing = step.network.crossings[index];
-    const auto on_any_span = [&](const auto& holds) {
-        return std::ranges::any_of(spans, [&](const CrossingSpan& span) { return holds(step, roads, span); });
+    const auto on_any_span = [&](const auto& holds, auto... more) {
+        return std::ranges::any_of(
+            spans, [&](const CrossingSpan& span) { return holds(step, roads, span, more...); });
     };
-    const bool is_overdue = waited > kWalkersPatience;
+    // Once the walkers are out of patience, whoever has waited longer goes.
+    const float overdue = waited > kWalkersPatience ? waited : 0;
     if (aspect != Aspect::Permissive)
-        return aspect == Aspect::Green && (is_overdue || !on_any_span(has_vehicle_waiting));
+        return aspect == Aspect::Green && !on_any_span(has_vehicle_waiting, overdue);
     const double phase =
         Random(0, "crossing", crossing.junction != kNone ? crossing.junction : index).uniform(0, kCycle);
     const bool is_their_part =
         std::fmod(std::abs(step.tick.time) + phase, kCycle) < (crossing.marked ? 16 : 6);
-    return is_overdue || !on_any_span(is_their_part ? has_vehicle_starving : has_vehicle_near);
+    return is_their_part || overdue > 0 ? !on_any_span(has_vehicle_starving, overdue)
+                                        : !on_any_span(has_vehicle_near);
 }
 
 void share_crossing(const Step& step, const Roads& roads, const Signals& signals, uint32_t index, uint8_t use,

@@ -59,7 +59,7 @@ void find_sweeps(const Step& step, const WalkerProbe& is_anyone_at, State& state
     std::vector<Sweeps> parts(chunk_count(vehicles.used, kSweepChunk));
     parallel_each(vehicles.used, kSweepChunk, [&](size_t index) {
         const auto slot = static_cast<Slot>(index);
-        if (slot != kNobody && vehicles[slot].length > kSmallBody.length && !vehicles.is(slot, Flag::Absent))
+        if (slot != kNobody && vehicles.is(slot, Flag::Large) && !vehicles.is(slot, Flag::Absent))
             sweep(step, state, slot, is_anyone_at, parts[index / kSweepChunk]);
     });
     for (const Sweeps& part : parts) {
