@@ -139,7 +139,7 @@ private:
     std::optional<RoadAhead> road_ahead(size_t i, Point p, Vec2 wish, std::span<const Asphalt> near);
     Vec2 ask_to_cross(size_t i, Point p, Vec2 wish, const RoadAhead& road);
     std::optional<Vec2> go_on_crossing(size_t i, Point p, bool is_off_road);
-    bool turns_back(size_t i);
+    bool turns_back(size_t i, double along, double length);
     Vec2 jaywalk(size_t i, Point p, Vec2 wish);
 
     // guide_hazards.cpp

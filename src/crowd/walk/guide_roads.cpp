@@ -132,7 +132,7 @@ std::optional<Vec2> Guide::go_on_crossing(size_t i, Point p, bool is_off_road) {
         street = 0;
         return std::nullopt;
     }
-    if (outing_.open_crossings[index] == 0 && place.x > crossing.length / 2 && turns_back(i))
+    if (outing_.open_crossings[index] == 0 && turns_back(i, place.x, crossing.length))
         kCrossesBack.set(street, 1 - kCrossesBack.of(street));
     diary_.crossings.emplace_back(index, kCrossingOccupied);
     wishes_.rank[i - chunk_.begin] = kRightOfWay;
@@ -145,12 +145,15 @@ std::optional<Vec2> Guide::go_on_crossing(size_t i, Point p, bool is_off_road) {
     return Vec2(aim - p) * kOnward;
 }
 
-/// Whether one who is held up on a closed crossing now gives up, so as not to keep the traffic waiting.
-bool Guide::turns_back(size_t i) {
-    constexpr double kChanceEachSecond = 0.2;
-    const float crawl = outing_.params.speed * unpacked(agents_.traits[i]).speed / 5;
-    return seconds_begun_ > 0 && is_within(agents_.velocity(i), crawl) &&
-           random_for(i).chance(kChanceEachSecond * seconds_begun_);
+/// Whether one who is held up `along` a closed crossing now gives up, so as not to keep the traffic waiting.
+/// It makes for the nearer end, unless that is where it is held up.
+bool Guide::turns_back(size_t i, double along, double length) {
+    constexpr double kChanceAtFirst = 0.4;  // in each second
+    constexpr double kChanceAtEnd = 0.1;
+    const float crawl = outing_.params.speed * unpacked(agents_.traits[i]).speed / 4;
+    if (seconds_begun_ == 0 || !is_within(agents_.velocity(i), crawl)) return false;
+    if (along < length / 2) return random_for(i).chance(kChanceAtFirst * seconds_begun_);
+    return along > length - kLandingDepth && random_for(i).chance(kChanceAtEnd * seconds_begun_);
 }
 
 Vec2 Guide::jaywalk(size_t i, Point p, Vec2 wish) {

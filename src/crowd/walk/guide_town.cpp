@@ -20,7 +20,8 @@ constexpr int kKnotSize = 14;
 constexpr float kLeavingChance = 0.3F;
 constexpr int kRetreatSeconds = 20;
 
-constexpr int kIslandRoom = 8;
+constexpr float kIslandRoom = 8;
+constexpr float kPackedCrossing = 1;  // 1/m²
 
 /// A walker passes no more links than this in one step; many are very short.
 constexpr int kLinksPerStep = 4;
@@ -107,7 +108,7 @@ void Guide::retreat_from_knot(size_t i, Leg& leg) {
 void Guide::step_back(size_t i, Point p, Leg& leg) {
     const Ways& ways = outing_.town->ways;
     const float along = glm::dot(leg.course().from_start(p), leg.course().along);
-    if (along > leg.course().length / 2 && turns_back(i)) {
+    if (turns_back(i, along, leg.course().length)) {
         column(kLink, i) = static_cast<int32_t>(ways.reverse_of(leg.course().link));
         follow_link(i, leg);
         return;
@@ -152,7 +153,7 @@ std::optional<Vec2> Guide::pass_links(size_t i, Point p, Leg& leg) {
         }
         // Where the kerb curves away, only the crossing's middle reaches it.
         if (course.crosses() && !ways.is_off_asphalt(ways.links[next], p, off_kerb()))
-            return (course.to_end(p) + course.along * (course.half_width / 2)) * kOnward;
+            return course.to_end(p) * kOnward;
         column(kLink, i) = static_cast<int32_t>(next);
     }
     return std::nullopt;
@@ -183,20 +184,22 @@ uint32_t Guide::next_link(size_t i, const Leg& leg) {
     return best;
 }
 
-/// An island takes only so many, and those on their way to it count too.
+/// Nobody enters a crossing that is packed. An island takes only so many, and those on their way to it count
+/// too.
 bool Guide::has_room_beyond(const Course& crossing) const {
     const Ways& ways = outing_.town->ways;
-    const WayNode& landing = ways.nodes[ways.links[crossing.link].to];
-    if (!landing.is_on_island) return true;
+    const bool to_island = ways.nodes[ways.links[crossing.link].to].is_on_island;
+    const float reach = to_island ? kKnotReach : crossing.half_width;
+    const Point end = crossing.start + Point(crossing.along * crossing.length);
     const Population& population = outing_.motion.population;
-    const Point from = crossing.start + Point(crossing.along) * double{kTurnEarly / 2};
-    int count = 0;
-    population.for_each_in(Box::spanning(from, landing.at).grown(kKnotReach), [&](size_t other) {
-        const Point p = population.position(other);
-        const bool is_ahead = glm::dot(Vec2(p - from), crossing.along) > 0;
-        count += is_ahead && distance_to_segment(p, from, landing.at) < kKnotReach ? 1 : 0;
+    float count = 0;
+    population.for_each_in(Box::spanning(crossing.start, end).grown(reach), [&](size_t other) {
+        const Vec2 at = crossing.from_start(population.position(other));
+        const float ahead = glm::dot(at, crossing.along);
+        const bool counts = ahead > kTurnEarly / 2 && ahead < crossing.length + (to_island ? reach : 0);
+        count += counts && std::abs(cross(crossing.along, at)) < reach ? 1 : 0;
     });
-    return count < kIslandRoom;
+    return count < (to_island ? kIslandRoom : 1 + kPackedCrossing * crossing.length * 2 * reach);
 }
 
 Vec2 Guide::approach_crossing(size_t i, Point p, const Course& crossing) {

@@ -23,6 +23,9 @@ constexpr float kGentleBraking = 1.5F;
 /// m: how far from a hazard or a vehicle a walker may need to know of it, beyond its step.
 constexpr double kHazardReach = 1.5;
 
+/// m that walkers keep from the side of a vehicle that turns.
+constexpr float kTurningBerth = 0.15F;
+
 /// A walker is stuck if it has not got this far in this time.
 constexpr double kStuckDistance = 0.3;  // m
 constexpr double kStuckSeconds = 60;
@@ -197,7 +200,7 @@ void Walkers::State::find_hazards(const WalkerParams& params, const Tick& tick, 
 
 void Walkers::State::find_solids(const WalkerParams& params, const WalkerInputs& inputs) {
     solids.list.assign(inputs.bodies.begin(), inputs.bodies.end());
-    solids.list.insert(solids.list.end(), inputs.turning.begin(), inputs.turning.end());
+    for (const Body& vehicle : inputs.turning) solids.list.emplace_back(vehicle).width += 2 * kTurningBerth;
     traffic.list.clear();
     const double reach = std::max<double>(params.radius + outlook.reach, kBodyForesight);
     for (const Body& vehicle : inputs.vehicles) {

@@ -25,6 +25,16 @@ bool bends_within(const State& state, Slot slot, float reach) {
     });
 }
 
+/// A small vehicle keeps to the asphalt, but one that creeps round a corner can still reach into a crossing
+/// that it has left.
+void note_creeping(const State& state, Slot slot, const WalkerProbe& is_anyone_at, Sweeps& found) {
+    constexpr float kCreeping = 4;  // m/s
+    const Vehicles& vehicles = state.roads.vehicles;
+    if (vehicles.is(slot, Flag::InJunction) && vehicles.speeds[slot] < kCreeping &&
+        is_anyone_at(body_of(state, slot), kWalkersInSight))
+        found.turning.push_back(vehicles.trip(slot).id);
+}
+
 void sweep(const Step& step, const State& state, Slot slot, const WalkerProbe& is_anyone_at, Sweeps& found) {
     const Vehicles& vehicles = state.roads.vehicles;
     const float speed = vehicles.speeds[slot];
@@ -59,8 +69,12 @@ void find_sweeps(const Step& step, const WalkerProbe& is_anyone_at, State& state
     std::vector<Sweeps> parts(chunk_count(vehicles.used, kSweepChunk));
     parallel_each(vehicles.used, kSweepChunk, [&](size_t index) {
         const auto slot = static_cast<Slot>(index);
-        if (slot != kNobody && vehicles.is(slot, Flag::Large) && !vehicles.is(slot, Flag::Absent))
+        if (slot == kNobody || vehicles.is(slot, Flag::Absent)) return;
+        if (vehicles.is(slot, Flag::Large)) {
             sweep(step, state, slot, is_anyone_at, parts[index / kSweepChunk]);
+        } else {
+            note_creeping(state, slot, is_anyone_at, parts[index / kSweepChunk]);
+        }
     });
     for (const Sweeps& part : parts) {
         all.turning.insert(all.turning.end(), part.turning.begin(), part.turning.end());
