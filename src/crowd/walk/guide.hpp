@@ -17,6 +17,9 @@ namespace throng::crowd {
 constexpr double kBodyForesight = 2;
 /// Of kAlarm: how long a walker keeps to the way that it has chosen out of a hazard.
 constexpr int32_t kDodgeTicks = 100;
+/// m short of a crossing's end, from which a walker that is still on the asphalt makes for the middle of that end.
+/// Were it 0, one that overshot the middle would turn for its own side again, and circle for good.
+constexpr float kLastStep = 0.5F;
 /// m from a crossing, within which a walker asks for it.
 constexpr float kKerbZone = 2.5F;
 

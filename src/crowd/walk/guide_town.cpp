@@ -29,7 +29,7 @@ constexpr int kLinksPerStep = 4;
 bool has_passed(const Course& course, Point p) {
     const Vec2 left = course.to_end(p);
     const float ahead = glm::dot(left, course.along);
-    if (course.crosses()) return ahead <= 0;
+    if (course.crosses()) return ahead <= kLastStep;
     return ahead < kTurnEarly / 3 || is_within(left, kTurnEarly);
 }
 
