@@ -95,7 +95,7 @@ TEST_CASE("busy zebras starve neither the cars nor the walkers") {
     REQUIRE_THAT(run_checked(simulation, 400), kNoFault);
     CHECK(figure_of(simulation, "traffic.longest_stop_seconds") < 120);
     CHECK(figure_of(simulation, "traffic.arrived") > 35);
-    CHECK(figure_of(simulation, "walkers.arrived") > walkers / 2);
+    CHECK(figure_of(simulation, "walkers.arrived") > walkers / 2.0);
 }
 
 TEST_CASE("buses that cut a corner wait for walkers, who make room") {
