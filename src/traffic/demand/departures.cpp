@@ -220,16 +220,18 @@ void forget_refusals(const Step& step, uint32_t road, std::span<uint8_t> is_full
     for (const uint32_t lane : step.layout.road_lanes[road]) is_full[lane] = 0;
 }
 
-/// Returns what came of each.
-std::vector<Start> start_road_by_road(const Step& step, std::span<const Slot> waiting, Roads& roads,
-                                      Scratches& scratches) {
+/// Returns what came of each. Those from `first_fresh` on are due in this step.
+std::vector<Start> start_road_by_road(const Step& step, std::span<const Slot> waiting, size_t first_fresh,
+                                      Roads& roads, Scratches& scratches) {
     const Lists<Starter> groups = group_starters(step, waiting, roads.vehicles);
     std::vector<Start> starts(waiting.size(), Start::NoRoom);
     parallel_each(groups.size(), 1, [&](size_t group) {
         Scratch& scratch = scratches[thread_index()];
         std::vector<uint8_t>& is_full = scratch.full_lanes;
         is_full.resize(step.layout.lanes.size());
-        fetch_starts(step, roads, groups[group].first(std::min(groups[group].size(), 4 * kStartChunk)));
+        // Most of those who have waited before will be turned away at a glance.
+        const auto fresh = std::ranges::lower_bound(groups[group], first_fresh, {}, &Starter::turn);
+        fetch_starts(step, roads, {fresh, std::min<size_t>(groups[group].end() - fresh, 4 * kStartChunk)});
         for (const Starter& it : groups[group])
             starts[it.turn] = try_departure(step, roads, it.slot, it.road, is_full, scratch);
         for (const Starter& it : groups[group]) {
@@ -269,9 +271,10 @@ void schedule_departures(const Step& step, Demand& demand, Vehicles& vehicles) {
 void start_departures(const Step& step, Demand& demand, Navigation& navigation, Roads& roads,
                       Scratches& scratches) {
     Vehicles& vehicles = roads.vehicles;
+    const size_t first_fresh = demand.waiting.size();
     call_up(step, demand, navigation, vehicles, scratches);
     if (demand.waiting.empty()) return;
-    const std::vector<Start> starts = start_road_by_road(step, demand.waiting, roads, scratches);
+    const std::vector<Start> starts = start_road_by_road(step, demand.waiting, first_fresh, roads, scratches);
     size_t left = 0;
     for (size_t turn = 0; turn < starts.size(); ++turn) {
         const Slot slot = demand.waiting[turn];

@@ -122,11 +122,20 @@ private:
         if (std::ranges::all_of(lanes, [&](const auto& it) { return is_full[it.second] != 0; }) || count == 1)
             return lanes.front().second;
         std::pair best{kFar, kNone};
+        uint32_t fittest = 0;
         for (const auto& [rank, lane] : lanes) {
             const float unfitness = unfitness_of(lane) + (has_choice && is_full[lane] != 0 ? 0.5F : 0);
-            if (unfitness < best.first) best = {unfitness, lane};
+            const uint32_t bit = 1U << (lane - lanes_.first);
+            if (unfitness < best.first) {
+                best = {unfitness, lane};
+                fittest = bit;
+            } else if (unfitness == best.first && has_choice) {
+                fittest |= bit;
+            }
             if (unfitness == 0) break;
         }
+        if (departure_.lane_choice != DepartLane::Random && vehicles_.timetable(slot_).departure != kNone)
+            roads_.vehicles.own_timetable(slot_).full_lanes = is_full[best.second] != 0 ? fittest : 0;
         return best.second;
     }
 
@@ -304,8 +313,15 @@ bool can_start_on(const Step& step, uint32_t road, float length) {
 Start try_departure(const Step& step, Roads& roads, Slot slot, uint32_t road, std::span<uint8_t> is_full,
                     Scratch& scratch) {
     if (road == kNone) return Start::NotHere;
-    if (std::ranges::all_of(step.layout.road_lanes[road], [&](uint32_t lane) { return is_full[lane] != 0; }))
-        return Start::NoRoom;
+    // Which lanes suit a driver changes only as the queues do.
+    constexpr uint32_t kStepsBetweenReviews = 16;
+    const IndexRange lanes = step.layout.road_lanes[road];
+    const uint32_t known =
+        step.index % kStepsBetweenReviews == 0 ? 0 : roads.vehicles.timetable(slot).full_lanes;
+    const auto is_no_use = [&](uint32_t lane) {
+        return is_full[lane] != 0 || (known != 0 && (known >> (lane - lanes.first) & 1U) == 0);
+    };
+    if (std::ranges::all_of(lanes, is_no_use)) return Start::NoRoom;
     if (!can_start_on(step, road, roads.vehicles[slot].length)) return Start::NotHere;
     const uint32_t given = roads.vehicles.timetable(slot).departure;
     return Placement(step, roads, slot, given == kNone ? kAnyhow : step.setup.departures[given], scratch)

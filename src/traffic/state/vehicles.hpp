@@ -170,6 +170,8 @@ struct Timetable {
     float depart_position = -1;  ///< m along its first lane
     float depart_speed = 0;
     float stop_seconds = 0;  ///< spent at its stops
+    uint32_t full_lanes =
+        0;  ///< while it waits: a bit for each lane that suits it, if all of those were full
 
     void transfer(Archive& archive);
 };
