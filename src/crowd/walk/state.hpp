@@ -30,6 +30,7 @@ struct Walkers::State {
     std::vector<uint64_t> released;      ///< by crowd: how many a source has sent
     std::vector<uint8_t> crossing_use;
     std::vector<Body> jaywalkers;
+    uint64_t ways_key = 0;  ///< of the ways that the strollers' links are counted in
 
     std::optional<crowd::Town> surveyed;
     crowd::Legs legs;
@@ -88,8 +89,13 @@ struct Walkers::State {
     void fill_crowds(const World& world, const WalkerParams& params, uint64_t seed);
     /// Returns why not, if they do not all fit.
     std::optional<std::string> follow_count(const World& world, const WalkerParams& params, uint64_t seed);
-    void validate_links() const;
     uint64_t yet_to_leave() const;
+
+    // relink.cpp
+    /// Tells these ways from others of the same map; 0 without strollers.
+    uint64_t present_ways_key() const;
+    /// Checks the links of restored strollers, or finds them new ones if they were saved on other ways.
+    void adopt_links();
 
     // steps.cpp
     void step(const World& world, const WalkerParams& params, const Tick& tick, const WalkerInputs& inputs,

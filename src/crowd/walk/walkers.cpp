@@ -63,7 +63,7 @@ std::optional<std::string> Walkers::State::follow_count(const World& world, cons
         Ways ways = find_ways(*origin.map, streetscape ? *streetscape : streetscape.emplace(origin));
         Signposts signposts = put_up_signposts(ways, params.stroll_distance, seed);
         surveyed = {std::move(ways), std::move(signposts)};
-        validate_links();
+        adopt_links();
     }
     const int change = params.count - std::exchange(asked, params.count);
     if (change == 0) return std::nullopt;
@@ -86,10 +86,6 @@ std::optional<std::string> Walkers::State::follow_count(const World& world, cons
 }
 
 /// Of restored strollers, as soon as the ways are known.
-void Walkers::State::validate_links() const {
-    if (town()) validate_strollers(population.now, town()->ways.links.size());
-}
-
 uint64_t Walkers::State::yet_to_leave() const {
     uint64_t count = 0;
     for (size_t i = 0; i < population.now.count; ++i) count += evacuates(party_of(i)) ? 1 : 0;
@@ -138,6 +134,12 @@ void Walkers::transfer(Archive& archive) {
             "keeper", state.keeper, "gauges", state.gauges);
     archive("exits", state.exits, "stuck", state.stuck, "arrived_when_searched", state.arrived_when_searched,
             "jaywalkers", state.jaywalkers);
+    if (archive.is_restoring()) {
+        state.ways_key = 0;
+    } else if (state.town()) {
+        state.ways_key = state.present_ways_key();
+    }
+    archive("ways_key", state.ways_key);
     if (!archive.is_restoring()) return;
     constexpr Expect kWalkers("a crowd");
     kWalkers.that(state.released.size() == state.itineraries.setup.crowds.size());
@@ -148,7 +150,7 @@ void Walkers::transfer(Archive& archive) {
     Agents& walkers = state.population.now;
     validate_walkers(walkers, state.released.size(), state.keeper.stage_count(), state.crossing_count(),
                      state.floors());
-    state.validate_links();
+    state.adopt_links();
     // The first release kept no stages.
     for (size_t i = 0; i < walkers.count && !archive.has("exits"); ++i) {
         if (state.evacuates(state.party_of(i)))
