@@ -44,7 +44,7 @@ TEST_CASE_METHOD(Sweep, "figures that the first release lacked come last in a sw
     CHECK(run("sweep ring --steps 1 --vary traffic.vehicles=5,6 --out a").status == 0);
     const std::string head = lines_of("a/sweep.csv").at(0);
     CHECK(head.find(",error,traffic.unfinished,") != std::string::npos);
-    CHECK(head.ends_with(",traffic.total_journey_seconds"));
+    CHECK(head.ends_with(",traffic.total_journey_seconds,walkers.stuck"));
     CHECK(rows_in("a").at(1)["traffic.unfinished"] == "6");
 }
 
