@@ -121,7 +121,10 @@ const Wishes& Guide::advise() {
     if (levels_after_)
         std::copy(around.levels + chunk_.begin, around.levels + chunk_.end, levels_after_ + chunk_.begin);
     const bool is_plain = !around.bodies && !around.floors && !outing_.streets && !outing_.hazards;
+    std::array<uint8_t, kAgentChunk> goes_on{};
+    if (is_plain && !outing_.town && !frame_.wrap) roam_on(goes_on);
     for (size_t i = chunk_.begin; i < chunk_.end; ++i) {
+        if (goes_on[i - chunk_.begin] != 0) continue;
         if (kAtKerb.of(column(kPlan, i))) kAtKerb.set(column(kPlan, i), 0);
         const Vec2 wish = is_plain ? wish_of(i) : careful_wish_of(i);
         wishes_.x[i - chunk_.begin] = wish.x;
@@ -162,6 +165,37 @@ inline Vec2 Guide::roam(size_t i) {
     linger(i);
     column(kAimY, i) = kGone;
     return {};
+}
+
+/// Marks the strollers who only have to keep on toward their aims, and gives them that wish. It takes no
+/// branch, so that the compiler can make vectors of it.
+void Guide::roam_on(std::span<uint8_t> goes_on) {
+    const size_t first = chunk_.begin;
+    const size_t count = chunk_.end - first;
+    const auto unit = static_cast<float>(frame_.unit);
+    const auto way = [&](const int32_t* aims, const int32_t* places, float* wishes) {
+        for (size_t n = 0; n < count; ++n)
+            wishes[n] =
+                static_cast<float>(static_cast<int32_t>(static_cast<uint32_t>(aims[n]) - places[n])) * unit;
+    };
+    const int32_t* const aims = &column(kAimY, first);
+    way(&column(kAimX, first), &agents_.x[first], wishes_.x.data());
+    way(aims, &agents_.y[first], wishes_.y.data());
+
+    const int32_t* const plans = &column(kPlan, first);
+    const int32_t* const departs = &column(kDepart, first);
+    const int32_t* const timers = &agents_.timers[first];
+    const float* const xs = wishes_.x.data();
+    const float* const ys = wishes_.y.data();
+    const int32_t now = now_;
+    for (size_t n = 0; n < count; ++n) {
+        const int32_t reasons = kParty.of(plans[n]) | kAtKerb.of(plans[n]) | kAlarm.of(timers[n]) |
+                                static_cast<int32_t>(kImpatience.of(timers[n]) == kImpatience.most) |
+                                static_cast<int32_t>(aims[n] == kGone) |
+                                static_cast<int32_t>(millis_between(departs[n], now) < 0) |
+                                static_cast<int32_t>(is_within({xs[n], ys[n]}, kNearEnough));
+        goes_on[n] = reasons == 0 ? 1 : 0;
+    }
 }
 
 void Guide::choose_aim(size_t i, Point p) {

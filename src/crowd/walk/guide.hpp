@@ -17,8 +17,8 @@ namespace throng::crowd {
 constexpr double kBodyForesight = 2;
 /// Of kAlarm: how long a walker keeps to the way that it has chosen out of a hazard.
 constexpr int32_t kDodgeTicks = 100;
-/// m short of a crossing's end, from which a walker that is still on the asphalt makes for the middle of that end.
-/// Were it 0, one that overshot the middle would turn for its own side again, and circle for good.
+/// m short of a crossing's end, from which a walker that is still on the asphalt makes for the middle of that
+/// end. Were it 0, one that overshot the middle would turn for its own side again, and circle for good.
 constexpr float kLastStep = 0.5F;
 /// m from a crossing, within which a walker asks for it.
 constexpr float kKerbZone = 2.5F;
@@ -117,6 +117,7 @@ private:
     Vec2 round_body(Body body, Point p, Vec2 wish) const;
     Vec2 take_turn(size_t i, Vec2 way);
     Vec2 roam(size_t i);
+    void roam_on(std::span<uint8_t> goes_on);
     void choose_aim(size_t i, Point p);
 
     // guide_town.cpp
