@@ -72,10 +72,15 @@ inline bool strolls(const Itineraries& itineraries, int32_t plan) {
            (crowd_of(plan) == kNone || !itineraries.setup.crowds[crowd_of(plan)].heading);
 }
 
-/// The Body::layer of a walker.
-inline int8_t layer_of(const Agents& walkers, size_t i, const Town* town) {
-    if (town && kParty.of(walkers.extra[kPlan][i]) == 0)
-        return town->ways.nodes[town->ways.links[walkers.extra[kLink][i]].to].layer;
+/// The Body::layer of a walker at `p`. A stroller takes a link before it gets there, and so has the layer of
+/// its nearer end.
+inline int8_t layer_of(const Agents& walkers, size_t i, Point p, const Town* town) {
+    if (town && kParty.of(walkers.extra[kPlan][i]) == 0) {
+        const WayLink& link = town->ways.links[walkers.extra[kLink][i]];
+        const WayNode& from = town->ways.nodes[link.from];
+        const bool is_early = glm::dot(Vec2(p - from.at), link.along) < link.length / 2;
+        return (is_early ? from : town->ways.nodes[link.to]).layer;
+    }
     return static_cast<int8_t>(walkers.extra.size() > kLevel ? floor_at(walkers.extra[kLevel][i]) : 0);
 }
 
@@ -157,7 +162,7 @@ private:
     Point position(size_t i) const { return frame_.point_at(agents_.spot(i)); }
     int32_t level_of(size_t i) { return outing_.motion.around.floors ? column(kLevel, i) : 0; }
     int floor_of(size_t i) { return floor_at(level_of(i)); }
-    int8_t layer(size_t i) const { return layer_of(agents_, i, outing_.town); }
+    int8_t layer(size_t i) const { return layer_of(agents_, i, position(i), outing_.town); }
     const Field& field_of(size_t i) { return outing_.keeper.field_of(column(kStage, i)); }
     bool is_lingering(size_t i) { return millis_between(column(kDepart, i), now_) < 0; }
     bool is_alarmed(size_t i) const { return kAlarm.of(agents_.timers[i]) > 0; }

@@ -141,7 +141,7 @@ std::optional<Vec2> Guide::go_on_crossing(size_t i, Point p, bool is_off_road) {
     // It keeps right. Where the kerb curves away, only the crossing's middle reaches it.
     const double left = -std::max(room - kWallSpace, 0.0) * habits_of(agents_.id[i]).x;
     const Point aim = place.x < crossing.length - kLastStep ? crossing.point_at(place.x + kKerbZone, left)
-                                                : crossing.point_at(crossing.length, 0);
+                                                            : crossing.point_at(crossing.length, 0);
     return Vec2(aim - p) * kOnward;
 }
 

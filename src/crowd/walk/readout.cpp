@@ -27,7 +27,7 @@ Body Walkers::State::body(const WalkerParams& params, size_t i) const {
     if (kAlarm.of(population.now.timers[i]) > 0) state = WalkerState::Hurrying;
     body.state = static_cast<uint8_t>(state);
     body.type = party_of(i) == 0 ? 0 : 1 + (party_of(i) - 1) % 255;
-    body.layer = layer_of(population.now, i, town());
+    body.layer = layer_of(population.now, i, population.position(i), town());
     return body;
 }
 
@@ -104,7 +104,7 @@ bool Walkers::is_anyone_at(const WalkerParams& params, const Body& body, double 
     bool found = false;
     population.for_each_in(bounds_of(corners_of(body)).grown(reach), [&](size_t i) {
         found = found || (distance_to(body, population.position(i)) < reach &&
-                          layer_of(population.now, i, state_->town()) == body.layer);
+                          layer_of(population.now, i, population.position(i), state_->town()) == body.layer);
     });
     return found;
 }

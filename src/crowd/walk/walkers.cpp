@@ -116,7 +116,9 @@ void Walkers::step(const World& world, const WalkerParams& params, const Tick& t
 void Walkers::check(const World& world, const WalkerParams& /*params*/, Messages& violations,
                     std::span<const Body> vehicles) {
     State& state = *state_;
-    const auto layer = [&](size_t i) { return layer_of(state.population.now, i, state.town()); };
+    const auto layer = [&](size_t i) {
+        return layer_of(state.population.now, i, state.population.position(i), state.town());
+    };
     state.checker.check_vehicles(state.population, vehicles, layer, violations);
     state.checker.check(world, state.population, state.steps, violations, {state.floors(), state.levels()});
 }
