@@ -171,7 +171,7 @@ private:
         if (number < 1 || number > 999 || number != std::floor(number)) return value_in(node);
         std::string text = fmt::format("{:.3f}", number);
         const bool is_typed_so = place.end.column - place.begin.column == text.size() &&
-                                 std::binary_search(three_zeros_.begin(), three_zeros_.end(), place.end);
+                                 std::ranges::binary_search(three_zeros_, place.end);
         return is_typed_so ? DocumentValue(std::move(text)) : value_in(node);
     }
 
