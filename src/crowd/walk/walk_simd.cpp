@@ -118,6 +118,7 @@ public:
           calming_(ticks(kImpatience.most / kCalmingSeconds)) {}
 
     HWY_INLINE Move operator()(Batch& batch) {
+        fetch_for_guide(batch.first + kAgentChunk);
         add_kerbs(batch);
         const auto load = [&](const Wishes::Column& column)
                               HWY_ATTR { return hn::LoadU(kFloats, &column[batch.first - first_]); };
@@ -166,6 +167,14 @@ public:
 private:
     int32_t ticks(double per_second) const {
         return ticks_between(motion_.tick.time, motion_.tick.end_time(), per_second);
+    }
+
+    /// The guide of the next chunk does little but wait for these, while here there is time to spare.
+    HWY_INLINE void fetch_for_guide(size_t place) const {
+        place = std::min(place, agents_.count - 1);
+        for (const WalkerColumn column : {kPlan, kDepart, kAimX, kAimY})
+            __builtin_prefetch(&agents_.extra[column][place], 0, 2);
+        __builtin_prefetch(&agents_.timers[place], 0, 2);
     }
 
     HWY_INLINE void add_kerbs(Batch& batch) {
