@@ -163,6 +163,18 @@ TEST_CASE("one who has merged closes up even if its rear is still in the junctio
     drive_awkward_case(621, 4);
 }
 
+TEST_CASE("drivers on a jammed ring wait for the lane of their exit") {
+    drive_awkward_case(18, 10);
+}
+
+TEST_CASE("nobody enters a full dead end and blocks its way out") {
+    drive_awkward_case(419, 11);
+}
+
+TEST_CASE("a queue that stands at a lane drop lets one in who is overdue") {
+    drive_awkward_case(591, 10);
+}
+
 TEST_CASE("vehicles take turns on a movement that crosses its own path") {
     constexpr uint64_t kSeed = 138;
     const RoadNetwork network = awkward_case(kSeed).network;

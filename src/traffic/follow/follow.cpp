@@ -232,9 +232,10 @@ private:
         if (hold == Hold::Light && rank < params.patience) return;
         if (hold == Hold::Light || hold == Hold::None) roads_.to_arbitrate.add(lane_of(slot));
         raise(slot, Event::Kind::Waits);
-        // One who keeps to its route sits out a red light in the lane that it wants.
-        const bool gives_up =
-            is_weary && (params.reroute || stood >= params.patience || vehicles_.is(slot, Flag::Gridlocked));
+        // One who keeps to its route sits out a red light in the lane that it wants. If an inherited rank
+        // alone made drivers give up, all on a jammed ring would miss their exits, round after round.
+        const bool may_turn_off = params.reroute || vehicles_.is(slot, Flag::Gridlocked);
+        const bool gives_up = is_weary && stood >= params.patience / (may_turn_off ? 4 : 1);
         if (hold == Hold::LaneChange && (gives_up || vehicles_[slot].shift == 0))
             raise(slot, Event::Kind::Missed);
         const bool is_barred = hold == Hold::Closed || hold == Hold::Accident || hold == Hold::Obstacle;

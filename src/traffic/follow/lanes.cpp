@@ -113,7 +113,11 @@ Slot room_taker(const Step& step, const Roads& roads, uint32_t lane, float metre
         const bool is_own = seen.slot == next;
         if (vehicles.speeds[seen.slot] < kQueueSpeed || !fits) return seen.slot;
         if (is_own && furthest_on_lane(step, vehicles, next) - vehicles[next].length < metres) return next;
-        if (is_own ? will_leave_lane(vehicles, next) : seen.front > layout.length) return kNobody;
+        // One who misjudged the room in a dead end would block its way out, so nobody counts on others to
+        // leave.
+        const bool leaves = is_own ? will_leave_lane(vehicles, next) : seen.front > layout.length;
+        if (leaves && !layout.dead_end) return kNobody;
+        if (leaves && !is_own) return seen.slot;
         const uint32_t via = is_own ? vehicles[next].via : kNone;
         curvature = via == kNone ? 0 : step.layout.connectors[via].curvature;
         metres += vehicles[seen.slot].length +

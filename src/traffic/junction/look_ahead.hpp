@@ -101,12 +101,20 @@ private:
         return is_at_zipper() && vehicles_.hold(slot_) == Hold::Leader &&
                !vehicles_.is(slot_, Flag::Changing);
     }
+    /// Whether somebody overdue waits to merge into the lane that it is bound for.
+    bool holds_up_overdue() const {
+        return std::ranges::any_of(reservations_, [&](const Reservation& it) {
+            return it.stage == Reservation::Stage::Requested && it.from != vehicle_.lane &&
+                   it.to == layout_.connectors[vehicle_.movement].to &&
+                   vehicles_.stood[it.slot] >= step_.params.patience;
+        });
+    }
     bool is_held_short_of_line() const {
         return both(vehicles_.stands(slot_), (vehicles_.statuses[slot_] & Status::by_link(Ahead)) != 0);
     }
     /// One who cannot get to the line must not keep a junction from others, be it the next or a later one.
     bool is_stalled() const {
-        return vehicles_.stood[slot_] > kStallSeconds && !queues_at_zipper() &&
+        return vehicles_.stood[slot_] > kStallSeconds && (!queues_at_zipper() || holds_up_overdue()) &&
                (vehicles_.statuses[slot_] & Status::LinkBits) != 0 &&
                std::ranges::any_of(reservations_, [&](const Reservation& it) {
                    return it.slot == slot_ && it.is_pending() && !layout_.connectors[it.movement].plain;

@@ -64,13 +64,14 @@ bool Approvals::needs_room() const {
 
 /// Whether one who stood on the leg could keep the lane after it from emptying, as where that is a loop.
 bool Approvals::crosses_way_out() const {
-    const IndexRange exits = step_.layout.lanes[connectors_[leg_.back().movement].to].movements;
-    return std::ranges::any_of(leg_, [&](const Hop& hop) {
-        return std::ranges::any_of(
-            step_.layout.conflicts_of(connectors_[hop.movement]), [&](const Conflict& it) {
-                return shuts_out(it) && exits.contains(step_.layout.other_of(hop.movement, it));
-            });
-    });
+    const LaneLayout& lane = step_.layout.lanes[connectors_[leg_.back().movement].to];
+    return lane.dead_end || std::ranges::any_of(leg_, [&](const Hop& hop) {
+               return std::ranges::any_of(
+                   step_.layout.conflicts_of(connectors_[hop.movement]), [&](const Conflict& it) {
+                       return shuts_out(it) &&
+                              lane.movements.contains(step_.layout.other_of(hop.movement, it));
+                   });
+           });
 }
 
 uint8_t Approvals::curvature_at_end() const {

@@ -114,6 +114,22 @@ float holding_length(ClassMask classes, std::span<const float> longest) {
     return length + kGap;
 }
 
+bool is_dead_end(const RoadNetwork& network, const Lane& first) {
+    constexpr int kMostLanesRound = 16;
+    const auto goes_round = [&](uint32_t movement) {
+        return network.lanes[network.movements[movement].to].road == first.road;
+    };
+    const Lane* lane = &first;
+    for (int n = 0; n < kMostLanesRound; ++n) {
+        // Round a ring, vehicles must be able to move up together.
+        if (network.roads[lane->road].to == network.roads[first.road].from)
+            return std::ranges::none_of(lane->movements, goes_round);
+        if (lane->movements.count != 1) return false;
+        lane = &network.lanes[network.movements[lane->movements.first].to];
+    }
+    return false;
+}
+
 uint32_t root_of(std::vector<uint32_t>& parents, uint32_t item) {
     while (parents[item] != item) item = parents[item] = parents[parents[item]];
     return item;
@@ -138,7 +154,8 @@ Layout::Layout(const RoadNetwork& network, std::span<const float> longest) : net
                          .outward = lanes_beside(network, lane, &Lane::outer),
                          .inward = lanes_beside(network, lane, &Lane::inner),
                          .bends = found.size() > before,
-                         .narrow = lane.width < kNarrow});
+                         .narrow = lane.width < kNarrow,
+                         .dead_end = is_dead_end(network, lane)});
     }
     bends = {lanes.size(), found};
     for (const Movement& movement : network.movements) add_connector(movement);

@@ -90,6 +90,7 @@ struct LaneLayout {
     bool parallel : 1 = false;        ///< places abreast on its road's lanes are equally far along them
     bool zips : 1 = false;            ///< one of its connectors does
     bool narrow : 1 = false;          ///< too much so to squeeze by the corner of a vehicle ahead
+    bool dead_end : 1 = false;        ///< its only way on comes back to the junction at its start
 
     bool has_neighbours() const { return outward + inward != 0; }
 };
