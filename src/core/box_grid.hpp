@@ -6,26 +6,30 @@
 #include <span>
 #include <vector>
 
+#include "core/function_ref.hpp"
 #include "core/vec.hpp"
 
 namespace throng {
 
-class BoxGrid {
+/// For items whose boxes are quicker to work out again than to fetch: `box_of(index)` must always give the
+/// same.
+class ItemGrid {
 public:
-    BoxGrid() = default;
-    /// Cells are at least `cell_size` wide, and wider where there would be far more cells than boxes.
-    BoxGrid(std::span<const Box> boxes, double cell_size);
+    ItemGrid() = default;
+    /// Cells are at least `cell_size` wide, and wider where there would be far more cells than items.
+    ItemGrid(size_t count, FunctionRef<Box(uint32_t)> box_of, double cell_size);
 
-    /// Calls `visit(index)` once for each box that meets `area`, in an order that depends on nothing else.
-    template <class Visit>
-    void for_each(const Box& area, const Visit& visit) const {
+    /// Calls `visit(index)` once for each item whose box meets `area`, in an order that depends on nothing
+    /// else.
+    template <class BoxOf, class Visit>
+    void for_each(const Box& area, const BoxOf& box_of, const Visit& visit) const {
         if (!area.meets(bounds_)) return;
         const glm::ivec2 low = cell_of(area.min);
         const glm::ivec2 high = cell_of(area.max);
         for (int y = low.y; y <= high.y; ++y) {
             for (int x = low.x; x <= high.x; ++x) {
                 for (const uint32_t item : items_in({x, y})) {
-                    const Box& box = boxes_[item];
+                    const Box box = box_of(item);
                     // A box in several cells counts only in the first of them that the area covers.
                     if (box.meets(area) && glm::max(cell_of(box.min), low) == glm::ivec2(x, y)) visit(item);
                 }
@@ -43,12 +47,29 @@ private:
         return {items_.data() + starts_[index], items_.data() + starts_[index + 1]};
     }
 
-    std::vector<Box> boxes_;
     Box bounds_;
     double cells_per_metre_ = 0;
     glm::ivec2 cells_{1};
     std::vector<uint32_t> starts_{0, 0};
     std::vector<uint32_t> items_;
+};
+
+/// The same, with a copy of the boxes.
+class BoxGrid {
+public:
+    BoxGrid() = default;
+    BoxGrid(std::span<const Box> boxes, double cell_size)
+        : boxes_(boxes.begin(), boxes.end()),
+          grid_(boxes.size(), [&](uint32_t item) { return boxes[item]; }, cell_size) {}
+
+    template <class Visit>
+    void for_each(const Box& area, const Visit& visit) const {
+        grid_.for_each(area, [&](uint32_t item) { return boxes_[item]; }, visit);
+    }
+
+private:
+    std::vector<Box> boxes_;
+    ItemGrid grid_;
 };
 
 }  // namespace throng

@@ -9,10 +9,10 @@ constexpr double kFinestUnit = 0x1p-20;
 
 }  // namespace
 
-Frame::Frame(const World& world) : wrap(world.wrap) {
-    if (world.bounds.empty()) return;
-    const Point metres = world.bounds.size();
-    origin = world.bounds.min;
+Frame::Frame(const Box& bounds, bool wraps) : wrap(wraps) {
+    if (bounds.empty()) return;
+    const Point metres = bounds.size();
+    origin = bounds.min;
     unit = kFinestUnit;
     while (std::max(metres.x, metres.y) > unit * kMostUnits) unit *= 2;
     size = glm::max(Spot(metres / unit), Spot(1));

@@ -31,7 +31,9 @@ struct Frame {
     Spot size{1};
     bool wrap = false;
 
-    explicit Frame(const World& world);
+    Frame() = default;
+    explicit Frame(const Box& bounds, bool wraps = false);
+    explicit Frame(const World& world) : Frame(world.bounds, world.wrap) {}
 
     Point point_at(Spot spot) const { return origin + Point(spot) * unit; }
     /// Held to the world.

@@ -25,6 +25,7 @@ void BodyTable::fill(std::span<const Body> bodies, double reach) {
     }
     cells_per_metre_ = 1 / widest;  // so a body lies in four cells at most
     heads_.assign(std::bit_ceil(std::max(4 * bodies.size(), kFewestBuckets)), kNone);
+    is_taken_.assign(heads_.size() / 4, 0);
     for (uint32_t n = 0; n < bodies.size(); ++n) {
         const Box box = box_of(bodies[n]);
         if (!bounds_.contains(box.min)) continue;  // it is no number
@@ -32,6 +33,8 @@ void BodyTable::fill(std::span<const Body> bodies, double reach) {
         const glm::ivec2 high = cell_of(box.max);
         for (int y = low.y; y <= high.y; ++y) {
             for (int x = low.x; x <= high.x; ++x) {
+                const size_t bit = hash_of({x, y}) & (kBitsPerWord * is_taken_.size() - 1);
+                is_taken_[bit / kBitsPerWord] |= 1U << bit % kBitsPerWord;
                 uint32_t& head = heads_[bucket_of({x, y})];
                 entries_.push_back({n, head});
                 head = static_cast<uint32_t>(entries_.size() - 1);

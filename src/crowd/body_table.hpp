@@ -16,10 +16,16 @@ public:
     void fill(std::span<const Body> bodies, double reach);
 
     bool empty() const { return entries_.empty(); }
+    /// False only if no body is within the reach of `p`. It reads one bit.
+    bool may_be_near(Point p) const {
+        if (!bounds_.contains(p)) return false;
+        const size_t bit = hash_of(cell_of(p)) & (kBitsPerWord * is_taken_.size() - 1);
+        return (is_taken_[bit / kBitsPerWord] >> bit % kBitsPerWord & 1U) != 0;
+    }
     /// Calls `visit(body)` for each body within the reach of `p`, and for some further off; perhaps twice.
     template <class Visit>
     void for_each_near(Point p, const Visit& visit) const {
-        if (!bounds_.contains(p)) return;
+        if (!may_be_near(p)) return;
         for (uint32_t n = heads_[bucket_of(cell_of(p))]; n != kNone; n = entries_[n].next) {
             const Body& body = bodies_[entries_[n].body];
             if (box_of(body).contains(p)) visit(body);
@@ -27,6 +33,8 @@ public:
     }
 
 private:
+    static constexpr size_t kBitsPerWord = 32;
+
     struct Entry {
         uint32_t body;
         uint32_t next;
@@ -36,15 +44,15 @@ private:
         return Box::around(body.centre, (body.length + body.width) / 2 + reach_);
     }
     glm::ivec2 cell_of(Point p) const { return {glm::min((p - bounds_.min) * cells_per_metre_, Point(1e9))}; }
-    size_t bucket_of(glm::ivec2 cell) const {
-        return (static_cast<size_t>(cell.y) * 40507 + cell.x) & (heads_.size() - 1);
-    }
+    static size_t hash_of(glm::ivec2 cell) { return static_cast<size_t>(cell.y) * 40507 + cell.x; }
+    size_t bucket_of(glm::ivec2 cell) const { return hash_of(cell) & (heads_.size() - 1); }
 
     std::span<const Body> bodies_;
     double reach_ = 0;
     Box bounds_;
     double cells_per_metre_ = 0;
     std::vector<uint32_t> heads_;
+    std::vector<uint32_t> is_taken_;  ///< a finer table of cells, of one bit each, which stays in the cache
     std::vector<Entry> entries_;
 };
 

@@ -127,12 +127,13 @@ std::span<const ContactLanes> gather_contacts(const Surroundings& around, Agents
     all.clear();
     for (size_t lane = 0; lane < count; ++lane) {
         const bool looks = (due >> lane & 1U) != 0;
-        if (!looks && !around.bodies) continue;
         const size_t i = first + lane;
         const Point p = around.frame.point_at(agents.spot(i));
+        const bool is_near_body = around.bodies && around.bodies->may_be_near(p);
+        if (!looks && !is_near_body) continue;
         own.clear();
         if (looks) around.sense_obstacles(p, agents.id[i], agents.timers[i], own, around.floor_of(i));
-        if (around.bodies) around.sense_bodies(p, own, around.floor_of(i));
+        if (is_near_body) around.sense_bodies(p, own, around.floor_of(i));
         for (size_t n = 0; n < own.size(); ++n) enter_contact(own[n], lane, n, all);
     }
     return all;

@@ -74,10 +74,10 @@ void validate_walkers(const Agents& walkers, size_t crowds, size_t stages, size_
     }
 }
 
-void validate_strollers(const Agents& walkers, size_t links) {
+void validate_strollers(const Agents& walkers, FunctionRef<bool(uint32_t)> is_link) {
     for (size_t i = 0; i < walkers.count; ++i) {
         if (kParty.of(walkers.extra[kPlan][i]) != 0) continue;
-        kSavedAgent.below(links, walkers.extra[kLink][i]);
+        kSavedAgent.that(is_link(walkers.extra[kLink][i]));
     }
 }
 

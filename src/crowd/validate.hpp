@@ -12,7 +12,7 @@ void validate(const Population& population, const Outlook& outlook, const Tally&
 /// The walkers' own columns, in a scenario with that many crowds, stages and crossings.
 void validate_walkers(const Agents& walkers, size_t crowds, size_t stages, size_t crossings,
                       const Floors* floors);
-/// On a map whose ways have that many links.
-void validate_strollers(const Agents& walkers, size_t links);
+/// On a map with ways.
+void validate_strollers(const Agents& walkers, FunctionRef<bool(uint32_t)> is_link);
 
 }  // namespace throng::crowd

@@ -5,14 +5,6 @@
 
 namespace throng {
 
-inline Box box_of(const Wall& wall) {
-    return Box::spanning(wall.a, wall.b);
-}
-
-inline Box box_of(const Rock& rock) {
-    return Box::around(rock.at, rock.radius);
-}
-
 inline bool reaches(const Rock& rock, Point centre, double radius) {
     return glm::distance(rock.at, centre) < rock.radius + radius;
 }

@@ -10,16 +10,16 @@ namespace {
 
 constexpr double kObstacleCell = 8;
 
-Box box_of(const Building& building) {
-    return bounds_of(building.rings.front());
+BoxGrid grid_of(const std::vector<Building>& buildings) {
+    std::vector<Box> boxes;
+    boxes.reserve(buildings.size());
+    for (const Building& building : buildings) boxes.push_back(bounds_of(building.rings.front()));
+    return {boxes, kObstacleCell};
 }
 
 template <class Item>
-BoxGrid grid_of(const std::vector<Item>& items) {
-    std::vector<Box> boxes;
-    boxes.reserve(items.size());
-    for (const Item& item : items) boxes.push_back(box_of(item));
-    return {boxes, kObstacleCell};
+ItemGrid grid_of(const std::vector<Item>& items) {
+    return {items.size(), [&](uint32_t i) { return box_of(items[i]); }, kObstacleCell};
 }
 
 }  // namespace

@@ -41,6 +41,14 @@ struct Wall {
     void transfer(Archive& archive) { archive("a", a, "b", b, "surface", surface); }
 };
 
+inline Box box_of(const Wall& wall) {
+    return Box::spanning(wall.a, wall.b);
+}
+
+inline Box box_of(const Rock& rock) {
+    return Box::around(rock.at, rock.radius);
+}
+
 struct Building {
     std::vector<Polygon> rings;  ///< the outline, anticlockwise; then any courtyards, clockwise
     float height = 0;            ///< m
@@ -72,12 +80,12 @@ public:
     /// Visits each wall, placed or of a building, whose bounding box meets `area`.
     template <class Visit>
     void for_each_wall(const Box& area, const Visit& visit) const {
-        built_->wall_grid.for_each(area, [&](uint32_t i) { visit(built_->walls[i]); });
-        wall_grid_.for_each(area, [&](uint32_t i) { visit(walls_[i]); });
+        for_each_of(built_->walls, built_->wall_grid, area, visit);
+        for_each_of(walls_, wall_grid_, area, visit);
     }
     template <class Visit>
     void for_each_rock(const Box& area, const Visit& visit) const {
-        rock_grid_.for_each(area, [&](uint32_t i) { visit(rocks_[i]); });
+        for_each_of(rocks_, rock_grid_, area, visit);
     }
 
     /// Whether `p` lies inside a rock or a building.
@@ -93,16 +101,22 @@ private:
         std::vector<Building> buildings;
         std::vector<Wall> walls;
         BoxGrid building_grid;
-        BoxGrid wall_grid;
+        ItemGrid wall_grid;
     };
 
+    template <class Item, class Visit>
+    static void for_each_of(const std::vector<Item>& items, const ItemGrid& grid, const Box& area,
+                            const Visit& visit) {
+        grid.for_each(
+            area, [&](uint32_t i) { return box_of(items[i]); }, [&](uint32_t i) { visit(items[i]); });
+    }
     void reindex();
 
     std::shared_ptr<const Built> built_;
     std::vector<Rock> rocks_;
     std::vector<Wall> walls_;
-    BoxGrid rock_grid_;
-    BoxGrid wall_grid_;
+    ItemGrid rock_grid_;
+    ItemGrid wall_grid_;
     uint64_t revision_ = 0;
 };
 

@@ -57,31 +57,50 @@ TEST_CASE("a leg finds all the asphalt that is within reach") {
     town.ways = crowd::find_ways(*world.map, streets);
     town.signposts = crowd::put_up_signposts(town.ways, 100, 1);
     const crowd::Ways& ways = town.ways;
-    const float reach = GENERATE(0.5F, 2.0F);
+    const float reach = GENERATE(0.6F, 1.5F);
     Random random(1, "test legs");
     crowd::Leg leg;
     int met = 0;
     int missed = 0;
-    for (uint32_t link = 0; link < ways.links.size(); ++link) {
-        leg.follow(town, link, 0);
+    int by_edge = 0;
+    int beyond_edge = 0;
+    for (uint32_t index = 0; index < ways.nodes.size() << crowd::kLinkBits; ++index) {
+        if (!ways.has_link(index) || ways.crosses(index) || !random.chance(0.2)) continue;
+        const crowd::WayLink link = ways.link(index);
+        std::vector<crowd::Asphalt> near;
+        for (uint32_t n = 0; n < streets.asphalt_count(); ++n) {
+            const crowd::Asphalt piece = streets.asphalt(n);
+            if (piece.depth_at(link.start) > -10) near.push_back(piece);
+        }
+        leg.follow(town, index, 0);
         Vec2 at{};
         for (int step = 0; step < 20; ++step) {
             at += Vec2(random.inside(Box::around({}, 0.4)));
+            const Point p = link.start + Point(at);
+            if (distance_to_segment(p, link.start, link.end) + reach > crowd::kLeash) continue;
+            const auto count_within = [&](Point place, double distance) {
+                return std::ranges::count_if(
+                    near, [&](const crowd::Asphalt& it) { return it.depth_at(place) > -distance; });
+            };
             int found = 0;
             leg.for_each_kerb(ways, at, reach, [&](const crowd::Kerb& kerb) {
                 found += glm::length(kerb.offset_from(at)) < kerb.half_width + reach + 1e-3 ? 1 : 0;
             });
-            const auto near = std::ranges::count_if(ways.kerbs_of(ways.links[link]), [&](uint32_t index) {
-                const crowd::Asphalt& piece = ways.asphalt[index];
-                const Point p = ways.nodes[ways.links[link].from].at + Point(at);
-                return distance_to_segment(p, piece.a, piece.b) < piece.half_width + reach;
-            });
-            met += near > 0 ? 1 : 0;
-            missed += found < near ? 1 : 0;
+            met += count_within(p, reach) > 0 ? 1 : 0;
+            missed += found < count_within(p, reach) ? 1 : 0;
+
+            // Whatever is within reach, and short of the edge, is no asphalt.
+            const crowd::Leg::Edge edge = leg.edge_near(at, 0.2F, reach);
+            const Vec2 probe = direction(static_cast<float>(random.uniform(0, kTau))) * reach;
+            if (!edge.suffices || cross(link.along, probe) * edge.side > edge.distance) continue;
+            by_edge += edge.distance < reach ? 1 : 0;
+            beyond_edge += count_within(p + Point(probe), 0) > 0 ? 1 : 0;
         }
     }
     CHECK(met > 1000);
     CHECK(missed == 0);
+    CHECK(by_edge > 100);
+    CHECK(beyond_edge == 0);
 }
 
 }  // namespace throng::test

@@ -9,15 +9,25 @@ namespace {
 constexpr float kKerbRounding = 0.01F;
 constexpr float kNoKerb = 1e9F;  // m
 
+/// The least and the greatest y of that part of a segment whose x lies between two bounds.
+std::optional<std::pair<float, float>> part_between(Vec2 a, Vec2 b, float least, float most) {
+    if (a.x > b.x) std::swap(a, b);
+    if (b.x < least || a.x > most) return std::nullopt;
+    const auto y_at = [&](float x) { return a.y + (b.y - a.y) * (x - a.x) / (b.x - a.x); };
+    const float first = a.x < least ? y_at(least) : a.y;
+    const float last = b.x > most ? y_at(most) : b.y;
+    return std::pair(std::min(first, last), std::max(first, last));
+}
+
 }  // namespace
 
-Course::Course(const Ways& ways, uint32_t index)
-    : start(ways.nodes[ways.links[index].from].at),
-      along(ways.links[index].along),
-      length(ways.links[index].length),
-      half_width(ways.links[index].half_width),
+Course::Course(const WayLink& way, uint32_t index)
+    : start(way.start),
+      along(way.along),
+      length(way.length),
+      half_width(way.half_width),
       link(index),
-      crossing(ways.links[index].crossing) {}
+      crossing(way.crossing) {}
 
 Kerb::Kerb(const Asphalt& piece, Point origin)
     : a(piece.a - origin),
@@ -28,32 +38,42 @@ Kerb::Kerb(const Asphalt& piece, Point origin)
 
 void Leg::look_up(const Town& town, uint32_t link, int32_t route) {
     const Ways& ways = town.ways;
-    const uint32_t end = ways.links[link].to;
-    const Signpost sign = town.signposts[route][end];
-    course_ = {ways, link};
-    onward_ = sign.link == Signpost::kHere ? Course() : Course(ways, ways.first_link[end] + sign.link);
+    const WayLink way = ways.link(link);
+    sign_ = town.signposts[route][way.to];
+    course_ = {way, link};
+    const uint32_t next = ways.links_from(way.to).first + sign_.link;
+    onward_ = sign_.link == Signpost::kHere ? Course() : Course(ways.link(next), next);
     route_ = static_cast<uint8_t>(route);
     leads_to_crossing_ = onward_.crosses() && !course_.crosses();
-    levels_ = {ways.nodes[ways.links[link].from].level, ways.nodes[end].level};
-    metres_left_ = sign.metres;
+    levels_ = {ways.nodes[way.from].level, ways.nodes[way.to].level};
     covered_ = 0;
+    asphalt_.clear();
+    ways.find_kerbs(way, asphalt_);
     find_clear_strip(ways);
 }
 
 void Leg::find_clear_strip(const Ways& ways) {
+    constexpr float kNarrowing = 0.2F;  // m by which a strip may be narrower than its way, on each side
     clear_right_ = -kNoKerb;
     clear_left_ = kNoKerb;
-    for (const uint32_t index : ways.kerbs_of(ways.links[course_.link])) {
-        const Asphalt& piece = ways.asphalt[index];
-        const float a = cross(course_.along, course_.from_start(piece.a));
-        const float b = cross(course_.along, course_.from_start(piece.b));
+    const auto place_of = [&](Point p) {
+        return Vec2(glm::dot(course_.along, course_.from_start(p)),
+                    cross(course_.along, course_.from_start(p)));
+    };
+    for (const uint32_t index : asphalt_) {
+        const Asphalt piece = ways.streets->asphalt(index);
         const float margin = piece.half_width + kKerbRounding;
-        if (a + b > 0) {
-            clear_left_ = std::min(clear_left_, std::min(a, b) - margin);
+        const auto beside = part_between(place_of(piece.a), place_of(piece.b), -kStripBeyond - margin,
+                                         course_.length + kStripBeyond + margin);
+        if (!beside) continue;
+        const auto [right, left] = *beside;
+        if (left + right > 0) {
+            clear_left_ = std::min(clear_left_, right - margin);
         } else {
-            clear_right_ = std::max(clear_right_, std::max(a, b) + margin);
+            clear_right_ = std::max(clear_right_, left + margin);
         }
     }
+    is_strip_wide_ = std::min(clear_left_, -clear_right_) >= course_.half_width - kNarrowing;
 }
 
 /// Takes the nearest.
@@ -64,8 +84,7 @@ void Leg::pick_kerbs(const Ways& ways, Vec2 at) {
         return glm::length(kerb.offset_from(at)) - kerb.half_width;
     };
     kerbs.clear();
-    for (const uint32_t index : ways.kerbs_of(ways.links[course_.link]))
-        kerbs.emplace_back(ways.asphalt[index], course_.start);
+    for (const uint32_t index : asphalt_) kerbs.emplace_back(ways.streets->asphalt(index), course_.start);
     float first_left_out = kNoKerb;
     if (kerbs.size() > kMostKerbs) {
         distances.resize(kerbs.size());

@@ -1,5 +1,5 @@
-// What each stroller needs to know of the ways, copied to one place. The ways of a city take a gigabyte, and
-// looking a link up in them costs several times as much as the rest of a step.
+// What each stroller needs to know of the ways, copied to one place. To look a link up, with the asphalt
+// beside it, costs many times as much as the rest of a step.
 //
 // A leg holds nothing of its own: an empty one gives the same answers, so none is saved.
 #pragma once
@@ -28,7 +28,7 @@ struct Course {
     uint32_t crossing = kNone;
 
     Course() = default;
-    Course(const Ways& ways, uint32_t index);
+    Course(const WayLink& way, uint32_t index);
 
     bool crosses() const { return crossing != kNone; }
     Vec2 from_start(Point p) const { return {p.x - start.x, p.y - start.y}; }
@@ -63,7 +63,7 @@ public:
     const Course& onward() const { return onward_; }
     bool leads_to_crossing() const { return leads_to_crossing_; }
     /// From that signpost to the place.
-    uint8_t metres_left() const { return metres_left_; }
+    float metres_left() const { return sign_.metres(); }
 
     /// Of a walker that far along the course.
     int32_t level_at(float along) const {
@@ -71,23 +71,40 @@ public:
         return levels_[0] + static_cast<int32_t>(share * static_cast<float>(levels_[1] - levels_[0]));
     }
 
+    /// The nearer edge of a strip along the course that is free of asphalt. Where that strip is as wide as
+    /// the way, its edges stand in for the kerbs.
+    struct Edge {
+        float side;  ///< 1 on the left, −1 on the right
+        float distance;
+        bool suffices;  ///< for a disc of that radius, which heeds all within `reach` of its centre
+    };
+    Edge edge_near(Vec2 at, float radius, float reach) const {
+        const float ahead = glm::dot(course_.along, at);
+        const float left = clear_left_ - cross(course_.along, at);
+        const float right = cross(course_.along, at) - clear_right_;
+        const float nearer = std::min(left, right);
+        const float least = is_strip_wide_ ? radius : reach;
+        const float spare =
+            std::min({nearer - least, std::max(left, right) - reach, kStripBeyond - reach + ahead,
+                      kStripBeyond - reach + course_.length - ahead});
+        return {std::copysign(1.0F, right - left), nearer, spare >= 0};
+    }
+
     /// Calls `visit(kerb)` for all of the link's asphalt within `reach` of `at`, in the ways' order, and for
     /// some that is further off.
     template <class Visit>
     void for_each_kerb(const Ways& ways, Vec2 at, float reach, const Visit& visit) {
-        const float aside = cross(course_.along, at);
-        if (std::min(clear_left_ - aside, aside - clear_right_) > reach) return;
         if (!covers(at, reach)) pick_kerbs(ways, at);
         if (covers(at, reach)) {
             for (size_t n = 0; n < kerb_count_; ++n) visit(kerbs_[n]);
             return;
         }
-        for (const uint32_t index : ways.kerbs_of(ways.links[course_.link]))
-            visit(Kerb(ways.asphalt[index], course_.start));
+        for (const uint32_t index : asphalt_) visit(Kerb(ways.streets->asphalt(index), course_.start));
     }
 
 private:
     static constexpr size_t kMostKerbs = 6;
+    static constexpr float kStripBeyond = 2;  // m beyond each end of the course
 
     void look_up(const Town& town, uint32_t link, int32_t route);
     void find_clear_strip(const Ways& ways);
@@ -97,18 +114,22 @@ private:
                glm::dot(at - centre_, at - centre_) < (covered_ - reach) * (covered_ - reach);
     }
 
+    // All that most steps read lies in the first cache line.
     Course course_;
     uint8_t route_ = 0;
-    uint8_t metres_left_ = 0;
-    uint8_t kerb_count_ = 0;
+    Signpost sign_;
     bool leads_to_crossing_ = false;
+    bool is_strip_wide_ = false;
     std::array<int16_t, 2> levels_{};  ///< of the two ends
     float clear_right_ = 0;            ///< m to the left of the course: no asphalt lies between these two
     float clear_left_ = 0;
-    float covered_ = 0;  ///< m: no asphalt but `kerbs_` comes this near `centre_`
-    Vec2 centre_{};
-    std::array<Kerb, kMostKerbs> kerbs_;
+
     Course onward_;
+    std::vector<uint32_t> asphalt_;  ///< all within the leash
+    float covered_ = 0;              ///< m: no asphalt but `kerbs_` comes this near `centre_`
+    Vec2 centre_{};
+    uint32_t kerb_count_ = 0;
+    std::array<Kerb, kMostKerbs> kerbs_;
 };
 
 /// One leg for each stroller.
@@ -119,9 +140,12 @@ public:
     Leg& of(int32_t id) { return legs_[place_of_[id]]; }
     // GCC drops a call of a function that only prefetches, unless it is inlined first.
     [[gnu::always_inline]] void prefetch_place(int32_t id) const { __builtin_prefetch(&place_of_[id]); }
-    [[gnu::always_inline]] void prefetch_leg(int32_t id) const {
-        const auto bytes = std::as_bytes(std::span(&legs_[place_of_[id]], 1));
-        for (size_t line = 0; line < sizeof(Leg); line += alignof(Leg)) __builtin_prefetch(&bytes[line]);
+    [[gnu::always_inline]] void prefetch_leg(int32_t id) const { __builtin_prefetch(&legs_[place_of_[id]]); }
+    /// All beyond its first cache line.
+    [[gnu::always_inline]] static void prefetch_rest(const Leg& leg) {
+        const auto bytes = std::as_bytes(std::span(&leg, 1));
+        for (size_t line = alignof(Leg); line < sizeof(Leg); line += alignof(Leg))
+            __builtin_prefetch(&bytes[line]);
     }
 
 private:

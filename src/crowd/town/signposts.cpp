@@ -36,13 +36,14 @@ public:
             open_.pop();
             if (cost > costs_[node]) continue;
             for (const uint32_t index : ways_.links_from(node)) {
-                const WayLink& link = ways_.links[index];
+                if (costs_[ways_.end_of(index)] <= cost) continue;
+                const WayLink link = ways_.link(index);
                 const float total = cost + cost_of(link);
                 if (total >= costs_[link.to]) continue;
                 offer(link.to, total);
                 signposts_[link.to] = {
-                    static_cast<uint8_t>(ways_.reverse_of(index) - ways_.first_link[link.to]),
-                    static_cast<uint8_t>(std::min(total, 255.0F))};
+                    static_cast<uint8_t>(ways_.reverse_of(index) & kMostLinks),
+                    static_cast<uint8_t>(std::min(total / kPlaceSize, 1.0F) * Signpost::kFurthest)};
             }
         }
     }
@@ -75,7 +76,7 @@ std::vector<Signpost> signposts_of(const Ways& ways, double spacing, Random rand
     for (uint64_t n = 0; n < count; ++n) {
         const uint32_t node = scattered(n);
         if (ways.links_from(node).count == 0) continue;
-        const glm::vec<2, int64_t> cell(glm::floor((ways.nodes[node].at + shift) / spacing));
+        const glm::vec<2, int64_t> cell(glm::floor((ways.place_of(node) + shift) / spacing));
         if (cells.insert(cell.x * INT32_MAX + cell.y).second) search.add_place(node);
     }
     search.spread();
@@ -92,7 +93,7 @@ std::vector<Signpost> signposts_of(const Ways& ways, double spacing, Random rand
 
 Signposts put_up_signposts(const Ways& ways, double spacing, uint64_t seed) {
     Signposts all;
-    if (ways.links.empty()) return all;
+    if (ways.edges.empty()) return all;
     parallel_each(kRoutes, 1, [&](size_t route) {
         all[route] = signposts_of(ways, spacing, Random(seed, "places", route));
     });

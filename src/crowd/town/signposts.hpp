@@ -10,11 +10,17 @@ namespace throng::crowd {
 
 constexpr uint32_t kRoutes = 12;
 
-struct Signpost {
-    static constexpr uint8_t kHere = 255;
+/// m: how far from a place the signposts tell the distance to it.
+constexpr float kPlaceSize = 40;
 
-    uint8_t link = kHere;  ///< counted from the node's first
-    uint8_t metres = 0;    ///< to the place; 255 stands for more too
+struct Signpost {
+    static constexpr uint8_t kHere = kMostLinks;
+    static constexpr uint8_t kFurthest = 7;
+
+    uint8_t link : kLinkBits = kHere;  ///< counted from the node's first
+    uint8_t distance : 3 = 0;          ///< kFurthest from kPlaceSize on
+
+    float metres() const { return distance * (kPlaceSize / kFurthest); }
 };
 
 /// By route and node.

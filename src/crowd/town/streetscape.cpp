@@ -16,10 +16,14 @@ constexpr double kLandingStep = 0.25;
 constexpr int kLandingSteps = 14;
 constexpr size_t kCrossingChunk = 512;
 
-double distance_between(Point a, Point b, Point c, Point d) {
-    if (segment_crossing(a, b, c, d)) return 0;
-    return std::min({distance_to_segment(a, c, d), distance_to_segment(b, c, d), distance_to_segment(c, a, b),
-                     distance_to_segment(d, a, b)});
+/// Whether the segments a→b and c→d do.
+bool come_within(Point a, Point b, Point c, Point d, double reach) {
+    const auto is_near = [&](Point p, Point from, Point to) {
+        const Point offset = nearest_on_segment(p, from, to) - p;
+        return glm::dot(offset, offset) < reach * reach;
+    };
+    return is_near(a, c, d) || is_near(b, c, d) || is_near(c, a, b) || is_near(d, a, b) ||
+           segment_crossing(a, b, c, d);
 }
 
 /// Where the longest car lies while it cuts the corner of a tight turn, whose own width is `width`.
@@ -43,39 +47,52 @@ std::vector<Wall> cut_corners(const RoadNetwork& network, const Movement& moveme
     return bodies;
 }
 
+Box bounds_with_roads(const World& world) {
+    const RoadNetwork& network = world.map->network;
+    Box bounds = world.bounds;
+    for (const Lane& lane : network.lanes) bounds.add(network.bounds_of(lane.path));
+    for (const Movement& movement : network.movements) bounds.add(network.bounds_of(movement.path));
+    return bounds.grown(kSmallBody.length);
+}
+
 }  // namespace
 
 Streetscape::Streetscape(const World& world)
-    : bounds_(world.bounds.grown(-kWallClearance)), buildings_(world.obstacles) {
+    : bounds_(world.bounds.grown(-kWallClearance)),
+      buildings_(world.obstacles),
+      frame_(bounds_with_roads(world)) {
     buildings_.replace({}, {});
     const RoadNetwork& network = world.map->network;
-    std::vector<Box> boxes;
-    const auto add = [&](const Asphalt& piece) {
-        asphalt_.push_back(piece);
-        boxes.push_back(Box::spanning(piece.a, piece.b).grown(piece.half_width));
-    };
-    const auto pave = [&](const Path& path, float width, int8_t layer) {
-        const Line line = shape_of(network, path);
-        for (size_t n = 1; n < line.size(); ++n)
-            add({line[n - 1], line[n], std::max(width, kLargeBody.width + 0.3F) / 2, layer});
-    };
-    for (const Lane& lane : network.lanes) pave(lane.path, lane.width, network.roads[lane.road].layer);
-    for (const Movement& movement : network.movements) {
-        const float width = std::min(network.lanes[movement.from].width, network.lanes[movement.to].width);
-        const int8_t layer = network.junctions[movement.junction].layer;
-        pave(movement.path, width, layer);
-        for (const Wall& body : cut_corners(network, movement, width))
-            add({body.a, body.b, kSmallBody.width / 2 + kCornerMargin, layer});
-    }
-    grid_ = BoxGrid(boxes, kAsphaltCell);
+    pave(network);
+    grid_ = ItemGrid(asphalt_.size(), [&](uint32_t n) { return box_of(n); }, kAsphaltCell);
 
     crosswalks_.resize(network.crossings.size());
-    boxes.assign(crosswalks_.size(), {});
+    std::vector<Box> boxes(crosswalks_.size());
     parallel_each(crosswalks_.size(), kCrossingChunk, [&](size_t n) {
         const Crosswalk& it = crosswalks_[n] = crosswalk_of(network.crossings[n]);
         boxes[n] = Box::spanning(it.a, it.b).grown(it.half_width);
     });
     crosswalk_grid_ = BoxGrid(boxes, kAsphaltCell);
+}
+
+void Streetscape::pave(const RoadNetwork& network) {
+    const auto add = [&](Point a, Point b, float half_width, int8_t layer) {
+        const float units = std::min<float>(std::ceil(half_width / kWidthUnit), UINT16_MAX);
+        asphalt_.push_back({frame_.spot_of(a), frame_.spot_of(b), static_cast<uint16_t>(units), layer});
+    };
+    const auto add_path = [&](const Path& path, float width, int8_t layer) {
+        const Line line = shape_of(network, path);
+        for (size_t n = 1; n < line.size(); ++n)
+            add(line[n - 1], line[n], std::max(width, kLargeBody.width + 0.3F) / 2, layer);
+    };
+    for (const Lane& lane : network.lanes) add_path(lane.path, lane.width, network.roads[lane.road].layer);
+    for (const Movement& movement : network.movements) {
+        const float width = std::min(network.lanes[movement.from].width, network.lanes[movement.to].width);
+        const int8_t layer = network.junctions[movement.junction].layer;
+        add_path(movement.path, width, layer);
+        for (const Wall& body : cut_corners(network, movement, width))
+            add(body.a, body.b, kSmallBody.width / 2 + kCornerMargin, layer);
+    }
 }
 
 Crosswalk Streetscape::crosswalk_of(const Crossing& crossing) const {
@@ -103,17 +120,16 @@ bool Streetscape::is_clear(Point a, Point b, int8_t layer) const {
 bool Streetscape::is_clear_of_walls(Point a, Point b) const {
     bool clear = bounds_.contains(a) && bounds_.contains(b);
     buildings_.for_each_wall(Box::spanning(a, b).grown(kWallClearance), [&](const Wall& wall) {
-        clear = clear && distance_between(a, b, wall.a, wall.b) >= kWallClearance;
+        clear = clear && !come_within(a, b, wall.a, wall.b, kWallClearance);
     });
     return clear && !buildings_.is_solid(a);
 }
 
 void Streetscape::find_asphalt(Point a, Point b, int8_t layer, double reach,
                                std::vector<uint32_t>& found) const {
-    grid_.for_each(Box::spanning(a, b).grown(reach), [&](uint32_t index) {
-        const Asphalt& piece = asphalt_[index];
-        if (piece.layer == layer && distance_between(a, b, piece.a, piece.b) < piece.half_width + reach)
-            found.push_back(index);
+    for_each_piece(Box::spanning(a, b).grown(reach), layer, [&](uint32_t index) {
+        const Asphalt piece = asphalt(index);
+        if (come_within(a, b, piece.a, piece.b, piece.half_width + reach)) found.push_back(index);
     });
 }
 

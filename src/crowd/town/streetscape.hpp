@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "world/world.hpp"
+#include "crowd/agents.hpp"
 
 namespace throng::crowd {
 
@@ -35,7 +35,14 @@ class Streetscape {
 public:
     explicit Streetscape(const World& world);
 
-    std::span<const Asphalt> asphalt() const { return asphalt_; }
+    /// It holds the world and all of its roads.
+    const Frame& frame() const { return frame_; }
+    size_t asphalt_count() const { return asphalt_.size(); }
+    Asphalt asphalt(uint32_t index) const {
+        const Piece& piece = asphalt_[index];
+        return {frame_.point_at(piece.a), frame_.point_at(piece.b), piece.half_width * kWidthUnit,
+                piece.layer};
+    }
     /// By crossing of the network.
     std::span<const Crosswalk> crosswalks() const { return crosswalks_; }
 
@@ -46,9 +53,7 @@ public:
 
     template <class Visit>
     void for_each_asphalt(const Box& area, int layer, const Visit& visit) const {
-        grid_.for_each(area, [&](uint32_t n) {
-            if (asphalt_[n].layer == layer) visit(asphalt_[n]);
-        });
+        for_each_piece(area, layer, [&](uint32_t n) { visit(asphalt(n)); });
     }
     /// Calls `visit(crosswalk, index)` for the usable ones on the ground.
     template <class Visit>
@@ -59,13 +64,38 @@ public:
     }
 
 private:
+    static constexpr float kWidthUnit = 1.0F / 512;  // m
+
+    /// An Asphalt in half the bytes, since a city has millions.
+    struct Piece {
+        Spot a;
+        Spot b;
+        uint16_t half_width;
+        int8_t layer;
+    };
+
+    Box box_of(uint32_t index) const {
+        const Piece& piece = asphalt_[index];
+        return Box{frame_.point_at(glm::min(piece.a, piece.b)), frame_.point_at(glm::max(piece.a, piece.b))}
+            .grown(piece.half_width * kWidthUnit);
+    }
+    template <class Visit>
+    void for_each_piece(const Box& area, int layer, const Visit& visit) const {
+        grid_.for_each(
+            area, [&](uint32_t n) { return box_of(n); },
+            [&](uint32_t n) {
+                if (asphalt_[n].layer == layer) visit(n);
+            });
+    }
+    void pave(const RoadNetwork& network);
     bool is_clear_of_walls(Point a, Point b) const;
     Crosswalk crosswalk_of(const Crossing& crossing) const;
 
     Box bounds_;
     Obstacles buildings_;
-    std::vector<Asphalt> asphalt_;
-    BoxGrid grid_;
+    Frame frame_;
+    std::vector<Piece> asphalt_;
+    ItemGrid grid_;
     std::vector<Crosswalk> crosswalks_;
     BoxGrid crosswalk_grid_;
 };

@@ -51,12 +51,12 @@ void add_square(const Area& square, std::vector<Trail>& trails) {
     const Box box = bounds_of(square.rings.front());
     if (glm::length(box.size()) > kWidestSquare) return;
     const glm::ivec2 spots(box.size() / kSquareSpacing + 1.0);
+    Trail& trail = trails.emplace_back(Trail{.half_width = kSquareSpacing / 2, .is_line = false});
     for (int row = 0; row < spots.y; ++row) {
         for (int column = 0; column < spots.x; ++column) {
             const Point p = box.min + (Point(column, row) + 0.5) * kSquareSpacing;
             const auto holds = [&](const Polygon& ring) { return polygon_contains(ring, p); };
-            if (std::ranges::count_if(square.rings, holds) % 2 == 1)
-                trails.push_back({{p}, kSquareSpacing / 2, 0});
+            if (std::ranges::count_if(square.rings, holds) % 2 == 1) trail.points.push_back(p);
         }
     }
 }

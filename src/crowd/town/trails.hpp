@@ -10,9 +10,10 @@ namespace throng::crowd {
 constexpr double kJoinReach = 5;
 
 struct Trail {
-    Line points;  ///< one alone for a spot on a square
+    Line points;
     float half_width = 0;
     int8_t layer = 0;
+    bool is_line = true;  ///< or else its points are single spots, on a square
 };
 
 /// The middle line of a lane or a movement, with few corners.

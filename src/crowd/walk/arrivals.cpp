@@ -1,5 +1,6 @@
 #include "crowd/walk/arrivals.hpp"
 
+#include <numeric>
 #include <utility>
 
 #include "core/error.hpp"
@@ -21,17 +22,33 @@ constexpr double kFarTooMany = 1.1;
 constexpr size_t kFewNewcomers = 256;
 constexpr size_t kWalkersPerNewcomer = 8;
 
-/// By link: the area of all ways up to it, as far as people start on them.
+/// As far as people start on it.
+double starting_area(const WayLink& link) {
+    const double weight = link.shortcut ? 0.1 : 1;
+    return link.crossing == kNone ? weight * link.length * std::min(link.half_width, kLeash) : 0;
+}
+
+/// By node: the area of its links, and of those of all nodes before it.
 std::vector<double> summed_areas(const Ways& ways) {
-    std::vector<double> sums;
-    sums.reserve(ways.links.size());
-    double sum = 0;
-    for (const WayLink& link : ways.links) {
-        const double weight = link.shortcut ? 0.1 : 1;
-        if (link.crossing == kNone) sum += weight * link.length * std::min<double>(link.half_width, kLeash);
-        sums.push_back(sum);
-    }
+    std::vector<double> sums(ways.nodes.size());
+    parallel_each(sums.size(), kAgentChunk, [&](size_t node) {
+        for (const uint32_t link : ways.links_from(node)) sums[node] += starting_area(ways.link(link));
+    });
+    std::partial_sum(sums.begin(), sums.end(), sums.begin());
     return sums;
+}
+
+/// The link at which the areas add up to `area`.
+uint32_t link_at(const Ways& ways, std::span<const double> sums, double area) {
+    const auto node = static_cast<uint32_t>(std::ranges::upper_bound(sums, area) - sums.begin());
+    uint32_t found = kNone;
+    double left = sums[node] - area;
+    for (const uint32_t link : ways.links_from(node)) {
+        const double own = starting_area(ways.link(link));
+        if (own > 0 && left > 0) found = link;
+        left -= own;
+    }
+    return found;
 }
 
 }  // namespace
@@ -139,12 +156,11 @@ size_t WalkerPlacer::spread_on(const Ways& ways, size_t count) {
         std::vector<uint32_t> links(draws);
         parallel_each(draws, kAgentChunk, [&](size_t n) {
             Random random(seed, "pavement", population.next_id, n);
-            links[n] = std::ranges::upper_bound(areas, random.uniform() * areas.back()) - areas.begin();
-            const WayLink& link = ways.links[links[n]];
+            links[n] = link_at(ways, areas, random.uniform() * areas.back());
+            const WayLink link = ways.link(links[n]);
             const Point along(link.along);
             const double aside = random.uniform() * std::min<double>(link.half_width, kLeash - params.radius);
-            const Point p =
-                ways.nodes[link.from].at + along * random.uniform(0, link.length) - left_of(along) * aside;
+            const Point p = link.start + along * random.uniform(0, link.length) - left_of(along) * aside;
             if (ways.is_off_asphalt(link, p, params.radius) && has_room(p, 0)) drawn[n].add(p);
         });
         std::vector<Box> free;
@@ -175,7 +191,7 @@ size_t WalkerPlacer::spread_on(const Ways& ways, size_t count) {
 
 void WalkerPlacer::put_on_link(const Ways& ways, uint32_t link, size_t i) const {
     population.now.extra[kLink][i] = static_cast<int32_t>(link);
-    if (!floors) population.now.extra[kLevel][i] = ways.nodes[ways.links[link].to].level;
+    if (!floors) population.now.extra[kLevel][i] = ways.nodes[ways.end_of(link)].level;
 }
 
 size_t WalkerPlacer::add(std::span<const Spot> spots, int32_t party, int floor, FunctionRef<void()> prepare) {

@@ -123,6 +123,13 @@ const Wishes& Guide::advise() {
     const bool is_plain = !around.bodies && !around.floors && !outing_.streets && !outing_.hazards;
     std::array<uint8_t, kAgentChunk> goes_on{};
     if (is_plain && !outing_.town && !frame_.wrap) roam_on(goes_on);
+    wishes_.has_edges = outing_.town != nullptr;
+    if (outing_.town) {
+        std::fill_n(wishes_.edge_x.begin(), lanes, 0);
+        std::fill_n(wishes_.edge_y.begin(), lanes, 0);
+        std::fill_n(wishes_.edge_gap.begin(), lanes, kEndless);
+        if (!around.floors) stroll_on(goes_on);
+    }
     for (size_t i = chunk_.begin; i < chunk_.end; ++i) {
         if (goes_on[i - chunk_.begin] != 0) continue;
         if (kAtKerb.of(column(kPlan, i))) kAtKerb.set(column(kPlan, i), 0);

@@ -76,10 +76,10 @@ inline bool strolls(const Itineraries& itineraries, int32_t plan) {
 /// its nearer end.
 inline int8_t layer_of(const Agents& walkers, size_t i, Point p, const Town* town) {
     if (town && kParty.of(walkers.extra[kPlan][i]) == 0) {
-        const WayLink& link = town->ways.links[walkers.extra[kLink][i]];
-        const WayNode& from = town->ways.nodes[link.from];
-        const bool is_early = glm::dot(Vec2(p - from.at), link.along) < link.length / 2;
-        return (is_early ? from : town->ways.nodes[link.to]).layer;
+        if (!town->ways.has_levels) return 0;
+        const WayLink link = town->ways.link(walkers.extra[kLink][i]);
+        const bool is_early = glm::dot(Vec2(p - link.start), link.along) < link.length / 2;
+        return town->ways.nodes[is_early ? link.from : link.to].layer;
     }
     return static_cast<int8_t>(walkers.extra.size() > kLevel ? floor_at(walkers.extra[kLevel][i]) : 0);
 }
@@ -131,6 +131,8 @@ private:
     void follow_link(size_t i, Leg& leg) {
         leg.follow(*outing_.town, column(kLink, i), kRoute.of(column(kPlan, i)));
     }
+    void stroll_on(std::span<uint8_t> goes_on);
+    bool keeps_to_link(size_t i, const Leg& leg);
     Vec2 stroll_in_town(size_t i);
     Vec2 return_to_way(size_t i);
     void step_back(size_t i, Point p, Leg& leg);
@@ -142,6 +144,7 @@ private:
     Vec2 approach_crossing(size_t i, Point p, const Course& crossing);
     Vec2 aim_along(size_t i, Vec2 at, const Course& course) const;
     void keep_to_way(size_t i, Vec2 at, Leg& leg);
+    bool keep_to_strip(size_t i, Vec2 at, const Leg& leg);
 
     // guide_roads.cpp
     Vec2 mind_roads(size_t i, Point p, Vec2 wish);

@@ -18,7 +18,7 @@ constexpr int kSpotsOnRing = 16;
 }  // namespace
 
 bool Guide::is_on_crossing(size_t i) {
-    if (is_in_town(i)) return outing_.town->ways.links[column(kLink, i)].crossing != kNone;
+    if (is_in_town(i)) return outing_.town->ways.crosses(column(kLink, i));
     return outing_.streets && kCrossing.of(column(kStreet, i)) != 0;
 }
 

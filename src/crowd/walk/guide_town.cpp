@@ -9,8 +9,6 @@ constexpr float kTurnEarly = 1;
 constexpr float kLookAlong = 3;
 constexpr float kWaitingDepth = 1.1F;
 constexpr float kSettled = 0.35F;
-/// A stroller ends its trip up to this far short of the place, so that they do not all gather on one spot.
-constexpr uint32_t kPlaceSize = 40;
 
 /// A stroller that keeps less than this speed, with that many others that near, is in a knot. It then leaves
 /// with this chance in each second, and for so long.
@@ -40,14 +38,47 @@ bool is_at_crossing(const Leg& leg, Point p) {
 
 }  // namespace
 
-Vec2 Guide::stroll_in_town(size_t i) {
+/// Marks the strollers who only have to keep on along their links, and gives them that wish.
+void Guide::stroll_on(std::span<uint8_t> goes_on) {
     // The legs of neighbours in the population lie far apart in memory, so those of the next walkers are sent
     // for.
-    constexpr size_t kLead = 8;
+    constexpr size_t kLead = 16;
     const auto has_leg = [&](size_t other) { return other < chunk_.end && is_in_town(other); };
-    if (has_leg(i + 2 * kLead)) outing_.legs.prefetch_place(agents_.id[i + 2 * kLead]);
-    if (has_leg(i + kLead)) outing_.legs.prefetch_leg(agents_.id[i + kLead]);
+    for (size_t i = chunk_.begin; i < chunk_.end; ++i) {
+        if (has_leg(i + 2 * kLead)) outing_.legs.prefetch_place(agents_.id[i + 2 * kLead]);
+        if (has_leg(i + kLead)) outing_.legs.prefetch_leg(agents_.id[i + kLead]);
+        if (!is_in_town(i)) continue;
+        Leg& leg = outing_.legs.of(agents_.id[i]);
+        follow_link(i, leg);
+        goes_on[i - chunk_.begin] = keeps_to_link(i, leg) ? 1 : 0;
+        if (goes_on[i - chunk_.begin] == 0) Legs::prefetch_rest(leg);
+    }
+}
 
+/// What `careful_wish_of` comes to for most strollers in most steps. False if this is not such a case.
+[[gnu::always_inline]] inline bool Guide::keeps_to_link(size_t i, const Leg& leg) {
+    const Course& course = leg.course();
+    const Point p = position(i);
+    const Vec2 at = course.from_start(p);
+    const float ahead = glm::dot(at, course.along);
+    const float slack = kLeash - outing_.params.radius - outing_.motion.around.outlook.reach;
+    const float room = std::min(course.length - ahead - (leg.leads_to_crossing() ? kKerbZone : kTurnEarly),
+                                slack - std::abs(cross(course.along, at)) + std::min(ahead, 0.0F));
+    const int32_t reasons = kAtKerb.of(column(kPlan, i)) | kAstray.of(column(kStreet, i)) | seconds_begun_ |
+                            static_cast<int32_t>(course.crosses()) | static_cast<int32_t>(is_lingering(i)) |
+                            static_cast<int32_t>(room <= 0);
+    const auto may_be_near = [&](const BodyTable* bodies) { return bodies && bodies->may_be_near(p); };
+    if (reasons != 0 || may_be_near(outing_.hazards) || may_be_near(outing_.motion.around.bodies) ||
+        !keep_to_strip(i, at, leg))
+        return false;
+    if (outing_.has_ramps()) levels_after_[i] = leg.level_at(ahead);
+    const Vec2 wish = aim_along(i, at, course);
+    wishes_.x[i - chunk_.begin] = wish.x;
+    wishes_.y[i - chunk_.begin] = wish.y;
+    return true;
+}
+
+Vec2 Guide::stroll_in_town(size_t i) {
     Leg& leg = outing_.legs.of(agents_.id[i]);
     follow_link(i, leg);
     if (seconds_begun_ > 0 && !leg.course().crosses()) retreat_from_knot(i, leg);
@@ -89,7 +120,7 @@ void Guide::retreat_from_knot(size_t i, Leg& leg) {
         middle += offset;
     });
     const bool is_on_island =
-        outing_.town->ways.nodes[outing_.town->ways.links[leg.course().link].to].is_on_island;
+        outing_.town->ways.nodes[outing_.town->ways.end_of(leg.course().link)].is_on_island;
     const bool is_knot = others > kKnotSize && !is_on_island;
     if (!is_knot && !is_blocked) return;
     // The kerb bounds a knot, so the way out of it is along the pavement.
@@ -114,10 +145,8 @@ void Guide::step_back(size_t i, Point p, Leg& leg) {
         return;
     }
     if (along > 0) return;
-    for (const uint32_t index : ways.links_from(ways.links[leg.course().link].from)) {
-        if (ways.links[index].crossing != kNone ||
-            !ways.is_off_asphalt(ways.links[index], p, outing_.params.radius))
-            continue;
+    for (const uint32_t index : ways.links_from(Ways::start_of(leg.course().link))) {
+        if (ways.crosses(index) || !ways.is_off_asphalt(ways.link(index), p, outing_.params.radius)) continue;
         column(kLink, i) = static_cast<int32_t>(ways.reverse_of(index));
         follow_link(i, leg);
         return;
@@ -128,9 +157,9 @@ void Guide::step_back(size_t i, Point p, Leg& leg) {
 Vec2 Guide::return_to_way(size_t i) {
     if (is_alarmed(i)) return away(i) * kOnward;
     const Ways& ways = outing_.town->ways;
-    const WayLink& link = ways.links[column(kLink, i)];
+    const WayLink link = ways.link(column(kLink, i));
     const Point p = position(i);
-    const Vec2 way(nearest_on_segment(p, ways.nodes[link.from].at, ways.nodes[link.to].at) - p);
+    const Vec2 way(nearest_on_segment(p, link.start, link.end) - p);
     if (!is_within(way, kLeash / 2) || !ways.is_off_asphalt(link, p, off_kerb())) return way * kOnward;
     column(kStreet, i) = 0;
     return stroll_in_town(i);
@@ -152,7 +181,7 @@ std::optional<Vec2> Guide::pass_links(size_t i, Point p, Leg& leg) {
             break;
         }
         // Where the kerb curves away, only the crossing's middle reaches it.
-        if (course.crosses() && !ways.is_off_asphalt(ways.links[next], p, off_kerb()))
+        if (course.crosses() && !ways.is_off_asphalt(ways.link(next), p, off_kerb()))
             return course.to_end(p) * kOnward;
         column(kLink, i) = static_cast<int32_t>(next);
     }
@@ -163,7 +192,8 @@ std::optional<Vec2> Guide::pass_links(size_t i, Point p, Leg& leg) {
 uint32_t Guide::next_link(size_t i, const Leg& leg) {
     const Course& onward = leg.onward();
     if (!is_leaving(i) && !leg.course().crosses()) {
-        const bool near = static_cast<float>(leg.metres_left()) < habits_of(agents_.id[i]).y * kPlaceSize &&
+        // Each ends its trip a little short of the place, so that they do not all gather on one spot.
+        const bool near = leg.metres_left() < habits_of(agents_.id[i]).y * kPlaceSize &&
                           float_in(column(kWalked, i)) > kPlaceSize;
         return near ? kNone : onward.link;
     }
@@ -174,8 +204,8 @@ uint32_t Guide::next_link(size_t i, const Leg& leg) {
     const Vec2 wanted = is_leaving(i) ? away(i) : leg.course().along;
     uint32_t best = ways.reverse_of(leg.course().link);
     float most = -std::numeric_limits<float>::infinity();
-    for (const uint32_t index : ways.links_from(ways.links[leg.course().link].to)) {
-        const WayLink& other = ways.links[index];
+    for (const uint32_t index : ways.links_from(ways.end_of(leg.course().link))) {
+        const WayLink other = ways.link(index);
         const float gain = glm::dot(other.along, wanted) * other.length;
         if (other.crossing != kNone || gain <= most) continue;
         best = index;
@@ -188,7 +218,7 @@ uint32_t Guide::next_link(size_t i, const Leg& leg) {
 /// too.
 bool Guide::has_room_beyond(const Course& crossing) const {
     const Ways& ways = outing_.town->ways;
-    const bool to_island = ways.nodes[ways.links[crossing.link].to].is_on_island;
+    const bool to_island = ways.nodes[ways.end_of(crossing.link)].is_on_island;
     const float reach = to_island ? kKnotReach : crossing.half_width;
     const Point end = crossing.start + Point(crossing.along * crossing.length);
     const Population& population = outing_.motion.population;
@@ -232,6 +262,19 @@ inline Vec2 Guide::aim_along(size_t i, Vec2 at, const Course& course) const {
            kOnward;
 }
 
+/// Returns whether the edge of the leg's strip is all the kerb that it needs.
+[[gnu::always_inline]] inline bool Guide::keep_to_strip(size_t i, Vec2 at, const Leg& leg) {
+    const float radius = outing_.params.radius;
+    const float reach = radius + outing_.motion.around.outlook.reach;
+    const Leg::Edge edge = leg.edge_near(at, radius, reach);
+    if (!edge.suffices) return false;
+    const Vec2 toward = left_of(leg.course().along) * edge.side;
+    wishes_.edge_x[i - chunk_.begin] = toward.x;
+    wishes_.edge_y[i - chunk_.begin] = toward.y;
+    wishes_.edge_gap[i - chunk_.begin] = edge.distance - radius;
+    return true;
+}
+
 /// Makes obstacles of the asphalt beside a link, and of all that is too far from it.
 inline void Guide::keep_to_way(size_t i, Vec2 at, Leg& leg) {
     const Course& course = leg.course();
@@ -246,6 +289,7 @@ inline void Guide::keep_to_way(size_t i, Vec2 at, Leg& leg) {
 
     if (course.crosses()) add_sides(i, course.along, cross(course.along, at), leash);
 
+    if (keep_to_strip(i, at, leg)) return;
     leg.for_each_kerb(outing_.town->ways, at, radius + reach, [&](const Kerb& kerb) {
         const Vec2 offset = kerb.offset_from(at);
         if (!is_within(offset, kerb.half_width + radius + reach)) return;

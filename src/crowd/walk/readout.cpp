@@ -11,11 +11,11 @@ namespace {
 
 std::vector<Point> path_in_town(const Town& town, uint32_t link, int32_t route) {
     std::vector<Point> path;
-    for (uint32_t node = town.ways.links[link].to;;) {
-        path.push_back(town.ways.nodes[node].at);
+    for (uint32_t node = town.ways.end_of(link);;) {
+        path.push_back(town.ways.place_of(node));
         const Signpost sign = town.signposts[route][node];
         if (sign.link == Signpost::kHere) return path;
-        node = town.ways.links[town.ways.first_link[node] + sign.link].to;
+        node = town.ways.end_of(town.ways.links_from(node).first + sign.link);
     }
 }
 
@@ -40,7 +40,7 @@ std::string Walkers::State::doing(size_t i) const {
                                                            : "dodging a vehicle";
     if (is_lingering(i)) return is_stroller ? "pausing" : "waiting to start";
     if (kAtKerb.of(plan_of(i))) return "waiting to cross";
-    if (kCrossing.of(street) || kJaywalks.of(street) || (link_of(i) && link_of(i)->crossing != kNone))
+    if (kCrossing.of(street) || kJaywalks.of(street) || link_of(i).value_or(WayLink{}).crossing != kNone)
         return "crossing the road";
     const Field* field = field_of(i);
     if (!field) return is_stroller ? "strolling" : "walking straight on";

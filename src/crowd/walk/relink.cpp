@@ -11,44 +11,44 @@ using namespace crowd;
 
 namespace {
 
-/// The link that one at `p` most likely follows. One beside a crossing's end is not yet on that.
-uint32_t likeliest_link(const Ways& ways, const BoxGrid& grid, Point p, Vec2 velocity) {
-    // In metres.
+/// How unlikely it is that one at `p` follows the link, in metres. One beside a crossing's end is not yet on
+/// that.
+double misfit_of(const Ways& ways, const WayLink& link, Point p, Vec2 velocity) {
     constexpr double kForCrossing = 1;
     constexpr double kForAsphalt = 2;
     constexpr double kForTurningRound = 0.1;
+    return distance_to_segment(p, link.start, link.end) + (link.crossing != kNone ? kForCrossing : 0) +
+           (ways.is_off_asphalt(link, p, 0) ? 0 : kForAsphalt) +
+           (glm::dot(link.along, velocity) < 0 ? kForTurningRound : 0);
+}
+
+/// `grid` has a box round the links of each node.
+uint32_t likeliest_link(const Ways& ways, const BoxGrid& grid, Point p, Vec2 velocity) {
     std::pair best{std::numeric_limits<double>::infinity(), kNone};
     for (int doublings = 1; best.second == kNone; ++doublings) {
-        grid.for_each(Box::around(p, std::ldexp(double{kLeash}, doublings)), [&](uint32_t index) {
-            const WayLink& link = ways.links[index];
-            double cost = distance_to_segment(p, ways.nodes[link.from].at, ways.nodes[link.to].at);
-            if (link.crossing != kNone) {
-                cost += kForCrossing;
-            } else if (!ways.is_off_asphalt(link, p, 0)) {
-                cost += kForAsphalt;
-            }
-            best =
-                std::min(best, {cost + (glm::dot(link.along, velocity) < 0 ? kForTurningRound : 0), index});
+        grid.for_each(Box::around(p, std::ldexp(double{kLeash}, doublings)), [&](uint32_t node) {
+            for (const uint32_t index : ways.links_from(node))
+                best = std::min(best, {misfit_of(ways, ways.link(index), p, velocity), index});
         });
     }
     return best.second;
 }
 
 void relink_strollers(const Ways& ways, bool sets_levels, Population& population) {
-    std::vector<Box> boxes;
-    boxes.reserve(ways.links.size());
-    for (const WayLink& link : ways.links)
-        boxes.push_back(Box::spanning(ways.nodes[link.from].at, ways.nodes[link.to].at));
+    std::vector<Box> boxes(ways.nodes.size());
+    for (uint32_t node = 0; node < boxes.size(); ++node) {
+        boxes[node].add(ways.place_of(node));
+        for (const uint32_t link : ways.links_from(node)) boxes[node].add(ways.place_of(ways.end_of(link)));
+    }
     const BoxGrid grid(boxes, 4 * kLeash);
     Agents& walkers = population.now;
     for (size_t i = 0; i < walkers.count; ++i) {
         if (kParty.of(walkers.extra[kPlan][i]) != 0) continue;
         const Point p = population.position(i);
         const uint32_t index = likeliest_link(ways, grid, p, walkers.velocity(i));
-        const WayLink& link = ways.links[index];
+        const WayLink link = ways.link(index);
         const bool is_on_way =
-            distance_to_segment(p, ways.nodes[link.from].at, ways.nodes[link.to].at) < kLeash &&
-            (link.crossing != kNone || ways.is_off_asphalt(link, p, 0));
+            distance_to_segment(p, link.start, link.end) < kLeash && ways.is_off_asphalt(link, p, 0);
         walkers.extra[kLink][i] = static_cast<int32_t>(index);
         kAstray.set(walkers.extra[kStreet][i], is_on_way ? 0 : 1);
         if (sets_levels) walkers.extra[kLevel][i] = ways.nodes[link.to].level;
@@ -59,7 +59,8 @@ void relink_strollers(const Ways& ways, bool sets_levels, Population& population
 
 uint64_t Walkers::State::present_ways_key() const {
     for (size_t i = 0; i < population.now.count; ++i) {
-        if (party_of(i) == 0) return uint64_t{town()->ways.links.size()} << 32U | town()->ways.nodes.size();
+        if (party_of(i) == 0)
+            return uint64_t{town()->ways.edges.size()} << 32U | town()->ways.nodes.size() << kLinkBits;
     }
     return 0;
 }
@@ -68,7 +69,7 @@ void Walkers::State::adopt_links() {
     if (!town()) return;
     const uint64_t key = present_ways_key();
     if (std::exchange(ways_key, key) != key) relink_strollers(town()->ways, !floors(), population);
-    validate_strollers(population.now, town()->ways.links.size());
+    validate_strollers(population.now, [&](uint32_t link) { return town()->ways.has_link(link); });
 }
 
 }  // namespace throng

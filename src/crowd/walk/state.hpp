@@ -53,7 +53,7 @@ struct Walkers::State {
 
     const crowd::Floors* floors() const { return all_floors.is_flat() ? nullptr : &all_floors; }
     const crowd::Town* town() const {
-        return surveyed && !surveyed->ways.links.empty() ? &*surveyed : nullptr;
+        return surveyed && !surveyed->ways.edges.empty() ? &*surveyed : nullptr;
     }
     /// Null if the map has no roads.
     const crowd::Streetscape* streets();
@@ -69,9 +69,9 @@ struct Walkers::State {
     bool is_lingering(size_t i) const {
         return crowd::millis_between(population.now.extra[crowd::kDepart][i], crowd::millis_of(clock)) < 0;
     }
-    const crowd::WayLink* link_of(size_t i) const {
-        return town() && party_of(i) == 0 ? &town()->ways.links[population.now.extra[crowd::kLink][i]]
-                                          : nullptr;
+    std::optional<crowd::WayLink> link_of(size_t i) const {
+        if (!town() || party_of(i) != 0) return std::nullopt;
+        return town()->ways.link(population.now.extra[crowd::kLink][i]);
     }
     const crowd::Field* field_of(size_t i) const {
         return crowd::kHasGoal.of(plan_of(i)) ? &keeper.field_of(population.now.extra[crowd::kStage][i])

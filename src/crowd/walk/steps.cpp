@@ -164,7 +164,8 @@ void Walkers::State::hear(const WalkerParams& params, const Tick& tick, std::spa
     startler.startle(population, hearings, is_alarming, params.hurry_seconds, [&](size_t i, Vec2 away) {
         kAway.set(population.now.extra[kPlan][i], bearing_of(away));
         int32_t& link = population.now.extra[kLink][i];
-        if (link_of(i) && link_of(i)->crossing == kNone && glm::dot(link_of(i)->along, away) < 0)
+        const std::optional<WayLink> way = link_of(i);
+        if (way && way->crossing == kNone && glm::dot(way->along, away) < 0)
             link = static_cast<int32_t>(town()->ways.reverse_of(link));
     });
 }

@@ -29,10 +29,15 @@ struct Wishes {
     /// m: the way to go. A walker slows for a short one, and for none only makes room for others.
     Column x{};
     Column y{};
-    Column started{};                ///< 0 during a start delay, else 1
-    Column pace{};                   ///< the factor on its speed: below 1 on a stair
-    Column rank{};                   ///< 0 or kRightOfWay
-    std::vector<KerbContact> kerbs;  ///< in order
+    Column started{};  ///< 0 during a start delay, else 1
+    Column pace{};     ///< the factor on its speed: below 1 on a stair
+    Column rank{};     ///< 0 or kRightOfWay
+    /// In a town, each has a Contact with the edge of its way in these. Its other kerbs are listed, in order.
+    bool has_edges = false;
+    Column edge_x{};
+    Column edge_y{};
+    Column edge_gap{};
+    std::vector<KerbContact> kerbs;
 };
 
 Tally move_walking(const Motion& motion, const WalkerParams& params, const Wishes& wishes, Chunk chunk);

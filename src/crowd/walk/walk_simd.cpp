@@ -120,12 +120,10 @@ public:
     HWY_INLINE Move operator()(Batch& batch) {
         fetch_for_guide(batch.first + kAgentChunk);
         add_kerbs(batch);
-        const auto load = [&](const Wishes::Column& column)
-                              HWY_ATTR { return hn::LoadU(kFloats, &column[batch.first - first_]); };
         const Polar old = rough_polar(batch.velocity, {all(1.0F), zero()});
-        const Polar wish = rough_polar({load(wishes_.x), load(wishes_.y)}, old.heading);
+        const Polar wish = rough_polar({load(wishes_.x, batch), load(wishes_.y, batch)}, old.heading);
         const Floats haste = hn::IfThenElse(batch.alarmed(), all(kHurryHaste), all(1.0F));
-        const Floats full = batch.trait(kSpeedTrait) * haste * load(wishes_.pace) * all(params_.speed);
+        const Floats full = batch.trait(kSpeedTrait) * haste * load(wishes_.pace, batch) * all(params_.speed);
         const Floats drive = within_unit(
             wish.length * hn::ApproximateReciprocal(hn::Max(full * all(std::max(dt_, 0.5F)), all(kAtRest))));
 
@@ -138,7 +136,7 @@ public:
         const Impression seen = motion_.around.levels ? look<true>(batch, wish.heading, close)
                                                       : look<false>(batch, wish.heading, close);
         const Vectors aim = wish.heading * drive;
-        const Floats rank = load(wishes_.rank);
+        const Floats rank = load(wishes_.rank, batch);
         const Floats in_file = in_single_file(batch, wish.heading);
         const Vectors urge = aim + avoidance(batch, sidestep(seen, in_file), close, aim, rank);
         const Polar steered = rough_polar(urge, old.heading);
@@ -148,7 +146,7 @@ public:
             deflected(batch, mul_add(wanted - batch.velocity, all(turning_), batch.velocity)), old.heading);
 
         Floats speed = hn::Min(hn::Min(now.length, limit), old.length + all(kAcceleration * dt_));
-        const Floats started = hn::IfThenElse(batch.used, load(wishes_.started), all(1.0F));
+        const Floats started = hn::IfThenElse(batch.used, load(wishes_.started, batch), all(1.0F));
         const Floats free = freedom(close, started);
         speed = speed * free;
         const Floats step =
@@ -169,6 +167,10 @@ private:
         return ticks_between(motion_.tick.time, motion_.tick.end_time(), per_second);
     }
 
+    HWY_INLINE Floats load(const Wishes::Column& column, const Batch& batch) const {
+        return hn::LoadU(kFloats, &column[batch.first - first_]);
+    }
+
     /// The guide of the next chunk does little but wait for these, while here there is time to spare.
     HWY_INLINE void fetch_for_guide(size_t place) const {
         place = std::min(place, agents_.count - 1);
@@ -179,13 +181,19 @@ private:
 
     HWY_INLINE void add_kerbs(Batch& batch) {
         const auto is_due = [&] { return !kerbs_.empty() && kerbs_[0].walker < batch.first + batch.count; };
-        if (!is_due()) return;
+        if (!is_due() && !wishes_.has_edges) return;
         thread_local std::vector<ContactLanes> contacts;
         contacts.assign(batch.contacts.begin(), batch.contacts.end());
+        if (wishes_.has_edges) {
+            ContactLanes& edges = contacts.emplace_back();
+            hn::Store(load(wishes_.edge_x, batch), kFloats, edges.x.data());
+            hn::Store(load(wishes_.edge_y, batch), kFloats, edges.y.data());
+            hn::Store(load(wishes_.edge_gap, batch), kFloats, edges.gap.data());
+        }
+        const size_t first = contacts.size();
         for (; is_due(); kerbs_ = kerbs_.subspan(1)) {
             const KerbContact& kerb = kerbs_[0];
-            enter_contact(kerb.contact, kerb.walker - batch.first, batch.contacts.size() + kerb.nth,
-                          contacts);
+            enter_contact(kerb.contact, kerb.walker - batch.first, first + kerb.nth, contacts);
         }
         batch.contacts = contacts;
     }

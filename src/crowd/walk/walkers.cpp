@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "core/error.hpp"
+#include "core/machine.hpp"
 #include "core/validate.hpp"
 #include "crowd/validate.hpp"
 #include "crowd/walk/state.hpp"
@@ -61,6 +62,7 @@ std::optional<std::string> Walkers::State::follow_count(const World& world, cons
                                                         uint64_t seed) {
     if (!surveyed && (params.count > 0 || asked > 0)) {
         Ways ways = find_ways(*origin.map, streetscape ? *streetscape : streetscape.emplace(origin));
+        return_freed_memory();
         Signposts signposts = put_up_signposts(ways, params.stroll_distance, seed);
         surveyed = {std::move(ways), std::move(signposts)};
         adopt_links();
@@ -85,7 +87,6 @@ std::optional<std::string> Walkers::State::follow_count(const World& world, cons
                        added == affordable ? "the memory has" : ground, strollers + added, params.radius);
 }
 
-/// Of restored strollers, as soon as the ways are known.
 uint64_t Walkers::State::yet_to_leave() const {
     uint64_t count = 0;
     for (size_t i = 0; i < population.now.count; ++i) count += evacuates(party_of(i)) ? 1 : 0;

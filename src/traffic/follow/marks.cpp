@@ -60,6 +60,14 @@ float waiting_mark(const Step& step, const Roads& roads, Slot slot) {
     return change == nullptr ? mark : std::max(mark, change->end + kBeyondChange);
 }
 
+/// m after which places on two lanes of a bending road have drifted apart enough to renew the links between
+/// them.
+float run_abreast(const LaneLayout& lane) {
+    constexpr float kMostDrift = 0.02F;  // m
+    constexpr float kLaneWidth = 4;      // m
+    return kMostDrift / (kLaneWidth * kCurvatureUnit * (lane.curvature + 1.0F));
+}
+
 }  // namespace
 
 const LaneChange* change_of(const Layout& layout, const Roads& roads, Slot slot) {
@@ -101,7 +109,8 @@ void renew_speeds(const Step& step, Roads& roads, Slot slot) {
 
     if (!vehicles.is(slot, Flag::Changing | Flag::Stops | Flag::Leaves)) return;
     if (const LaneChange* change = change_of(step.layout, roads, slot))
-        trigger_at(vehicles, slot, lane.parallel ? change->end : odometer);
+        trigger_at(vehicles, slot,
+                   lane.parallel ? change->end : std::min(change->end, odometer + run_abreast(lane)));
     if (vehicles.is(slot, Flag::Stops)) {
         trigger_at(vehicles, slot, vehicle.origin + stop_position(step, vehicles, slot) - kStopApproach);
     } else if (vehicles.is(slot, Flag::Leaves)) {

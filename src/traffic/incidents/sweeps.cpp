@@ -16,11 +16,41 @@ constexpr double kWalkersInSight = 1.5;
 
 /// rad: a way that turns by no more than this keeps the body over its lane.
 constexpr float kSlightBend = 0.04F;
+/// m: so does one whose arc stands no further off the body's middle, unless the lane is narrow.
+constexpr float kSlightSag = 0.15F;
+/// m that one who stands for another reason than walkers must find clear, to set off.
+constexpr float kSettingOff = 2;
+/// Every so many places of a sweep are looked at first. No part of the body swings this many times as far as
+/// its front.
+constexpr int kPlacesPerGlance = 5;
+constexpr double kMostSwing = 1.3;
+constexpr float kCreeping = 4;  // m/s
 constexpr size_t kSweepChunk = 1024;
+
+/// Whether the curvatures alone show that the body stays over the asphalt for the next `reach` metres.
+bool keeps_to_lanes(const Layout& layout, const Roads& roads, Slot slot, float reach) {
+    const Vehicles& vehicles = roads.vehicles;
+    const Vehicle& vehicle = vehicles[slot];
+    const LaneLayout& lane = layout.lanes[vehicle.lane];
+    if (vehicles.is(slot, Flag::Changing) || lane.narrow || vehicle.unsettled != 0 ||
+        (!roads.aside.empty() && aside_of(roads, vehicles.trip(slot).id) != nullptr))
+        return false;
+    uint8_t curvature = lane.curvature;
+    if (vehicles.is(slot, Flag::InJunction))
+        curvature = std::max(curvature, layout.connectors[vehicle.via].curvature);
+    const float over_line = vehicles.position(slot) + reach - lane.length;
+    if (vehicle.movement != kNone && over_line > 0) {
+        const Connector& onward = layout.connectors[vehicle.movement];
+        const LaneLayout& next = layout.lanes[onward.to];
+        if (!onward.gentle || over_line > onward.length + next.length) return false;
+        curvature = std::max({curvature, onward.curvature, next.curvature});
+    }
+    return vehicle.length * vehicle.length / 8 * kCurvatureUnit * curvature <= kSlightSag;
+}
 
 bool bends_within(const State& state, Slot slot, float reach) {
     const float heading = body_of(state, slot).heading;
-    return std::ranges::any_of(std::array{0.25F, 0.6F, 1.0F}, [&](float share) {
+    return std::ranges::any_of(std::array{1.0F, 0.6F, 0.25F}, [&](float share) {
         return std::abs(wrap_signed(body_of(state, slot, -share * reach).heading - heading)) > kSlightBend;
     });
 }
@@ -28,36 +58,43 @@ bool bends_within(const State& state, Slot slot, float reach) {
 /// A small vehicle keeps to the asphalt, but one that creeps round a corner can still reach into a crossing
 /// that it has left.
 void note_creeping(const State& state, Slot slot, const WalkerProbe& is_anyone_at, Sweeps& found) {
-    constexpr float kCreeping = 4;  // m/s
-    const Vehicles& vehicles = state.roads.vehicles;
-    if (vehicles.is(slot, Flag::InJunction) && vehicles.speeds[slot] < kCreeping &&
-        is_anyone_at(body_of(state, slot), kWalkersInSight))
-        found.turning.push_back(vehicles.trip(slot).id);
+    const Body body = body_of(state, slot);
+    if (is_anyone_at(body, kWalkersInSight)) found.turning.push_back(body.id);
 }
 
 void sweep(const Step& step, const State& state, Slot slot, const WalkerProbe& is_anyone_at, Sweeps& found) {
     const Vehicles& vehicles = state.roads.vehicles;
     const float speed = vehicles.speeds[slot];
-    const float reach =
+    float reach =
         std::min(kSweepAhead + speed * (step.dt + speed / (2 * vehicles.decelerations[slot])), kLongestSweep);
-    if (!bends_within(state, slot, reach)) return;
+    if (keeps_to_lanes(step.layout, state.roads, slot, reach) || !bends_within(state, slot, reach)) return;
+    // One that stands for another reason claims no ground.
+    const bool claims = !vehicles.stands(slot) || vehicles.hold(slot) == Hold::Walkers;
+    if (!claims) reach = kSettingOff + vehicles.accelerations[slot] * step.dt * step.dt;
 
-    const size_t first = found.ground.size();
+    const double sight = kWalkersInSight + 2 * step.dt;
+    const int places = static_cast<int>(reach / kSweepStep) + 1;
+    const auto body_at = [&](int place) {
+        return body_of(state, slot, -static_cast<float>(place) * kSweepStep);
+    };
     bool is_anyone_near = false;
     bool is_held = false;
-    for (int n = 0; static_cast<float>(n) * kSweepStep <= reach; ++n) {
-        const float ahead = static_cast<float>(n) * kSweepStep;
-        const Body& body = found.ground.emplace_back(body_of(state, slot, -ahead));
-        is_anyone_near = is_anyone_near || is_anyone_at(body, kWalkersInSight + 2 * step.dt);
-        if (is_held || !is_anyone_near || !is_anyone_at(body, kSweepMargin)) continue;
-        is_held = true;
-        found.barriers.push_back(
-            {slot, vehicles.odometers[slot] + std::max(ahead - kSweepStep, 0.0F), 0, Hold::Walkers});
+    for (int first = 0; first < places && !is_held; first += kPlacesPerGlance) {
+        const int half = kPlacesPerGlance / 2;
+        const Body middle = body_at(std::min(first + half, places - 1));
+        if (!is_anyone_at(middle, (is_anyone_near ? kSweepMargin : sight) + half * kSweepStep * kMostSwing))
+            continue;
+        for (int place = first; place < std::min(first + kPlacesPerGlance, places) && !is_held; ++place) {
+            const Body body = body_at(place);
+            is_anyone_near = is_anyone_near || is_anyone_at(body, sight);
+            is_held = is_anyone_near && is_anyone_at(body, kSweepMargin);
+            const float run = static_cast<float>(std::max(place - 1, 0)) * kSweepStep;
+            if (is_held) found.barriers.push_back({slot, vehicles.odometers[slot] + run, 0, Hold::Walkers});
+        }
     }
-    if (is_anyone_near) found.turning.push_back(vehicles.trip(slot).id);
-    // One that stands for another reason claims no ground.
-    if (!is_anyone_near || (vehicles.stands(slot) && vehicles.hold(slot) != Hold::Walkers))
-        found.ground.resize(first);
+    if (!is_anyone_near) return;
+    found.turning.push_back(vehicles.trip(slot).id);
+    for (int place = 0; claims && place < places; ++place) found.ground.push_back(body_at(place));
 }
 
 }  // namespace
@@ -72,7 +109,7 @@ void find_sweeps(const Step& step, const WalkerProbe& is_anyone_at, State& state
         if (slot == kNobody || vehicles.is(slot, Flag::Absent)) return;
         if (vehicles.is(slot, Flag::Large)) {
             sweep(step, state, slot, is_anyone_at, parts[index / kSweepChunk]);
-        } else {
+        } else if (vehicles.is(slot, Flag::InJunction) && vehicles.speeds[slot] < kCreeping) {
             note_creeping(state, slot, is_anyone_at, parts[index / kSweepChunk]);
         }
     });
