@@ -46,65 +46,102 @@ bool cut(INOUT(Task) task, INOUT(Piece) piece, uint start, uint end) {
     return true;
 }
 
-// Cuts what lies between two points, less than half a turn apart. Rounding may have swapped close ones.
-bool cut_between(INOUT(Task) task, INOUT(Piece) piece, vec2 first, vec2 last) {
+// The bearings from `start` to `end`; none if the two are equal.
+struct Span {
+    uint start;
+    uint end;
+};
+
+// Between two points, less than half a turn apart. Rounding may have swapped close ones.
+Span span_between(vec2 first, vec2 last, bool is_there) {
     uint start = bearing_of(first);
     uint end = bearing_of(last);
     bool swapped = end - start > 3u * kQuarterTurn;
-    return cut(task, piece, swapped ? end : start, swapped ? start : end);
+    uint least = swapped ? end : start;
+    uint most = swapped ? start : end;
+    return MAKE(Span)(least, is_there ? most : least);
 }
 
-// Cuts the directions in which the wall lies within the task's ring. False as for cut().
-bool meet_wall(INOUT(Task) task, INOUT(Piece) piece, IN(Shape) shape, vec2 a, vec2 b) {
-    // Rings overlap by a hair, so that rounding leaves no gap between one cut and the next.
-    float inner = 0.99999f * task.sector.radius;
+// The directions in which a wall lies within a ring: a stretch on either side of its nearest point, or a single one if
+// the ring holds that point too.
+struct Shadow {
+    Span first;
+    Span second;
+};
+
+// Rings overlap by a hair, so that rounding leaves no gap between one cut and the next.
+float inner_edge_of(IN(Shape) shape) {
+    return 0.99999f * shape.inner;
+}
+
+bool may_shade(IN(Shape) shape, vec2 a, vec2 b) {
+    float inner = inner_edge_of(shape);
+    float aa = dot(a, a);
+    float bb = dot(b, b);
+    // Each of these is negative if the wall is out of the way. Taken together they cost one comparison.
+    float unpassed = max(aa, bb) - inner * inner;
+    float near = 1.00001f * shape.outer - min(dot(a, shape.last), dot(b, shape.last));
+    float between = min(max(wedge(shape.first, a), wedge(shape.first, b)), max(wedge(a, shape.last), wedge(b, shape.last)));
+    return min(min(unpassed, near), shape.convex ? between : 0.0f) >= 0.0f;
+}
+
+vec2 either_point(bool takes_first, vec2 first, vec2 second) {
+    return vec2(takes_first ? first.x : second.x, takes_first ? first.y : second.y);
+}
+
+// It takes no branch, so that the CPU can do many walls at once.
+Shadow shadow_of(float inner, float outer, vec2 a, vec2 b) {
     float aa = dot(a, a);
     float bb = dot(b, b);
     float turn = wedge(a, b);
-    // Each of these is negative if the wall is out of the way. Taken together they cost one branch.
-    float unpassed = max(aa, bb) - inner * inner;
-    float near = 1.00001f * task.outer - min(dot(a, shape.last), dot(b, shape.last));
-    float between = min(max(wedge(shape.first, a), wedge(shape.first, b)), max(wedge(a, shape.last), wedge(b, shape.last)));
-    bool edge_on = turn * turn <= 4e-14f * aa * bb;
-    if (min(min(unpassed, near), shape.convex ? between : 0.0f) < 0.0f || edge_on) return true;
-
     // Points of the wall are told by their distance, anticlockwise, from the foot of the perpendicular.
-    vec2 first = turn > 0.0f ? a : b;
-    vec2 last = turn > 0.0f ? b : a;
-    vec2 along = (last - first) * (1.0f / length(last - first));
-    float height = wedge(aa < bb ? a : b, along);
-    float outer_squared = (task.outer - height) * (task.outer + height);
-    if (outer_squared <= 0.0f) return true;
+    vec2 first = either_point(turn > 0.0f, a, b);
+    vec2 last = either_point(turn > 0.0f, b, a);
+    vec2 along = (last - first) * (1.0f / max(length(last - first), 1e-30f));
+    float height = wedge(either_point(aa < bb, a, b), along);
+    float outer_squared = (outer - height) * (outer + height);
     vec2 foot = vec2(along.y, -along.x) * height;
     float at_first = dot(first, along);
     float at_last = dot(last, along);
-    float at_outer = sqrt(outer_squared);
+    float at_outer = sqrt(max(outer_squared, 0.0f));
     float at_inner = sqrt(max((inner - height) * (inner + height), 0.0f));
 
-    // The ring holds a stretch on either side of the foot, or a single one if it holds the foot too.
     float from = max(at_first, -at_outer);
     float to = min(at_last, at_outer);
-    vec2 from_point = from == at_first ? first : foot + along * from;
-    vec2 to_point = to == at_last ? last : foot + along * to;
-    bool single = at_inner == 0.0f;
-    if (from < (single ? to : min(to, -at_inner)) &&
-        !cut_between(task, piece, from_point, single || to <= -at_inner ? to_point : foot - along * at_inner)) {
-        return false;
-    }
-    return single || max(from, at_inner) >= to ||
-           cut_between(task, piece, from >= at_inner ? from_point : foot + along * at_inner, to_point);
+    vec2 from_point = either_point(from == at_first, first, foot + along * from);
+    vec2 to_point = either_point(to == at_last, last, foot + along * to);
+    // A wall that is seen edge on, or lies beyond the ring, has nothing between the two.
+    to = min(turn * turn - 4e-14f * aa * bb, outer_squared) > 0.0f ? to : from;
+    float first_end = at_inner == 0.0f ? to : min(to, -at_inner);
+    float second_start = at_inner == 0.0f ? to : max(from, at_inner);
+    return MAKE(Shadow)(span_between(from_point, either_point(first_end == to, to_point, foot - along * at_inner), from < first_end),
+                        span_between(either_point(second_start == from, from_point, foot + along * at_inner), to_point, second_start < to));
+}
+
+// False as for cut().
+bool meet_wall(INOUT(Task) task, INOUT(Piece) piece, IN(Shape) shape, vec2 a, vec2 b) {
+    if (!may_shade(shape, a, b)) return true;
+    Shadow shadow = shadow_of(inner_edge_of(shape), shape.outer, a, b);
+    return cut(task, piece, shadow.first.start, shadow.first.end) && cut(task, piece, shadow.second.start, shadow.second.end);
+}
+
+// Whether the front reaches the rock within the task's ring.
+bool touches_rock(IN(Task) task, vec2 centre, float radius) {
+    float contact = length(centre) - radius;
+    return contact >= task.sector.radius && contact <= task.outer;
 }
 
 // An exact shadow falls at once. Under the centre rule the order of contact counts, so the ring ends at the
 // first rock that the sector holds, and that rock cuts after the walls of the ring have.
 bool meet_rock(INOUT(Task) task, INOUT(Piece) piece, vec2 centre, float radius) {
+    if (!touches_rock(task, centre, radius)) return true;
     float away = length(centre);
     float contact = away - radius;
-    if (contact < task.sector.radius || contact > task.outer) return true;
     vec2 side = vec2(-centre.y, centre.x) * radius;
     if (has(kExactShadows)) {
         vec2 ahead = centre * sqrt(contact * (away + radius));
-        return cut_between(task, piece, ahead - side, ahead + side);
+        Span shadow = span_between(ahead - side, ahead + side, true);
+        return cut(task, piece, shadow.start, shadow.end);
     }
     uint bearing = bearing_of(centre);
     bool loses_tie = task.rock_width != 0u && contact == task.outer && bearing > task.rock_bearing;
@@ -184,6 +221,10 @@ Swath swath_of(IN(Task) task, Sector whole, IN(Wave) wave) {
                        unshaded ? kNextRing : kRocks, fresh_cursor(), kDirect);
 }
 
+float next_outer(Sector sector, float limit) {
+    return min(limit, max(sector.radius + rules.ring_depth, 1.01f * sector.radius));
+}
+
 // Takes the task through its ring, or as far as it gets before it has to break off.
 void sweep_ring(INOUT(Task) task, IN(Wave) wave, float limit) {
     // A ring is told of once, before any piece of it is handed on. Under the centre rule its depth is known
@@ -193,7 +234,7 @@ void sweep_ring(INOUT(Task) task, IN(Wave) wave, float limit) {
     Sector whole = task.sector;
     Piece piece = MAKE(Piece)(0u, 0u, 0u);
     if (task.phase == kNextRing) {
-        task.outer = min(limit, max(task.sector.radius + rules.ring_depth, 1.01f * task.sector.radius));
+        task.outer = next_outer(task.sector, limit);
         task.rock_width = 0u;
         enter(task, kRocks);
     }

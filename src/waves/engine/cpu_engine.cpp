@@ -4,7 +4,7 @@
 
 #include "core/parallel.hpp"
 #include "waves/engine/engine.hpp"
-#include "waves/engine/kernel.hpp"
+#include "waves/engine/sweeper.hpp"
 
 namespace throng::kernel {
 namespace {
@@ -12,16 +12,6 @@ namespace {
 constexpr size_t kSectorsPerChunk = 128;
 constexpr size_t kEchoingWavesPerChunk = 8;
 constexpr size_t kSlotsPerChunk = 16384;
-
-/// Everything is inlined here, as it is in a shader, so that what a call makes constant is folded away.
-[[gnu::flatten]] void sweep_all(Kernel kernel, std::span<const Sector> sectors) {
-    std::vector<Task>& deferred = kernel.harvest->deferred;
-    for (auto next = sectors.begin(); next != sectors.end() || !deferred.empty();) {
-        const Task task = deferred.empty() ? kernel.task_of(*next++) : deferred.back();
-        if (!deferred.empty()) deferred.pop_back();
-        kernel.sweep(task, kernel.waves[task.sector.wave]);
-    }
-}
 
 /// Takes the beams of one wave through the step.
 [[gnu::flatten]] void step_beams(Kernel kernel, uint slot, std::vector<Beam>& beams,
@@ -149,8 +139,8 @@ private:
         chunks_ = 0;
         const std::span<Harvest> harvests = add_harvests(chunk_count(sectors_.size(), kSectorsPerChunk));
         parallel_chunks(sectors_.size(), kSectorsPerChunk, [&](Chunk chunk) {
-            sweep_all(kernel_for(work, harvests[chunk.index]),
-                      std::span(sectors_).subspan(chunk.begin, chunk.end - chunk.begin));
+            sweep_sectors(kernel_for(work, harvests[chunk.index]),
+                          std::span(sectors_).subspan(chunk.begin, chunk.end - chunk.begin));
         });
     }
 

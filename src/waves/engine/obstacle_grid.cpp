@@ -27,43 +27,58 @@ struct Footprint {
     Obstacle record() const { return {place_of(a), traits.value_or(place_of(b))}; }
 };
 
+/// A city has a million walls, so their footprints are made as they are visited.
+using FootprintVisitor = FunctionRef<void(const Footprint&)>;
+using FootprintSource = FunctionRef<void(const World&, FootprintVisitor)>;
+
 /// What hangs over an edge of a world that wraps comes in again at the opposite one.
-std::vector<Footprint> with_copies(std::vector<Footprint> footprints, const World& world) {
-    if (!world.wrap) return footprints;
+void visit_copies(const Footprint& footprint, const World& world, FootprintVisitor visit) {
+    if (!world.wrap) {
+        visit(footprint);
+        return;
+    }
     const Box& bounds = world.bounds;
-    std::vector<Footprint> copies;
-    for (const Footprint& footprint : footprints) {
-        const Point laps = footprint.box().size() / bounds.size();
-        if (std::max(laps.x, laps.y) > kMostLapsOfAnObstacle) {
-            throw InputError("The {} at ({:.1f}, {:.1f}) would wrap round the world more than {} times",
-                             footprint.radius > 0 ? "rock" : "wall", footprint.a.x, footprint.a.y,
-                             kMostLapsOfAnObstacle);
-        }
-        const ivec2 low(glm::ceil((bounds.min - footprint.box().max) / bounds.size()));
-        const ivec2 high(glm::floor((bounds.max - footprint.box().min) / bounds.size()));
-        for (int y = low.y; y <= high.y; ++y) {
-            for (int x = low.x; x <= high.x; ++x) {
-                const Point shift = Point(x, y) * bounds.size();
-                copies.push_back(footprint);
-                copies.back().a += shift;
-                copies.back().b += shift;
-            }
+    const Point laps = footprint.box().size() / bounds.size();
+    if (std::max(laps.x, laps.y) > kMostLapsOfAnObstacle) {
+        throw InputError("The {} at ({:.1f}, {:.1f}) would wrap round the world more than {} times",
+                         footprint.radius > 0 ? "rock" : "wall", footprint.a.x, footprint.a.y,
+                         kMostLapsOfAnObstacle);
+    }
+    const ivec2 low(glm::ceil((bounds.min - footprint.box().max) / bounds.size()));
+    const ivec2 high(glm::floor((bounds.max - footprint.box().min) / bounds.size()));
+    for (int y = low.y; y <= high.y; ++y) {
+        for (int x = low.x; x <= high.x; ++x) {
+            const Point shift = Point(x, y) * bounds.size();
+            Footprint copy = footprint;
+            copy.a += shift;
+            copy.b += shift;
+            visit(copy);
         }
     }
-    return copies;
 }
 
-Grid grid_for(const std::vector<Footprint>& footprints, const Box& area) {
-    const auto count = static_cast<double>(footprints.size());
-    double least_cell_squared = 0;  // so that an obstacle is copied to a few cells only
-    for (const Footprint& footprint : footprints) {
+/// What the layout of a grid depends on.
+struct Census {
+    Box area;
+    double count = 0;
+    double squared_extents = 0;
+    bool has_surfaces = false;
+
+    void add(const Footprint& footprint) {
+        area.add(footprint.box());
+        ++count;
         const double extent = std::max(glm::distance(footprint.a, footprint.b) / 16, 2 * footprint.radius);
-        least_cell_squared += extent * extent / count;
+        squared_extents += extent * extent;
+        has_surfaces = has_surfaces || footprint.surface != WallSurface{};
     }
-    const double spacing = std::sqrt(area.size().x * area.size().y / count);
-    const double cell = std::clamp(spacing, kSmallestObstacleCell, kLargestObstacleCell);
-    return grid_over(area, std::max(cell, std::sqrt(least_cell_squared)), std::max(0x1p18, 4 * count));
-}
+    Grid grid() const {
+        const double spacing = std::sqrt(area.size().x * area.size().y / count);
+        const double cell = std::clamp(spacing, kSmallestObstacleCell, kLargestObstacleCell);
+        const double least =
+            std::sqrt(squared_extents / count);  // so that an obstacle is copied to a few cells only
+        return grid_over(area, std::max(cell, least), std::max(0x1p18, 4 * count));
+    }
+};
 
 template <class Visit>
 void for_each_cell(const Footprint& footprint, const Grid& grid, Point corner, const Visit& visit) {
@@ -86,52 +101,50 @@ void for_each_cell(const Footprint& footprint, const Grid& grid, Point corner, c
     }
 }
 
-void rebuild(ObstacleGrid& index, const std::vector<Footprint>& footprints, const World& world) {
+void rebuild(ObstacleGrid& index, const World& world, FootprintSource for_each_footprint) {
+    Census census;
+    for_each_footprint(world, [&](const Footprint& footprint) { census.add(footprint); });
     index = {.version = index.version + 1};
-    if (footprints.empty()) return;
-    Box area;
-    if (world.wrap) {
-        area = world.bounds;
-    } else {
-        for (const Footprint& footprint : footprints) area.add(footprint.box());
-    }
-    index.grid = grid_for(footprints, area);
+    if (census.count == 0) return;
+    if (world.wrap) census.area = world.bounds;
+    index.grid = census.grid();
 
     // A counting sort, filled from the back so that the ends of the cells turn into their starts.
     index.starts.assign(cell_count(index.grid) + 1, 0);
-    for (const Footprint& footprint : footprints) {
-        for_each_cell(footprint, index.grid, area.min, [&](size_t cell) { ++index.starts[cell]; });
-    }
+    for_each_footprint(world, [&](const Footprint& footprint) {
+        for_each_cell(footprint, index.grid, census.area.min, [&](size_t cell) { ++index.starts[cell]; });
+    });
     std::partial_sum(index.starts.begin(), index.starts.end(), index.starts.begin());
     index.items.resize(index.starts.back());
-    if (std::ranges::any_of(footprints, [](const Footprint& each) { return each.surface != WallSurface{}; }))
-        index.surfaces.resize(index.items.size());
-    for (const Footprint& footprint : footprints) {
+    if (census.has_surfaces) index.surfaces.resize(index.items.size());
+    for_each_footprint(world, [&](const Footprint& footprint) {
         const Obstacle record = footprint.record();
         const vec4 surface(footprint.surface.absorption, footprint.surface.transmission, 0, 0);
-        for_each_cell(footprint, index.grid, area.min, [&](size_t cell) {
+        for_each_cell(footprint, index.grid, census.area.min, [&](size_t cell) {
             const uint item = --index.starts[cell];
             index.items[item] = record;
             if (!index.surfaces.empty()) index.surfaces[item] = surface;
         });
-    }
+    });
 }
 
-std::vector<Footprint> rock_footprints(const World& world) {
-    std::vector<Footprint> rocks;
+void visit_rocks(const World& world, FootprintVisitor visit) {
     for (const Rock& rock : world.obstacles.rocks()) {
-        if (rock.radius > 0) rocks.push_back({rock.at, rock.at, rock.radius, {}, vec4(rock.radius, 0, 1, 0)});
+        if (rock.radius > 0)
+            visit_copies({rock.at, rock.at, rock.radius, {}, vec4(rock.radius, 0, 1, 0)}, world, visit);
     }
-    return with_copies(std::move(rocks), world);
 }
 
-std::vector<Footprint> wall_footprints(const World& world) {
-    std::vector<Footprint> walls;
+void visit_walls(const World& world, FootprintVisitor visit) {
     for (const std::span<const Wall> list :
          {world.obstacles.building_walls(), world.obstacles.placed_walls()}) {
-        for (const Wall& wall : list) walls.push_back({wall.a, wall.b, 0, wall.surface});
+        for (const Wall& wall : list) visit_copies({wall.a, wall.b, 0, wall.surface}, world, visit);
     }
-    return with_copies(std::move(walls), world);
+}
+
+void visit_faces(const World& world, FootprintVisitor visit) {
+    visit_walls(world, visit);
+    visit_rocks(world, visit);
 }
 
 }  // namespace
@@ -139,16 +152,12 @@ std::vector<Footprint> wall_footprints(const World& world) {
 void ObstacleGrids::follow(const World& world) {
     if (std::exchange(revision_, world.obstacles.revision()) == world.obstacles.revision()) return;
     faces_are_current_ = false;
-    rebuild(rocks_, rock_footprints(world), world);
+    rebuild(rocks_, world, &visit_rocks);
     follow_walls(world);
 }
 
 void ObstacleGrids::follow_for_beams(const World& world, bool with_corners) {
-    if (!std::exchange(faces_are_current_, true)) {
-        std::vector<Footprint> faces = wall_footprints(world);
-        std::ranges::copy(rock_footprints(world), std::back_inserter(faces));
-        rebuild(faces_, faces, world);
-    }
+    if (!std::exchange(faces_are_current_, true)) rebuild(faces_, world, &visit_faces);
     if (with_corners && !std::exchange(corners_are_current_, true)) find_corners(world);
 }
 
@@ -159,19 +168,20 @@ void ObstacleGrids::follow_walls(const World& world) {
     any_wall_transmits_ =
         std::ranges::any_of(placed, [](const Wall& wall) { return wall.surface.transmission > 0; });
     corners_are_current_ = false;
-    rebuild(walls_, wall_footprints(world), world);
+    rebuild(walls_, world, &visit_walls);
 }
 
 void ObstacleGrids::find_corners(const World& world) {
     std::vector<Wall> walls;
-    for (const Footprint& wall : wall_footprints(world)) walls.push_back({wall.a, wall.b});
+    visit_walls(world, [&](const Footprint& wall) { walls.push_back({wall.a, wall.b}); });
     std::vector<Footprint> corners;
     for (const auto& [at, first, last] : corners_of(walls)) {
         // A corner must be found once, so in a world that wraps only one of its copies counts.
         if (world.wrap && glm::floor((at - world.bounds.min) / world.bounds.size()) != Point(0)) continue;
         corners.push_back({at, at, 0, {}, vec4(first, last)});
     }
-    rebuild(corners_, corners, world);
+    rebuild(corners_, world,
+            [&](const World& /*world*/, FootprintVisitor visit) { std::ranges::for_each(corners, visit); });
 }
 
 float ObstacleGrids::ring_depth() const {
