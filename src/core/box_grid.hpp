@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/function_ref.hpp"
+#include "core/prefetch.hpp"
 #include "core/vec.hpp"
 
 namespace throng {
@@ -34,6 +35,17 @@ public:
                     if (box.meets(area) && glm::max(cell_of(box.min), low) == glm::ivec2(x, y)) visit(item);
                 }
             }
+        }
+    }
+
+    /// Sends for the `items` that lie at each of the places.
+    template <class Item>
+    void prefetch(std::span<const Point> places, const std::vector<Item>& items) const {
+        if (items_.empty()) return;
+        for (const Point p : places) fetch_at(index_of(cell_of(p)), starts_);
+        for (const Point p : places) fetch_lines<1>(items_in(cell_of(p)).data());
+        for (const Point p : places) {
+            for (const uint32_t item : items_in(cell_of(p))) fetch_at(item, items);
         }
     }
 

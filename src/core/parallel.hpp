@@ -2,7 +2,9 @@
 // results gathered chunk by chunk are the same on any number of them.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+#include <vector>
 
 #include "core/function_ref.hpp"
 
@@ -26,6 +28,20 @@ void parallel_each(size_t count, size_t chunk_size, const Body& body) {
     parallel_chunks(count, chunk_size, [&](Chunk chunk) {
         for (size_t i = chunk.begin; i < chunk.end; ++i) body(i);
     });
+}
+
+/// Sorts chunks, and then merges them two by two.
+template <class Item, class Key>
+void parallel_stable_sort(std::vector<Item>& items, size_t chunk_size, const Key& key) {
+    const auto at = [&](size_t index) { return items.begin() + static_cast<ptrdiff_t>(index); };
+    parallel_chunks(items.size(), chunk_size,
+                    [&](Chunk chunk) { std::ranges::stable_sort(at(chunk.begin), at(chunk.end), {}, key); });
+    for (size_t sorted = chunk_size; sorted < items.size(); sorted *= 2) {
+        parallel_chunks(items.size(), 2 * sorted, [&](Chunk pair) {
+            std::ranges::inplace_merge(at(pair.begin), at(std::min(pair.begin + sorted, pair.end)),
+                                       at(pair.end), {}, key);
+        });
+    }
 }
 
 /// For whole jobs of like size, such as worlds to step. If there is one for each thread, their own loops run

@@ -255,7 +255,7 @@ private:
 HWY_INLINE void prefetch_after(const Agents& agents, size_t i) {
     constexpr size_t kLead = 96;
     const size_t wanted = std::min(i + kLead, agents.count);
-    for_each_column([&](const auto& column) { __builtin_prefetch(&column[wanted]); }, agents);
+    for_each_column([&](const auto& column) { fetch_at(wanted, column); }, agents);
 }
 
 HWY_INLINE Batch load_batch(const Motion& motion, RunFinder& finder, Chunk chunk, size_t first,
@@ -272,7 +272,7 @@ HWY_INLINE Batch load_batch(const Motion& motion, RunFinder& finder, Chunk chunk
     const auto restless = hn::RebindMask(kFloats, field_of(batch.load(now.timers), kQuiet) == all(0));
     std::array<uint8_t, 8> due{};
     hn::StoreMaskBits(kFloats, hn::And(restless, batch.used), due.data());
-    if (const uint32_t lanes = due[0] | due[1] << 8U; lanes != 0 || motion.around.bodies) {
+    if (const uint32_t lanes = due[0] | due[1] << 8U; lanes != 0 || motion.around.all_look()) {
         batch.contacts = gather_contacts(motion.around, now, first, count, lanes);
     }
     batch.x = batch.load(now.x);
@@ -301,6 +301,7 @@ HWY_INLINE Tally move_batches(const Motion& motion, Chunk chunk, Rule rule) {
     const auto per_metre = static_cast<float>(1 / frame.unit);
     Tally tally{.updates = chunk.end - chunk.begin};
     Ints neighbours = all(0);
+    prefetch_obstacles(motion.around, population.now, chunk.begin, chunk.end);
     for (size_t first = chunk.begin; first < chunk.end;) {
         const int32_t row = population.rows.row_of(population.now.y[first]);
         const size_t end = std::min<size_t>(population.rows.start(row + 1), chunk.end);

@@ -23,7 +23,9 @@ void BodyTable::fill(std::span<const Body> bodies, double reach) {
         bounds_.add(box);
         widest = std::max(widest, box.size().x);
     }
-    cells_per_metre_ = 1 / widest;  // so a body lies in four cells at most
+    constexpr double kMostCells = 1e9;  // on a side
+    // A body lies in four cells at most.
+    cells_per_metre_ = 1 / std::max({widest, bounds_.size().x / kMostCells, bounds_.size().y / kMostCells});
     heads_.assign(std::bit_ceil(std::max(4 * bodies.size(), kFewestBuckets)), kNone);
     is_taken_.assign(heads_.size() / 4, 0);
     for (uint32_t n = 0; n < bodies.size(); ++n) {

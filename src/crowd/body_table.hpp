@@ -17,7 +17,7 @@ public:
 
     bool empty() const { return entries_.empty(); }
     /// False only if no body is within the reach of `p`. It reads one bit.
-    bool may_be_near(Point p) const {
+    [[gnu::always_inline]] bool may_be_near(Point p) const {
         if (!bounds_.contains(p)) return false;
         const size_t bit = hash_of(cell_of(p)) & (kBitsPerWord * is_taken_.size() - 1);
         return (is_taken_[bit / kBitsPerWord] >> bit % kBitsPerWord & 1U) != 0;
@@ -43,7 +43,9 @@ private:
     Box box_of(const Body& body) const {
         return Box::around(body.centre, (body.length + body.width) / 2 + reach_);
     }
-    glm::ivec2 cell_of(Point p) const { return {glm::min((p - bounds_.min) * cells_per_metre_, Point(1e9))}; }
+    [[gnu::always_inline]] glm::ivec2 cell_of(Point p) const {
+        return {(p - bounds_.min) * cells_per_metre_};
+    }
     static size_t hash_of(glm::ivec2 cell) { return static_cast<size_t>(cell.y) * 40507 + cell.x; }
     size_t bucket_of(glm::ivec2 cell) const { return hash_of(cell) & (heads_.size() - 1); }
 

@@ -54,8 +54,8 @@ public:
     uint32_t next_id() const;
     void append_bodies(const World& world, const BoidParams& params, const Box& area,
                        std::vector<Body>& bodies) const;
-    /// Appends one ear for each boid, in parallel; none if they do not scatter.
-    void append_ears(const BoidParams& params, std::vector<Ear>& ears) const;
+    /// Leaves one ear for each boid, in parallel; none if they do not scatter.
+    void list_ears(const BoidParams& params, std::vector<Ear>& ears) const;
     /// Adds to the grid's counts, in parallel.
     void count_into(DensityGrid& grid) const;
     std::optional<BoidInspection> inspect(const World& world, const BoidParams& params, uint32_t id) const;

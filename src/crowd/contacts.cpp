@@ -1,6 +1,7 @@
 #include "crowd/contacts.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "core/parallel.hpp"
 
@@ -9,6 +10,7 @@ namespace {
 
 /// An agent looks this much further than it must, and can then rest for as long as that is free.
 constexpr double kStepsLookedAhead = 32;
+constexpr double kLeastLookAhead = 3;      // m
 constexpr double kFurthestLookAhead = 10;  // m
 
 class Sensor {
@@ -75,7 +77,8 @@ void Surroundings::sense_obstacles(Point p, int32_t id, int32_t& timers, std::ve
     if (!frame.wrap) meet_edges(frame, p, sensor);
     if (kTrapped.of(timers) && !world.obstacles.is_solid(p)) kTrapped.set(timers, 0);
     if (!outlook.flying && (floors || !is_bare(world.obstacles))) {
-        seen = sensor.reach() + std::min(kStepsLookedAhead * outlook.longest_step, kFurthestLookAhead);
+        seen = sensor.reach() +
+               std::clamp(kStepsLookedAhead * outlook.longest_step, kLeastLookAhead, kFurthestLookAhead);
         frame.for_each_image(Box::around(p, seen), [&](Point shift) {
             const Point at = p + shift;
             const Box area = Box::around(at, seen);
@@ -108,6 +111,17 @@ void Surroundings::sense_bodies(Point p, std::vector<Contact>& contacts, int flo
     });
 }
 
+void prefetch_obstacles(const Surroundings& around, const Agents& agents, size_t begin, size_t end) {
+    constexpr size_t kCachedWalls = 20'000;
+    if (around.outlook.flying || around.world.obstacles.building_walls().size() < kCachedWalls) return;
+    thread_local std::vector<Point> places;
+    places.clear();
+    for (size_t i = begin; i < end; ++i) {
+        if (kQuiet.of(agents.timers[i]) == 0) places.push_back(around.frame.point_at(agents.spot(i)));
+    }
+    around.world.obstacles.prefetch(places);
+}
+
 void enter_contact(const Contact& contact, size_t lane, size_t nth, std::vector<ContactLanes>& all) {
     static constexpr ContactLanes kNoContacts = [] {
         ContactLanes none{};
@@ -125,7 +139,8 @@ std::span<const ContactLanes> gather_contacts(const Surroundings& around, Agents
     thread_local std::vector<ContactLanes> all;
     thread_local std::vector<Contact> own;
     all.clear();
-    for (size_t lane = 0; lane < count; ++lane) {
+    for (uint32_t lanes = around.all_look() ? (1U << count) - 1 : due; lanes != 0; lanes &= lanes - 1) {
+        const auto lane = static_cast<size_t>(std::countr_zero(lanes));
         const bool looks = (due >> lane & 1U) != 0;
         const size_t i = first + lane;
         const Point p = around.frame.point_at(agents.spot(i));

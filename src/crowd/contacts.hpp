@@ -44,7 +44,10 @@ struct Surroundings {
     const BodyTable* bodies = nullptr;  ///< null if there are none
     const Floors* floors = nullptr;     ///< null if there is only the ground
     const int32_t* levels = nullptr;    ///< by agent; null if all are on one level
+    bool are_woken =
+        false;  ///< those near a body have had their kQuiet cleared, so the others need not look for one
 
+    bool all_look() const { return bodies && !are_woken; }
     int floor_of(size_t agent) const { return levels ? floor_at(levels[agent]) : 0; }
 
     /// Appends what stands within reach of an agent at `p`, and updates its timers.
@@ -52,6 +55,9 @@ struct Surroundings {
                          int floor = 0) const;
     void sense_bodies(Point p, std::vector<Contact>& contacts, int floor = 0) const;
 };
+
+/// Sends for the buildings near those of the agents who will look round in this step.
+void prefetch_obstacles(const Surroundings& around, const Agents& agents, size_t begin, size_t end);
 
 /// One contact of each agent in a batch. An agent with fewer has an endless gap in its lane.
 struct ContactLanes {

@@ -130,12 +130,10 @@ Body Population::body(size_t i, float radius) const {
             .id = static_cast<uint32_t>(now.id[i])};
 }
 
-void Population::append_ears(std::vector<Ear>& ears) const {
-    const size_t first = ears.size();
-    ears.resize(first + now.count);
+void Population::list_ears(std::vector<Ear>& ears) const {
+    ears.resize(now.count);
     parallel_each(now.count, kAgentChunk, [&](size_t i) {
-        ears[first + i] = {
-            .at = position(i), .id = static_cast<uint32_t>(now.id[i]), .velocity = now.velocity(i)};
+        ears[i] = {.at = position(i), .id = static_cast<uint32_t>(now.id[i]), .velocity = now.velocity(i)};
     });
 }
 

@@ -59,8 +59,10 @@ struct Population {
         const Spot low = frame.spot_of(area.min);
         const Spot high = frame.spot_of(area.max);
         for (int32_t row = rows.row_of(low.y); row <= rows.row_of(high.y); ++row) {
-            const uint32_t end = rows.first_from(now, row, rows.cell_end(high.x));
-            for (uint32_t i = rows.first_from(now, row, rows.cell_start(low.x)); i < end; ++i) {
+            const uint32_t end = rows.start(row + 1);
+            const int32_t east = rows.cell_end(high.x);
+            for (uint32_t i = rows.first_from(now, row, rows.cell_start(low.x)); i < end && now.x[i] < east;
+                 ++i) {
                 if (area.contains(position(i))) visit(i);
             }
         }
@@ -80,7 +82,7 @@ struct Population {
 
     /// With no state, type or layer.
     Body body(size_t i, float radius) const;
-    void append_ears(std::vector<Ear>& ears) const;
+    void list_ears(std::vector<Ear>& ears) const;
     void count_into(DensityGrid& grid) const;
 
     void transfer(Archive& archive);

@@ -107,8 +107,8 @@ public:
 
     void append_bodies(const World& world, const WalkerParams& params, const Box& area,
                        std::vector<Body>& bodies) const;
-    /// Appends one ear for each walker, in parallel; none if they do not hurry.
-    void append_ears(const WalkerParams& params, std::vector<Ear>& ears) const;
+    /// Leaves one ear for each walker, in parallel; none if they do not hurry.
+    void list_ears(const WalkerParams& params, std::vector<Ear>& ears) const;
     /// Adds to the grid's counts, in parallel.
     void count_into(DensityGrid& grid) const;
     std::optional<WalkerInspection> inspect(const World& world, const WalkerParams& params,

@@ -74,19 +74,18 @@ void Simulation::step() {
 void Simulation::begin_waves() {
     append(emissions_, lizards_.emissions());
     std::array<EarGroup, EarGroupCount> groups;
-    const auto listen = [&](Listeners who, uint32_t sources, float threshold, const auto& append_ears) {
+    const auto listen = [&](Listeners who, uint32_t sources, float threshold, const auto& list_ears) {
         std::vector<Ear>& ears = ears_[who];
-        ears.clear();
-        if (waves_.may_be_heard(sources, emissions_, tick_))
-            times_.run("waves.ears", [&] { append_ears(ears); });
-        groups[who] = {ears, sources, threshold};
+        const bool is_due = waves_.may_be_heard(sources, emissions_, tick_);
+        if (is_due) times_.run("waves.ears", [&] { list_ears(ears); });
+        groups[who] = {std::span(ears).first(is_due ? ears.size() : 0), sources, threshold};
     };
     listen(TrafficEars, bit_of(Source::Siren), params_.traffic.siren_threshold,
-           [&](auto& ears) { traffic_.append_ears(world_, params_.traffic, ears); });
+           [&](auto& ears) { traffic_.list_ears(world_, params_.traffic, ears); });
     listen(BoidEars, kAllSources, params_.boids.scatter_threshold,
-           [&](auto& ears) { boids_.append_ears(params_.boids, ears); });
+           [&](auto& ears) { boids_.list_ears(params_.boids, ears); });
     listen(WalkerEars, bit_of(Source::Crash), params_.walkers.hurry_threshold,
-           [&](auto& ears) { walkers_.append_ears(params_.walkers, ears); });
+           [&](auto& ears) { walkers_.list_ears(params_.walkers, ears); });
     waves_.begin_step(world_, params_.waves, tick_, {emissions_, groups, players_ear()}, times_);
 }
 

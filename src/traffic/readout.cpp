@@ -87,7 +87,8 @@ void Traffic::append_bodies(const World& /*world*/, const TrafficParams& /*param
                   [&](size_t i) { bodies[first + i] = body_of(*state_, slots[i]); });
 }
 
-void Traffic::append_ears(const World& /*world*/, const TrafficParams& params, std::vector<Ear>& ears) const {
+void Traffic::list_ears(const World& /*world*/, const TrafficParams& params, std::vector<Ear>& ears) const {
+    ears.clear();
     // Further away, a driver who heard a siren would have nothing to do about it.
     constexpr double kEarshot = 300;  // m
     const driving::Vehicles& vehicles = state_->roads.vehicles;
@@ -146,10 +147,13 @@ std::span<const uint8_t> Traffic::open_crossings() const {
 }
 
 std::vector<Body> Traffic::turning() const {
-    std::vector<Body> bodies;
+    constexpr size_t kBodyChunk = 32;
+    std::vector<Slot> slots;
     for (const uint32_t id : state_->incidents.sweeps.turning) {
-        if (const Slot slot = state_->roads.vehicles.with_id(id)) bodies.push_back(body_of(*state_, slot));
+        if (const Slot slot = state_->roads.vehicles.with_id(id)) slots.push_back(slot);
     }
+    std::vector<Body> bodies(slots.size());
+    parallel_each(slots.size(), kBodyChunk, [&](size_t n) { bodies[n] = body_of(*state_, slots[n]); });
     return bodies;
 }
 

@@ -29,7 +29,7 @@ using WalkerProbe = std::function<bool(const Body&, double)>;
 struct TrafficInputs {
     std::span<const Body> others;        ///< to brake for: the player, a game's own vehicles
     std::span<const uint8_t> crossings;  ///< by crossing of the network; empty if there are no walkers
-    std::span<const Hearing> hearings;   ///< by the ears of `append_ears`
+    std::span<const Hearing> hearings;   ///< by the ears of `list_ears`
     std::span<const Body> jaywalkers;    ///< in the road away from a crossing, or about to step into it
     WalkerProbe is_walker_at;            ///< empty if there are no walkers
 };
@@ -120,7 +120,7 @@ public:
     void append_bodies(const World& world, const TrafficParams& params, const Box& area,
                        std::vector<Body>& bodies) const;
     /// The drivers who could hear a siren: none unless one is sounding.
-    void append_ears(const World& world, const TrafficParams& params, std::vector<Ear>& ears) const;
+    void list_ears(const World& world, const TrafficParams& params, std::vector<Ear>& ears) const;
     /// Without `with_route` it is cheap enough to call for every vehicle.
     std::optional<VehicleReport> inspect(const World& world, uint32_t id, bool with_route = true) const;
     /// The scenario's id for a vehicle that is on the road, or else its number.

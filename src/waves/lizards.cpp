@@ -19,7 +19,7 @@ namespace {
 constexpr int kPlacingTries = 10000;
 constexpr double kWanderRate = 1.2;  // rad/√s: the heading takes a random walk
 constexpr double kDodgeRate = 8;     // rad/s, while its way is blocked
-constexpr size_t kLizardsPerChunk = 512;
+constexpr size_t kLizardsPerChunk = 256;
 constexpr double kMostLizardWavesPerStep = 2e7;
 
 /// The distance from `p` to the nearest rock or wall, up to `limit`; negative inside a rock.
@@ -197,7 +197,13 @@ void Lizards::step(const World& world, const LizardParams& params, const Tick& t
     };
     times.run("lizards.emit", [&] { emit(params, tick); });
     times.run("lizards.wander", [&] {
-        parallel_each(lizards_.size(), kLizardsPerChunk, [&](size_t i) { wander(lizards_[i]); });
+        parallel_chunks(lizards_.size(), kLizardsPerChunk, [&](Chunk chunk) {
+            const std::span some = std::span(lizards_).subspan(chunk.begin, chunk.end - chunk.begin);
+            std::array<Point, kLizardsPerChunk> places;
+            std::ranges::transform(some, places.begin(), &Lizard::at);
+            world.obstacles.prefetch(std::span(places).first(some.size()));
+            std::ranges::for_each(some, wander);
+        });
     });
     updates_ += lizards_.size();
 }

@@ -88,6 +88,12 @@ public:
         for_each_of(rocks_, rock_grid_, area, visit);
     }
 
+    /// For one who is about to look round at each of these places.
+    void prefetch(std::span<const Point> places) const {
+        built_->wall_grid.prefetch(places, built_->walls);
+        rock_grid_.prefetch(places, rocks_);
+    }
+
     /// Whether `p` lies inside a rock or a building.
     bool is_solid(Point p) const;
     /// Whether a disc fits: outside all that is solid, and touching no wall.

@@ -40,4 +40,15 @@ TEST_CASE("the first draws of neighbouring agents and steps are uniform and unre
 }
 
 }  // namespace
+TEST_CASE("the parallel stable sort gives what the standard one does") {
+    const size_t count = GENERATE(0, 1, 7, 8, 9, 100, 1000);
+    Random random(1, "test sort");
+    std::vector<std::pair<uint64_t, size_t>> items;
+    for (size_t n = 0; n < count; ++n) items.emplace_back(random.below(20), n);
+    auto expected = items;
+    std::ranges::sort(expected);
+    with_threads(3, [&] { parallel_stable_sort(items, 8, &std::pair<uint64_t, size_t>::first); });
+    CHECK(items == expected);
+}
+
 }  // namespace throng

@@ -90,9 +90,9 @@ TEST_CASE("a leg finds all the asphalt that is within reach") {
             missed += found < count_within(p, reach) ? 1 : 0;
 
             // Whatever is within reach, and short of the edge, is no asphalt.
-            const crowd::Leg::Edge edge = leg.edge_near(at, 0.2F, reach);
+            const crowd::Strip::Edge edge = leg.strip().edge_near(at, 0.2F, reach);
             const Vec2 probe = direction(static_cast<float>(random.uniform(0, kTau))) * reach;
-            if (!edge.suffices || cross(link.along, probe) * edge.side > edge.distance) continue;
+            if (edge.spare < 0 || glm::dot(probe, edge.toward) > edge.distance) continue;
             by_edge += edge.distance < reach ? 1 : 0;
             beyond_edge += count_within(p + Point(probe), 0) > 0 ? 1 : 0;
         }

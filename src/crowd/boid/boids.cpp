@@ -199,8 +199,12 @@ void Boids::append_bodies(const World& /*world*/, const BoidParams& params, cons
                            [&](size_t i) { bodies.push_back(boid_body(population, params, i)); });
 }
 
-void Boids::append_ears(const BoidParams& params, std::vector<Ear>& ears) const {
-    if (params.scatter) state_->population.append_ears(ears);
+void Boids::list_ears(const BoidParams& params, std::vector<Ear>& ears) const {
+    if (params.scatter) {
+        state_->population.list_ears(ears);
+    } else {
+        ears.clear();
+    }
 }
 
 void Boids::count_into(DensityGrid& grid) const {

@@ -42,29 +42,28 @@ void Leg::look_up(const Town& town, uint32_t link, int32_t route) {
     sign_ = town.signposts[route][way.to];
     course_ = {way, link};
     const uint32_t next = ways.links_from(way.to).first + sign_.link;
-    onward_ = sign_.link == Signpost::kHere ? Course() : Course(ways.link(next), next);
+    details_->onward = sign_.link == Signpost::kHere ? Course() : Course(ways.link(next), next);
     route_ = static_cast<uint8_t>(route);
-    leads_to_crossing_ = onward_.crosses() && !course_.crosses();
+    leads_to_crossing_ = details_->onward.crosses() && !course_.crosses();
     levels_ = {ways.nodes[way.from].level, ways.nodes[way.to].level};
-    covered_ = 0;
-    asphalt_.clear();
-    ways.find_kerbs(way, asphalt_);
+    details_->covered = 0;
+    details_->asphalt.clear();
+    ways.find_kerbs(way, details_->asphalt);
     find_clear_strip(ways);
 }
 
 void Leg::find_clear_strip(const Ways& ways) {
-    constexpr float kNarrowing = 0.2F;  // m by which a strip may be narrower than its way, on each side
     clear_right_ = -kNoKerb;
     clear_left_ = kNoKerb;
     const auto place_of = [&](Point p) {
         return Vec2(glm::dot(course_.along, course_.from_start(p)),
                     cross(course_.along, course_.from_start(p)));
     };
-    for (const uint32_t index : asphalt_) {
+    for (const uint32_t index : details_->asphalt) {
         const Asphalt piece = ways.streets->asphalt(index);
         const float margin = piece.half_width + kKerbRounding;
-        const auto beside = part_between(place_of(piece.a), place_of(piece.b), -kStripBeyond - margin,
-                                         course_.length + kStripBeyond + margin);
+        const auto beside = part_between(place_of(piece.a), place_of(piece.b), -Strip::kBeyond - margin,
+                                         course_.length + Strip::kBeyond + margin);
         if (!beside) continue;
         const auto [right, left] = *beside;
         if (left + right > 0) {
@@ -73,7 +72,6 @@ void Leg::find_clear_strip(const Ways& ways) {
             clear_right_ = std::max(clear_right_, left + margin);
         }
     }
-    is_strip_wide_ = std::min(clear_left_, -clear_right_) >= course_.half_width - kNarrowing;
 }
 
 /// Takes the nearest.
@@ -84,7 +82,8 @@ void Leg::pick_kerbs(const Ways& ways, Vec2 at) {
         return glm::length(kerb.offset_from(at)) - kerb.half_width;
     };
     kerbs.clear();
-    for (const uint32_t index : asphalt_) kerbs.emplace_back(ways.streets->asphalt(index), course_.start);
+    for (const uint32_t index : details_->asphalt)
+        kerbs.emplace_back(ways.streets->asphalt(index), course_.start);
     float first_left_out = kNoKerb;
     if (kerbs.size() > kMostKerbs) {
         distances.resize(kerbs.size());
@@ -92,12 +91,12 @@ void Leg::pick_kerbs(const Ways& ways, Vec2 at) {
         std::ranges::nth_element(distances, distances.begin() + kMostKerbs);
         first_left_out = distances[kMostKerbs];
     }
-    kerb_count_ = 0;
+    details_->kerb_count = 0;
     for (const Kerb& kerb : kerbs) {
-        if (distance_of(kerb) < first_left_out) kerbs_[kerb_count_++] = kerb;
+        if (distance_of(kerb) < first_left_out) details_->kerbs[details_->kerb_count++] = kerb;
     }
-    centre_ = at;
-    covered_ = first_left_out - kKerbRounding;
+    details_->centre = at;
+    details_->covered = first_left_out - kKerbRounding;
 }
 
 void Legs::hand_out(const Agents& agents, uint32_t ids) {

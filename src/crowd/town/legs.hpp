@@ -5,6 +5,7 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <vector>
 
 #include "crowd/agents.hpp"
@@ -51,8 +52,43 @@ struct Kerb {
     }
 };
 
+/// The ground along a course that is free of asphalt. Where it is about as wide as the way, its edges stand
+/// in for the kerbs.
+struct Strip {
+    static constexpr float kBeyond = 2;  // m that it reaches beyond each end of the course
+
+    Vec2 along{};
+    float length = 0;
+    float half_width = 0;  ///< of the way
+    float right = 0;       ///< m to the left of the course, and so below 0
+    float left = 0;
+
+    struct Edge {
+        Vec2 toward;
+        float distance;
+        float spare;  ///< below 0 unless this edge is all that the walker needs to know of the asphalt
+    };
+    /// For a walker of that radius, who heeds all within `reach` of its centre.
+    Edge edge_near(Vec2 at, float radius, float reach) const {
+        constexpr float kNarrowing = 0.2F;  // m by which it may be narrower than its way, on each side
+        const float ahead = glm::dot(along, at);
+        const float to_left = left - cross(along, at);
+        const float to_right = cross(along, at) - right;
+        const float nearer = std::min(to_left, to_right);
+        const float least = std::min(left, -right) >= half_width - kNarrowing ? radius : reach;
+        const float to_others =
+            std::min(std::max(to_left, to_right), kBeyond + std::min(ahead, length - ahead));
+        return {left_of(along) * (to_left < to_right ? 1.0F : -1.0F), nearer,
+                std::min(nearer - least, to_others - reach)};
+    }
+};
+
+/// One cache line.
 class alignas(64) Leg {
 public:
+    /// About what one takes in all.
+    static constexpr size_t kBytes = 400;
+
     /// Call this first, and after each change of the link or the route.
     void follow(const Town& town, uint32_t link, int32_t route) {
         if (link != course_.link || route != route_) look_up(town, link, route);
@@ -60,7 +96,7 @@ public:
 
     const Course& course() const { return course_; }
     /// Where the signpost at the end of the course points; to no link at the place itself.
-    const Course& onward() const { return onward_; }
+    const Course& onward() const { return details_->onward; }
     bool leads_to_crossing() const { return leads_to_crossing_; }
     /// From that signpost to the place.
     float metres_left() const { return sign_.metres(); }
@@ -71,65 +107,55 @@ public:
         return levels_[0] + static_cast<int32_t>(share * static_cast<float>(levels_[1] - levels_[0]));
     }
 
-    /// The nearer edge of a strip along the course that is free of asphalt. Where that strip is as wide as
-    /// the way, its edges stand in for the kerbs.
-    struct Edge {
-        float side;  ///< 1 on the left, −1 on the right
-        float distance;
-        bool suffices;  ///< for a disc of that radius, which heeds all within `reach` of its centre
-    };
-    Edge edge_near(Vec2 at, float radius, float reach) const {
-        const float ahead = glm::dot(course_.along, at);
-        const float left = clear_left_ - cross(course_.along, at);
-        const float right = cross(course_.along, at) - clear_right_;
-        const float nearer = std::min(left, right);
-        const float least = is_strip_wide_ ? radius : reach;
-        const float spare =
-            std::min({nearer - least, std::max(left, right) - reach, kStripBeyond - reach + ahead,
-                      kStripBeyond - reach + course_.length - ahead});
-        return {std::copysign(1.0F, right - left), nearer, spare >= 0};
+    Strip strip() const {
+        return {course_.along, course_.length, course_.half_width, clear_right_, clear_left_};
     }
 
     /// Calls `visit(kerb)` for all of the link's asphalt within `reach` of `at`, in the ways' order, and for
     /// some that is further off.
     template <class Visit>
     void for_each_kerb(const Ways& ways, Vec2 at, float reach, const Visit& visit) {
-        if (!covers(at, reach)) pick_kerbs(ways, at);
-        if (covers(at, reach)) {
-            for (size_t n = 0; n < kerb_count_; ++n) visit(kerbs_[n]);
+        const Details& it = *details_;
+        if (!it.covers(at, reach)) pick_kerbs(ways, at);
+        if (it.covers(at, reach)) {
+            for (size_t n = 0; n < it.kerb_count; ++n) visit(it.kerbs[n]);
             return;
         }
-        for (const uint32_t index : asphalt_) visit(Kerb(ways.streets->asphalt(index), course_.start));
+        for (const uint32_t index : it.asphalt) visit(Kerb(ways.streets->asphalt(index), course_.start));
     }
+
+    void prefetch_details() const { fetch_lines<sizeof(Details) / alignof(Leg) + 1>(details_.get()); }
 
 private:
     static constexpr size_t kMostKerbs = 6;
-    static constexpr float kStripBeyond = 2;  // m beyond each end of the course
+
+    /// What most steps do without.
+    struct Details {
+        Course onward;
+        std::vector<uint32_t> asphalt;  ///< all within the leash
+        float covered = 0;              ///< m: no asphalt but `kerbs` comes this near `centre`
+        Vec2 centre{};
+        uint32_t kerb_count = 0;
+        std::array<Kerb, kMostKerbs> kerbs;
+
+        bool covers(Vec2 at, float reach) const {
+            return reach < covered &&
+                   glm::dot(at - centre, at - centre) < (covered - reach) * (covered - reach);
+        }
+    };
 
     void look_up(const Town& town, uint32_t link, int32_t route);
     void find_clear_strip(const Ways& ways);
     void pick_kerbs(const Ways& ways, Vec2 at);
-    bool covers(Vec2 at, float reach) const {
-        return reach < covered_ &&
-               glm::dot(at - centre_, at - centre_) < (covered_ - reach) * (covered_ - reach);
-    }
 
-    // All that most steps read lies in the first cache line.
     Course course_;
     uint8_t route_ = 0;
     Signpost sign_;
     bool leads_to_crossing_ = false;
-    bool is_strip_wide_ = false;
     std::array<int16_t, 2> levels_{};  ///< of the two ends
-    float clear_right_ = 0;            ///< m to the left of the course: no asphalt lies between these two
+    float clear_right_ = 0;
     float clear_left_ = 0;
-
-    Course onward_;
-    std::vector<uint32_t> asphalt_;  ///< all within the leash
-    float covered_ = 0;              ///< m: no asphalt but `kerbs_` comes this near `centre_`
-    Vec2 centre_{};
-    uint32_t kerb_count_ = 0;
-    std::array<Kerb, kMostKerbs> kerbs_;
+    std::unique_ptr<Details> details_ = std::make_unique<Details>();
 };
 
 /// One leg for each stroller.
@@ -138,15 +164,8 @@ public:
     /// Call this after strollers were added. It does not matter whose leg each gets.
     void hand_out(const Agents& agents, uint32_t ids);
     Leg& of(int32_t id) { return legs_[place_of_[id]]; }
-    // GCC drops a call of a function that only prefetches, unless it is inlined first.
-    [[gnu::always_inline]] void prefetch_place(int32_t id) const { __builtin_prefetch(&place_of_[id]); }
-    [[gnu::always_inline]] void prefetch_leg(int32_t id) const { __builtin_prefetch(&legs_[place_of_[id]]); }
-    /// All beyond its first cache line.
-    [[gnu::always_inline]] static void prefetch_rest(const Leg& leg) {
-        const auto bytes = std::as_bytes(std::span(&leg, 1));
-        for (size_t line = alignof(Leg); line < sizeof(Leg); line += alignof(Leg))
-            __builtin_prefetch(&bytes[line]);
-    }
+    void prefetch_place(int32_t id) const { fetch_at(id, place_of_); }
+    void prefetch_leg(int32_t id) const { fetch_at(place_of_[id], legs_); }
 
 private:
     std::vector<Leg> legs_;

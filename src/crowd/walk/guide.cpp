@@ -4,7 +4,6 @@ namespace throng::crowd {
 namespace {
 
 constexpr double kLongestPause = 6;  // s
-constexpr float kNearEnough = 1.5F;  // m from a stroller's aim
 constexpr int kAimTries = 6;
 
 Wishes& wishes_of_this_thread() {
@@ -101,6 +100,7 @@ Vec2 Guide::careful_wish_of(size_t i) {
     Vec2 wish = wish_of(i);
     if (around.bodies) {
         around.bodies->for_each_near(p, [&](const Body& body) {
+            kQuiet.set(agents_.timers[i], 0);
             if (!around.levels || body.layer == around.floor_of(i)) wish = round_body(body, p, wish);
         });
     }
@@ -124,14 +124,18 @@ const Wishes& Guide::advise() {
     std::array<uint8_t, kAgentChunk> goes_on{};
     if (is_plain && !outing_.town && !frame_.wrap) roam_on(goes_on);
     wishes_.has_edges = outing_.town != nullptr;
-    if (outing_.town) {
-        std::fill_n(wishes_.edge_x.begin(), lanes, 0);
-        std::fill_n(wishes_.edge_y.begin(), lanes, 0);
-        std::fill_n(wishes_.edge_gap.begin(), lanes, kEndless);
-        if (!around.floors) stroll_on(goes_on);
-    }
+    if (outing_.town) stroll_on(goes_on);
+    std::array<uint32_t, kAgentChunk> others;
+    size_t count = 0;
     for (size_t i = chunk_.begin; i < chunk_.end; ++i) {
-        if (goes_on[i - chunk_.begin] != 0) continue;
+        others[count] = static_cast<uint32_t>(i);
+        count += goes_on[i - chunk_.begin] == 0 ? 1 : 0;
+    }
+    for (size_t n = 0; n < count; ++n) {
+        constexpr size_t kLead = 6;
+        if (n + kLead < count && is_in_town(others[n + kLead]))
+            outing_.legs.of(agents_.id[others[n + kLead]]).prefetch_details();
+        const size_t i = others[n];
         if (kAtKerb.of(column(kPlan, i))) kAtKerb.set(column(kPlan, i), 0);
         const Vec2 wish = is_plain ? wish_of(i) : careful_wish_of(i);
         wishes_.x[i - chunk_.begin] = wish.x;
@@ -172,37 +176,6 @@ inline Vec2 Guide::roam(size_t i) {
     linger(i);
     column(kAimY, i) = kGone;
     return {};
-}
-
-/// Marks the strollers who only have to keep on toward their aims, and gives them that wish. It takes no
-/// branch, so that the compiler can make vectors of it.
-void Guide::roam_on(std::span<uint8_t> goes_on) {
-    const size_t first = chunk_.begin;
-    const size_t count = chunk_.end - first;
-    const auto unit = static_cast<float>(frame_.unit);
-    const auto way = [&](const int32_t* aims, const int32_t* places, float* wishes) {
-        for (size_t n = 0; n < count; ++n)
-            wishes[n] =
-                static_cast<float>(static_cast<int32_t>(static_cast<uint32_t>(aims[n]) - places[n])) * unit;
-    };
-    const int32_t* const aims = &column(kAimY, first);
-    way(&column(kAimX, first), &agents_.x[first], wishes_.x.data());
-    way(aims, &agents_.y[first], wishes_.y.data());
-
-    const int32_t* const plans = &column(kPlan, first);
-    const int32_t* const departs = &column(kDepart, first);
-    const int32_t* const timers = &agents_.timers[first];
-    const float* const xs = wishes_.x.data();
-    const float* const ys = wishes_.y.data();
-    const int32_t now = now_;
-    for (size_t n = 0; n < count; ++n) {
-        const int32_t reasons = kParty.of(plans[n]) | kAtKerb.of(plans[n]) | kAlarm.of(timers[n]) |
-                                static_cast<int32_t>(kImpatience.of(timers[n]) == kImpatience.most) |
-                                static_cast<int32_t>(aims[n] == kGone) |
-                                static_cast<int32_t>(millis_between(departs[n], now) < 0) |
-                                static_cast<int32_t>(is_within({xs[n], ys[n]}, kNearEnough));
-        goes_on[n] = reasons == 0 ? 1 : 0;
-    }
 }
 
 void Guide::choose_aim(size_t i, Point p) {

@@ -22,6 +22,9 @@ constexpr int32_t kDodgeTicks = 100;
 constexpr float kLastStep = 0.5F;
 /// m from a crossing, within which a walker asks for it.
 constexpr float kKerbZone = 2.5F;
+/// m from the end of its link at which a stroller takes the next, and from its aim at which it has arrived.
+constexpr float kTurnEarly = 1;
+constexpr float kNearEnough = 1.5F;
 
 /// What happened to one chunk of walkers in one step.
 struct Diary {
@@ -99,6 +102,16 @@ inline bool is_within(Vec2 offset, float distance) {
     return glm::dot(offset, offset) < distance * distance;
 }
 
+/// A little way ahead, on the right-hand half of the way. `at` counts from its start.
+inline Vec2 aim_on(const Strip& way, Vec2 at, float radius, float habit) {
+    constexpr float kLookAlong = 3;  // m
+    const float room = std::min(std::max(way.half_width - radius - kWallSpace, 0.0F), kLeash - 1);
+    const float ahead = std::min(glm::dot(at, way.along) + kLookAlong, way.length + kTurnEarly / 2);
+    return (way.along * ahead - left_of(way.along) * (room * habit) - at) * kOnward;
+}
+
+struct LegColumns;
+
 /// Guides one chunk of walkers, and changes only their columns.
 class Guide {
 public:
@@ -122,8 +135,12 @@ private:
     Vec2 round_body(Body body, Point p, Vec2 wish) const;
     Vec2 take_turn(size_t i, Vec2 way);
     Vec2 roam(size_t i);
-    void roam_on(std::span<uint8_t> goes_on);
     void choose_aim(size_t i, Point p);
+
+    // guide_plain.cpp
+    void roam_on(std::span<uint8_t> goes_on);
+    void stroll_on(std::span<uint8_t> goes_on);
+    void read_legs(LegColumns& legs);
 
     // guide_town.cpp
     bool is_in_town(size_t i) { return outing_.town && kParty.of(column(kPlan, i)) == 0; }
@@ -131,8 +148,6 @@ private:
     void follow_link(size_t i, Leg& leg) {
         leg.follow(*outing_.town, column(kLink, i), kRoute.of(column(kPlan, i)));
     }
-    void stroll_on(std::span<uint8_t> goes_on);
-    bool keeps_to_link(size_t i, const Leg& leg);
     Vec2 stroll_in_town(size_t i);
     Vec2 return_to_way(size_t i);
     void step_back(size_t i, Point p, Leg& leg);
@@ -144,7 +159,6 @@ private:
     Vec2 approach_crossing(size_t i, Point p, const Course& crossing);
     Vec2 aim_along(size_t i, Vec2 at, const Course& course) const;
     void keep_to_way(size_t i, Vec2 at, Leg& leg);
-    bool keep_to_strip(size_t i, Vec2 at, const Leg& leg);
 
     // guide_roads.cpp
     Vec2 mind_roads(size_t i, Point p, Vec2 wish);

@@ -5,8 +5,6 @@ namespace throng::crowd {
 namespace {
 
 // In metres.
-constexpr float kTurnEarly = 1;
-constexpr float kLookAlong = 3;
 constexpr float kWaitingDepth = 1.1F;
 constexpr float kSettled = 0.35F;
 
@@ -37,46 +35,6 @@ bool is_at_crossing(const Leg& leg, Point p) {
 }
 
 }  // namespace
-
-/// Marks the strollers who only have to keep on along their links, and gives them that wish.
-void Guide::stroll_on(std::span<uint8_t> goes_on) {
-    // The legs of neighbours in the population lie far apart in memory, so those of the next walkers are sent
-    // for.
-    constexpr size_t kLead = 16;
-    const auto has_leg = [&](size_t other) { return other < chunk_.end && is_in_town(other); };
-    for (size_t i = chunk_.begin; i < chunk_.end; ++i) {
-        if (has_leg(i + 2 * kLead)) outing_.legs.prefetch_place(agents_.id[i + 2 * kLead]);
-        if (has_leg(i + kLead)) outing_.legs.prefetch_leg(agents_.id[i + kLead]);
-        if (!is_in_town(i)) continue;
-        Leg& leg = outing_.legs.of(agents_.id[i]);
-        follow_link(i, leg);
-        goes_on[i - chunk_.begin] = keeps_to_link(i, leg) ? 1 : 0;
-        if (goes_on[i - chunk_.begin] == 0) Legs::prefetch_rest(leg);
-    }
-}
-
-/// What `careful_wish_of` comes to for most strollers in most steps. False if this is not such a case.
-[[gnu::always_inline]] inline bool Guide::keeps_to_link(size_t i, const Leg& leg) {
-    const Course& course = leg.course();
-    const Point p = position(i);
-    const Vec2 at = course.from_start(p);
-    const float ahead = glm::dot(at, course.along);
-    const float slack = kLeash - outing_.params.radius - outing_.motion.around.outlook.reach;
-    const float room = std::min(course.length - ahead - (leg.leads_to_crossing() ? kKerbZone : kTurnEarly),
-                                slack - std::abs(cross(course.along, at)) + std::min(ahead, 0.0F));
-    const int32_t reasons = kAtKerb.of(column(kPlan, i)) | kAstray.of(column(kStreet, i)) | seconds_begun_ |
-                            static_cast<int32_t>(course.crosses()) | static_cast<int32_t>(is_lingering(i)) |
-                            static_cast<int32_t>(room <= 0);
-    const auto may_be_near = [&](const BodyTable* bodies) { return bodies && bodies->may_be_near(p); };
-    if (reasons != 0 || may_be_near(outing_.hazards) || may_be_near(outing_.motion.around.bodies) ||
-        !keep_to_strip(i, at, leg))
-        return false;
-    if (outing_.has_ramps()) levels_after_[i] = leg.level_at(ahead);
-    const Vec2 wish = aim_along(i, at, course);
-    wishes_.x[i - chunk_.begin] = wish.x;
-    wishes_.y[i - chunk_.begin] = wish.y;
-    return true;
-}
 
 Vec2 Guide::stroll_in_town(size_t i) {
     Leg& leg = outing_.legs.of(agents_.id[i]);
@@ -254,25 +212,9 @@ Vec2 Guide::approach_crossing(size_t i, Point p, const Course& crossing) {
     return is_within(way, stands ? 2 * kKerbZone : kSettled) ? Vec2() : way;
 }
 
-/// A little way ahead, on the right-hand half of the way. `at` counts from the start of the course.
-inline Vec2 Guide::aim_along(size_t i, Vec2 at, const Course& course) const {
-    const float room = std::clamp(course.half_width - outing_.params.radius - kWallSpace, 0.0F, kLeash - 1);
-    const float ahead = std::min(glm::dot(at, course.along) + kLookAlong, course.length + kTurnEarly / 2);
-    return (course.along * ahead - left_of(course.along) * (room * habits_of(agents_.id[i]).x) - at) *
-           kOnward;
-}
-
-/// Returns whether the edge of the leg's strip is all the kerb that it needs.
-[[gnu::always_inline]] inline bool Guide::keep_to_strip(size_t i, Vec2 at, const Leg& leg) {
-    const float radius = outing_.params.radius;
-    const float reach = radius + outing_.motion.around.outlook.reach;
-    const Leg::Edge edge = leg.edge_near(at, radius, reach);
-    if (!edge.suffices) return false;
-    const Vec2 toward = left_of(leg.course().along) * edge.side;
-    wishes_.edge_x[i - chunk_.begin] = toward.x;
-    wishes_.edge_y[i - chunk_.begin] = toward.y;
-    wishes_.edge_gap[i - chunk_.begin] = edge.distance - radius;
-    return true;
+Vec2 Guide::aim_along(size_t i, Vec2 at, const Course& course) const {
+    return aim_on({course.along, course.length, course.half_width}, at, outing_.params.radius,
+                  habits_of(agents_.id[i]).x);
 }
 
 /// Makes obstacles of the asphalt beside a link, and of all that is too far from it.
@@ -289,7 +231,10 @@ inline void Guide::keep_to_way(size_t i, Vec2 at, Leg& leg) {
 
     if (course.crosses()) add_sides(i, course.along, cross(course.along, at), leash);
 
-    if (keep_to_strip(i, at, leg)) return;
+    if (const Strip::Edge edge = leg.strip().edge_near(at, radius, radius + reach); edge.spare >= 0) {
+        wishes_.set_edge(i - chunk_.begin, {edge.toward, edge.distance - radius});
+        return;
+    }
     leg.for_each_kerb(outing_.town->ways, at, radius + reach, [&](const Kerb& kerb) {
         const Vec2 offset = kerb.offset_from(at);
         if (!is_within(offset, kerb.half_width + radius + reach)) return;

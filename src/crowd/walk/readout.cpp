@@ -127,8 +127,12 @@ void Walkers::append_bodies(const World& /*world*/, const WalkerParams& params, 
                                    [&](size_t i) { bodies.push_back(state_->body(params, i)); });
 }
 
-void Walkers::append_ears(const WalkerParams& params, std::vector<Ear>& ears) const {
-    if (params.hurry) state_->population.append_ears(ears);
+void Walkers::list_ears(const WalkerParams& params, std::vector<Ear>& ears) const {
+    if (params.hurry) {
+        state_->population.list_ears(ears);
+    } else {
+        ears.clear();
+    }
 }
 
 void Walkers::count_into(DensityGrid& grid) const {

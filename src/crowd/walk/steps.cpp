@@ -111,9 +111,9 @@ void Walkers::State::step(const World& world, const WalkerParams& params, const 
     times.run("walkers.move", [&] {
         checker.note_step(world, population, {"walker", params.radius, true, true});
         find_solids(params, inputs);
-        const Surroundings around{world,    population.frame,
-                                  outlook,  solids.table.empty() ? nullptr : &solids.table,
-                                  floors(), levels()};
+        const Surroundings around{
+            world,    population.frame, outlook, solids.table.empty() ? nullptr : &solids.table,
+            floors(), levels(),         true};
         walk({{population, around, tick},
               params,
               itineraries,

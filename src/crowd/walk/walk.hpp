@@ -38,6 +38,12 @@ struct Wishes {
     Column edge_y{};
     Column edge_gap{};
     std::vector<KerbContact> kerbs;
+
+    void set_edge(size_t n, const Contact& edge) {
+        edge_x[n] = edge.toward.x;
+        edge_y[n] = edge.toward.y;
+        edge_gap[n] = edge.gap;
+    }
 };
 
 Tally move_walking(const Motion& motion, const WalkerParams& params, const Wishes& wishes, Chunk chunk);

@@ -77,7 +77,7 @@ std::optional<std::string> Walkers::State::follow_count(const World& world, cons
                                 [&](size_t i) { return party_of(i) == 0; });
         return std::nullopt;
     }
-    const size_t affordable = population.memory_for(change, town() ? sizeof(Leg) : 0);
+    const size_t affordable = population.memory_for(change, town() ? Leg::kBytes : 0);
     WalkerPlacer more = placer(world, params, seed);
     const size_t added = more.spread(affordable, town());
     more.finish();

@@ -3,12 +3,14 @@
 #include "core/parallel.hpp"
 #include "core/random.hpp"
 #include "traffic/follow/lanes.hpp"
+#include "traffic/state/fetch.hpp"
 
 namespace throng::driving {
 namespace {
 
 /// s of waiting after which neither turning vehicles nor a queue over the crossing take the walkers' turn.
 constexpr float kWalkersPatience = 120;
+constexpr size_t kCrossingChunk = 1024;
 
 template <class Test>
 bool any_on(const Roads& roads, uint32_t lane, const Test& test) {
@@ -109,10 +111,59 @@ bool is_walkers_turn(const Step& step, const Roads& roads, uint32_t index, Aspec
                                         : !on_any_span(has_vehicle_near);
 }
 
+std::span<const CrossingSpan> spans_of(const RoadNetwork& network, uint32_t crossing) {
+    const IndexRange range = network.crossings[crossing].spans;
+    return std::span(network.crossing_spans).subspan(range.first, range.count);
+}
+
+void fetch_lights(const RoadNetwork& network, const Signals& signals, std::span<const uint32_t> batch) {
+    std::array<uint32_t, kCrossingChunk> sets;
+    size_t count = 0;
+    for (const uint32_t index : batch) {
+        const uint32_t junction = network.crossings[index].junction;
+        sets[count] = junction == kNone ? kNone : signals.set_of[junction];
+        count += one_if(sets[count] != kNone);
+    }
+    const std::span lit(sets.data(), count);
+    for (const uint32_t set : lit) fetch_at(set, signals.sets, signals.clocks);
+    for (const uint32_t set : lit) fetch_lines<1>(signals.sets[set].plan);
+    for (const uint32_t set : lit) fetch_at(signals.clocks[set].phase, signals.sets[set].plan->phases);
+    for (const uint32_t set : lit)
+        fetch_lines<1>(signals.clocks[set].aspects_in(*signals.sets[set].plan).data());
+}
+
+/// Each crossing leads to its light, and by its spans to lanes and their vehicles. See fetch.hpp.
+void fetch_crossings(const Step& step, const Roads& roads, const Signals& signals,
+                     std::span<const uint32_t> batch) {
+    const RoadNetwork& network = step.network;
+    const auto for_each_span = [&](const auto& fetch) {
+        for (const uint32_t index : batch) std::ranges::for_each(spans_of(network, index), fetch);
+    };
+    const auto lane_of = [&](const CrossingSpan& span) {
+        return span.lane != kNone ? span.lane : step.layout.connectors[span.movement].from;
+    };
+    for (const uint32_t index : batch) fetch_at(index, network.crossings);
+    for (const uint32_t index : batch) {
+        fetch_lines<2>(spans_of(network, index).data());
+        fetch_at(network.crossings[index].junction, signals.set_of);
+    }
+    for_each_span([&](const CrossingSpan& span) { fetch_at(span.movement, step.layout.connectors); });
+    fetch_lights(network, signals, batch);
+    for_each_span([&](const CrossingSpan& span) { fetch_at(lane_of(span), step.layout.lanes, roads.lanes); });
+    for_each_span([&](const CrossingSpan& span) {
+        fetch_at(step.layout.lanes[lane_of(span)].cluster, roads.clusters);
+        const Vehicles& vehicles = roads.vehicles;
+        fetch_at(roads.lanes[lane_of(span)].first, vehicles.records, vehicles.odometers, vehicles.speeds,
+                 vehicles.statuses);
+    });
+    for_each_span([&](const CrossingSpan& span) {
+        fetch_lines<2>(roads.clusters[step.layout.lanes[lane_of(span)].cluster].reservations.data());
+    });
+}
+
 void share_crossing(const Step& step, const Roads& roads, const Signals& signals, uint32_t index, uint8_t use,
                     Crossings& crossings, std::vector<Blockage>& blockages) {
-    const IndexRange range = step.network.crossings[index].spans;
-    const auto spans = std::span(step.network.crossing_spans).subspan(range.first, range.count);
+    const std::span<const CrossingSpan> spans = spans_of(step.network, index);
     float& waited = crossings.walkers_waited[index];
     const Aspect aspect = aspect_for_walkers(step.network, step.layout, signals, index);
     const bool their_turn = is_walkers_turn(step, roads, index, aspect, waited, spans);
@@ -136,15 +187,21 @@ void share_crossing(const Step& step, const Roads& roads, const Signals& signals
 
 void share_crossings(const Step& step, const Roads& roads, const Signals& signals,
                      std::span<const uint8_t> uses, Crossings& crossings, std::vector<Blockage>& blockages) {
-    constexpr size_t kCrossingChunk = 2048;
     crossings.open.assign(uses.size(), 0);
     crossings.walkers_waited.resize(uses.size());
     if (uses.empty()) return;
     std::vector<std::vector<Blockage>> parts(chunk_count(uses.size(), kCrossingChunk));
-    parallel_each(uses.size(), kCrossingChunk, [&](size_t index) {
-        if (uses[index] != 0)
-            share_crossing(step, roads, signals, index, uses[index], crossings,
-                           parts[index / kCrossingChunk]);
+    parallel_chunks(uses.size(), kCrossingChunk, [&](Chunk chunk) {
+        std::array<uint32_t, kCrossingChunk> used;
+        size_t count = 0;
+        for (size_t index = chunk.begin; index < chunk.end; ++index) {
+            used[count] = static_cast<uint32_t>(index);
+            count += one_if(uses[index] != 0);
+        }
+        const std::span batch(used.data(), count);
+        fetch_crossings(step, roads, signals, batch);
+        for (const uint32_t index : batch)
+            share_crossing(step, roads, signals, index, uses[index], crossings, parts[chunk.index]);
     });
     for (const std::vector<Blockage>& part : parts)
         blockages.insert(blockages.end(), part.begin(), part.end());

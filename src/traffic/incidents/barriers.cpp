@@ -1,4 +1,5 @@
 // Turning what lies on the roads into marks that single vehicles keep behind.
+#include "core/parallel.hpp"
 #include "traffic/aside/aside.hpp"
 #include "traffic/incidents/incidents.hpp"
 #include "traffic/junction/junction.hpp"
@@ -11,6 +12,15 @@ public:
     BarrierRaiser(const Step& step, Roads& roads, std::vector<Barrier>& barriers)
         : step_(step), layout_(step.layout), roads_(roads), vehicles_(roads.vehicles), barriers_(barriers) {}
 
+    void hold_at(const Blockage& blockage) {
+        if (blockage.segment < layout_.lanes.size()) {
+            hold_on_lane(blockage);
+        } else {
+            hold_on_connector(blockage);
+        }
+    }
+
+private:
     void hold_on_lane(const Blockage& blockage) {
         const uint32_t lane = blockage.segment;
         const LaneLayout& layout = layout_.lanes[lane];
@@ -43,7 +53,6 @@ public:
         }
     }
 
-private:
     /// `origin` is the vehicle's mark of the start of the blockage's segment. One that is half past the
     /// blockage drives on. Returns whether it is held.
     bool hold(const Blockage& blockage, Slot slot, float origin) {
@@ -82,13 +91,17 @@ private:
 void raise_barriers(const Step& step, Roads& roads, Incidents& incidents) {
     std::vector<Barrier>& barriers = incidents.barriers;
     barriers = incidents.sweeps.barriers;
-    BarrierRaiser raiser(step, roads, barriers);
-    for (const Blockage& blockage : step.conditions.blockages) {
-        if (blockage.segment < step.layout.lanes.size()) {
-            raiser.hold_on_lane(blockage);
-        } else {
-            raiser.hold_on_connector(blockage);
-        }
+    // Only a lasting blockage makes anybody change lanes, so for the others nothing is written but barriers.
+    constexpr size_t kBlockageChunk = 256;
+    const std::vector<Blockage>& blockages = step.conditions.blockages;
+    std::vector<std::vector<Barrier>> parts(chunk_count(blockages.size(), kBlockageChunk));
+    parallel_each(blockages.size(), kBlockageChunk, [&](size_t n) {
+        if (!blockages[n].lasting)
+            BarrierRaiser(step, roads, parts[n / kBlockageChunk]).hold_at(blockages[n]);
+    });
+    for (const std::vector<Barrier>& part : parts) barriers.insert(barriers.end(), part.begin(), part.end());
+    for (const Blockage& blockage : blockages) {
+        if (blockage.lasting) BarrierRaiser(step, roads, barriers).hold_at(blockage);
     }
     for (const Knock& knock : incidents.knocks) {
         const Slot slot = roads.vehicles.with_id(knock.id);

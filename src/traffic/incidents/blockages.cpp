@@ -1,4 +1,5 @@
 // What lies on the roads: rocks, walls, wrecks, the player, walkers.
+#include "core/parallel.hpp"
 #include "traffic/aside/aside.hpp"
 #include "traffic/poses.hpp"
 
@@ -121,7 +122,8 @@ void find_blockages(const Step& step, const Obstacles& obstacles, const TrafficI
     for (const Body& walker : inputs.jaywalkers) add_jaywalker(state, walker);
     share_crossings(step, state.roads, state.signals, inputs.crossings, state.crossings, blockages);
     attend_aside(step, state.roads, blockages);
-    std::ranges::stable_sort(blockages, {}, &Blockage::segment);
+    constexpr size_t kSortChunk = 2048;
+    parallel_stable_sort(blockages, kSortChunk, &Blockage::segment);
     find_blocked_roads(step, state.conditions, state.navigation);
     review_reservations(step, state.roads);
 }

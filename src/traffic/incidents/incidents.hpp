@@ -59,17 +59,18 @@ struct Incidents {
     std::vector<Emission> emissions;  ///< of the last step
     uint64_t wrecked = 0;
     uint64_t towed = 0;
+    Sweeps sweeps;  ///< only `turning` outlasts a step
 
     // Derived
     std::optional<FootprintFinder> footprints;
     std::optional<uint64_t> obstacle_revision;
     std::vector<Blockage> fixed_blockages;
     std::vector<Barrier> barriers;
-    Sweeps sweeps;
 
     void transfer(Archive& archive) {
         archive("accidents", accidents, "knocks", knocks, "sirens", sirens, "listeners", listeners, "crashes",
-                crashes, "emissions", emissions, "wrecked", wrecked, "towed", towed);
+                crashes, "emissions", emissions, "wrecked", wrecked, "towed", towed, "turning",
+                sweeps.turning);
     }
 };
 

@@ -25,14 +25,17 @@ constexpr float kSettingOff = 2;
 constexpr int kPlacesPerGlance = 5;
 constexpr double kMostSwing = 1.3;
 constexpr float kCreeping = 4;  // m/s
-constexpr size_t kSweepChunk = 1024;
+/// s between two looks at a vehicle that is near no walker. Neither gets far into kWalkersInSight in that
+/// time.
+constexpr float kScreeningPeriod = 0.12F;
+constexpr size_t kSweepChunk = 256;
 
 /// Whether the curvatures alone show that the body stays over the asphalt for the next `reach` metres.
 bool keeps_to_lanes(const Layout& layout, const Roads& roads, Slot slot, float reach) {
     const Vehicles& vehicles = roads.vehicles;
     const Vehicle& vehicle = vehicles[slot];
     const LaneLayout& lane = layout.lanes[vehicle.lane];
-    if (vehicles.is(slot, Flag::Changing) || lane.narrow || vehicle.unsettled != 0 ||
+    if (lane.narrow || vehicle.unsettled != 0 ||
         (!roads.aside.empty() && aside_of(roads, vehicles.trip(slot).id) != nullptr))
         return false;
     uint8_t curvature = lane.curvature;
@@ -99,18 +102,30 @@ void sweep(const Step& step, const State& state, Slot slot, const WalkerProbe& i
 
 }  // namespace
 
+/// Those that were near a walker in the last step are looked at in each, and the others in turns.
 void find_sweeps(const Step& step, const WalkerProbe& is_anyone_at, State& state) {
+    const Vehicles& vehicles = state.roads.vehicles;
+    std::vector<Slot> watched;
+    for (const uint32_t id : state.incidents.sweeps.turning) watched.push_back(vehicles.with_id(id));
+    std::ranges::sort(watched);
     Sweeps& all = state.incidents.sweeps = {};
     if (!is_anyone_at) return;
-    const Vehicles& vehicles = state.roads.vehicles;
+    const auto turns = static_cast<size_t>(std::max(1.0F, kScreeningPeriod / step.dt + 0.5F));
     std::vector<Sweeps> parts(chunk_count(vehicles.used, kSweepChunk));
-    parallel_each(vehicles.used, kSweepChunk, [&](size_t index) {
-        const auto slot = static_cast<Slot>(index);
-        if (slot == kNobody || vehicles.is(slot, Flag::Absent)) return;
-        if (vehicles.is(slot, Flag::Large)) {
-            sweep(step, state, slot, is_anyone_at, parts[index / kSweepChunk]);
-        } else if (vehicles.is(slot, Flag::InJunction) && vehicles.speeds[slot] < kCreeping) {
-            note_creeping(state, slot, is_anyone_at, parts[index / kSweepChunk]);
+    parallel_chunks(vehicles.used, kSweepChunk, [&](Chunk chunk) {
+        const auto look_at = [&](Slot slot) {
+            if (vehicles.is(slot, Flag::Absent)) return;
+            if (vehicles.is(slot, Flag::Large)) {
+                sweep(step, state, slot, is_anyone_at, parts[chunk.index]);
+            } else if (vehicles.is(slot, Flag::InJunction) && vehicles.speeds[slot] < kCreeping) {
+                note_creeping(state, slot, is_anyone_at, parts[chunk.index]);
+            }
+        };
+        if ((chunk.index + step.index) % turns == 0) {
+            for (auto slot = static_cast<Slot>(chunk.begin); slot < chunk.end; ++slot) look_at(slot);
+        } else {
+            std::for_each(std::ranges::lower_bound(watched, chunk.begin),
+                          std::ranges::lower_bound(watched, chunk.end), look_at);
         }
     });
     for (const Sweeps& part : parts) {

@@ -98,6 +98,13 @@ void attend_cluster(const Step& step, Roads& roads, const Agenda::Item& item, Sc
 void change_lanes(const Step& step, Roads& roads, Scratches& scratches) {
     const Vehicles& vehicles = roads.vehicles;
     const Layout& layout = step.layout;
+    // Places abreast on a bent road are looked up in the shapes of its lanes.
+    const auto for_each_bent = [&](uint32_t lane, const auto& fetch) {
+        if (layout.lanes[lane].parallel) return;
+        for (uint32_t each = lane - layout.lanes[lane].outward; each <= lane + layout.lanes[lane].inward;
+             ++each)
+            fetch(each);
+    };
     work_off(
         roads.to_change, layout, roads, scratches,
         [&](const Agenda::Item& item, Scratch& scratch) { attend_cluster(step, roads, item, scratch); },
@@ -109,6 +116,7 @@ void change_lanes(const Step& step, Roads& roads, Scratches& scratches) {
             // Since the last sort, most of a lane's vehicles lie side by side.
             fetch_lines<5>(&vehicles[slot]);
             fetch_body(vehicles, roads.lanes[lane].last);
+            for_each_bent(lane, [&](uint32_t each) { fetch_at(each, step.network.lanes); });
         },
         [&](uint32_t lane, Slot& slot) {
             while (slot != kNobody && !vehicles.is(slot, Flag::Looks)) slot = vehicles[slot].follower;
@@ -117,6 +125,9 @@ void change_lanes(const Step& step, Roads& roads, Scratches& scratches) {
                     fetch_body(vehicles, end);
             }
             fetch_lines<2>(roads.clusters[layout.lanes[lane].upstream].reservations.data());
+            for_each_bent(lane, [&](uint32_t each) {
+                fetch_lines<8>(step.network.vertices_of(step.network.lanes[each].path).data());
+            });
             if (slot == kNobody) return;
             fetch_driver(vehicles, slot);
             fetch_at(vehicles[slot].trip, vehicles.routes);

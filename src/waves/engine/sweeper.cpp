@@ -3,6 +3,8 @@
 #include <memory>
 #include <utility>
 
+#include "core/prefetch.hpp"
+
 namespace throng::kernel {
 namespace {
 
@@ -24,8 +26,8 @@ struct Candidates {
 struct Ring {
     Shape shape;
     vec4 origin;
-    Kernel::Scan walls;
-    Cursor first_wall;
+    Kernel::Scan scan;  ///< of the rocks, and later of the walls
+    Cursor cursor;
 };
 
 /// Consecutive cells, and later their items.
@@ -91,6 +93,7 @@ private:
             rings[n].shape = kernel_.shape_of(tasks[n].sector, tasks[n].outer);
             rings[n].origin = wave.origin;
         }
+        if (kernel_.has(kAnyRocks)) begin_scans(kernel_.rules.rocks, kernel_.rocks);
         for (size_t n = tasks.size(); n-- > 0;) {
             if (!kernel_.has(kWrapping) && tasks[n].sector.radius < tasks[n].outer &&
                 !meets_rock(tasks[n], rings[n]))
@@ -103,12 +106,20 @@ private:
         }
     }
 
+    void begin_scans(const Grid& grid, const GridView& view) {
+        for (Ring& ring : space_.rings) {
+            ring.cursor = kernel_.fresh_cursor();
+            ring.scan = kernel_.begin_scan(grid, ring.origin, ring.shape, ring.cursor);
+            for (const int row : {ring.scan.low.y, ring.scan.high.y})
+                fetch_item(view.starts, static_cast<size_t>(row) * grid.size.x + ring.scan.low.x);
+        }
+    }
+
     bool meets_rock(const Task& task, const Ring& ring) {
         if (!kernel_.has(kAnyRocks)) return false;
         const Grid& grid = kernel_.rules.rocks;
-        Cursor cursor = kernel_.fresh_cursor();
-        const Kernel::Scan scan = kernel_.begin_scan(grid, ring.origin, ring.shape, cursor);
-        for (int row = cursor.y; row <= scan.high.y; ++row) {
+        const Kernel::Scan& scan = ring.scan;
+        for (int row = ring.cursor.y; row <= scan.high.y; ++row) {
             const uint* const starts = kernel_.rocks.starts + static_cast<size_t>(row) * grid.size.x;
             for (uint item = starts[scan.low.x]; item < starts[scan.high.x + 1]; ++item) {
                 const Obstacle& rock = kernel_.rocks.items[item];
@@ -123,14 +134,11 @@ private:
         runs.clear();
         if (!kernel_.has(kAnyWalls)) return;
         const Grid& grid = kernel_.rules.walls;
-        for (Ring& ring : space_.rings) {
-            ring.first_wall = kernel_.fresh_cursor();
-            ring.walls = kernel_.begin_scan(grid, ring.origin, ring.shape, ring.first_wall);
-        }
+        begin_scans(grid, kernel_.walls);
         for (uint n = 0; n < space_.rings.size(); ++n) {
             const Ring& ring = space_.rings[n];
-            for (Cursor cursor = ring.first_wall; cursor.y <= ring.walls.high.y;) {
-                const Kernel::Run run = kernel_.run_at(grid, ring.walls, cursor);
+            for (Cursor cursor = ring.cursor; cursor.y <= ring.scan.high.y;) {
+                const Kernel::Run run = kernel_.run_at(grid, ring.scan, cursor);
                 runs.push_back({n, run.begin, run.end});
                 cursor = run.next;
             }
@@ -146,15 +154,14 @@ private:
     }
 
     void find_cuts() {
-        constexpr size_t kLead = 8;
+        constexpr size_t kLead = 12;
         const std::vector<CellRun>& runs = space_.runs;
         Candidates& found = space_.candidates;
         space_.cuts.clear();
         size_t count = 0;
         for (size_t n = 0; n < runs.size(); ++n) {
             const CellRun soon = runs[std::min(n + kLead, runs.size() - 1)];
-            for (const uint item : {soon.begin, (soon.begin + soon.end) / 2, soon.end - 1})
-                __builtin_prefetch(kernel_.walls.items + item);
+            fetch_lines<4>(kernel_.walls.items + soon.begin);
             const CellRun items = runs[n];
             const Shape shape = space_.rings[items.ring].shape;
             const vec4 origin = space_.rings[items.ring].origin;

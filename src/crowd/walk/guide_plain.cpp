@@ -1,0 +1,124 @@
+// Most strollers in most steps only have to keep on. These loops find them and give them their wishes. They
+// take no branch, so that the compiler can make vectors of them.
+#include "crowd/walk/guide.hpp"
+
+namespace throng::crowd {
+
+/// The legs of a chunk's walkers.
+struct LegColumns {
+    using Column = Wishes::Column;
+
+    Column x, y;  ///< the walker's, from the start of the course
+    Column along_x, along_y, length, half_width, right, left;
+    Column plain_until;  ///< m along the course; far below 0 if something else needs the walker's attention
+    Column habit;
+};
+
+/// Marks the strollers who only have to keep on toward their aims, and gives them that wish.
+void Guide::roam_on(std::span<uint8_t> goes_on) {
+    const size_t first = chunk_.begin;
+    const size_t count = chunk_.end - first;
+    const auto unit = static_cast<float>(frame_.unit);
+    const auto way = [&](const int32_t* aims, const int32_t* places, float* wishes) {
+        for (size_t n = 0; n < count; ++n)
+            wishes[n] =
+                static_cast<float>(static_cast<int32_t>(static_cast<uint32_t>(aims[n]) - places[n])) * unit;
+    };
+    const int32_t* const aims = &column(kAimY, first);
+    way(&column(kAimX, first), &agents_.x[first], wishes_.x.data());
+    way(aims, &agents_.y[first], wishes_.y.data());
+
+    const int32_t* const plans = &column(kPlan, first);
+    const int32_t* const departs = &column(kDepart, first);
+    const int32_t* const timers = &agents_.timers[first];
+    const float* const xs = wishes_.x.data();
+    const float* const ys = wishes_.y.data();
+    const int32_t now = now_;
+    for (size_t n = 0; n < count; ++n) {
+        const int32_t reasons = kParty.of(plans[n]) | kAtKerb.of(plans[n]) | kAlarm.of(timers[n]) |
+                                static_cast<int32_t>(kImpatience.of(timers[n]) == kImpatience.most) |
+                                static_cast<int32_t>(aims[n] == kGone) |
+                                static_cast<int32_t>(millis_between(departs[n], now) < 0) |
+                                static_cast<int32_t>(is_within({xs[n], ys[n]}, kNearEnough));
+        goes_on[n] = reasons == 0 ? 1 : 0;
+    }
+}
+
+void Guide::read_legs(LegColumns& legs) {
+    // The legs of neighbours in the population lie far apart in memory, so those of the next walkers are sent
+    // for.
+    constexpr size_t kLead = 16;
+    const auto has_leg = [&](size_t i) { return i < chunk_.end && is_in_town(i); };
+    const Surroundings& around = outing_.motion.around;
+    for (size_t i = chunk_.begin, n = 0; i < chunk_.end; ++i, ++n) {
+        if (has_leg(i + 2 * kLead)) outing_.legs.prefetch_place(agents_.id[i + 2 * kLead]);
+        if (has_leg(i + kLead)) outing_.legs.prefetch_leg(agents_.id[i + kLead]);
+        legs.plain_until[n] = -kEndless;
+        if (!is_in_town(i)) continue;
+        Leg& leg = outing_.legs.of(agents_.id[i]);
+        follow_link(i, leg);
+        const Point p = position(i);
+        const Vec2 at = leg.course().from_start(p);
+        const Strip strip = leg.strip();
+        legs.x[n] = at.x;
+        legs.y[n] = at.y;
+        legs.along_x[n] = strip.along.x;
+        legs.along_y[n] = strip.along.y;
+        legs.length[n] = strip.length;
+        legs.half_width[n] = strip.half_width;
+        legs.right[n] = strip.right;
+        legs.left[n] = strip.left;
+        legs.habit[n] = habits_of(agents_.id[i]).x;
+        if (outing_.has_ramps() && !is_astray(i)) levels_after_[i] = leg.level_at(glm::dot(at, strip.along));
+        const auto may_be_near = [&](const BodyTable* bodies) { return bodies && bodies->may_be_near(p); };
+        if (may_be_near(outing_.hazards) || may_be_near(around.bodies)) continue;
+        const std::array<float, 3> short_of_end{kTurnEarly, kKerbZone, kEndless};
+        legs.plain_until[n] =
+            strip.length - short_of_end[(leg.leads_to_crossing() ? 1 : 0) + (leg.course().crosses() ? 2 : 0)];
+    }
+}
+
+/// Marks the strollers who only have to keep on along their links, and gives them that wish. The others get
+/// no edge.
+void Guide::stroll_on(std::span<uint8_t> goes_on) {
+    thread_local const auto columns = std::make_unique<LegColumns>();
+    LegColumns& legs = *columns;
+    read_legs(legs);
+
+    const size_t count = chunk_.end - chunk_.begin;
+    const float radius = outing_.params.radius;
+    const float reach = radius + outing_.motion.around.outlook.reach;
+    const int32_t* const plans = &column(kPlan, chunk_.begin);
+    const int32_t* const streets = &column(kStreet, chunk_.begin);
+    const int32_t* const departs = &column(kDepart, chunk_.begin);
+    const int32_t now = now_;
+    const int32_t for_all = seconds_begun_ | static_cast<int32_t>(outing_.motion.around.floors != nullptr);
+    Wishes& wishes = wishes_;
+    std::array<int32_t, kAgentChunk> reasons;
+#pragma GCC ivdep
+    for (size_t n = 0; n < count; ++n) {
+        const Strip strip{{legs.along_x[n], legs.along_y[n]},
+                          legs.length[n],
+                          legs.half_width[n],
+                          legs.right[n],
+                          legs.left[n]};
+        const Vec2 at(legs.x[n], legs.y[n]);
+        const float ahead = glm::dot(at, strip.along);
+        const float slack = kLeash - reach - std::abs(cross(strip.along, at)) + std::min(ahead, 0.0F);
+        const Strip::Edge edge = strip.edge_near(at, radius, reach);
+        const int32_t why =
+            for_all | kAtKerb.of(plans[n]) | kAstray.of(streets[n]) |
+            static_cast<int32_t>(millis_between(departs[n], now) < 0) |
+            static_cast<int32_t>(std::min(std::min(legs.plain_until[n] - ahead, slack), edge.spare) <= 0);
+        const Vec2 wish = aim_on(strip, at, radius, legs.habit[n]);
+        reasons[n] = why;
+        wishes.x[n] = wish.x;
+        wishes.y[n] = wish.y;
+        wishes.edge_x[n] = why == 0 ? edge.toward.x : 0;
+        wishes.edge_y[n] = why == 0 ? edge.toward.y : 0;
+        wishes.edge_gap[n] = why == 0 ? edge.distance - radius : kEndless;
+    }
+    for (size_t n = 0; n < count; ++n) goes_on[n] = reasons[n] == 0 ? 1 : 0;
+}
+
+}  // namespace throng::crowd
