@@ -1,6 +1,7 @@
 // The loop that all kernels share. The lanes of a vector hold a batch of consecutive agents of one row, and
-// everyone who may be in range of any of them is shown to all lanes at once. Highway includes this once per
-// instruction set.
+// everyone who may be in range of any of them is shown to all lanes at once. In an even crowd it takes fewer
+// turns to show them abreast: one to the first lane, the next to the second, and so on. Highway includes this
+// once per instruction set.
 #if defined(THRONG_CROWD_BATCH_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef THRONG_CROWD_BATCH_INL
 #undef THRONG_CROWD_BATCH_INL
@@ -11,17 +12,22 @@
 #include <array>
 #include <span>
 
-#include "crowd/lanes_inl.hpp"
 #include "crowd/motion.hpp"
+#include "crowd/runs_inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace throng::crowd::HWY_NAMESPACE {
 
-/// Consecutive agents, and the shift that brings the batch beside them across an edge that wraps.
-struct Run {
-    size_t begin;
-    size_t end;
-    Spot shift;
+/// Whom the lanes are shown in one turn.
+struct Others {
+    size_t first;
+    bool are_abreast;
+
+    template <class Value>
+    HWY_INLINE auto of(const Value* column) const {
+        const hn::Rebind<Value, FloatTag> tag;
+        return are_abreast ? hn::LoadU(tag, column + first) : hn::Set(tag, column[first]);
+    }
 };
 
 struct Batch {
@@ -35,6 +41,7 @@ struct Batch {
     Ints timers;
     Ints traits;
     std::span<const Run> runs;
+    bool are_abreast;
     std::span<const ContactLanes> contacts;
 
     HWY_INLINE Floats load(const std::vector<float>& column) const {
@@ -63,19 +70,27 @@ struct Batch {
     }
     HWY_INLINE Mask alarmed() const { return hn::RebindMask(kFloats, field_of(timers, kAlarm) > all(0)); }
 
-    /// Calls `visit(index, offset)`, in the frame's units, for everyone in range and for some who are not. An
-    /// agent meets itself too.
+    /// Calls `visit(others, offset)`, in the frame's units, for everyone in range and for some who are not.
+    /// An agent meets itself too.
     template <class Visit>
     HWY_INLINE void for_each_other(const Agents& agents, const Visit& visit) const {
+        if (kShowsAbreast && are_abreast) {
+            for_each_in_runs<true>(agents, visit);
+        } else {
+            for_each_in_runs<false>(agents, visit);
+        }
+    }
+    template <bool AreAbreast, class Visit>
+    HWY_INLINE void for_each_in_runs(const Agents& agents, const Visit& visit) const {
         const int32_t* const xs = agents.x.data();
         const int32_t* const ys = agents.y.data();
         for (const Run& run : runs) {
             const Ints own_x = x + all(run.shift.x);
             const Ints own_y = y + all(run.shift.y);
             const size_t end = run.end;
-#pragma GCC unroll 2
             for (size_t j = run.begin; j < end; ++j) {
-                visit(j, Vectors{to_floats(all(xs[j]) - own_x), to_floats(all(ys[j]) - own_y)});
+                const Others others{j, AreAbreast};
+                visit(others, Vectors{to_floats(others.of(xs) - own_x), to_floats(others.of(ys) - own_y)});
             }
         }
     }
@@ -103,7 +118,8 @@ struct Batch {
 class Shortlist {
 public:
     /// `reach` is in the frame's units. Valid until this thread makes another.
-    HWY_INLINE Shortlist(const Batch& batch, Floats reach) : reach_squared_(reach * reach) {
+    HWY_INLINE Shortlist(const Batch& batch, Floats reach)
+        : reach_squared_(reach * reach), are_abreast_(kShowsAbreast && batch.are_abreast) {
         thread_local std::vector<Entry> room;
         size_t others = 1;
         for (const Run& run : batch.runs) others += run.end - run.begin;
@@ -111,17 +127,17 @@ public:
         begin_ = end_ = room.data();
     }
 
-    HWY_INLINE void offer(size_t index, Vectors offset, Floats squared) {
+    HWY_INLINE void offer(Others others, Vectors offset, Floats squared) {
         hn::Store(offset.x, kFloats, end_->x.data());
         hn::Store(offset.y, kFloats, end_->y.data());
-        end_->index = index;
+        end_->index = others.first;
         end_ += static_cast<size_t>(!hn::AllFalse(kFloats, squared < reach_squared_));
     }
-    /// Calls `visit(index, offset)`.
+    /// Calls `visit(others, offset)`.
     template <class Visit>
     HWY_INLINE void for_each(const Visit& visit) const {
         for (const Entry* entry = begin_; entry != end_; ++entry) {
-            visit(entry->index,
+            visit(Others{entry->index, are_abreast_},
                   Vectors{hn::Load(kFloats, entry->x.data()), hn::Load(kFloats, entry->y.data())});
         }
     }
@@ -134,6 +150,7 @@ private:
     };
 
     Floats reach_squared_;
+    bool are_abreast_;
     Entry* begin_;
     Entry* end_;
 };
@@ -175,82 +192,6 @@ struct Move {
     Floats neighbours;
 };
 
-/// Follows the batches of a row from west to east, and keeps track of the runs beside them.
-class RunFinder {
-public:
-    /// `first` is the first agent of the first batch.
-    HWY_INLINE RunFinder(const Population& population, int32_t row, size_t first) : population_(population) {
-        const Rows& rows = population.rows;
-        const int32_t west = rows.cell_start(rows.cell_start(population.now.x[first]) - rows.range());
-        for (int32_t wanted = row - 1; wanted <= row + 1; ++wanted) {
-            const int32_t laps =
-                static_cast<int32_t>(wanted < 0) - static_cast<int32_t>(wanted >= rows.count());
-            if (laps != 0 && !population.frame.wrap) continue;
-            const int32_t beside = wanted + laps * rows.count();
-            const uint32_t start =
-                first == rows.start(row) ? rows.start(beside) : rows.first_from(population.now, beside, west);
-            runs_[rows_] = {start, start, {0, laps * population.frame.size.y}};
-            row_[rows_++] = beside;
-        }
-    }
-
-    HWY_INLINE std::span<const Run> around(int32_t first_x, int32_t last_x) {
-        const Rows& rows = population_.rows;
-        const int32_t west = rows.cell_start(first_x) - rows.range();
-        const int32_t east = rows.cell_end(last_x) + rows.range();
-        const int32_t* const xs = population_.now.x.data();
-        const Ints west_bound = all(rows.cell_start(west));
-        const Ints east_bound = all(rows.cell_end(east - 1));
-        for (size_t n = 0; n < rows_; ++n) {
-            const uint32_t row_end = rows.start(row_[n] + 1);
-            runs_[n].begin = advanced(xs, runs_[n].begin, row_end, west_bound);
-            runs_[n].end = advanced(xs, runs_[n].end, row_end, east_bound);
-        }
-        const bool wraps = population_.frame.wrap && (west < 0 || east > population_.frame.size.x);
-        return {runs_.data(), wraps ? add_runs_across_edges(west, east) : rows_};
-    }
-
-private:
-    /// The first agent from `from` on that is not west of `bound`.
-    static HWY_INLINE size_t advanced(const int32_t* xs, size_t from, size_t end, Ints bound) {
-        const auto is_west = [&](size_t at) HWY_ATTR { return hn::LoadU(kInts, xs + at) < bound; };
-        for (; from + 2 * kLanes <= end; from += 2 * kLanes) {
-            const size_t passed =
-                hn::CountTrue(kInts, is_west(from)) + hn::CountTrue(kInts, is_west(from + kLanes));
-            if (passed < 2 * kLanes) return from + passed;
-        }
-        const auto west_in_row = [&](size_t at) HWY_ATTR {
-            const auto in_row = hn::Iota(kInts, 0) < all(static_cast<int32_t>(end - at));
-            return hn::CountTrue(kInts, hn::And(in_row, is_west(at)));
-        };
-        return from + west_in_row(from) + west_in_row(from + kLanes);
-    }
-
-    /// Returns how many runs there then are.
-    size_t add_runs_across_edges(int32_t west, int32_t east) {
-        const Rows& rows = population_.rows;
-        const int32_t width = population_.frame.size.x;
-        size_t count = rows_;
-        for (size_t n = 0; n < rows_; ++n) {
-            if (west < 0) {
-                const uint32_t begin =
-                    rows.first_from(population_.now, row_[n], rows.cell_start(west + width));
-                runs_[count++] = {begin, rows.start(row_[n] + 1), {width, runs_[n].shift.y}};
-            }
-            if (east > width) {
-                const uint32_t end = rows.first_from(population_.now, row_[n], rows.cell_end(east - width));
-                runs_[count++] = {rows.start(row_[n]), end, {-width, runs_[n].shift.y}};
-            }
-        }
-        return count;
-    }
-
-    const Population& population_;
-    std::array<Run, 9> runs_;  ///< one for each row, then those across the west and east edges
-    std::array<int32_t, 3> row_;
-    size_t rows_ = 0;
-};
-
 /// The kernels read more columns, in more rows, than a processor follows by itself. The northern row leads.
 HWY_INLINE void prefetch_after(const Agents& agents, size_t i) {
     constexpr size_t kLead = 96;
@@ -258,7 +199,7 @@ HWY_INLINE void prefetch_after(const Agents& agents, size_t i) {
     for_each_column([&](const auto& column) { fetch_at(wanted, column); }, agents);
 }
 
-HWY_INLINE Batch load_batch(const Motion& motion, RunFinder& finder, Chunk chunk, size_t first,
+HWY_INLINE Batch load_batch(const Motion& motion, const BatchRuns& runs, Chunk chunk, size_t first,
                             size_t count) {
     Agents& now = motion.population.now;
     Batch batch;
@@ -266,7 +207,8 @@ HWY_INLINE Batch load_batch(const Motion& motion, RunFinder& finder, Chunk chunk
     batch.count = count;
     batch.used = hn::FirstN(kFloats, count);
     batch.may_spill = first + kLanes <= chunk.end;
-    batch.runs = finder.around(now.x[first], now.x[first + count - 1]);
+    batch.runs = std::span(runs.runs).first(runs.count);
+    batch.are_abreast = runs.are_abreast;
     prefetch_after(now, batch.runs.back().end);
 
     const auto restless = hn::RebindMask(kFloats, field_of(batch.load(now.timers), kQuiet) == all(0));
@@ -305,9 +247,9 @@ HWY_INLINE Tally move_batches(const Motion& motion, Chunk chunk, Rule rule) {
     for (size_t first = chunk.begin; first < chunk.end;) {
         const int32_t row = population.rows.row_of(population.now.y[first]);
         const size_t end = std::min<size_t>(population.rows.start(row + 1), chunk.end);
-        RunFinder finder(population, row, first);
-        for (; first < end; first = std::min(first + kLanes, end)) {
-            Batch batch = load_batch(motion, finder, chunk, first, std::min(kLanes, end - first));
+        for (const BatchRuns& runs : find_runs(population, row, first, end)) {
+            Batch batch = load_batch(motion, runs, chunk, first, std::min(kLanes, end - first));
+            first += batch.count;
             const Move move = rule(batch);
             const Vectors units = move.heading * (move.step * all(per_metre));
             const Floats speed = hn::Max(move.step * all(per_second), all(kAtRest));

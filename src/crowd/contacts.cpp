@@ -24,12 +24,16 @@ public:
     double reach() const { return reach_; }
     double nearest() const { return nearest_; }
 
+    /// Notes an obstacle that far away, and returns whether it is out of reach.
+    bool passes_by(double distance) {
+        nearest_ = std::min(nearest_, distance);
+        return distance >= reach_;
+    }
     /// `offset` leads to the nearest point of an obstacle, or to the centre of one that is a disc.
     void meet(Point offset, double thickness = 0) {
         const double to_centre = glm::length(offset);
         const double distance = to_centre - thickness;
-        nearest_ = std::min(nearest_, distance);
-        if (distance >= reach_ || to_centre == 0) return;
+        if (passes_by(distance) || to_centre == 0) return;
         const Contact contact{Vec2(offset / to_centre), static_cast<float>(distance - touching_)};
         // The corner between two walls is the nearest point of both, but one obstacle.
         const auto same = [&](const Contact& c) {
@@ -53,6 +57,7 @@ bool is_bare(const Obstacles& obstacles) {
 void meet_edges(const Frame& frame, Point p, Sensor& sensor) {
     const Point low = frame.origin - frame.unit - p;
     const Point high = frame.origin + frame.extent() - p;
+    if (sensor.passes_by(std::min({-low.x, -low.y, high.x, high.y}))) return;
     for (const Point offset : {Point(low.x, 0), Point(0, low.y), Point(high.x, 0), Point(0, high.y)}) {
         sensor.meet(offset);
     }

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "core/parallel.hpp"
+#include "crowd/shuffle.hpp"
 
 namespace throng::crowd {
 namespace {
@@ -20,7 +21,6 @@ constexpr size_t kSmallestBand = 2 * kBlockSize;
 constexpr size_t kLargestBand = 16 * kBlockSize;
 constexpr size_t kMostRows = 1U << 18U;
 constexpr int32_t kCellsPerRange = 8;
-constexpr size_t kPrefetchLead = 256;
 constexpr int64_t kMostBinsPerAgent = 4;
 
 /// Where agents are sparse a bin spans several cells, so that the cost follows the agents.
@@ -103,22 +103,6 @@ private:
     std::vector<int32_t> starts_;  ///< by bin
 };
 
-/// Agents end up near where they were, but the few from the next row come too irregularly for the processor
-/// to foresee. So it is told to fetch what lies `lead` agents on.
-template <class Value>
-void gather(std::span<const int32_t> order, const std::vector<Value>& from, std::vector<Value>& to,
-            size_t first, size_t lead) {
-    constexpr size_t kCacheLine = 64 / sizeof(Value);
-    const Value* const source = from.data();
-    Value* const target = to.data() + first;
-    size_t i = 0;
-    for (; i + kCacheLine <= order.size(); i += kCacheLine) {
-        __builtin_prefetch(source + std::min(first + i + lead, from.size()));
-        for (size_t n = 0; n < kCacheLine; ++n) target[i + n] = source[order[i + n]];
-    }
-    for (; i < order.size(); ++i) target[i] = source[order[i]];
-}
-
 }  // namespace
 
 void Rows::lay_out(const Frame& frame, double range, size_t agents) {
@@ -152,9 +136,10 @@ void Rows::sort(const Agents& from, Agents& to) {
             starts_[row] = first + sorter.bin_start(band.bin_of(row, band.west));
             if (band.bin_bits > layout_.cell_bits) sorter.order_by_cell(from, band, row, layout_.cell_bits);
         }
-        const size_t lead = sorter.order().size() / (band.end_row - band.first_row) + kPrefetchLead;
+        thread_local Shuffle shuffle;
+        shuffle.plan(sorter.order());
         const auto copy = [&](const auto& source, auto& target) {
-            gather(sorter.order(), source, target, first, lead);
+            shuffle.copy(source.data(), target.data() + first);
         };
         for_each_column(copy, from, to);
     });

@@ -51,12 +51,15 @@ World built_up_field(uint64_t seed) {
 TEST_CASE("every neighbour in sight is counted") {
     const bool wrap = GENERATE(false, true);
     const auto rule = GENERATE(BoidRule::Flock, BoidRule::Cautious);
-    // Dense, two rows high, and a few flocks in the corners of a vast world.
-    const Point size = GENERATE(Point(40, 33), Point(300, 10.5), Point(40000, 30000));
+    // Dense, two rows high, a few flocks in the corners of a vast world, and rows long enough to be shown
+    // abreast.
+    const auto scene = GENERATE(std::pair(Point(40, 33), 300), std::pair(Point(300, 10.5), 300),
+                                std::pair(Point(40000, 30000), 300), std::pair(Point(200, 27), 1500));
+    const Point size = scene.first;
     CAPTURE(wrap, rule, size.x);
     const BoidSetup corners{{{size - 3.0, 90}, {{2, 2}, 90}}};
     on_each_instruction_set([&] {
-        BoidRun run(field(size.x, size.y, wrap), {.count = 300, .rule = rule}, 0.2, corners);
+        BoidRun run(field(size.x, size.y, wrap), {.count = scene.second, .rule = rule}, 0.2, corners);
         run.run(2);
         const std::vector<Body> bodies = run.bodies();
         const double before = run.figure("mean_neighbours") * run.figure("updates");

@@ -115,13 +115,13 @@ private:
         Vectors offsets = no_vectors();
         Vectors velocities = no_vectors();
         Vectors crowding = no_vectors();
-        batch.for_each_other(agents_, [&](size_t j, Vectors offset) HWY_ATTR {
+        batch.for_each_other(agents_, [&](Others others, Vectors offset) HWY_ATTR {
             const Floats squared = dot(offset, offset);
-            const Floats in_sight = hn::IfThenElseZero(squared < sight_squared, one);
+            const Mask in_sight = squared < sight_squared;
             const Floats close = above_zero(hn::NegMulAdd(squared, per_spacing_squared, one));
-            count = count + in_sight;
-            offsets = mul_add(offset, in_sight, offsets);
-            velocities = mul_add({all(vx[j]), all(vy[j])}, in_sight, velocities);
+            count = hn::IfThenElse(in_sight, count + one, count);
+            offsets = select(in_sight, offsets + offset, offsets);
+            velocities = select(in_sight, velocities + Vectors{others.of(vx), others.of(vy)}, velocities);
             crowding = mul_add(offset, close * close, crowding);
         });
         return {count - one, {offsets.x, offsets.y}, velocities - batch.velocity, {crowding.x, crowding.y}};

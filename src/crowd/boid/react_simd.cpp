@@ -102,7 +102,7 @@ public:
         const Floats reaction = batch.trait(kReactionTrait) * all(params_.reaction_distance);
         const Floats reach = reaction * all(per_metre_);
         Extreme boid{reach * reach, no_vectors()};
-        const View view = look(batch, [&](size_t /*index*/, Vectors offset, Floats squared) HWY_ATTR {
+        const View view = look(batch, [&](Others /*others*/, Vectors offset, Floats squared) HWY_ATTR {
             boid.take(hn::And(squared > zero(), squared < boid.squared), offset, squared);
         });
         Floats least_gap = reaction - all(params_.radius);
@@ -142,9 +142,9 @@ public:
         const Floats within_a_step =
             full_step(batch) * all(2.0F) + all(2 * params_.radius + motion_.population.frame.skin());
         Shortlist close(batch, hn::Max(reach, within_a_step * all(per_metre_)));
-        const View view = look(batch, [&](size_t j, Vectors offset, Floats squared)
-                                          HWY_ATTR { close.offer(j, offset, squared); });
-        close.for_each([&](size_t /*index*/, Vectors offset) HWY_ATTR {
+        const View view = look(batch, [&](Others others, Vectors offset, Floats squared)
+                                          HWY_ATTR { close.offer(others, offset, squared); });
+        close.for_each([&](Others /*others*/, Vectors offset) HWY_ATTR {
             const Floats squared = dot(offset, offset);
             heed(offset, hn::And(squared > zero(), squared < reach_squared));
         });
@@ -172,7 +172,7 @@ private:
         return ticks_between(motion_.tick.time, motion_.tick.end_time(), per_second);
     }
 
-    /// Also calls `visit(index, offset, squared)` for everyone in range.
+    /// Also calls `visit(others, offset, squared)` for everyone in range.
     template <class Visit>
     HWY_INLINE View look(const Batch& batch, const Visit& visit) const {
         const float sight = params_.sight * per_metre_;
@@ -181,14 +181,14 @@ private:
         Floats seen = all(-1.0F);
         Floats furthest = zero();
         Vectors to_furthest = no_vectors();
-        batch.for_each_other(motion_.population.now, [&](size_t j, Vectors offset) HWY_ATTR {
+        batch.for_each_other(motion_.population.now, [&](Others others, Vectors offset) HWY_ATTR {
             const Floats squared = dot(offset, offset);
             const Mask in_sight = squared < sight_squared;
+            seen = hn::IfThenElse(in_sight, seen + all(1.0F), seen);
             const Floats if_seen = hn::IfThenElseZero(in_sight, squared);
-            seen = seen + hn::IfThenElseZero(in_sight, all(1.0F));
             to_furthest = select(furthest < if_seen, offset, to_furthest);
             furthest = hn::Max(furthest, if_seen);
-            visit(j, offset, squared);
+            visit(others, offset, squared);
         });
         View view{seen, {furthest, {to_furthest.x, to_furthest.y}}};
         for (const Spot corner : hull_) {
@@ -221,7 +221,7 @@ private:
 
     HWY_INLINE Floats safe_step(const Batch& batch, const Shortlist& close, Vectors heading) const {
         HalfGap half_gap(motion_, heading);
-        close.for_each([&](size_t /*index*/, Vectors offset) HWY_ATTR { half_gap.meet(offset); });
+        close.for_each([&](Others /*others*/, Vectors offset) HWY_ATTR { half_gap.meet(offset); });
         const Floats full = full_step(batch);
         const Floats step = batch.short_of_contacts(heading, hn::Min(full, half_gap.longest_step()));
         return hn::IfThenZeroElse(step < full * all(kLeastStep), step);

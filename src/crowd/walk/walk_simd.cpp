@@ -213,18 +213,19 @@ private:
         Floats dodge = zero();
         const int32_t* const levels = motion_.around.levels;
         const Ints level = HasLevels ? batch.load(agents_.extra[kLevel]) : all(0);
-        batch.for_each_other(agents_, [&](size_t j, Vectors offset) HWY_ATTR {
+        batch.for_each_other(agents_, [&](Others others, Vectors offset) HWY_ATTR {
             if constexpr (HasLevels) {
-                const Mask seen = hn::RebindMask(kFloats, hn::Abs(all(levels[j]) - level) < all(kOutOfSight));
+                const Mask seen =
+                    hn::RebindMask(kFloats, hn::Abs(others.of(levels) - level) < all(kOutOfSight));
                 offset.x = hn::IfThenElse(seen, offset.x, all(kBeyondTheWorld));
             }
             const Floats squared = dot(offset, offset);
-            close.offer(j, offset, squared);
+            close.offer(others, offset, squared);
             const Floats aside = hn::MulAdd(left.x, offset.x, hn::MulAdd(left.y, offset.y, keep_right));
             const Floats weight =
                 above_zero(hn::NegMulAdd(aside, aside, hn::NegMulAdd(squared, per_sight_squared, one)));
             const Floats if_ahead = hn::IfThenElseZero(dot(forward, offset) > zero(), weight);
-            const Vectors theirs = aim_in(all(aims[j]));
+            const Vectors theirs = aim_in(others.of(aims));
             const Floats against =
                 hn::NegMulAdd(forward.x, theirs.x, hn::NegMulAdd(forward.y, theirs.y, all(kOvertaking)));
             around = around + weight;
@@ -241,11 +242,11 @@ private:
         const int32_t* const aims = agents_.extra[kFacing].data();
         const Floats per_space = all(unit_ / params_.personal_space);
         const Floats space_edge = all(1 + 2 * params_.radius / params_.personal_space);
-        close.for_each([&](size_t j, Vectors offset) HWY_ATTR {
+        close.for_each([&](Others others, Vectors offset) HWY_ATTR {
             const Floats squared = dot(offset, offset);
             const Floats inverse = hn::ApproximateReciprocalSqrt(squared + all(1.0F));
             const Floats near = above_zero(hn::NegMulAdd(squared * inverse, per_space, space_edge));
-            visit(offset * inverse, near * near, all(aims[j]));
+            visit(offset * inverse, near * near, others.of(aims));
         });
     }
 
@@ -345,7 +346,7 @@ private:
 
         HalfGap half_gap(motion_, heading);
         Floats nearest = all(kEndless * kEndless);
-        close.for_each([&](size_t /*index*/, Vectors offset) HWY_ATTR {
+        close.for_each([&](Others /*others*/, Vectors offset) HWY_ATTR {
             half_gap.meet(offset);
             const Floats ahead = dot(heading, offset);
             const Floats squared = dot(offset, offset);

@@ -1,0 +1,167 @@
+// Finds the runs of agents that may be in range of each batch of a row. Highway includes this once per
+// instruction set.
+#if defined(THRONG_CROWD_RUNS_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef THRONG_CROWD_RUNS_INL
+#undef THRONG_CROWD_RUNS_INL
+#else
+#define THRONG_CROWD_RUNS_INL
+#endif
+
+#include <array>
+#include <span>
+
+#include "crowd/lanes_inl.hpp"
+#include "crowd/population.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace throng::crowd::HWY_NAMESPACE {
+
+/// Narrower vectors gain less by showing agents abreast than it costs to find the runs for that.
+constexpr bool kShowsAbreast = kLanes >= 16;
+
+/// Consecutive agents, and the shift that brings the batch beside them across an edge that wraps.
+struct Run {
+    uint32_t begin;
+    uint32_t end;
+    Spot shift;
+};
+
+struct BatchRuns {
+    std::array<Run, 9> runs;  ///< one for each row, then those across the west and east edges
+    uint32_t count;
+    bool are_abreast;  ///< they are those of the first lane, and each next lane's lie one agent further on
+};
+
+/// Follows the batches of a row from west to east, and keeps track of the runs beside them.
+class RunFinder {
+public:
+    /// `first` is the first agent of the first batch.
+    HWY_INLINE RunFinder(const Population& population, int32_t row, size_t first)
+        : population_(population), rows_(population.rows), xs_(population.now.x.data()) {
+        const int32_t west = rows_.cell_start(rows_.cell_start(xs_[first]) - rows_.range());
+        for (int32_t wanted = row - 1; wanted <= row + 1; ++wanted) {
+            const int32_t laps =
+                static_cast<int32_t>(wanted < 0) - static_cast<int32_t>(wanted >= rows_.count());
+            if (laps != 0 && !population.frame.wrap) continue;
+            const int32_t beside = wanted + laps * rows_.count();
+            const uint32_t start = first == rows_.start(row) ? rows_.start(beside)
+                                                             : rows_.first_from(population.now, beside, west);
+            runs_[count_] = {start, start, {0, laps * population.frame.size.y}};
+            row_[count_++] = beside;
+        }
+    }
+
+    /// For the next batch.
+    HWY_INLINE void find(size_t first, size_t count, BatchRuns& found) {
+        const int32_t west = rows_.cell_start(xs_[first]) - rows_.range();
+        const int32_t east = rows_.cell_end(xs_[first + count - 1]) + rows_.range();
+        const Ints west_bound = all(rows_.cell_start(west));
+        const Ints east_bound = all(rows_.cell_end(east - 1));
+        bool is_amid_rows = count == kLanes;
+        for (size_t n = 0; n < count_; ++n) {
+            const uint32_t row_end = rows_.start(row_[n] + 1);
+            const uint32_t begin = runs_[n].begin = advanced(runs_[n].begin, row_end, west_bound);
+            const uint32_t end = runs_[n].end = advanced(runs_[n].end, row_end, east_bound);
+            found.runs[n] = {begin, end, runs_[n].shift};
+            is_amid_rows &= begin >= rows_.start(row_[n]) + kLanes && end + kLanes <= row_end;
+        }
+        found.count = count_;
+        found.are_abreast = false;
+        if (population_.frame.wrap && (west < 0 || east > population_.frame.size.x)) {
+            add_runs_across_edges(west, east, found);
+        } else if (kShowsAbreast && is_amid_rows && count_ == runs_.size()) {
+            put_abreast(hn::LoadU(kInts, xs_ + first), found);
+        }
+    }
+
+private:
+    /// The first agent from `from` on that is not west of `bound`.
+    HWY_INLINE uint32_t advanced(size_t from, size_t end, Ints bound) const {
+        const auto is_west = [&](size_t at) HWY_ATTR { return hn::LoadU(kInts, xs_ + at) < bound; };
+        for (; from + 2 * kLanes <= end; from += 2 * kLanes) {
+            const size_t passed =
+                hn::CountTrue(kInts, is_west(from)) + hn::CountTrue(kInts, is_west(from + kLanes));
+            if (passed < 2 * kLanes) return from + passed;
+        }
+        const auto west_in_row = [&](size_t at) HWY_ATTR {
+            const auto in_row = hn::Iota(kInts, 0) < all(static_cast<int32_t>(end - at));
+            return hn::CountTrue(kInts, hn::And(in_row, is_west(at)));
+        };
+        return from + west_in_row(from) + west_in_row(from + kLanes);
+    }
+
+    /// Unless that would take more turns. It finds by halving the first and the last turn that any lane
+    /// needs.
+    HWY_INLINE void put_abreast(Ints x, BatchRuns& found) const {
+        const Ints cell_mask = all(rows_.cell_start(-1));
+        const Ints west = hn::And(x - all(rows_.range()), cell_mask);
+        const Ints east = hn::And(x + all(rows_.range()), cell_mask) - cell_mask;
+        std::array<size_t, 3> begins{};
+        std::array<size_t, 3> ends{};
+        for (size_t n = 0; n < 3; ++n) {
+            begins[n] = runs_[n].begin - (kLanes - 1);
+            ends[n] = runs_[n].end;
+        }
+        for (size_t step = kLanes / 2; step > 0; step /= 2) {
+            for (size_t n = 0; n < 3; ++n) {
+                begins[n] += step * static_cast<size_t>(hn::AllTrue(
+                                        kInts, hn::LoadU(kInts, xs_ + begins[n] + step - 1) < west));
+                ends[n] -= step * static_cast<size_t>(
+                                      hn::AllFalse(kInts, hn::LoadU(kInts, xs_ + ends[n] - step) < east));
+            }
+        }
+        size_t turns = 0;
+        size_t turns_abreast = 0;
+        for (size_t n = 0; n < 3; ++n) {
+            ends[n] = std::max(begins[n], ends[n]);
+            turns += runs_[n].end - runs_[n].begin;
+            turns_abreast += ends[n] - begins[n];
+        }
+        found.are_abreast = turns_abreast < turns;
+        for (size_t n = 0; n < 3; ++n) {
+            found.runs[n].begin = found.are_abreast ? begins[n] : runs_[n].begin;
+            found.runs[n].end = found.are_abreast ? ends[n] : runs_[n].end;
+        }
+    }
+
+    void add_runs_across_edges(int32_t west, int32_t east, BatchRuns& found) const {
+        const int32_t width = population_.frame.size.x;
+        for (size_t n = 0; n < count_; ++n) {
+            if (west < 0) {
+                const uint32_t begin =
+                    rows_.first_from(population_.now, row_[n], rows_.cell_start(west + width));
+                found.runs[found.count++] = {begin, rows_.start(row_[n] + 1), {width, runs_[n].shift.y}};
+            }
+            if (east > width) {
+                const uint32_t end = rows_.first_from(population_.now, row_[n], rows_.cell_end(east - width));
+                found.runs[found.count++] = {rows_.start(row_[n]), end, {-width, runs_[n].shift.y}};
+            }
+        }
+    }
+
+    const Population& population_;
+    const Rows& rows_;
+    const int32_t* xs_;
+    std::array<Run, 3> runs_;
+    std::array<int32_t, 3> row_;
+    uint32_t count_ = 0;
+};
+
+/// For the batches of a row from `first` to `end`. Found all at once, their searches overlap. Valid until
+/// this thread's next call.
+HWY_INLINE std::span<const BatchRuns> find_runs(const Population& population, int32_t row, size_t first,
+                                                size_t end) {
+    thread_local std::vector<BatchRuns> found(kAgentChunk / kLanes);
+    const std::span batches(found.data(), (end - first + kLanes - 1) / kLanes);
+    RunFinder finder(population, row, first);
+    for (BatchRuns& runs : batches) {
+        finder.find(first, std::min(kLanes, end - first), runs);
+        first += kLanes;
+    }
+    return batches;
+}
+
+}  // namespace throng::crowd::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
