@@ -89,7 +89,8 @@ std::vector<Precedence> precedences(const RoadNetwork& network, const Junction& 
             uint32_t turn = movement.turn == Turn::Straight ? 0 : 1;
             if (crosses_traffic(network, movement)) turn = 2;
             // Of two lanes that merge, the one that swerves gives way.
-            const auto swerve = static_cast<uint32_t>(kStraightRadius - movement.path.least_radius);
+            const auto swerve =
+                static_cast<uint32_t>(std::max(kStraightRadius - movement.path.least_radius, 0.0F));
             order[i] = {minor && rules.control != JunctionControl::Light ? 1U : 0U, turn, place, swerve};
         }
     }
