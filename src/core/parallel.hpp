@@ -30,6 +30,18 @@ void parallel_each(size_t count, size_t chunk_size, const Body& body) {
     });
 }
 
+/// Appends what the chunks of a loop have found, in their order.
+template <class Item>
+void append_parts(std::vector<Item>& all, const std::vector<std::vector<Item>>& parts) {
+    constexpr size_t kItemsWorthTasks = 2048;
+    std::vector<size_t> starts{all.size()};
+    for (const std::vector<Item>& part : parts) starts.push_back(starts.back() + part.size());
+    all.resize(starts.back());
+    const size_t chunk_size = starts.back() - starts.front() < kItemsWorthTasks ? parts.size() + 1 : 1;
+    parallel_each(parts.size(), chunk_size,
+                  [&](size_t n) { std::ranges::copy(parts[n], all.data() + starts[n]); });
+}
+
 /// Sorts chunks, and then merges them two by two.
 template <class Item, class Key>
 void parallel_stable_sort(std::vector<Item>& items, size_t chunk_size, const Key& key) {

@@ -12,7 +12,7 @@
 namespace throng {
 namespace {
 
-constexpr size_t kEmissionsPerChunk = 1024;
+constexpr size_t kEmissionsPerChunk = 16;
 constexpr uint64_t kMostMuffledWarnings = 10;
 /// In a world that wraps, a front costs as much as all the copies of the world that it crosses.
 constexpr double kMostLaps = 64;

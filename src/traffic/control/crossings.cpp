@@ -203,8 +203,7 @@ void share_crossings(const Step& step, const Roads& roads, const Signals& signal
         for (const uint32_t index : batch)
             share_crossing(step, roads, signals, index, uses[index], crossings, parts[chunk.index]);
     });
-    for (const std::vector<Blockage>& part : parts)
-        blockages.insert(blockages.end(), part.begin(), part.end());
+    append_parts(blockages, parts);
 }
 
 }  // namespace throng::driving

@@ -359,10 +359,14 @@ void rewire_signals(const Step& step, const Roads& roads, uint32_t junction, Sig
 
 void change_signals(const Step& step, Signals& signals, Roads& roads) {
     const double now = step.tick.time + step.tick.dt * kClockTolerance;
-    const auto due =
-        std::ranges::count_if(signals.clocks, [&](const SignalClock& it) { return now >= it.review; });
+    // With thousands of signals, even to look at their clocks is worth the tasks.
+    constexpr size_t kManySignals = 8 * kSignalChunk;
+    const size_t due =
+        signals.clocks.size() >= kManySignals
+            ? kManySignals
+            : std::ranges::count_if(signals.clocks, [&](const SignalClock& it) { return now >= it.review; });
     if (due == 0) return;
-    const size_t chunk = static_cast<size_t>(due) < kSignalChunk ? signals.clocks.size() : kSignalChunk;
+    const size_t chunk = due < kSignalChunk ? signals.clocks.size() : kSignalChunk;
     parallel_each(signals.clocks.size(), chunk, [&](size_t i) {
         if (now >= signals.clocks[i].review) Controller(step, signals, i, roads).run(now);
     });

@@ -99,7 +99,7 @@ void raise_barriers(const Step& step, Roads& roads, Incidents& incidents) {
         if (!blockages[n].lasting)
             BarrierRaiser(step, roads, parts[n / kBlockageChunk]).hold_at(blockages[n]);
     });
-    for (const std::vector<Barrier>& part : parts) barriers.insert(barriers.end(), part.begin(), part.end());
+    append_parts(barriers, parts);
     for (const Blockage& blockage : blockages) {
         if (blockage.lasting) BarrierRaiser(step, roads, barriers).hold_at(blockage);
     }

@@ -28,7 +28,7 @@ constexpr float kCreeping = 4;  // m/s
 /// s between two looks at a vehicle that is near no walker. Neither gets far into kWalkersInSight in that
 /// time.
 constexpr float kScreeningPeriod = 0.12F;
-constexpr size_t kSweepChunk = 256;
+constexpr size_t kSweepChunk = 1024;
 
 /// Whether the curvatures alone show that the body stays over the asphalt for the next `reach` metres.
 bool keeps_to_lanes(const Layout& layout, const Roads& roads, Slot slot, float reach) {

@@ -16,7 +16,9 @@ bool Agenda::suits(const Layout& layout) const {
 }
 
 void Agenda::work_off(const Layout& layout, Visit visit) {
-    constexpr size_t kItemsWorthTask = 48;
+    // On a map that no cache holds, an item takes several times as long.
+    constexpr size_t kCachedApproaches = 40'000;
+    const size_t items_worth_task = layout.approaches.size() < kCachedApproaches ? 48 : 6;
     constexpr size_t kMostTasks = 256;
     sums_.resize(words_.size());
     size_t busy = 0;
@@ -25,7 +27,7 @@ void Agenda::work_off(const Layout& layout, Visit visit) {
     if (busy == 0) return;
     taken_.assign(words_.size(), 0);
     std::swap(taken_, words_);
-    const size_t tasks = std::min(busy / kItemsWorthTask / 2 * 2, kMostTasks);
+    const size_t tasks = std::min(busy / items_worth_task / 2 * 2, kMostTasks);
     if (tasks == 0) {
         visit_between(layout, 0, layout.approaches.size(), visit);
         return;
