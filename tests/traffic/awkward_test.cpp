@@ -167,6 +167,10 @@ TEST_CASE("drivers on a jammed ring wait for the lane of their exit") {
     drive_awkward_case(18, 10);
 }
 
+TEST_CASE("buses do not fill a roundabout by going round it for want of their lane") {
+    drive_awkward_case(47, 10);
+}
+
 TEST_CASE("nobody enters a full dead end and blocks its way out") {
     drive_awkward_case(419, 11);
 }

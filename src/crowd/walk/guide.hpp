@@ -191,9 +191,15 @@ private:
         const uint32_t nth = !kerbs.empty() && kerbs.back().walker == i ? kerbs.back().nth + 1 : 0;
         kerbs.push_back({static_cast<uint32_t>(i), nth, {toward, gap}});
     }
-    /// Keeps a walker that is `left` of a crossing's middle within `room` of it.
-    void add_sides(size_t i, Vec2 along, float left, float room) {
+    /// Keeps a walker that is `left` of a crossing's middle within `room` of it, and short of its end. A long
+    /// step could else carry it over a refuge, and into the next road.
+    void keep_to_crossing(size_t i, Vec2 along, float left, float room, float to_end) {
         for (const float side : {-1.0F, 1.0F}) add_kerb(i, left_of(along) * side, room - side * left);
+        add_kerb(i, along, to_end);
+    }
+    /// The wish to go there at full speed, and no further.
+    Vec2 wish_to_reach(Vec2 offset) const {
+        return offset * std::max(kArrivalSeconds / static_cast<float>(tick_.dt), 1.0F);
     }
     /// It stands of its own will, and so does not lose patience.
     void wait(size_t i) {

@@ -137,12 +137,13 @@ std::optional<Vec2> Guide::go_on_crossing(size_t i, Point p, bool is_off_road) {
     diary_.crossings.emplace_back(index, kCrossingOccupied);
     wishes_.rank[i - chunk_.begin] = kRightOfWay;
     const double room = std::max(crossing.half_width - outing_.params.radius, 0.1);
-    add_sides(i, crossing.along, static_cast<float>(place.y), static_cast<float>(room));
+    keep_to_crossing(i, crossing.along, static_cast<float>(place.y), static_cast<float>(room),
+                     static_cast<float>(crossing.length - place.x));
     // It keeps right. Where the kerb curves away, only the crossing's middle reaches it.
     const double left = -std::max(room - kWallSpace, 0.0) * habits_of(agents_.id[i]).x;
-    const Point aim = place.x < crossing.length - kLastStep ? crossing.point_at(place.x + kKerbZone, left)
-                                                            : crossing.point_at(crossing.length, 0);
-    return Vec2(aim - p) * kOnward;
+    if (place.x >= crossing.length - kLastStep)
+        return wish_to_reach(crossing.point_at(crossing.length, 0) - p);
+    return Vec2(crossing.point_at(place.x + kKerbZone, left) - p) * kOnward;
 }
 
 /// Whether one who is held up `along` a closed crossing now gives up, so as not to keep the traffic waiting.

@@ -140,7 +140,7 @@ std::optional<Vec2> Guide::pass_links(size_t i, Point p, Leg& leg) {
         }
         // Where the kerb curves away, only the crossing's middle reaches it.
         if (course.crosses() && !ways.is_off_asphalt(ways.link(next), p, off_kerb()))
-            return course.to_end(p) * kOnward;
+            return wish_to_reach(course.to_end(p));
         column(kLink, i) = static_cast<int32_t>(next);
     }
     return std::nullopt;
@@ -229,7 +229,9 @@ inline void Guide::keep_to_way(size_t i, Vec2 at, Leg& leg) {
     if (astray != Vec2() && !is_within(astray, std::max(leash - reach, 0.0F)))
         add_kerb(i, glm::normalize(astray), leash - glm::length(astray));
 
-    if (course.crosses()) add_sides(i, course.along, cross(course.along, at), leash);
+    if (course.crosses())
+        keep_to_crossing(i, course.along, cross(course.along, at), leash,
+                         course.length - glm::dot(at, course.along));
 
     if (const Strip::Edge edge = leg.strip().edge_near(at, radius, radius + reach); edge.spare >= 0) {
         wishes_.set_edge(i - chunk_.begin, {edge.toward, edge.distance - radius});

@@ -8,6 +8,8 @@ namespace throng::crowd {
 
 /// m: the length of a wish to walk on without end.
 constexpr float kOnward = 1000;
+/// s: a walker slows for a wish that it would else fulfil in less than this, or than a step.
+constexpr float kArrivalSeconds = 0.5F;
 /// m: walls and kerbs repel from this gap on.
 constexpr float kWallSpace = 0.15F;
 /// m: the widest gap to a wall that matters.

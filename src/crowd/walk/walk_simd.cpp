@@ -124,8 +124,9 @@ public:
         const Polar wish = rough_polar({load(wishes_.x, batch), load(wishes_.y, batch)}, old.heading);
         const Floats haste = hn::IfThenElse(batch.alarmed(), all(kHurryHaste), all(1.0F));
         const Floats full = batch.trait(kSpeedTrait) * haste * load(wishes_.pace, batch) * all(params_.speed);
-        const Floats drive = within_unit(
-            wish.length * hn::ApproximateReciprocal(hn::Max(full * all(std::max(dt_, 0.5F)), all(kAtRest))));
+        const Floats drive =
+            within_unit(wish.length * hn::ApproximateReciprocal(
+                                          hn::Max(full * all(std::max(dt_, kArrivalSeconds)), all(kAtRest))));
 
         // Acting on where the others were a step ago already takes part of the time gap.
         const Floats time_gap =

@@ -61,6 +61,7 @@ private:
         if (trip_.kind == TripKind::Wanders || trip_.kind == TripKind::Strays) {
             walk(0);
         } else if (trip_.kind == TripKind::Pinned ? rejoin() : search(route_.roads().back())) {
+            if (reason == Event::Kind::Missed && goes_round_in_vain()) return;
             take_route();
             if (trip_.reroutes < UINT8_MAX) ++trip_.reroutes;
             ++scratch_.reroutes;
@@ -101,6 +102,17 @@ private:
     }
 
     bool has_waited_too_long() const { return vehicles_.stood[slot_] > 3 * step_.params.patience; }
+
+    /// Whether the new route soon comes back to this road, while the driver can still hope to change lanes on
+    /// it.
+    bool goes_round_in_vain() const {
+        constexpr size_t kFewRoads = 6;
+        const auto onward = std::span(scratch_.route).subspan(1);
+        return vehicle_.shift != 0 && vehicles_.stands(slot_) &&
+               vehicles_.stood[slot_] < step_.params.patience &&
+               std::ranges::count(onward.first(std::min(onward.size(), kFewRoads)), scratch_.route.front()) >
+                   0;
+    }
 
     bool is_way_out(const Roads& roads, uint32_t movement) const {
         const Connector& connector = layout_.connectors[movement];

@@ -11,6 +11,8 @@
 namespace throng::ui {
 namespace {
 
+constexpr std::string_view kRimeaPrefix = "rimea-";
+
 void key_item(PanelState& panel, const std::string& name, std::string_view label, const char* key) {
     if (menu_item(name, label, key)) press(panel, {key});
 }
@@ -29,14 +31,31 @@ void draw_file_menu(PanelState& panel) {
     key_item(panel, "file.quit", "Quit", "Ctrl+Q");
 }
 
+void draw_scene_item(PanelState& panel, const Scene& scene, std::string_view label, float width = 0) {
+    if (menu_item(fmt::format("scene.{}", scene.name), label, {}, panel.name == scene.name, width))
+        panel.leave_for(OpenInput{std::string(scene.name)});
+    hint(scene.summary);
+}
+
+/// By their numbers, and side by side, so that the menu fits a small screen.
+void draw_rimea_cases(PanelState& panel) {
+    constexpr int kInRow = 6;
+    note("RiMEA's evacuation cases");
+    const float width = ImGui::GetContentRegionAvail().x / kInRow;
+    int count = 0;
+    for (const Scene& scene : built_in_scenes()) {
+        if (!scene.name.starts_with(kRimeaPrefix)) continue;
+        if (count++ % kInRow != 0) ImGui::SameLine(0, 0);
+        draw_scene_item(panel, scene, scene.name.substr(kRimeaPrefix.size()), width);
+    }
+}
+
 void draw_scene_menu(PanelState& panel) {
     for (const Scene& scene : built_in_scenes()) {
-        if (menu_item(fmt::format("scene.{}", scene.name), label_of(scene.name), {},
-                      panel.name == scene.name)) {
-            panel.leave_for(OpenInput{std::string(scene.name)});
-        }
-        hint(scene.summary);
+        if (!scene.name.starts_with(kRimeaPrefix)) draw_scene_item(panel, scene, label_of(scene.name));
     }
+    ImGui::Separator();
+    draw_rimea_cases(panel);
     ImGui::Separator();
     if (menu_item("stress", "Stress test…")) panel.dialog = {.kind = DialogKind::Stress};
     hint("Watch how many agents this machine can carry.");
