@@ -50,6 +50,15 @@ TEST_CASE("the sort orders agents by row and cell, and keeps the order within a 
     });
 }
 
+TEST_CASE("walkers use no crossing that the traffic cannot see") {
+    World world = generate_world({.size = {400, 300}, .generate = Generator::Town}, 1);
+    REQUIRE(crowd::Streetscape(world).crosswalks()[0].is_usable());
+    Map map = *world.map;
+    map.network.crossings[0].spans.count = 0;
+    world.map = std::make_shared<const Map>(std::move(map));
+    CHECK_FALSE(crowd::Streetscape(world).crosswalks()[0].is_usable());
+}
+
 TEST_CASE("a leg finds all the asphalt that is within reach") {
     crowd::Town town;
     const World world = generate_world({.size = {400, 300}, .generate = Generator::Town}, 1);

@@ -106,7 +106,7 @@ Crosswalk Streetscape::crosswalk_of(const Crossing& crossing) const {
     };
     const std::optional<Point> a = landing(crossing.a, crossing.b);
     const std::optional<Point> b = landing(crossing.b, crossing.a);
-    if (!a || !b || !is_clear_of_walls(*a, *b)) return {crossing.a, crossing.a};
+    if (!a || !b || crossing.spans.count == 0 || !is_clear_of_walls(*a, *b)) return {crossing.a, crossing.a};
     return {*a, *b, crossing.width / 2, crossing.layer};
 }
 

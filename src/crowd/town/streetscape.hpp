@@ -26,7 +26,8 @@ struct Crosswalk {
     float half_width = 0;
     int8_t layer = 0;
 
-    /// Not if it ends in a wall, or on more asphalt.
+    /// Not if it ends in a wall or on more asphalt, or if it spans nothing, so that no vehicle would stop for
+    /// it.
     bool is_usable() const { return a != b; }
 };
 
