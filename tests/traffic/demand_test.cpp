@@ -47,7 +47,7 @@ uint64_t eventful_hash(const World& grid, FollowingModel model, const std::vecto
     TrafficParams params = mixed_traffic(4000);
     params.model = model;
     params.trips_per_hour = 10000;
-    params.trip_length = 400;
+    params.trip_length = 200;
     params.clear_after = 40;
     Drive drive(grid, params, {}, 1);
     for (int step = 0; step < 90; ++step) {

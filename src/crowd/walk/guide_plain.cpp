@@ -95,7 +95,6 @@ void Guide::stroll_on(std::span<uint8_t> goes_on) {
     const int32_t for_all = seconds_begun_ | static_cast<int32_t>(outing_.motion.around.floors != nullptr);
     Wishes& wishes = wishes_;
     std::array<int32_t, kAgentChunk> reasons;
-#pragma GCC ivdep
     for (size_t n = 0; n < count; ++n) {
         const Strip strip{{legs.along_x[n], legs.along_y[n]},
                           legs.length[n],
@@ -105,11 +104,11 @@ void Guide::stroll_on(std::span<uint8_t> goes_on) {
         const Vec2 at(legs.x[n], legs.y[n]);
         const float ahead = glm::dot(at, strip.along);
         const float slack = kLeash - reach - std::abs(cross(strip.along, at)) + std::min(ahead, 0.0F);
+        const float room = std::min(legs.plain_until[n] - ahead, slack);
         const Strip::Edge edge = strip.edge_near(at, radius, reach);
-        const int32_t why =
-            for_all | kAtKerb.of(plans[n]) | kAstray.of(streets[n]) |
-            static_cast<int32_t>(millis_between(departs[n], now) < 0) |
-            static_cast<int32_t>(std::min(std::min(legs.plain_until[n] - ahead, slack), edge.spare) <= 0);
+        const int32_t why = for_all | kAtKerb.of(plans[n]) | kAstray.of(streets[n]) |
+                            static_cast<int32_t>(millis_between(departs[n], now) < 0) |
+                            static_cast<int32_t>(std::min(room, edge.spare) <= 0);
         const Vec2 wish = aim_on(strip, at, radius, legs.habit[n]);
         reasons[n] = why;
         wishes.x[n] = wish.x;

@@ -28,9 +28,13 @@ float furthest_on_lane(const Step& step, const Vehicles& vehicles, Slot slot) {
                                                          vehicles.position(slot), vehicle.shift);
 }
 
-bool will_leave_lane(const Vehicles& vehicles, Slot slot) {
-    return (vehicles.is(slot, Flag::Leaves) && vehicles[slot].leader == kNobody) ||
-           (vehicles.statuses[slot] & Status::HadRoom) != 0;
+/// Of one who moves, and `is_own` unless it is a tail or a shadow. A driver who misjudged the room in a dead
+/// end would block its way out, so there nobody is counted on.
+bool is_sure_to_leave(const LaneLayout& lane, const Vehicles& vehicles, const Neighbour& it, bool is_own) {
+    if (lane.dead_end) return false;
+    if (!is_own) return it.front > lane.length;
+    return (vehicles.is(it.slot, Flag::Leaves) && vehicles[it.slot].leader == kNobody) ||
+           (vehicles.statuses[it.slot] & Status::HadRoom) != 0;
 }
 
 /// m more than usual that others keep behind it on that curve. The way out of a tail may bend more sharply.
@@ -113,11 +117,8 @@ Slot room_taker(const Step& step, const Roads& roads, uint32_t lane, float metre
         const bool is_own = seen.slot == next;
         if (vehicles.speeds[seen.slot] < kQueueSpeed || !fits) return seen.slot;
         if (is_own && furthest_on_lane(step, vehicles, next) - vehicles[next].length < metres) return next;
-        // One who misjudged the room in a dead end would block its way out, so nobody counts on others to
-        // leave.
-        const bool leaves = is_own ? will_leave_lane(vehicles, next) : seen.front > layout.length;
-        if (leaves && !layout.dead_end) return kNobody;
-        if (leaves && !is_own) return seen.slot;
+        if (is_sure_to_leave(layout, vehicles, seen, is_own)) return kNobody;
+        if (!is_own && seen.front > layout.length) return seen.slot;
         const uint32_t via = is_own ? vehicles[next].via : kNone;
         curvature = via == kNone ? 0 : step.layout.connectors[via].curvature;
         metres += vehicles[seen.slot].length +

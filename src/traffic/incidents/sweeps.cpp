@@ -106,6 +106,7 @@ void sweep(const Step& step, const State& state, Slot slot, const WalkerProbe& i
 void find_sweeps(const Step& step, const WalkerProbe& is_anyone_at, State& state) {
     const Vehicles& vehicles = state.roads.vehicles;
     std::vector<Slot> watched;
+    watched.reserve(state.incidents.sweeps.turning.size());
     for (const uint32_t id : state.incidents.sweeps.turning) watched.push_back(vehicles.with_id(id));
     std::ranges::sort(watched);
     Sweeps& all = state.incidents.sweeps = {};

@@ -29,7 +29,6 @@ struct Footprint {
 
 /// A city has a million walls, so their footprints are made as they are visited.
 using FootprintVisitor = FunctionRef<void(const Footprint&)>;
-using FootprintSource = FunctionRef<void(const World&, FootprintVisitor)>;
 
 /// What hangs over an edge of a world that wraps comes in again at the opposite one.
 void visit_copies(const Footprint& footprint, const World& world, FootprintVisitor visit) {
@@ -101,7 +100,9 @@ void for_each_cell(const Footprint& footprint, const Grid& grid, Point corner, c
     }
 }
 
-void rebuild(ObstacleGrid& index, const World& world, FootprintSource for_each_footprint) {
+/// `for_each_footprint(world, visit)` is called several times.
+template <class Source>
+void rebuild(ObstacleGrid& index, const World& world, const Source& for_each_footprint) {
     Census census;
     for_each_footprint(world, [&](const Footprint& footprint) { census.add(footprint); });
     index = {.version = index.version + 1};
@@ -152,12 +153,12 @@ void visit_faces(const World& world, FootprintVisitor visit) {
 void ObstacleGrids::follow(const World& world) {
     if (std::exchange(revision_, world.obstacles.revision()) == world.obstacles.revision()) return;
     faces_are_current_ = false;
-    rebuild(rocks_, world, &visit_rocks);
+    rebuild(rocks_, world, visit_rocks);
     follow_walls(world);
 }
 
 void ObstacleGrids::follow_for_beams(const World& world, bool with_corners) {
-    if (!std::exchange(faces_are_current_, true)) rebuild(faces_, world, &visit_faces);
+    if (!std::exchange(faces_are_current_, true)) rebuild(faces_, world, visit_faces);
     if (with_corners && !std::exchange(corners_are_current_, true)) find_corners(world);
 }
 
@@ -168,7 +169,7 @@ void ObstacleGrids::follow_walls(const World& world) {
     any_wall_transmits_ =
         std::ranges::any_of(placed, [](const Wall& wall) { return wall.surface.transmission > 0; });
     corners_are_current_ = false;
-    rebuild(walls_, world, &visit_walls);
+    rebuild(walls_, world, visit_walls);
 }
 
 void ObstacleGrids::find_corners(const World& world) {
