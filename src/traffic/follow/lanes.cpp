@@ -48,6 +48,10 @@ float extra_behind_on(const Layout& layout, const Roads& roads, uint32_t lane, S
            std::max(0.0F, on_way_out - std::max(kLeastGap, vehicles.gap_on_curve(slot, slot, curvature)));
 }
 
+uint8_t curvature_behind(const Layout& layout, const Vehicle& vehicle) {
+    return vehicle.via == kNone ? 0 : layout.connectors[vehicle.via].curvature;
+}
+
 /// Whether its leader will have to wait for oncoming traffic, while it could go on in the next lane.
 bool may_be_held_by_turn(const Layout& layout, const Vehicles& vehicles, Slot slot) {
     constexpr float kLongLane = 100;  // m; on a shorter one the room is worth more
@@ -119,8 +123,7 @@ Slot room_taker(const Step& step, const Roads& roads, uint32_t lane, float metre
         if (is_own && furthest_on_lane(step, vehicles, next) - vehicles[next].length < metres) return next;
         if (is_sure_to_leave(layout, vehicles, seen, is_own)) return kNobody;
         if (!is_own && seen.front > layout.length) return seen.slot;
-        const uint32_t via = is_own ? vehicles[next].via : kNone;
-        curvature = via == kNone ? 0 : step.layout.connectors[via].curvature;
+        curvature = is_own ? curvature_behind(step.layout, vehicles[next]) : 0;
         metres += vehicles[seen.slot].length +
                   vehicles.gap_in_queue(seen.slot, std::max(curvature, layout.curvature));
         if (is_own) next = vehicles[next].leader;
