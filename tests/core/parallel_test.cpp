@@ -44,6 +44,7 @@ TEST_CASE("the parallel stable sort gives what the standard one does") {
     const size_t count = GENERATE(0, 1, 7, 8, 9, 100, 1000);
     Random random(1, "test sort");
     std::vector<std::pair<uint64_t, size_t>> items;
+    items.reserve(count);
     for (size_t n = 0; n < count; ++n) items.emplace_back(random.below(20), n);
     auto expected = items;
     std::ranges::sort(expected);

@@ -24,6 +24,28 @@ crowd::Agents scattered_agents(const crowd::Frame& frame, size_t count) {
     return agents;
 }
 
+std::vector<crowd::Asphalt> asphalt_near(const crowd::Streetscape& streets, Point place) {
+    std::vector<crowd::Asphalt> near;
+    for (uint32_t n = 0; n < streets.asphalt_count(); ++n) {
+        const crowd::Asphalt piece = streets.asphalt(n);
+        if (piece.depth_at(place) > -10) near.push_back(piece);
+    }
+    return near;
+}
+
+int64_t count_within(std::span<const crowd::Asphalt> pieces, Point place, double distance) {
+    return std::ranges::count_if(pieces,
+                                 [&](const auto& piece) { return piece.depth_at(place) > -distance; });
+}
+
+int kerbs_within(crowd::Leg& leg, const crowd::Ways& ways, Vec2 at, float reach) {
+    int found = 0;
+    leg.for_each_kerb(ways, at, reach, [&](const crowd::Kerb& kerb) {
+        found += glm::length(kerb.offset_from(at)) < kerb.half_width + reach + 1e-3 ? 1 : 0;
+    });
+    return found;
+}
+
 }  // namespace
 
 TEST_CASE("the sort orders agents by row and cell, and keeps the order within a cell") {
@@ -76,34 +98,23 @@ TEST_CASE("a leg finds all the asphalt that is within reach") {
     for (uint32_t index = 0; index < ways.nodes.size() << crowd::kLinkBits; ++index) {
         if (!ways.has_link(index) || ways.crosses(index) || !random.chance(0.2)) continue;
         const crowd::WayLink link = ways.link(index);
-        std::vector<crowd::Asphalt> near;
-        for (uint32_t n = 0; n < streets.asphalt_count(); ++n) {
-            const crowd::Asphalt piece = streets.asphalt(n);
-            if (piece.depth_at(link.start) > -10) near.push_back(piece);
-        }
+        const std::vector<crowd::Asphalt> near = asphalt_near(streets, link.start);
         leg.follow(town, index, 0);
         Vec2 at{};
         for (int step = 0; step < 20; ++step) {
             at += Vec2(random.inside(Box::around({}, 0.4)));
             const Point p = link.start + Point(at);
             if (distance_to_segment(p, link.start, link.end) + reach > crowd::kLeash) continue;
-            const auto count_within = [&](Point place, double distance) {
-                return std::ranges::count_if(
-                    near, [&](const crowd::Asphalt& it) { return it.depth_at(place) > -distance; });
-            };
-            int found = 0;
-            leg.for_each_kerb(ways, at, reach, [&](const crowd::Kerb& kerb) {
-                found += glm::length(kerb.offset_from(at)) < kerb.half_width + reach + 1e-3 ? 1 : 0;
-            });
-            met += count_within(p, reach) > 0 ? 1 : 0;
-            missed += found < count_within(p, reach) ? 1 : 0;
+            const int64_t expected = count_within(near, p, reach);
+            met += int{expected > 0};
+            missed += int{kerbs_within(leg, ways, at, reach) < expected};
 
             // Whatever is within reach, and short of the edge, is no asphalt.
             const crowd::Strip::Edge edge = leg.strip().edge_near(at, 0.2F, reach);
             const Vec2 probe = direction(static_cast<float>(random.uniform(0, kTau))) * reach;
             if (edge.spare < 0 || glm::dot(probe, edge.toward) > edge.distance) continue;
-            by_edge += edge.distance < reach ? 1 : 0;
-            beyond_edge += count_within(p + Point(probe), 0) > 0 ? 1 : 0;
+            by_edge += int{edge.distance < reach};
+            beyond_edge += int{count_within(near, p + Point(probe), 0) > 0};
         }
     }
     CHECK(met > 1000);
