@@ -91,6 +91,31 @@ TEST_CASE("one who turns across a stream waits inside the junction, and goes whe
     CHECK(drive.run_until([&] { return drive.report(id).body.centre.y > 10; }, 6));
 }
 
+TEST_CASE("one who waited inside a junction stays ahead of one who is let into its lane in the same step") {
+    // The side street of a busy dual carriageway waits long, and is then let in right behind a turner.
+    const double half = GENERATE(5, 9, 11);
+    CAPTURE(half);
+    StreetPlan plan;
+    const uint32_t south = plan.add_node({0, -half});
+    const uint32_t north = plan.add_node({0, half});
+    const Point lower{0, -half};
+    const Point upper{0, half};
+    plan.add_way({add_edge(plan, kSouth), south, north, add_edge(plan, kNorth)},
+                 Street::two_way(1, kTownLimit));
+    Street carriageway = Street::one_way(1, kTownLimit);
+    carriageway.road_class = RoadClass::Primary;
+    plan.add_way({add_edge(plan, kWest + lower), south, add_edge(plan, kEast + lower)}, carriageway);
+    plan.add_way({add_edge(plan, kEast + upper), north, add_edge(plan, kWest + upper)}, carriageway);
+    const RoadNetwork network = build_network(plan);
+    const TrafficSetup setup{.departures = {flow(network, kEast + upper, kWest + upper, 1200, 7200),
+                                            flow(network, kWest + lower, kEast + lower, 600, 7200),
+                                            flow(network, kWest + lower, kNorth, 150, 7200),
+                                            flow(network, kSouth, kNorth, 100, 7200)}};
+    Drive drive(world_of(network), {}, setup, 1);
+    drive.run(7200);
+    CHECK(drive.figure("arrived") > 2000);
+}
+
 TEST_CASE("one who has begun to stop for amber does not speed up again") {
     const FollowingModel model = GENERATE(FollowingModel::Linear, FollowingModel::Krauss);
     const RoadNetwork network = crossroads(Sign::Signal);

@@ -78,7 +78,8 @@ public:
           vehicles_(roads.vehicles),
           cluster_(cluster),
           reservations_(roads.clusters[cluster].reservations),
-          scratch_(scratch) {}
+          scratch_(scratch),
+          crossed_before_(std::ssize(scratch.crossed)) {}
 
     void run(std::span<const uint32_t> lanes) {
         // Each reservation touches its lane at most twice.
@@ -141,7 +142,18 @@ private:
         if (vehicles_.is(slot, Flag::Leaves) && !vehicles_.is(slot, Flag::Stops) &&
             vehicles_.position(slot) >= end_position(step_, vehicles_, slot))
             scratch_.events.push_back({slot, Event::Kind::Left});
-        scratch_.crossed.push_back(slot);
+        line_up(slot);
+    }
+
+    /// Those who enter one lane in one step do so in the order of their places: one who has waited inside
+    /// the junction may be far ahead of one who is only now crossing its line.
+    void line_up(Slot slot) {
+        std::vector<Slot>& crossed = scratch_.crossed;
+        const auto is_behind = [&](Slot other) {
+            return vehicles_[other].lane == vehicles_[slot].lane &&
+                   vehicles_.position(other) < vehicles_.position(slot);
+        };
+        crossed.insert(std::find_if(crossed.begin() + crossed_before_, crossed.end(), is_behind), slot);
     }
 
     /// Takes the vehicle over one stop line.
@@ -197,7 +209,8 @@ private:
     uint32_t cluster_;
     std::vector<Reservation>& reservations_;
     Scratch& scratch_;
-    size_t touched_ = 0;  ///< of Scratch::lanes: those whose tails have changed
+    ptrdiff_t crossed_before_;  ///< of Scratch::crossed: those of other clusters
+    size_t touched_ = 0;        ///< of Scratch::lanes: those whose tails have changed
 };
 
 /// The vehicle becomes the last of its lane, and so the leader of all who have been let toward that.
