@@ -199,6 +199,7 @@ void adopt_place(const Step& step, const SavedVehicle& it, Slot slot, Roads& roa
 
 void adopt(const SavedTraffic& saved, State& state) {
     kSavedTraffic.flag(saved.awake);
+    for (const SavedTraffic::Road& road : saved.roads) kSavedTraffic.flag(road.closed, road.blocked);
     kSavedTraffic.that(saved.awake || saved.next_id == 0);
     validate_saved_fleet(saved, state.network(), state.setup);
     state = {.map = state.map, .setup = std::move(state.setup), .seed = state.seed};
