@@ -50,6 +50,14 @@ protected:
         const std::vector<std::string_view> lines = split_at(text, '\n');
         return {lines.begin(), lines.end() - 1};
     }
+    /// The lines of standard error, less the progress bar that a slow machine brings out.
+    std::vector<std::string> messages() const {
+        std::vector<std::string> lines = lines_of("errors.txt");
+        std::erase_if(lines, [](const std::string& line) {
+            return line.find(" [") != std::string::npos && line.find('%') != std::string::npos;
+        });
+        return lines;
+    }
     std::string path_of(const std::string& name) const { return folder_.path() / name; }
 
 private:

@@ -87,7 +87,7 @@ TEST_CASE_METHOD(Program, "a released snapshot opens with every agent and figure
          {released(name + ".snap") + " --save again.snap", std::string("again.snap")}) {
         CAPTURE(input);
         const nlohmann::json opened = json_of("run " + input + " --steps 0 --waves cpu --sample 1 --out out");
-        CHECK(file("errors.txt").empty());
+        CHECK(messages().empty());
         check_same_agents(file("out/trajectories.csv"), contents_of(released(name + ".agents.csv")));
         for (const auto& [system, own] : figures.items()) {
             for (const auto& [figure, value] : own.items()) CHECK(opened[system][figure] == value);
@@ -182,7 +182,7 @@ TEST_CASE("a driver that the first release had edited stays so") {
 
 TEST_CASE_METHOD(Program, "the released recording plays every step, and says once that paths may differ") {
     CHECK(json_of("run " + released("town.recording") + " --waves cpu --check")["steps"] == 1338);
-    REQUIRE(lines_of("errors.txt").size() == 1);
+    REQUIRE(messages().size() == 1);
     CHECK_THAT(file("errors.txt"), mentions("version 1 of the models") && mentions("paths may differ"));
 
     Simulation town = on_the_cpu(released("town.recording"));

@@ -102,7 +102,7 @@ TEST_CASE_METHOD(Program, "a recording from other models plays on, past commands
     const nlohmann::json played = json_of("run a.rec");
     CHECK(played["steps"] == 30);
     CHECK(played["traffic"]["accidents"] == 1);
-    const std::vector<std::string> warnings = lines_of("errors.txt");
+    const std::vector<std::string> warnings = messages();
     REQUIRE(warnings.size() == 3);
     CHECK_THAT(warnings[0], mentions("paths may differ"));
     CHECK_THAT(warnings[1], mentions("vehicle 999"));
