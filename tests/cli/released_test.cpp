@@ -87,7 +87,7 @@ TEST_CASE_METHOD(Program, "a released snapshot opens with every agent and figure
          {released(name + ".snap") + " --save again.snap", std::string("again.snap")}) {
         CAPTURE(input);
         const nlohmann::json opened = json_of("run " + input + " --steps 0 --waves cpu --sample 1 --out out");
-        CHECK(messages().empty());
+        CHECK(file("errors.txt").empty());
         check_same_agents(file("out/trajectories.csv"), contents_of(released(name + ".agents.csv")));
         for (const auto& [system, own] : figures.items()) {
             for (const auto& [figure, value] : own.items()) CHECK(opened[system][figure] == value);
