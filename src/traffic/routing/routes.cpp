@@ -77,7 +77,10 @@ private:
         const bool is_held = reason == Event::Kind::Barred || reason == Event::Kind::Jammed;
         const bool stays = is_held_in_lane(vehicles_, {slot_, reason});
         scratch_.starts.clear();
-        if (stays) add_starts(is_held ? roads : nullptr, vehicle_.lane);
+        // One who has just been put on the road is taken to have picked that lane for where it leads.
+        const bool is_new = reason == Event::Kind::Unplanned && vehicle_.via == kNone;
+        if (stays || is_new) add_starts(is_held ? roads : nullptr, vehicle_.lane);
+        if (is_new && !scratch_.starts.empty()) return;
         // One whose own lane leads only into a trap goes on waiting for a change.
         if (stays && (is_held || !scratch_.starts.empty() || !is_kept(trip_.kind) || has_waited_too_long()))
             return;
