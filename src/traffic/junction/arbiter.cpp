@@ -143,6 +143,7 @@ void arbitrate(const Step& step, Roads& roads, Scratches& scratches) {
         [&](uint32_t /*lane*/, Slot slot) {
             if (slot != kNobody) fetch_at(lane_beyond(slot), layout.lanes, roads.lanes);
         },
+        [&](const Agenda::Item& item) { fetch_holders(layout, roads, item.cluster); },
         [&](uint32_t /*lane*/, Slot slot) {
             if (slot == kNobody) return;
             const uint32_t beyond = lane_beyond(slot);

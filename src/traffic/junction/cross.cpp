@@ -245,6 +245,7 @@ void cross_junctions(const Step& step, const Navigation& navigation, Roads& road
     const Vehicles& vehicles = roads.vehicles;
     const Layout& layout = step.layout;
     const auto lane_beyond = [&](Slot slot) { return layout.connectors[vehicles[slot].movement].to; };
+    const auto wanders_on = [&](Slot slot) { return vehicles.route(slot).onward().size() == 1; };
     work_off(
         roads.to_cross, layout, roads, scratches,
         [&](const Agenda::Item& item, Scratch& scratch) {
@@ -264,11 +265,16 @@ void cross_junctions(const Step& step, const Navigation& navigation, Roads& road
             fetch_at(lane_beyond(slot), layout.lanes, roads.lanes);
             fetch_at(vehicles.route(slot).index + 2, vehicles.route(slot).roads());
         },
+        [&](const Agenda::Item& item) { fetch_holders(layout, roads, item.cluster); },
         [&](uint32_t /*lane*/, Slot slot) {
             if (slot == kNobody) return;
             const IndexRange movements = layout.lanes[lane_beyond(slot)].movements;
             fetch_lines<2>(layout.connectors.data() + movements.first);
             fetch_body(vehicles, roads.lanes[lane_beyond(slot)].last);
+            if (wanders_on(slot)) fetch_turns(step, navigation, lane_beyond(slot));
+        },
+        [&](uint32_t /*lane*/, Slot slot) {
+            if (slot != kNobody && wanders_on(slot)) fetch_roads_after(step, navigation, lane_beyond(slot));
         });
     size_t crossed = 0;
     for (const Scratch& scratch : scratches) crossed += scratch.crossed.size();

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/prefetch.hpp"
 #include "traffic/net/layout.hpp"
 #include "traffic/routing/bans.hpp"
 
@@ -25,6 +26,7 @@ struct RouteGraph {
 
     size_t size() const { return road_of.size(); }
     RouteEdge edge_of(const Layout& layout, uint32_t movement) const;
+    void fetch_edge(uint32_t movement) const { fetch_at(movement, seconds_); }
     /// `edge`, into a node of `node_of`, for one who has come by `driven`.
     RouteEdge after(std::span<const uint32_t> driven, RouteEdge edge) const {
         return in_state(bans_.after(driven), edge);

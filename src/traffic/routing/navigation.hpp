@@ -48,6 +48,9 @@ void prepare_router(const RoadNetwork& network, Navigation& navigation);
 /// needs a new one. Safe in parallel for different vehicles, as is the next.
 void choose_way_on(const Step& step, const Navigation& navigation, Vehicles& vehicles, Slot slot,
                    Scratch& scratch);
+/// Send for what a wanderer who enters the lane reads to pick its turn: first the one, and later the other.
+void fetch_turns(const Step& step, const Navigation& navigation, uint32_t lane);
+void fetch_roads_after(const Step& step, const Navigation& navigation, uint32_t lane);
 /// Routes a vehicle that is not yet on the road through `via`. Returns false if there is no way.
 bool route_through(const Step& step, const Navigation& navigation, Route& route,
                    std::span<const uint32_t> via, Scratch& scratch);

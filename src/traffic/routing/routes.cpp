@@ -1,5 +1,6 @@
 // Giving vehicles their routes: at the start of a trip, and whenever the one they have will not do.
 #include "core/parallel.hpp"
+#include "core/prefetch.hpp"
 #include "traffic/follow/lanes.hpp"
 #include "traffic/follow/marks.hpp"
 #include "traffic/junction/junction.hpp"
@@ -316,6 +317,28 @@ void choose_way_on(const Step& step, const Navigation& navigation, Vehicles& veh
         return;
     trip.reviewed = minute;
     raise(Event::Kind::Review);
+}
+
+void fetch_turns(const Step& step, const Navigation& navigation, uint32_t lane) {
+    const LaneLayout& own = step.layout.lanes[lane];
+    fetch_at(lane + (own.inward != 0 ? 1 : -1), step.layout.lanes);
+    fetch_item(&step.network.roads[own.road].opposite, 0);
+    fetch_at(lane, navigation.graph.node_of);
+    // The lanes of a road have about as many movements each.
+    const uint32_t before = std::min(own.outward * own.movements.count, own.movements.first);
+    fetch_lines<5>(step.layout.connectors.data() + (own.movements.first - before));
+    navigation.graph.fetch_edge(own.movements.first);
+}
+
+void fetch_roads_after(const Step& step, const Navigation& navigation, uint32_t lane) {
+    const LaneLayout& own = step.layout.lanes[lane];
+    for (uint32_t each = lane - own.outward; each <= lane + own.inward; ++each) {
+        for (const uint32_t movement : step.layout.lanes[each].movements) {
+            const Connector& connector = step.layout.connectors[movement];
+            fetch_at(connector.to, navigation.graph.node_of, step.layout.lanes);
+            fetch_at(connector.to_road, navigation.delays, step.layout.road_lanes);
+        }
+    }
 }
 
 bool route_through(const Step& step, const Navigation& navigation, Route& route,

@@ -24,8 +24,17 @@ inline void fetch_link(const Vehicles& vehicles, Slot slot, LinkKind kind) {
     fetch_at(slot, vehicles.links[kind].leaders, vehicles.links[kind].offsets);
 }
 
+/// What it takes to tell where the holders of reservations are.
+inline void fetch_holders(const Layout& layout, const Roads& roads, uint32_t cluster) {
+    for (const Reservation& it : roads.clusters[cluster].reservations) {
+        fetch_at(it.slot, roads.vehicles.records, roads.vehicles.odometers);
+        fetch_at(it.movement, layout.connectors);
+    }
+}
+
 /// Calls `visit(item, scratch)` for each item of the agenda. Before that it fetches each lane and its first
 /// vehicle, and then calls each of `fetches(lane, slot)` in turn, which may move `slot` on from that vehicle.
+/// One that takes an item is called for each of those instead.
 template <class Visit, class... Fetches>
 void work_off(Agenda& agenda, const Layout& layout, const Roads& roads, Scratches& scratches,
               const Visit& visit, const Fetches&... fetches) {
@@ -44,7 +53,11 @@ void work_off(Agenda& agenda, const Layout& layout, const Roads& roads, Scratche
             for (const Agenda::Item& item : batch)
                 fetch_lines<3>(roads.clusters[item.cluster].reservations.data());
             const auto fetch_each = [&](const auto& fetch) {
-                for (size_t i = 0; i < lanes.size(); ++i) fetch(lanes[i], slots[i]);
+                if constexpr (std::is_invocable_v<decltype(fetch), Agenda::Item>) {
+                    for (const Agenda::Item& item : batch) fetch(item);
+                } else {
+                    for (size_t i = 0; i < lanes.size(); ++i) fetch(lanes[i], slots[i]);
+                }
             };
             (fetch_each(fetches), ...);
             for (const Agenda::Item& item : batch) visit(item, scratches[thread]);
