@@ -39,7 +39,12 @@ template <class Visit, class... Fetches>
 void work_off(Agenda& agenda, const Layout& layout, const Roads& roads, Scratches& scratches,
               const Visit& visit, const Fetches&... fetches) {
     constexpr size_t kBatch = 32;
+    constexpr size_t kCachedVehicles = 10'000;  // fewer stay in the cache, with the lanes that they are on
     agenda.work_off(layout, [&](std::span<const Agenda::Item> items, int thread) {
+        if (roads.vehicles.used < kCachedVehicles) {
+            for (const Agenda::Item& item : items) visit(item, scratches[thread]);
+            return;
+        }
         std::vector<Slot>& slots = scratches[thread].fetched;
         for (size_t first = 0; first < items.size(); first += kBatch) {
             const auto batch = items.subspan(first, std::min(kBatch, items.size() - first));
