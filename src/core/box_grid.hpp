@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/function_ref.hpp"
+#include "core/large_vector.hpp"
 #include "core/prefetch.hpp"
 #include "core/vec.hpp"
 
@@ -39,8 +40,8 @@ public:
     }
 
     /// Sends for the `items` that lie at each of the places.
-    template <class Item>
-    void prefetch(std::span<const Point> places, const std::vector<Item>& items) const {
+    template <class Items>
+    void prefetch(std::span<const Point> places, const Items& items) const {
         if (items_.empty()) return;
         for (const Point p : places) fetch_at(index_of(cell_of(p)), starts_);
         for (const Point p : places) fetch_lines<1>(items_in(cell_of(p)).data());
@@ -62,8 +63,8 @@ private:
     Box bounds_;
     double cells_per_metre_ = 0;
     glm::ivec2 cells_{1};
-    std::vector<uint32_t> starts_{0, 0};
-    std::vector<uint32_t> items_;
+    LargeVector<uint32_t> starts_{0, 0};
+    LargeVector<uint32_t> items_;
 };
 
 /// The same, with a copy of the boxes.

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/large_vector.hpp"
 #include "core/random.hpp"
 #include "crowd/setup.hpp"
 #include "world/world.hpp"
@@ -102,14 +103,14 @@ struct Agents {
     static constexpr size_t kPadding = 2 * kMostLanes;
 
     size_t count = 0;
-    std::vector<int32_t> x;
-    std::vector<int32_t> y;
-    std::vector<float> vx;
-    std::vector<float> vy;
-    std::vector<int32_t> id;
-    std::vector<int32_t> timers;
-    std::vector<int32_t> traits;
-    std::vector<std::vector<int32_t>> extra;        ///< the columns that only one kind of agent has
+    LargeVector<int32_t> x;
+    LargeVector<int32_t> y;
+    LargeVector<float> vx;
+    LargeVector<float> vy;
+    LargeVector<int32_t> id;
+    LargeVector<int32_t> timers;
+    LargeVector<int32_t> traits;
+    std::vector<LargeVector<int32_t>> extra;        ///< the columns that only one kind of agent has
     std::span<const std::string_view> extra_names;  ///< by which they are saved
 
     Spot spot(size_t i) const { return {x[i], y[i]}; }

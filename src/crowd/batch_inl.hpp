@@ -44,16 +44,16 @@ struct Batch {
     bool are_abreast;
     std::span<const ContactLanes> contacts;
 
-    HWY_INLINE Floats load(const std::vector<float>& column) const {
+    HWY_INLINE Floats load(const LargeVector<float>& column) const {
         return hn::LoadU(kFloats, column.data() + first);
     }
-    HWY_INLINE Ints load(const std::vector<int32_t>& column) const {
+    HWY_INLINE Ints load(const LargeVector<int32_t>& column) const {
         return hn::LoadU(kInts, column.data() + first);
     }
     /// For the columns of Population::next, where later batches overwrite what the unused lanes leave. A
     /// masked store takes 16 cycles on some processors.
     template <class Value>
-    HWY_INLINE void store(hn::Vec<hn::Rebind<Value, FloatTag>> values, std::vector<Value>& column) const {
+    HWY_INLINE void store(hn::Vec<hn::Rebind<Value, FloatTag>> values, LargeVector<Value>& column) const {
         const hn::Rebind<Value, FloatTag> tag;
         if (may_spill) {
             hn::StoreU(values, tag, column.data() + first);
@@ -62,7 +62,7 @@ struct Batch {
         }
     }
     /// For the columns of Population::now.
-    HWY_INLINE void update(Ints values, std::vector<int32_t>& column) const {
+    HWY_INLINE void update(Ints values, LargeVector<int32_t>& column) const {
         store(hn::IfThenElse(hn::RebindMask(kInts, used), values, load(column)), column);
     }
     HWY_INLINE Floats trait(BitField field) const {

@@ -6,8 +6,8 @@ namespace throng::crowd {
 
 namespace {
 
-/// So many that, among a few bodies far apart, most places find their bucket empty.
-constexpr size_t kFewestBuckets = 1024;
+/// So many that, among some hundred bodies far apart, hardly a place finds its bit set by another's.
+constexpr size_t kFewestWords = 4096;
 
 }  // namespace
 
@@ -26,8 +26,8 @@ void BodyTable::fill(std::span<const Body> bodies, double reach) {
     constexpr double kMostCells = 1e9;  // on a side
     // A body lies in four cells at most.
     cells_per_metre_ = 1 / std::max({widest, bounds_.size().x / kMostCells, bounds_.size().y / kMostCells});
-    heads_.assign(std::bit_ceil(std::max(4 * bodies.size(), kFewestBuckets)), kNone);
-    is_taken_.assign(heads_.size() / 4, 0);
+    heads_.assign(std::bit_ceil(4 * bodies.size()), kNone);
+    is_taken_.assign(std::max(heads_.size() / 4, kFewestWords), 0);
     for (uint32_t n = 0; n < bodies.size(); ++n) {
         const Box box = box_of(bodies[n]);
         if (!bounds_.contains(box.min)) continue;  // it is no number

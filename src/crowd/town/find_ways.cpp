@@ -191,7 +191,7 @@ void for_each_way(const Runs& runs, const Joins& joins, uint32_t first_crossing_
 void link_runs(const Runs& runs, Ways& ways) {
     const Joins joins(*ways.streets, runs);
     const auto first_crossing_node = static_cast<uint32_t>(runs.nodes.size() - 2 * ways.crossings.size());
-    std::vector<uint32_t>& firsts = ways.first_edges;
+    LargeVector<uint32_t>& firsts = ways.first_edges;
     firsts.assign(runs.nodes.size() + 1, 0);
     for_each_way(runs, joins, first_crossing_node, [&](uint32_t a, uint32_t b, WayKind /*kind*/) {
         ++firsts[a];

@@ -99,6 +99,24 @@ void Leg::pick_kerbs(const Ways& ways, Vec2 at) {
     details_->covered = first_left_out - kKerbRounding;
 }
 
+void prefetch_links(const Town& town, std::span<const NextLink> links) {
+    const Ways& ways = town.ways;
+    const auto start_of = [](const NextLink& it) { return Ways::start_of(it.course.link); };
+    const auto end_of = [&](const NextLink& it) { return ways.end_of(it.course.link); };
+    thread_local std::vector<Point> places;
+    places.clear();
+    for (const NextLink& it : links) {
+        fetch_at(start_of(it), ways.nodes, ways.first_edges);
+        places.insert(places.end(),
+                      {it.course.start, it.course.start + Point(it.course.along * it.course.length)});
+    }
+    for (const NextLink& it : links) fetch_at(ways.first_edges[start_of(it)], ways.edges);
+    for (const NextLink& it : links)
+        fetch_at(end_of(it), ways.nodes, ways.first_edges, town.signposts[it.route]);
+    ways.streets->prefetch(places);
+    for (const NextLink& it : links) fetch_at(ways.first_edges[end_of(it)], ways.edges);
+}
+
 void Legs::hand_out(const Agents& agents, uint32_t ids) {
     place_of_.resize(ids);
     uint32_t strollers = 0;

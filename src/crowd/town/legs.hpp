@@ -97,6 +97,7 @@ public:
     const Course& course() const { return course_; }
     /// Where the signpost at the end of the course points; to no link at the place itself.
     const Course& onward() const { return details_->onward; }
+    int32_t route() const { return route_; }
     bool leads_to_crossing() const { return leads_to_crossing_; }
     /// From that signpost to the place.
     float metres_left() const { return sign_.metres(); }
@@ -158,6 +159,15 @@ private:
     std::unique_ptr<Details> details_ = std::make_unique<Details>();
 };
 
+/// A link that a stroller is about to take.
+struct NextLink {
+    Course course;
+    int32_t route = 0;
+};
+
+/// Sends for what their legs will look up. Each look is a chain of cache misses, and these overlap.
+void prefetch_links(const Town& town, std::span<const NextLink> links);
+
 /// One leg for each stroller.
 class Legs {
 public:
@@ -168,7 +178,7 @@ public:
     void prefetch_leg(int32_t id) const { fetch_at(place_of_[id], legs_); }
 
 private:
-    std::vector<Leg> legs_;
+    LargeVector<Leg> legs_;
     std::vector<uint32_t> place_of_;  ///< by id
 };
 

@@ -61,8 +61,8 @@ struct Ways {
 
     const Streetscape* streets = nullptr;
     std::vector<WayNode> nodes;
-    std::vector<Edge> edges;            ///< in order of their first nodes
-    std::vector<uint32_t> first_edges;  ///< by node, and one beyond
+    LargeVector<Edge> edges;            ///< in order of their first nodes
+    LargeVector<uint32_t> first_edges;  ///< by node, and one beyond
     std::vector<uint32_t> crossings;    ///< of the road network. The last nodes are their ends, two by two
     bool has_levels = false;
 

@@ -131,6 +131,7 @@ const Wishes& Guide::advise() {
         others[count] = static_cast<uint32_t>(i);
         count += goes_on[i - chunk_.begin] == 0 ? 1 : 0;
     }
+    if (outing_.town) prefetch_next_links(std::span(others).first(count));
     for (size_t n = 0; n < count; ++n) {
         constexpr size_t kLead = 6;
         if (n + kLead < count && is_in_town(others[n + kLead]))

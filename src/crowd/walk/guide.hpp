@@ -148,6 +148,7 @@ private:
     void follow_link(size_t i, Leg& leg) {
         leg.follow(*outing_.town, column(kLink, i), kRoute.of(column(kPlan, i)));
     }
+    void prefetch_next_links(std::span<const uint32_t> walkers);
     Vec2 stroll_in_town(size_t i);
     Vec2 return_to_way(size_t i);
     void step_back(size_t i, Point p, Leg& leg);

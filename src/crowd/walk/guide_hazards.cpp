@@ -24,9 +24,11 @@ bool Guide::is_on_crossing(size_t i) {
 
 double Guide::gap_to_hazards(size_t i, Point p) {
     double gap = kEndless;
+    if (!outing_.hazards->may_be_near(p)) return gap;
+    const int8_t own_layer = layer(i);
+    const bool is_waited_for = is_on_crossing(i);
     outing_.hazards->for_each_near(p, [&](const Body& hazard) {
-        // The traffic waits for those on a crossing.
-        if (hazard.layer != layer(i) || (hazard.speed == 0 && is_on_crossing(i))) return;
+        if (hazard.layer != own_layer || (hazard.speed == 0 && is_waited_for)) return;
         gap = std::min(gap, distance_to(hazard, p) - outing_.params.radius);
     });
     return gap;

@@ -36,6 +36,25 @@ bool is_at_crossing(const Leg& leg, Point p) {
 
 }  // namespace
 
+/// For those of `walkers` who have come to the ends of their links.
+void Guide::prefetch_next_links(std::span<const uint32_t> walkers) {
+    thread_local std::vector<const Leg*> ending;
+    thread_local std::vector<NextLink> links;
+    ending.clear();
+    links.clear();
+    for (const size_t i : walkers) {
+        if (!is_in_town(i)) continue;
+        const Leg& leg = outing_.legs.of(agents_.id[i]);
+        if (!has_passed(leg.course(), position(i)) || leg.leads_to_crossing()) continue;
+        leg.prefetch_details();
+        ending.push_back(&leg);
+    }
+    for (const Leg* leg : ending) {
+        if (leg->onward().link != kNone) links.push_back({leg->onward(), leg->route()});
+    }
+    prefetch_links(*outing_.town, links);
+}
+
 Vec2 Guide::stroll_in_town(size_t i) {
     Leg& leg = outing_.legs.of(agents_.id[i]);
     follow_link(i, leg);

@@ -366,7 +366,7 @@ private:
     /// Adds to the distance walked and the time stood.
     HWY_INLINE void log(const Batch& batch, Mask under_way, Floats step) const {
         const auto add = [&](WalkerColumn which, Floats more) HWY_ATTR {
-            std::vector<int32_t>& column = agents_.extra[which];
+            LargeVector<int32_t>& column = agents_.extra[which];
             batch.update(hn::BitCast(kInts, hn::BitCast(kFloats, batch.load(column)) + more), column);
         };
         const Mask at_kerb =

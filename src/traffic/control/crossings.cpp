@@ -117,6 +117,11 @@ std::span<const CrossingSpan> spans_of(const RoadNetwork& network, uint32_t cros
 }
 
 void fetch_lights(const RoadNetwork& network, const Signals& signals, std::span<const uint32_t> batch) {
+    for (const uint32_t index : batch) fetch_at(index, network.crossings);
+    for (const uint32_t index : batch) {
+        fetch_lines<2>(spans_of(network, index).data());
+        fetch_at(network.crossings[index].junction, signals.set_of);
+    }
     std::array<uint32_t, kCrossingChunk> sets;
     size_t count = 0;
     for (const uint32_t index : batch) {
@@ -132,9 +137,8 @@ void fetch_lights(const RoadNetwork& network, const Signals& signals, std::span<
         fetch_lines<1>(signals.clocks[set].aspects_in(*signals.sets[set].plan).data());
 }
 
-/// Each crossing leads to its light, and by its spans to lanes and their vehicles. See fetch.hpp.
-void fetch_crossings(const Step& step, const Roads& roads, const Signals& signals,
-                     std::span<const uint32_t> batch) {
+/// Each crossing leads by its spans to lanes and their vehicles. See fetch.hpp.
+void fetch_vehicles(const Step& step, const Roads& roads, std::span<const uint32_t> batch) {
     const RoadNetwork& network = step.network;
     const auto for_each_span = [&](const auto& fetch) {
         for (const uint32_t index : batch) std::ranges::for_each(spans_of(network, index), fetch);
@@ -142,13 +146,7 @@ void fetch_crossings(const Step& step, const Roads& roads, const Signals& signal
     const auto lane_of = [&](const CrossingSpan& span) {
         return span.lane != kNone ? span.lane : step.layout.connectors[span.movement].from;
     };
-    for (const uint32_t index : batch) fetch_at(index, network.crossings);
-    for (const uint32_t index : batch) {
-        fetch_lines<2>(spans_of(network, index).data());
-        fetch_at(network.crossings[index].junction, signals.set_of);
-    }
     for_each_span([&](const CrossingSpan& span) { fetch_at(span.movement, step.layout.connectors); });
-    fetch_lights(network, signals, batch);
     for_each_span([&](const CrossingSpan& span) { fetch_at(lane_of(span), step.layout.lanes, roads.lanes); });
     for_each_span([&](const CrossingSpan& span) {
         fetch_at(step.layout.lanes[lane_of(span)].cluster, roads.clusters);
@@ -161,11 +159,10 @@ void fetch_crossings(const Step& step, const Roads& roads, const Signals& signal
     });
 }
 
-void share_crossing(const Step& step, const Roads& roads, const Signals& signals, uint32_t index, uint8_t use,
+void share_crossing(const Step& step, const Roads& roads, uint32_t index, uint8_t use, Aspect aspect,
                     Crossings& crossings, std::vector<Blockage>& blockages) {
     const std::span<const CrossingSpan> spans = spans_of(step.network, index);
     float& waited = crossings.walkers_waited[index];
-    const Aspect aspect = aspect_for_walkers(step.network, step.layout, signals, index);
     const bool their_turn = is_walkers_turn(step, roads, index, aspect, waited, spans);
     const bool open = their_turn && std::ranges::none_of(spans, [&](const CrossingSpan& span) {
                           return is_driven_over(step, roads, span);
@@ -199,9 +196,18 @@ void share_crossings(const Step& step, const Roads& roads, const Signals& signal
             count += one_if(uses[index] != 0);
         }
         const std::span batch(used.data(), count);
-        fetch_crossings(step, roads, signals, batch);
-        for (const uint32_t index : batch)
-            share_crossing(step, roads, signals, index, uses[index], crossings, parts[chunk.index]);
+        fetch_lights(step.network, signals, batch);
+        std::array<Aspect, kCrossingChunk> aspects;
+        std::array<uint32_t, kCrossingChunk> contested;  // at red, no vehicle is looked at
+        size_t contested_count = 0;
+        for (size_t n = 0; n < count; ++n) {
+            aspects[n] = aspect_for_walkers(step.network, step.layout, signals, batch[n]);
+            contested[contested_count] = batch[n];
+            contested_count += one_if(aspects[n] != Aspect::Red);
+        }
+        fetch_vehicles(step, roads, std::span(contested).first(contested_count));
+        for (size_t n = 0; n < count; ++n)
+            share_crossing(step, roads, batch[n], uses[batch[n]], aspects[n], crossings, parts[chunk.index]);
     });
     append_parts(blockages, parts);
 }

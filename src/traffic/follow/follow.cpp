@@ -288,7 +288,7 @@ uint16_t skips_for(float seconds, float dt) {
 void follow_leaders(const Step& step, std::span<const Barrier> barriers, Roads& roads, Scratches& scratches) {
     Vehicles& vehicles = roads.vehicles;
     const size_t slots = chunk_count(vehicles.used, kSlotBlock) * kSlotBlock;
-    for (SlotColumn<float>* old : {&vehicles.old_odometers, &vehicles.old_speeds}) old->resize(slots);
+    for (LargeVector<float>* old : {&vehicles.old_odometers, &vehicles.old_speeds}) old->resize(slots);
     std::swap(vehicles.odometers, vehicles.old_odometers);
     std::swap(vehicles.speeds, vehicles.old_speeds);
     roads.clock += step.tick.dt;

@@ -1,5 +1,6 @@
 // Turning what lies on the roads into marks that single vehicles keep behind.
 #include "core/parallel.hpp"
+#include "core/prefetch.hpp"
 #include "traffic/aside/aside.hpp"
 #include "traffic/incidents/incidents.hpp"
 #include "traffic/junction/junction.hpp"
@@ -15,7 +16,7 @@ public:
     void hold_at(const Blockage& blockage) {
         if (blockage.segment < layout_.lanes.size()) {
             hold_on_lane(blockage);
-        } else {
+        } else if (!blockage.polite) {
             hold_on_connector(blockage);
         }
     }
@@ -48,8 +49,7 @@ private:
         const uint32_t movement = blockage.segment - layout_.lanes.size();
         for (const Reservation& it :
              roads_.clusters[layout_.lanes[layout_.connectors[movement].from].cluster].reservations) {
-            if (it.movement == movement && it.reaches(blockage.stretch) && !blockage.polite)
-                hold(blockage, it.slot, it.line);
+            if (it.movement == movement && it.reaches(blockage.stretch)) hold(blockage, it.slot, it.line);
         }
     }
 
@@ -86,6 +86,22 @@ private:
     std::vector<Barrier>& barriers_;
 };
 
+/// Most lie on connectors, and lead by their lanes to the reservations of their clusters. See fetch.hpp.
+void fetch_blocked(const Layout& layout, const Roads& roads, std::span<const Blockage> blockages) {
+    const auto for_each_movement = [&](const auto& fetch) {
+        for (const Blockage& it : blockages) {
+            if (it.segment >= layout.lanes.size()) fetch(it.segment - layout.lanes.size());
+        }
+    };
+    const auto cluster_of = [&](size_t movement) {
+        return layout.lanes[layout.connectors[movement].from].cluster;
+    };
+    for_each_movement([&](size_t it) { fetch_item(&layout.connectors[it].from, 0); });
+    for_each_movement([&](size_t it) { fetch_item(&layout.lanes[layout.connectors[it].from].cluster, 0); });
+    for_each_movement([&](size_t it) { fetch_at(cluster_of(it), roads.clusters); });
+    for_each_movement([&](size_t it) { fetch_lines<1>(roads.clusters[cluster_of(it)].reservations.data()); });
+}
+
 }  // namespace
 
 void raise_barriers(const Step& step, Roads& roads, Incidents& incidents) {
@@ -95,9 +111,13 @@ void raise_barriers(const Step& step, Roads& roads, Incidents& incidents) {
     constexpr size_t kBlockageChunk = 256;
     const std::vector<Blockage>& blockages = step.conditions.blockages;
     std::vector<std::vector<Barrier>> parts(chunk_count(blockages.size(), kBlockageChunk));
-    parallel_each(blockages.size(), kBlockageChunk, [&](size_t n) {
-        if (!blockages[n].lasting)
-            BarrierRaiser(step, roads, parts[n / kBlockageChunk]).hold_at(blockages[n]);
+    parallel_chunks(blockages.size(), kBlockageChunk, [&](Chunk chunk) {
+        const std::span some = std::span(blockages).subspan(chunk.begin, chunk.end - chunk.begin);
+        fetch_blocked(step.layout, roads, some);
+        BarrierRaiser raiser(step, roads, parts[chunk.index]);
+        for (const Blockage& blockage : some) {
+            if (!blockage.lasting) raiser.hold_at(blockage);
+        }
     });
     append_parts(barriers, parts);
     for (const Blockage& blockage : blockages) {

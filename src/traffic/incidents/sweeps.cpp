@@ -73,12 +73,16 @@ void sweep(const Step& step, const State& state, Slot slot, const WalkerProbe& i
     if (keeps_to_lanes(step.layout, state.roads, slot, reach) || !bends_within(state, slot, reach)) return;
     // One that stands for another reason claims no ground.
     const bool claims = !vehicles.stands(slot) || vehicles.hold(slot) == Hold::Walkers;
-    if (!claims) reach = kSettingOff + vehicles.accelerations[slot] * step.dt * step.dt;
+    if (!claims)
+        reach = std::min(kSettingOff + vehicles.accelerations[slot] * step.dt * step.dt, kLongestSweep);
 
     const double sight = kWalkersInSight + 2 * step.dt;
     const int places = static_cast<int>(reach / kSweepStep) + 1;
+    std::array<std::optional<Body>, static_cast<size_t>(kLongestSweep / kSweepStep) + 1> bodies;
     const auto body_at = [&](int place) {
-        return body_of(state, slot, -static_cast<float>(place) * kSweepStep);
+        std::optional<Body>& body = bodies[place];
+        if (!body) body = body_of(state, slot, -static_cast<float>(place) * kSweepStep);
+        return *body;
     };
     bool is_anyone_near = false;
     bool is_held = false;

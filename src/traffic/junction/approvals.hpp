@@ -143,7 +143,7 @@ private:
     const Step& step_;
     const Roads& roads_;
     const Vehicles& vehicles_;
-    const SlotColumn<Connector>& connectors_;
+    const LargeVector<Connector>& connectors_;
     std::vector<Reservation>& reservations_;
     Slot slot_;
     size_t first_own_;  ///< it has no reservation before this place in the list

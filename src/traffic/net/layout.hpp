@@ -8,8 +8,8 @@
 #include <span>
 #include <vector>
 
+#include "core/large_vector.hpp"
 #include "traffic/net/lists.hpp"
-#include "traffic/state/slot_column.hpp"
 #include "world/junction_rules.hpp"
 #include "world/road_network.hpp"
 
@@ -178,8 +178,8 @@ public:
                            : network_->abreast(lane, position, other);
     }
 
-    SlotColumn<LaneLayout> lanes;
-    SlotColumn<Connector> connectors;
+    LargeVector<LaneLayout> lanes;
+    LargeVector<Connector> connectors;
     std::vector<IndexRange> road_lanes;
     std::vector<uint16_t> queues;   ///< by road: the metres that its queues have lately taken up
     std::vector<Control> controls;  ///< by movement

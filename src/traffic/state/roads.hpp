@@ -96,7 +96,7 @@ struct ClusterState {
 
 struct Roads {
     Vehicles vehicles;
-    SlotColumn<LaneState> lanes;
+    LargeVector<LaneState> lanes;
     std::vector<ClusterState> clusters;
     std::vector<Aside> aside;        ///< by id
     std::vector<Slot> heirs;         ///< those with an inherited rank

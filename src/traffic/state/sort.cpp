@@ -94,7 +94,7 @@ private:
     }
 
     void restate_cluster(uint32_t index) {
-        const SlotColumn<float>& odometers = vehicles_.odometers;
+        const LargeVector<float>& odometers = vehicles_.odometers;
         for (const Approach& approach : layout_.approaches_of(index)) {
             LaneState& lane = roads_.lanes[approach.lane];
             if (lane.tail != kNobody) lane.tail_line -= odometers[lane.tail];
@@ -117,7 +117,8 @@ private:
         vehicle.origin -= driven;
         vehicle.leader = new_slots_[vehicle.leader];
         vehicle.follower = new_slots_[vehicle.follower];
-        for (SlotColumn<float>* marks : {&vehicles_.stop_marks, &vehicles_.slow_marks, &vehicles_.triggers}) {
+        for (LargeVector<float>* marks :
+             {&vehicles_.stop_marks, &vehicles_.slow_marks, &vehicles_.triggers}) {
             if ((*marks)[slot] < kNowhere) (*marks)[slot] -= driven;
         }
         for (const LinkKind kind : {Ahead, Beyond, Beside}) {
@@ -159,8 +160,8 @@ private:
     const Layout& layout_;
     Roads& roads_;
     Vehicles& vehicles_;
-    SlotColumn<Slot> new_slots_;  ///< by old slot
-    SlotColumn<Slot> old_slots_;  ///< by new slot
+    LargeVector<Slot> new_slots_;  ///< by old slot
+    LargeVector<Slot> old_slots_;  ///< by new slot
 };
 
 }  // namespace
@@ -179,8 +180,8 @@ bool is_time_to_sort(const Roads& roads) {
 
 void sort_slots(const Layout& layout, Roads& roads, std::vector<Slot>& waiting) {
     // The next step fills these anew, and until then their memory serves the sorter.
-    roads.vehicles.old_odometers = SlotColumn<float>();
-    roads.vehicles.old_speeds = SlotColumn<float>();
+    roads.vehicles.old_odometers = LargeVector<float>();
+    roads.vehicles.old_speeds = LargeVector<float>();
     SlotSorter(layout, roads).run(waiting);
     roads.sorted_at = roads.clock;
     roads.misplaced = 0;

@@ -10,10 +10,10 @@
 #include <vector>
 
 #include "core/archive.hpp"
+#include "core/large_vector.hpp"
 #include "traffic/law.hpp"
 #include "traffic/net/layout.hpp"
 #include "traffic/state/route.hpp"
-#include "traffic/state/slot_column.hpp"
 #include "traffic/vehicle.hpp"
 
 namespace throng::driving {
@@ -97,8 +97,8 @@ struct Status {
 
 /// The gap to a leader is its odometer, plus the offset, less the follower's odometer.
 struct Links {
-    SlotColumn<Slot> leaders;
-    SlotColumn<float> offsets;
+    LargeVector<Slot> leaders;
+    LargeVector<float> offsets;
 };
 
 /// What only the work on single vehicles reads. A vehicle belongs to a lane from when its front enters the
@@ -178,37 +178,37 @@ struct Timetable {
 
 struct Vehicles {
     // The columns that the vector pass streams.
-    SlotColumn<float> odometers;  ///< m since the slots were last sorted
-    SlotColumn<float> speeds;
-    SlotColumn<float> stood;  ///< s
+    LargeVector<float> odometers;  ///< m since the slots were last sorted
+    LargeVector<float> speeds;
+    LargeVector<float> stood;  ///< s
     std::array<Links, LinkKinds> links;
-    SlotColumn<float> stop_marks;      ///< where its front must stand, unless it is let on
-    SlotColumn<float> slow_marks;      ///< where it must be down to its slow speed
-    SlotColumn<uint16_t> slow_speeds;  ///< in kSlowSpeedUnit
-    SlotColumn<float> triggers;        ///< the mark at which these must be renewed
-    SlotColumn<float> wanted_speeds;
-    SlotColumn<float> max_velocities;
-    SlotColumn<float> time_gaps;
-    SlotColumn<float> stop_distances;
-    SlotColumn<float> accelerations;
-    SlotColumn<float> decelerations;
-    SlotColumn<uint32_t> flags;
-    SlotColumn<uint16_t> permits;
-    SlotColumn<uint8_t> statuses;
+    LargeVector<float> stop_marks;      ///< where its front must stand, unless it is let on
+    LargeVector<float> slow_marks;      ///< where it must be down to its slow speed
+    LargeVector<uint16_t> slow_speeds;  ///< in kSlowSpeedUnit
+    LargeVector<float> triggers;        ///< the mark at which these must be renewed
+    LargeVector<float> wanted_speeds;
+    LargeVector<float> max_velocities;
+    LargeVector<float> time_gaps;
+    LargeVector<float> stop_distances;
+    LargeVector<float> accelerations;
+    LargeVector<float> decelerations;
+    LargeVector<uint32_t> flags;
+    LargeVector<uint16_t> permits;
+    LargeVector<uint8_t> statuses;
 
-    SlotColumn<Vehicle> records;
-    SlotColumn<uint8_t> halts;  ///< on this trip before the present one, as far as a byte counts
+    LargeVector<Vehicle> records;
+    LargeVector<uint8_t> halts;  ///< on this trip before the present one, as far as a byte counts
     /// The vector pass reads these while it writes the new ones. They are no state.
-    SlotColumn<float> old_odometers;
-    SlotColumn<float> old_speeds;
+    LargeVector<float> old_odometers;
+    LargeVector<float> old_speeds;
 
     uint32_t used = 0;  ///< slots; one that is given up stays empty until the next sort
     uint32_t gone = 0;  ///< of those
 
     // By Vehicle::trip, which no sort changes.
-    SlotColumn<TripInfo> trips;
-    SlotColumn<double> departs;  ///< s; while it waits, the time at which it was due
-    SlotColumn<Route> routes;
+    LargeVector<TripInfo> trips;
+    LargeVector<double> departs;  ///< s; while it waits, the time at which it was due
+    LargeVector<Route> routes;
     std::vector<Timetable> timetables;  ///< only as far as the last that is needed
     std::vector<uint32_t> free_trips;
     std::vector<Slot> slot_of;  ///< by id; kNobody once it is gone

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "core/large_vector.hpp"
 #include "waves/engine/records.hpp"
 #include "world/world.hpp"
 
@@ -11,8 +12,8 @@ namespace throng::kernel {
 
 struct ObstacleGrid {
     Grid grid{};
-    std::vector<uint> starts;  ///< where each cell's items start, and then their end
-    std::vector<Obstacle> items;
+    LargeVector<uint> starts;  ///< where each cell's items start, and then their end
+    LargeVector<Obstacle> items;
     std::vector<vec4> surfaces;  ///< the absorption and transmission of each item, if any wall has its own
     uint64_t version = 0;        ///< grows with each rebuild
 };
