@@ -59,7 +59,7 @@ void meet_edges(const Frame& frame, Point p, Sensor& sensor) {
     const Point high = frame.origin + frame.extent() - p;
     if (sensor.passes_by(std::min({-low.x, -low.y, high.x, high.y}))) return;
     for (const Point offset : {Point(low.x, 0), Point(0, low.y), Point(high.x, 0), Point(0, high.y)}) {
-        sensor.meet(offset);
+        if (!sensor.passes_by(std::abs(offset.x + offset.y))) sensor.meet(offset);
     }
 }
 

@@ -6,7 +6,6 @@
 #include <functional>
 #include <numeric>
 #include <span>
-#include <utility>
 
 #include "core/parallel.hpp"
 #include "crowd/shuffle.hpp"
@@ -68,9 +67,7 @@ public:
         const size_t count = count_;
 #pragma GCC unroll 4
         for (size_t i = 0; i < count; ++i) places_[i] = starts_[bins_[i]]++;
-        int32_t sum = 0;
-#pragma GCC unroll 4
-        for (int32_t& start : starts_) start = std::exchange(sum, sum + start);
+        counts_to_starts(starts_);
 #pragma GCC unroll 4
         for (size_t i = 0; i < count; ++i) places_[i] += starts_[bins_[i]];
 #pragma GCC unroll 4

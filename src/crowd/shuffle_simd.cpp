@@ -26,11 +26,12 @@ HWY_FLATTEN void plan_lanes(Shuffle::Plan& plan) {
     plan.bases.resize(order.size() / kLanes);
     plan.strays.resize(std::max(plan.strays.size(), order.size() + kLanes));
     int32_t* stray = plan.strays.data();
-    for (size_t n = 0; n < plan.bases.size(); ++n) {
+    Ints places = hn::Iota(kInts, 0);  // with any other start, Iota is a loop of single stores
+    for (size_t n = 0; n < plan.bases.size(); ++n, places = places + all(kWidth)) {
         const int32_t base = plan.bases[n] = base_for(&order[n * kLanes]);
         const Ints offset = hn::LoadU(kInts, &order[n * kLanes]) - all(base);
         const auto is_stray = hn::Or(offset<all(0), offset> all(2 * kWidth - 1));
-        hn::StoreU(hn::Compress(hn::Iota(kInts, static_cast<int32_t>(n * kLanes)), is_stray), kInts, stray);
+        hn::StoreU(hn::Compress(places, is_stray), kInts, stray);
         stray += hn::CountTrue(kInts, is_stray);
     }
     for (size_t place = plan.bases.size() * kLanes; place < order.size(); ++place)

@@ -62,4 +62,7 @@ Block survey_block(const Agents& agents, const RowLayout& layout, uint32_t begin
 Sifted sift(const Agents& agents, const RowLayout& layout, const Block& block, const Band& band,
             int32_t* indices, int32_t* bins);
 
+/// Replaces each count by the sum of those before it.
+void counts_to_starts(std::span<int32_t> counts);
+
 }  // namespace throng::crowd

@@ -1,5 +1,7 @@
 #include "crowd/sift.hpp"
 
+#include <numeric>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "crowd/sift_simd.cpp"
 #include <hwy/foreach_target.h>
@@ -16,7 +18,7 @@ HWY_INLINE void for_each_in_block(const Agents& agents, const Block& block, cons
     const int32_t* const xs = agents.x.data();
     const int32_t* const ys = agents.y.data();
     const size_t end = block.end;
-    Ints index = hn::Iota(kInts, static_cast<int32_t>(block.begin));
+    Ints index = hn::Iota(kInts, 0) + all(static_cast<int32_t>(block.begin));
     size_t i = block.begin;
     for (; i + kLanes <= end; i += kLanes, index = index + all(int32_t{kLanes}))
         visit(index, hn::LoadU(kInts, xs + i), hn::LoadU(kInts, ys + i));
@@ -69,6 +71,25 @@ HWY_FLATTEN Sifted sift_lanes(const Agents& agents, RowLayout layout, Block bloc
     return sifted;
 }
 
+HWY_FLATTEN void sum_lanes(std::span<int32_t> counts) {
+    const Ints lanes = hn::Iota(kInts, 0);
+    const auto pick = [](Ints values, Ints from)
+                          HWY_ATTR { return hn::TableLookupLanes(values, hn::IndicesFromVec(kInts, from)); };
+    Ints before = all(0);
+    size_t i = 0;
+    for (; i + kLanes <= counts.size(); i += kLanes) {
+        const Ints own = hn::LoadU(kInts, &counts[i]);
+        Ints sums = own;
+        for (int32_t back = 1; back < int32_t{kLanes}; back *= 2)
+            sums =
+                sums + hn::IfThenZeroElse(lanes < all(back), pick(sums, hn::Max(lanes - all(back), all(0))));
+        hn::StoreU(before + sums - own, kInts, &counts[i]);
+        before = before + pick(sums, all(int32_t{kLanes} - 1));
+    }
+    std::exclusive_scan(counts.begin() + static_cast<ptrdiff_t>(i), counts.end(),
+                        counts.begin() + static_cast<ptrdiff_t>(i), hn::GetLane(before));
+}
+
 }  // namespace
 }  // namespace throng::crowd::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -78,6 +99,7 @@ namespace throng::crowd {
 
 HWY_EXPORT(survey_lanes);
 HWY_EXPORT(sift_lanes);
+HWY_EXPORT(sum_lanes);
 
 Block survey_block(const Agents& agents, const RowLayout& layout, uint32_t begin, uint32_t end) {
     return HWY_DYNAMIC_DISPATCH(survey_lanes)(agents, layout, begin, end);
@@ -86,6 +108,10 @@ Block survey_block(const Agents& agents, const RowLayout& layout, uint32_t begin
 Sifted sift(const Agents& agents, const RowLayout& layout, const Block& block, const Band& band,
             int32_t* indices, int32_t* bins) {
     return HWY_DYNAMIC_DISPATCH(sift_lanes)(agents, layout, block, band, indices, bins);
+}
+
+void counts_to_starts(std::span<int32_t> counts) {
+    HWY_DYNAMIC_DISPATCH(sum_lanes)(counts);
 }
 
 }  // namespace throng::crowd

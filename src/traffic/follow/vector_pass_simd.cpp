@@ -71,7 +71,7 @@ HWY_INLINE void gather_ahead(const Vehicles& vehicles, const Group& group, Leade
     const float* const speeds = &vehicles.old_speeds[before];
     std::array<uint8_t, kGroupSize + 8> others;
     size_t count = 0;
-    Ints next = hn::Iota(kInts, before);
+    Ints next = hn::Iota(kInts, 0) + ints(before);
     for (size_t place = 0; place < group.blocks * kLanes; place += kLanes, next = next + ints(kLanes)) {
         fetch_next(place, leaders, odometers, speeds);
         const Ints slots = load(leaders + place);
