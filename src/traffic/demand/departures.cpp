@@ -224,7 +224,9 @@ void forget_refusals(const Step& step, uint32_t road, std::span<uint8_t> is_full
 std::vector<Start> start_road_by_road(const Step& step, std::span<const Slot> waiting, size_t first_fresh,
                                       Roads& roads, Scratches& scratches) {
     const Lists<Starter> groups = group_starters(step, waiting, roads.vehicles);
-    std::vector<Start> starts(waiting.size(), Start::NoRoom);
+    // By their places in the groups. In the order of their turns, the threads would share cache lines.
+    std::vector<Start> grouped(waiting.size());
+    const auto start_of = [&](const Starter& it) -> Start& { return grouped[&it - groups.items().data()]; };
     parallel_each(groups.size(), 1, [&](size_t group) {
         Scratch& scratch = scratches[thread_index()];
         std::vector<uint8_t>& is_full = scratch.full_lanes;
@@ -233,11 +235,13 @@ std::vector<Start> start_road_by_road(const Step& step, std::span<const Slot> wa
         const auto fresh = std::ranges::lower_bound(groups[group], first_fresh, {}, &Starter::turn);
         fetch_starts(step, roads, {fresh, std::min<size_t>(groups[group].end() - fresh, 4 * kStartChunk)});
         for (const Starter& it : groups[group])
-            starts[it.turn] = try_departure(step, roads, it.slot, it.road, is_full, scratch);
+            start_of(it) = try_departure(step, roads, it.slot, it.road, is_full, scratch);
         for (const Starter& it : groups[group]) {
-            if (starts[it.turn] == Start::NoRoom) forget_refusals(step, it.road, is_full);
+            if (start_of(it) == Start::NoRoom) forget_refusals(step, it.road, is_full);
         }
     });
+    std::vector<Start> starts(waiting.size());
+    for (const Starter& it : groups.items()) starts[it.turn] = start_of(it);
     return starts;
 }
 
