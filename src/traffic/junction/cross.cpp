@@ -1,5 +1,7 @@
 // Crossing takes two passes, so that each lane has one writer in each: the cluster at its end takes vehicles
 // off it, and then the cluster at its start puts vehicles on.
+#include <cstring>
+
 #include "core/parallel.hpp"
 #include "traffic/follow/lanes.hpp"
 #include "traffic/follow/marks.hpp"
@@ -191,7 +193,7 @@ private:
             const bool parting = both(it.parting, rear < connector.parts_at);
             scratch_.lanes[touched_] = it.from;
             touched_ += one_if(it.parting != parting);
-            *kept = it;
+            std::memmove(kept, &it, sizeof it);  // an assignment copies in overlapping parts, which stall
             kept->parting = parting;
             scratch_.partings[partings] = kept;
             partings += one_if(parting) & one_if(stays);

@@ -94,16 +94,18 @@ Steering steering_for(const Layout& layout, const Vehicles& vehicles, Slot slot,
     LaneCosts costs;
     const LaneCosts* onward = entry_costs(layout, vehicles, slot, index + 1, costs);
     if (onward != nullptr) own = best_exit(layout, lane, next, route.access(), onward);
-    Steering best = own;
-    if (own.cost < 1) return best;
+    if (own.cost < 1) return own;
+    int best_shift = 0;
+    float least = own.cost;
     for (const uint32_t other : reachable_lanes(layout, vehicles, slot, lane, position)) {
         if (other == lane) continue;
         const auto shift = static_cast<int>(other - lane);
         const float cost = best_exit(layout, other, next, route.access(), onward).cost + std::abs(shift);
-        if (cost < best.cost) best = {own.movement, shift, cost};
+        if (cost >= least) continue;
+        best_shift = shift;
+        least = cost;
     }
-    if (own.cost >= kUndrivable && best.cost < kUndrivable) best.movement = kNone;
-    return best;
+    return {own.cost >= kUndrivable && least < kUndrivable ? kNone : own.movement, best_shift, least};
 }
 
 bool steer(const Step& step, Vehicles& vehicles, Slot slot, bool keeps_lane) {

@@ -5,7 +5,8 @@
 
 namespace throng::driving {
 
-struct Steering {
+/// Aligned so that it is returned in registers without a stall on the stack.
+struct alignas(8) Steering {
     uint32_t movement = kNone;  ///< kNone if the route ends here, or needs another lane
     int shift = 0;
     float cost = 0;  ///< of the changes still to make; kUndrivable or more if the route cannot be followed
