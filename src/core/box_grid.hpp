@@ -39,14 +39,24 @@ public:
         }
     }
 
-    /// Sends for the `items` that lie at each of the places.
+    /// Sends for the `items` that lie within `reach` of each of the places.
     template <class Items>
-    void prefetch(std::span<const Point> places, const Items& items) const {
+    void prefetch(std::span<const Point> places, double reach, const Items& items) const {
         if (items_.empty()) return;
-        for (const Point p : places) fetch_at(index_of(cell_of(p)), starts_);
-        for (const Point p : places) fetch_lines<1>(items_in(cell_of(p)).data());
+        // The cells of one row lie side by side, and so do their items.
+        thread_local std::vector<std::pair<size_t, size_t>> rows;
+        rows.clear();
         for (const Point p : places) {
-            for (const uint32_t item : items_in(cell_of(p))) fetch_at(item, items);
+            const glm::ivec2 low = cell_of(p - reach);
+            const glm::ivec2 high = cell_of(p + reach);
+            for (int y = low.y; y <= high.y; ++y) {
+                rows.emplace_back(index_of({low.x, y}), index_of({high.x, y}) + 1);
+                fetch_at(index_of({low.x, y}), starts_);
+            }
+        }
+        for (const auto& [first, end] : rows) fetch_at(starts_[first], items_);
+        for (const auto& [first, end] : rows) {
+            for (uint32_t n = starts_[first]; n < starts_[end]; ++n) fetch_at(items_[n], items);
         }
     }
 

@@ -42,16 +42,19 @@ void append_parts(std::vector<Item>& all, const std::vector<std::vector<Item>>& 
                   [&](size_t n) { std::ranges::copy(parts[n], all.data() + starts[n]); });
 }
 
-/// Sorts chunks, and then merges them two by two.
+/// Sorts chunks, and then merges them two by two. What is in order already costs only a look.
 template <class Item, class Key>
 void parallel_stable_sort(std::vector<Item>& items, size_t chunk_size, const Key& key) {
     const auto at = [&](size_t index) { return items.begin() + static_cast<ptrdiff_t>(index); };
-    parallel_chunks(items.size(), chunk_size,
-                    [&](Chunk chunk) { std::ranges::stable_sort(at(chunk.begin), at(chunk.end), {}, key); });
+    parallel_chunks(items.size(), chunk_size, [&](Chunk chunk) {
+        if (!std::ranges::is_sorted(at(chunk.begin), at(chunk.end), {}, key))
+            std::ranges::stable_sort(at(chunk.begin), at(chunk.end), {}, key);
+    });
     for (size_t sorted = chunk_size; sorted < items.size(); sorted *= 2) {
         parallel_chunks(items.size(), 2 * sorted, [&](Chunk pair) {
-            std::ranges::inplace_merge(at(pair.begin), at(std::min(pair.begin + sorted, pair.end)),
-                                       at(pair.end), {}, key);
+            const auto middle = at(std::min(pair.begin + sorted, pair.end));
+            if (middle != at(pair.end) && !std::ranges::is_sorted(middle - 1, middle + 1, {}, key))
+                std::ranges::inplace_merge(at(pair.begin), middle, at(pair.end), {}, key);
         });
     }
 }

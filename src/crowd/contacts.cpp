@@ -49,6 +49,11 @@ private:
     double nearest_ = kEndless;
 };
 
+/// m beyond its reach.
+double look_ahead(const Outlook& outlook) {
+    return std::clamp(kStepsLookedAhead * outlook.longest_step, kLeastLookAhead, kFurthestLookAhead);
+}
+
 bool is_bare(const Obstacles& obstacles) {
     return obstacles.building_walls().empty() && obstacles.placed_walls().empty() &&
            obstacles.rocks().empty();
@@ -82,8 +87,7 @@ void Surroundings::sense_obstacles(Point p, int32_t id, int32_t& timers, std::ve
     if (!frame.wrap) meet_edges(frame, p, sensor);
     if (kTrapped.of(timers) && !world.obstacles.is_solid(p)) kTrapped.set(timers, 0);
     if (!outlook.flying && (floors || !is_bare(world.obstacles))) {
-        seen = sensor.reach() +
-               std::clamp(kStepsLookedAhead * outlook.longest_step, kLeastLookAhead, kFurthestLookAhead);
+        seen = sensor.reach() + look_ahead(outlook);
         frame.for_each_image(Box::around(p, seen), [&](Point shift) {
             const Point at = p + shift;
             const Box area = Box::around(at, seen);
@@ -124,7 +128,8 @@ void prefetch_obstacles(const Surroundings& around, const Agents& agents, size_t
     for (size_t i = begin; i < end; ++i) {
         if (kQuiet.of(agents.timers[i]) == 0) places.push_back(around.frame.point_at(agents.spot(i)));
     }
-    around.world.obstacles.prefetch(places);
+    around.world.obstacles.prefetch(
+        places, around.outlook.radius + around.outlook.reach + look_ahead(around.outlook));
 }
 
 void enter_contact(const Contact& contact, size_t lane, size_t nth, std::vector<ContactLanes>& all) {

@@ -171,6 +171,8 @@ void Startler::startle(Population& population, std::span<const Hearing> hearings
         const Hearing& hearing = hearings[n];
         if (hearing.listener >= population.next_id || !matters(hearing)) continue;
         loudest_.resize(population.next_id, kNone);
+        has_heard_.resize(population.next_id);
+        has_heard_[hearing.listener] = true;
         uint32_t& loudest = loudest_[hearing.listener];
         if (loudest == kNone || hearing.intensity > hearings[loudest].intensity) loudest = n;
         anyone = true;
@@ -179,9 +181,8 @@ void Startler::startle(Population& population, std::span<const Hearing> hearings
 
     const auto ticks = static_cast<int32_t>(std::ceil(seconds * kAlarmTicksPerSecond));
     parallel_each(population.now.count, kAgentChunk, [&](size_t i) {
-        const uint32_t loudest = loudest_[population.now.id[i]];
-        if (loudest == kNone) return;
-        const Hearing& heard = hearings[loudest];
+        if (!has_heard_[population.now.id[i]]) return;
+        const Hearing& heard = hearings[loudest_[population.now.id[i]]];
         const Point away = heard.bounces + heard.diffractions > 0
                                ? Point(-heard.toward)
                                : population.frame.shortest(population.position(i) - heard.origin);
@@ -190,7 +191,9 @@ void Startler::startle(Population& population, std::span<const Hearing> hearings
                                                                           : population.now.velocity(i)));
     });
     for (const Hearing& hearing : hearings) {
-        if (hearing.listener < loudest_.size()) loudest_[hearing.listener] = kNone;
+        if (hearing.listener >= loudest_.size()) continue;
+        loudest_[hearing.listener] = kNone;
+        has_heard_[hearing.listener] = false;
     }
 }
 

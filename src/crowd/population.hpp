@@ -98,6 +98,7 @@ public:
 
 private:
     std::vector<uint32_t> loudest_;  ///< by id, an index into the hearings; all kNone between calls
+    std::vector<bool> has_heard_;    ///< the same in a bit each, which stays in the cache
 };
 
 }  // namespace throng::crowd

@@ -15,12 +15,12 @@ namespace {
 
 constexpr size_t kBlockSize = 1024;
 /// A large band sifts fewer agents in vain, but there should be bands enough for many threads.
-constexpr size_t kBandsWanted = 64;
+constexpr size_t kBandsWanted = 32;
 constexpr size_t kSmallestBand = 2 * kBlockSize;
 constexpr size_t kLargestBand = 16 * kBlockSize;
 constexpr size_t kMostRows = 1U << 18U;
 constexpr int32_t kCellsPerRange = 8;
-constexpr int64_t kMostBinsPerAgent = 4;
+constexpr int64_t kMostBinsPerAgent = 2;
 
 /// Where agents are sparse a bin spans several cells, so that the cost follows the agents.
 Band band_of(std::span<const Block> blocks, int32_t first_row, int32_t end_row, int32_t cell_bits) {

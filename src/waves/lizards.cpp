@@ -201,7 +201,7 @@ void Lizards::step(const World& world, const LizardParams& params, const Tick& t
             const std::span some = std::span(lizards_).subspan(chunk.begin, chunk.end - chunk.begin);
             std::array<Point, kLizardsPerChunk> places;
             std::ranges::transform(some, places.begin(), &Lizard::at);
-            world.obstacles.prefetch(std::span(places).first(some.size()));
+            world.obstacles.prefetch(std::span(places).first(some.size()), params.radius);
             std::ranges::for_each(some, wander);
         });
     });

@@ -88,10 +88,10 @@ public:
         for_each_of(rocks_, rock_grid_, area, visit);
     }
 
-    /// For one who is about to look round at each of these places.
-    void prefetch(std::span<const Point> places) const {
-        built_->wall_grid.prefetch(places, built_->walls);
-        rock_grid_.prefetch(places, rocks_);
+    /// For one who is about to look that far round each of these places.
+    void prefetch(std::span<const Point> places, double reach) const {
+        built_->wall_grid.prefetch(places, reach, built_->walls);
+        rock_grid_.prefetch(places, reach, rocks_);
     }
 
     /// Whether `p` lies inside a rock or a building.

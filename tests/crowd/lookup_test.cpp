@@ -91,6 +91,8 @@ TEST_CASE("a leg finds all the asphalt that is within reach") {
     const float reach = GENERATE(0.6F, 1.5F);
     Random random(1, "test legs");
     crowd::Leg leg;
+    crowd::Leg::Details details;
+    leg.keep_details_in(details);
     int met = 0;
     int missed = 0;
     int by_edge = 0;

@@ -45,6 +45,7 @@ void Leg::look_up(const Town& town, uint32_t link, int32_t route) {
     details_->onward = sign_.link == Signpost::kHere ? Course() : Course(ways.link(next), next);
     route_ = static_cast<uint8_t>(route);
     leads_to_crossing_ = details_->onward.crosses() && !course_.crosses();
+    details_->leads_to_island = leads_to_crossing_ && ways.nodes[ways.end_of(next)].is_on_island;
     levels_ = {ways.nodes[way.from].level, ways.nodes[way.to].level};
     details_->covered = 0;
     details_->asphalt.clear();
@@ -113,7 +114,7 @@ void prefetch_links(const Town& town, std::span<const NextLink> links) {
     for (const NextLink& it : links) fetch_at(ways.first_edges[start_of(it)], ways.edges);
     for (const NextLink& it : links)
         fetch_at(end_of(it), ways.nodes, ways.first_edges, town.signposts[it.route]);
-    ways.streets->prefetch(places);
+    ways.streets->prefetch(places, kLeash);
     for (const NextLink& it : links) fetch_at(ways.first_edges[end_of(it)], ways.edges);
 }
 
@@ -124,6 +125,8 @@ void Legs::hand_out(const Agents& agents, uint32_t ids) {
         if (kParty.of(agents.extra[kPlan][i]) == 0) place_of_[agents.id[i]] = strollers++;
     }
     legs_.resize(strollers);
+    details_.resize(strollers);
+    for (size_t n = 0; n < strollers; ++n) legs_[n].keep_details_in(details_[n]);
 }
 
 }  // namespace throng::crowd

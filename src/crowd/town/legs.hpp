@@ -5,7 +5,6 @@
 #pragma once
 
 #include <array>
-#include <memory>
 #include <vector>
 
 #include "crowd/agents.hpp"
@@ -89,7 +88,27 @@ public:
     /// About what one takes in all.
     static constexpr size_t kBytes = 400;
 
-    /// Call this first, and after each change of the link or the route.
+    static constexpr size_t kMostKerbs = 6;
+
+    /// What most steps do without.
+    struct alignas(64) Details {
+        Course onward;
+        std::vector<uint32_t> asphalt;  ///< all within the leash
+        bool leads_to_island = false;
+        float covered = 0;  ///< m: no asphalt but `kerbs` comes this near `centre`
+        Vec2 centre{};
+        uint32_t kerb_count = 0;
+        std::array<Kerb, kMostKerbs> kerbs;
+
+        bool covers(Vec2 at, float reach) const {
+            return reach < covered &&
+                   glm::dot(at - centre, at - centre) < (covered - reach) * (covered - reach);
+        }
+    };
+
+    /// Call this first. They must outlast it, and move with it.
+    void keep_details_in(Details& details) { details_ = &details; }
+    /// Call this before any answer, and after each change of the link or the route.
     void follow(const Town& town, uint32_t link, int32_t route) {
         if (link != course_.link || route != route_) look_up(town, link, route);
     }
@@ -99,6 +118,8 @@ public:
     const Course& onward() const { return details_->onward; }
     int32_t route() const { return route_; }
     bool leads_to_crossing() const { return leads_to_crossing_; }
+    /// Whether that ends on an island.
+    bool leads_to_island() const { return details_->leads_to_island; }
     /// From that signpost to the place.
     float metres_left() const { return sign_.metres(); }
 
@@ -125,26 +146,9 @@ public:
         for (const uint32_t index : it.asphalt) visit(Kerb(ways.streets->asphalt(index), course_.start));
     }
 
-    void prefetch_details() const { fetch_lines<sizeof(Details) / alignof(Leg) + 1>(details_.get()); }
+    void prefetch_details() const { fetch_lines<sizeof(Details) / alignof(Details)>(details_); }
 
 private:
-    static constexpr size_t kMostKerbs = 6;
-
-    /// What most steps do without.
-    struct Details {
-        Course onward;
-        std::vector<uint32_t> asphalt;  ///< all within the leash
-        float covered = 0;              ///< m: no asphalt but `kerbs` comes this near `centre`
-        Vec2 centre{};
-        uint32_t kerb_count = 0;
-        std::array<Kerb, kMostKerbs> kerbs;
-
-        bool covers(Vec2 at, float reach) const {
-            return reach < covered &&
-                   glm::dot(at - centre, at - centre) < (covered - reach) * (covered - reach);
-        }
-    };
-
     void look_up(const Town& town, uint32_t link, int32_t route);
     void find_clear_strip(const Ways& ways);
     void pick_kerbs(const Ways& ways, Vec2 at);
@@ -156,7 +160,7 @@ private:
     std::array<int16_t, 2> levels_{};  ///< of the two ends
     float clear_right_ = 0;
     float clear_left_ = 0;
-    std::unique_ptr<Details> details_ = std::make_unique<Details>();
+    Details* details_ = nullptr;
 };
 
 /// A link that a stroller is about to take.
@@ -179,7 +183,8 @@ public:
 
 private:
     LargeVector<Leg> legs_;
-    std::vector<uint32_t> place_of_;  ///< by id
+    LargeVector<Leg::Details> details_;  ///< by leg
+    std::vector<uint32_t> place_of_;     ///< by id
 };
 
 }  // namespace throng::crowd

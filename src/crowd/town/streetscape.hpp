@@ -52,8 +52,10 @@ public:
     /// Appends the asphalt that comes within `reach` of a segment.
     void find_asphalt(Point a, Point b, int8_t layer, double reach, std::vector<uint32_t>& found) const;
 
-    /// For one who is about to look for the asphalt at each of these places.
-    void prefetch(std::span<const Point> places) const { grid_.prefetch(places, asphalt_); }
+    /// For one who is about to look for the asphalt that far round each of these places.
+    void prefetch(std::span<const Point> places, double reach) const {
+        grid_.prefetch(places, reach, asphalt_);
+    }
 
     template <class Visit>
     void for_each_asphalt(const Box& area, int layer, const Visit& visit) const {

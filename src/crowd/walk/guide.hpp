@@ -156,8 +156,8 @@ private:
     bool is_leaving(size_t i) { return is_alarmed(i) || kRetreat.of(column(kStreet, i)) > 0; }
     std::optional<Vec2> pass_links(size_t i, Point p, Leg& leg);
     uint32_t next_link(size_t i, const Leg& leg);
-    bool has_room_beyond(const Course& crossing) const;
-    Vec2 approach_crossing(size_t i, Point p, const Course& crossing);
+    bool has_room_beyond(const Leg& leg) const;
+    Vec2 approach_crossing(size_t i, Point p, const Leg& leg);
     Vec2 aim_along(size_t i, Vec2 at, const Course& course) const;
     void keep_to_way(size_t i, Vec2 at, Leg& leg);
 

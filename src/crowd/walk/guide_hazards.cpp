@@ -18,8 +18,10 @@ constexpr int kSpotsOnRing = 16;
 }  // namespace
 
 bool Guide::is_on_crossing(size_t i) {
-    if (is_in_town(i)) return outing_.town->ways.crosses(column(kLink, i));
-    return outing_.streets && kCrossing.of(column(kStreet, i)) != 0;
+    if (!is_in_town(i)) return outing_.streets && kCrossing.of(column(kStreet, i)) != 0;
+    Leg& leg = outing_.legs.of(agents_.id[i]);
+    follow_link(i, leg);
+    return leg.course().crosses();
 }
 
 double Guide::gap_to_hazards(size_t i, Point p) {

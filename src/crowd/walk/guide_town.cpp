@@ -150,7 +150,7 @@ std::optional<Vec2> Guide::pass_links(size_t i, Point p, Leg& leg) {
         follow_link(i, leg);
         const Course& course = leg.course();
         const uint32_t next = next_link(i, leg);
-        if (is_at_crossing(leg, p) && next == leg.onward().link) return approach_crossing(i, p, leg.onward());
+        if (is_at_crossing(leg, p) && next == leg.onward().link) return approach_crossing(i, p, leg);
         if (!has_passed(course, p)) break;
         if (next == kNone) {
             kRoute.set(column(kPlan, i), static_cast<int32_t>(random_for(i).below(kRoutes)));
@@ -193,9 +193,9 @@ uint32_t Guide::next_link(size_t i, const Leg& leg) {
 
 /// Nobody enters a crossing that is packed. An island takes only so many, and those on their way to it count
 /// too.
-bool Guide::has_room_beyond(const Course& crossing) const {
-    const Ways& ways = outing_.town->ways;
-    const bool to_island = ways.nodes[ways.end_of(crossing.link)].is_on_island;
+bool Guide::has_room_beyond(const Leg& leg) const {
+    const Course& crossing = leg.onward();
+    const bool to_island = leg.leads_to_island();
     const float reach = to_island ? kKnotReach : crossing.half_width;
     const Point end = crossing.start + Point(crossing.along * crossing.length);
     const Population& population = outing_.motion.population;
@@ -209,11 +209,12 @@ bool Guide::has_room_beyond(const Course& crossing) const {
     return count < (to_island ? kIslandRoom : 1 + kPackedCrossing * crossing.length * 2 * reach);
 }
 
-Vec2 Guide::approach_crossing(size_t i, Point p, const Course& crossing) {
+Vec2 Guide::approach_crossing(size_t i, Point p, const Leg& leg) {
+    const Course& crossing = leg.onward();
     const Vec2 to_kerb = -crossing.from_start(p);
     diary_.crossings.emplace_back(crossing.crossing, kCrossingWanted);
     const float room = std::max(0.1F, crossing.half_width - outing_.params.radius);
-    if (outing_.open_crossings[crossing.crossing] != 0 && has_room_beyond(crossing)) {
+    if (outing_.open_crossings[crossing.crossing] != 0 && has_room_beyond(leg)) {
         const bool is_lined_up =
             std::abs(cross(crossing.along, to_kerb)) < room && is_within(to_kerb, crossing.half_width);
         if (!is_lined_up)

@@ -25,10 +25,6 @@ void Earshot::clear(const Box& bounds, double largest_radius) {
     covered_.assign(static_cast<size_t>(size_.x) * size_.y, 0);
 }
 
-ivec2 Earshot::cell_of(Point p) const {
-    return glm::clamp((p - corner_) * per_metre_, Point(0), Point(size_ - 1));
-}
-
 void Earshot::add(Point centre, double radius) {
     const double reach = 1.001 * radius + kLongestStride;
     const ivec2 low = cell_of(centre - reach);

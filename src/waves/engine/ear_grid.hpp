@@ -20,7 +20,9 @@ public:
     bool may_hold(Point at, Vec2 stride) const;
 
 private:
-    ivec2 cell_of(Point p) const;
+    [[gnu::always_inline]] ivec2 cell_of(Point p) const {
+        return glm::clamp((p - corner_) * per_metre_, Point(0), Point(size_ - 1));
+    }
 
     Point corner_{};
     double per_metre_ = 0;
