@@ -1,6 +1,7 @@
 #include "crowd/body_table.hpp"
 
 #include <bit>
+#include <utility>
 
 namespace throng::crowd {
 
@@ -28,19 +29,27 @@ void BodyTable::fill(std::span<const Body> bodies, double reach) {
     cells_per_metre_ = 1 / std::max({widest, bounds_.size().x / kMostCells, bounds_.size().y / kMostCells});
     heads_.assign(std::bit_ceil(4 * bodies.size()), kNone);
     is_taken_.assign(std::max(heads_.size() / 4, kFewestWords), 0);
+    runs_.clear();
+    std::pair<glm::ivec2, glm::ivec2> before(-1, -1);
     for (uint32_t n = 0; n < bodies.size(); ++n) {
         const Box box = box_of(bodies[n]);
         if (!bounds_.contains(box.min)) continue;  // it is no number
-        const glm::ivec2 low = cell_of(box.min);
-        const glm::ivec2 high = cell_of(box.max);
-        for (int y = low.y; y <= high.y; ++y) {
-            for (int x = low.x; x <= high.x; ++x) {
-                const size_t bit = hash_of({x, y}) & (kBitsPerWord * is_taken_.size() - 1);
-                is_taken_[bit / kBitsPerWord] |= 1U << bit % kBitsPerWord;
-                uint32_t& head = heads_[bucket_of({x, y})];
-                entries_.push_back({n, head});
-                head = static_cast<uint32_t>(entries_.size() - 1);
-            }
+        const std::pair cells(cell_of(box.min), cell_of(box.max));
+        if (std::exchange(before, cells) == cells) continue;
+        enter(cells.first, cells.second, static_cast<uint32_t>(runs_.size()));
+        runs_.push_back(n);
+    }
+    runs_.push_back(static_cast<uint32_t>(bodies.size()));
+}
+
+void BodyTable::enter(glm::ivec2 low, glm::ivec2 high, uint32_t run) {
+    for (int y = low.y; y <= high.y; ++y) {
+        for (int x = low.x; x <= high.x; ++x) {
+            const size_t bit = hash_of({x, y}) & (kBitsPerWord * is_taken_.size() - 1);
+            is_taken_[bit / kBitsPerWord] |= 1U << bit % kBitsPerWord;
+            uint32_t& head = heads_[bucket_of({x, y})];
+            entries_.push_back({run, head});
+            head = static_cast<uint32_t>(entries_.size() - 1);
         }
     }
 }

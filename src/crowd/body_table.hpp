@@ -27,8 +27,9 @@ public:
     void for_each_near(Point p, const Visit& visit) const {
         if (!may_be_near(p)) return;
         for (uint32_t n = heads_[bucket_of(cell_of(p))]; n != kNone; n = entries_[n].next) {
-            const Body& body = bodies_[entries_[n].body];
-            if (box_of(body).contains(p)) visit(body);
+            for (uint32_t index = runs_[entries_[n].run + 1]; index-- > runs_[entries_[n].run];) {
+                if (box_of(bodies_[index]).contains(p)) visit(bodies_[index]);
+            }
         }
     }
 
@@ -36,10 +37,11 @@ private:
     static constexpr size_t kBitsPerWord = 32;
 
     struct Entry {
-        uint32_t body;
+        uint32_t run;
         uint32_t next;
     };
 
+    void enter(glm::ivec2 low, glm::ivec2 high, uint32_t run);
     Box box_of(const Body& body) const {
         return Box::around(body.centre, (body.length + body.width) / 2 + reach_);
     }
@@ -56,6 +58,9 @@ private:
     std::vector<uint32_t> heads_;
     std::vector<uint32_t> is_taken_;  ///< a finer table of cells, of one bit each, which stays in the cache
     std::vector<Entry> entries_;
+    /// Where each run of bodies that lie in the same cells begins, and the last one ends. The ground that a
+    /// vehicle sweeps is many such bodies.
+    std::vector<uint32_t> runs_;
 };
 
 }  // namespace throng::crowd

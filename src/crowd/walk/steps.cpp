@@ -1,6 +1,7 @@
 // The stages of the walkers' step.
 #include <fmt/core.h>
 
+#include <atomic>
 #include <utility>
 
 #include "crowd/walk/state.hpp"
@@ -226,6 +227,8 @@ void Walkers::State::walk(const Outing& outing) {
         Guide guide(outing, chunk, diaries[chunk.index]);
         const Tally part = move_walking(outing.motion, outing.params, guide.advise(), chunk);
         guide.follow_up();
+        for (const auto& [crossing, bit] : diaries[chunk.index].crossings)
+            std::atomic_ref(crossing_use[crossing]).fetch_or(bit, std::memory_order_relaxed);
         return part;
     });
     std::swap(population.now.extra[kFacing], population.next.extra[kFacing]);
@@ -242,7 +245,6 @@ void Walkers::State::walk(const Outing& outing) {
             exits.add_gone(evacuates(party) ? 1 : 0, tick.end_time());
         }
         gauges.add(diary.sightings, tick.dt);
-        for (const auto& [crossing, bit] : diary.crossings) crossing_use[crossing] |= bit;
         jaywalkers.insert(jaywalkers.end(), diary.jaywalkers.begin(), diary.jaywalkers.end());
     }
     arrived += trips.size();

@@ -120,7 +120,7 @@ void raise_barriers(const Step& step, Roads& roads, Incidents& incidents) {
         }
     });
     append_parts(barriers, parts);
-    for (const Blockage& blockage : blockages) {
+    for (const Blockage& blockage : incidents.things) {
         if (blockage.lasting) BarrierRaiser(step, roads, barriers).hold_at(blockage);
     }
     for (const Knock& knock : incidents.knocks) {

@@ -75,12 +75,13 @@ void add_casualties(State& state) {
     }
 }
 
-void find_blocked_roads(const Step& step, Conditions& conditions, Navigation& navigation) {
+void find_blocked_roads(const Step& step, std::span<const Blockage> things, Conditions& conditions,
+                        Navigation& navigation) {
     const auto is_blocked = [&](uint32_t lane) {
         return std::ranges::any_of(conditions.blockages_on(lane), &Blockage::lasting);
     };
     std::vector<uint32_t> blocked;
-    for (const Blockage& blockage : conditions.blockages) {
+    for (const Blockage& blockage : things) {
         if (!blockage.lasting || blockage.segment >= step.layout.lanes.size()) continue;
         const uint32_t road = step.layout.lanes[blockage.segment].road;
         if (!blocked.empty() && blocked.back() == road) continue;
@@ -99,9 +100,9 @@ void find_blocked_roads(const Step& step, Conditions& conditions, Navigation& na
 }
 
 /// Those who have reserved a way into what now bars it must give that up.
-void review_reservations(const Step& step, Roads& roads) {
+void review_reservations(const Step& step, std::span<const Blockage> things, Roads& roads) {
     const Layout& layout = step.layout;
-    for (const Blockage& blockage : step.conditions.blockages) {
+    for (const Blockage& blockage : things) {
         const bool on_lane = blockage.segment < layout.lanes.size();
         if (on_lane ? !blockage.lasting : blockage.hold == Hold::Walkers) continue;
         const uint32_t lane =
@@ -120,12 +121,16 @@ void find_blockages(const Step& step, const Obstacles& obstacles, const TrafficI
     add_casualties(state);
     for (const Body& body : inputs.others) add_body(state, body, {.hold = Hold::Obstacle});
     for (const Body& walker : inputs.jaywalkers) add_jaywalker(state, walker);
+    std::vector<Blockage>& things = state.incidents.things = blockages;
     share_crossings(step, state.roads, state.signals, inputs.crossings, state.crossings, blockages);
+    const ptrdiff_t before_aside = std::ssize(blockages);
     attend_aside(step, state.roads, blockages);
+    things.insert(things.end(), blockages.begin() + before_aside, blockages.end());
     constexpr size_t kSortChunk = 2048;
-    parallel_stable_sort(blockages, kSortChunk, &Blockage::segment);
-    find_blocked_roads(step, state.conditions, state.navigation);
-    review_reservations(step, state.roads);
+    for (std::vector<Blockage>* list : {&blockages, &things})
+        parallel_stable_sort(*list, kSortChunk, &Blockage::segment);
+    find_blocked_roads(step, things, state.conditions, state.navigation);
+    review_reservations(step, things, state.roads);
 }
 
 }  // namespace throng::driving

@@ -65,6 +65,8 @@ struct Incidents {
     std::optional<FootprintFinder> footprints;
     std::optional<uint64_t> obstacle_revision;
     std::vector<Blockage> fixed_blockages;
+    /// The blockages in their order, less the crossings, which may be many thousands and bar no road.
+    std::vector<Blockage> things;
     std::vector<Barrier> barriers;
 
     void transfer(Archive& archive) {

@@ -113,7 +113,10 @@ void find_sweeps(const Step& step, const WalkerProbe& is_anyone_at, State& state
     watched.reserve(state.incidents.sweeps.turning.size());
     for (const uint32_t id : state.incidents.sweeps.turning) watched.push_back(vehicles.with_id(id));
     std::ranges::sort(watched);
-    Sweeps& all = state.incidents.sweeps = {};
+    Sweeps& all = state.incidents.sweeps;
+    all.turning.clear();
+    all.ground.clear();
+    all.barriers.clear();
     if (!is_anyone_at) return;
     const auto turns = static_cast<size_t>(std::max(1.0F, kScreeningPeriod / step.dt + 0.5F));
     std::vector<Sweeps> parts(chunk_count(vehicles.used, kSweepChunk));
