@@ -178,8 +178,6 @@ public:
     /// Call this after strollers were added. It does not matter whose leg each gets.
     void hand_out(const Agents& agents, uint32_t ids);
     Leg& of(int32_t id) { return legs_[place_of_[id]]; }
-    void prefetch_place(int32_t id) const { fetch_at(id, place_of_); }
-    void prefetch_leg(int32_t id) const { fetch_at(place_of_[id], legs_); }
 
 private:
     LargeVector<Leg> legs_;

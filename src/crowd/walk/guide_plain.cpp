@@ -47,15 +47,19 @@ void Guide::roam_on(std::span<uint8_t> goes_on) {
 void Guide::read_legs(LegColumns& legs) {
     // The legs of neighbours in the population lie far apart in memory, so those of the next walkers are sent
     // for.
-    constexpr size_t kLead = 16;
-    const auto has_leg = [&](size_t i) { return i < chunk_.end && is_in_town(i); };
+    constexpr size_t kLead = 32;
+    std::array<Leg*, kAgentChunk + kLead> found;
+    const size_t count = chunk_.end - chunk_.begin;
+    for (size_t i = chunk_.begin, n = 0; n < count; ++i, ++n)
+        found[n] = is_in_town(i) ? &outing_.legs.of(agents_.id[i]) : nullptr;
+    std::fill_n(&found[count], kLead, nullptr);
     const Surroundings& around = outing_.motion.around;
-    for (size_t i = chunk_.begin, n = 0; i < chunk_.end; ++i, ++n) {
-        if (has_leg(i + 2 * kLead)) outing_.legs.prefetch_place(agents_.id[i + 2 * kLead]);
-        if (has_leg(i + kLead)) outing_.legs.prefetch_leg(agents_.id[i + kLead]);
+    const bool has_ramps = outing_.has_ramps();
+    for (size_t i = chunk_.begin, n = 0; n < count; ++i, ++n) {
+        fetch_lines<1>(found[n + kLead]);
         legs.plain_until[n] = -kEndless;
-        if (!is_in_town(i)) continue;
-        Leg& leg = outing_.legs.of(agents_.id[i]);
+        if (found[n] == nullptr) continue;
+        Leg& leg = *found[n];
         follow_link(i, leg);
         const Point p = position(i);
         const Vec2 at = leg.course().from_start(p);
@@ -69,12 +73,17 @@ void Guide::read_legs(LegColumns& legs) {
         legs.right[n] = strip.right;
         legs.left[n] = strip.left;
         legs.habit[n] = habits_of(agents_.id[i]).x;
-        if (outing_.has_ramps() && !is_astray(i)) levels_after_[i] = leg.level_at(glm::dot(at, strip.along));
-        const auto may_be_near = [&](const BodyTable* bodies) { return bodies && bodies->may_be_near(p); };
-        if (may_be_near(outing_.hazards) || may_be_near(around.bodies)) continue;
+        if (has_ramps && !is_astray(i)) levels_after_[i] = leg.level_at(glm::dot(at, strip.along));
         const std::array<float, 3> short_of_end{kTurnEarly, kKerbZone, kEndless};
         legs.plain_until[n] =
             strip.length - short_of_end[(leg.leads_to_crossing() ? 1 : 0) + (leg.course().crosses() ? 2 : 0)];
+    }
+    for (const BodyTable* bodies : {outing_.hazards, around.bodies}) {
+        if (bodies == nullptr) continue;
+        for (size_t n = 0; n < count; ++n) {
+            if (bodies->may_be_near(position(chunk_.begin + n))) [[unlikely]]
+                legs.plain_until[n] = -kEndless;
+        }
     }
 }
 
