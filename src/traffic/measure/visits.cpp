@@ -77,27 +77,27 @@ private:
     /// `via` leads into the present lane. Returns whether the way goes on before that.
     bool visit_lane(uint32_t via) {
         constexpr float kLeastCircuit = 1;  // m, back to the same lane
-        Visit visit{.slot = slot_,
-                    .lane = lane_,
-                    .via = via,
-                    .before = after_ - moved_,
-                    .after = after_,
-                    .duration = duration_};
         const bool has_front = !has_found_start_;
         // The noted place is exactly where the last step ended, so no line is crossed twice or never.
         const bool is_start =
-            has_front && lane_ == start_.lane && visit.before > start_.front - kLeastCircuit;
-        if (is_start) visit.before = start_.front;
+            has_front && lane_ == start_.lane && after_ - moved_ > start_.front - kLeastCircuit;
+        const float before = is_start ? start_.front : after_ - moved_;
         has_found_start_ |= is_start;
         const float junction = via == kNone ? 0 : layout_.connectors[via].length;
         if (wanted_.empty() || wanted_[lane_] != 0) {
+            // It is filled in its place. To copy one that has just been filled would stall the processor.
+            Visit& visit = visits_.emplace_back();
+            visit.slot = slot_;
+            visit.lane = lane_;
+            visit.via = via;
+            visit.before = before;
+            visit.after = after_;
+            visit.duration = duration_;
             visit.is_last = start_.is_last;
             if (has_front) follow_front(junction, visit);
             if (is_start) tell_start(visit);
-            visits_.push_back(visit);
         }
-        if (via == kNone || (has_found_start_ && visit.before - vehicles_[slot_].length >= -junction))
-            return false;
+        if (via == kNone || (has_found_start_ && before - vehicles_[slot_].length >= -junction)) return false;
         lane_ = layout_.connectors[via].from;
         after_ += junction + layout_.lanes[lane_].length;
         ++depth_;

@@ -34,11 +34,11 @@ struct Visit {
     float lost_seconds = 0;
     float queued = 0;       ///< m that it adds to the lane's queue
     int8_t changed_by = 0;  ///< the lanes that it has moved toward the centre line to get here
-    bool departs : 1 = false;
-    bool enters : 1 = false;  ///< its front comes out of the junction
-    bool leaves : 1 = false;  ///< its front crosses the stop line
-    bool arrives : 1 = false;
-    bool is_last : 1 = false;  ///< the vehicle is gone after this step
+    bool departs = false;
+    bool enters = false;  ///< its front comes out of the junction
+    bool leaves = false;  ///< its front crosses the stop line
+    bool arrives = false;
+    bool is_last = false;  ///< the vehicle is gone after this step
 };
 
 /// None of it is state. The three methods are called in this order, between the stages of a step.
