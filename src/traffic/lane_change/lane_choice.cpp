@@ -118,9 +118,13 @@ bool LaneChanger::evade() {
     const bool lasts = is_behind_obstruction(step_, vehicles_, slot_);
     const Need need = lasts ? Need::Pressing : Need::None;
     if (!lasts && wants_shift()) return follow_route();
-    if (!gains_by(1) && !gains_by(-1)) return false;
-    if ((gains_by(1) && try_side(1, need)) || (gains_by(-1) && try_side(-1, need))) return true;
-    if (lasts) keep_room_to_pull_out(layout_, roads_, slot_);
+    bool would_gain = false;
+    for (const int side : {1, -1}) {
+        if (!gains_by(side)) continue;
+        if (try_side(side, need)) return true;
+        would_gain = true;
+    }
+    if (lasts && would_gain) keep_room_to_pull_out(layout_, roads_, slot_);
     return false;
 }
 
