@@ -45,7 +45,9 @@ TEST_CASE("the parallel stable sort gives what the standard one does") {
     Random random(1, "test sort");
     std::vector<std::pair<uint64_t, size_t>> items;
     items.reserve(count);
-    for (size_t n = 0; n < count; ++n) items.emplace_back(random.below(20), n);
+    // With a rise, most chunks are in order already, and most of their neighbours too.
+    const size_t rise = GENERATE(0, 15);
+    for (size_t n = 0; n < count; ++n) items.emplace_back(rise * n + random.below(20), n);
     auto expected = items;
     std::ranges::sort(expected);
     with_threads(3, [&] { parallel_stable_sort(items, 8, &std::pair<uint64_t, size_t>::first); });

@@ -1,6 +1,8 @@
-// The sort and the strollers' legs, each against the plain way of finding the same.
+// The sort, the table of bodies and the strollers' legs, each against the plain way of finding the same.
 #include <numeric>
+#include <set>
 
+#include "crowd/body_table.hpp"
 #include "crowd/rows.hpp"
 #include "crowd/scenes.hpp"
 #include "crowd/town/legs.hpp"
@@ -70,6 +72,32 @@ TEST_CASE("the sort orders agents by row and cell, and keeps the order within a 
         }
         CHECK(misplaced == 0);
     });
+}
+
+TEST_CASE("the table of bodies shows a place all that are within reach, however closely they lie") {
+    constexpr double kReach = 2;
+    const Box area{Point(0), Point(400)};
+    Random random(1, "test bodies");
+    std::vector<Body> bodies;
+    for (uint32_t id = 0; id < 400; ++id) {
+        const Point centre = id % 20 == 0 ? random.inside(area) : bodies.back().centre + Point(0.9, 0.4);
+        bodies.push_back(
+            {.centre = centre, .heading = static_cast<float>(id % 7), .length = 12, .width = 2.5F, .id = id});
+    }
+    crowd::BodyTable table;
+    table.fill(bodies, kReach);
+    int met = 0;
+    int missed = 0;
+    for (int n = 0; n < 5000; ++n) {
+        const Point place = random.inside(area);
+        std::set<uint32_t> shown;
+        table.for_each_near(place, [&](const Body& body) { shown.insert(body.id); });
+        for (const Body& body : bodies) {
+            if (distance_to(body, place) < kReach) ++(shown.contains(body.id) ? met : missed);
+        }
+    }
+    CHECK(met > 500);
+    CHECK(missed == 0);
 }
 
 TEST_CASE("walkers use no crossing that the traffic cannot see") {

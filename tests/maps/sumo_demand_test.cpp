@@ -197,6 +197,35 @@ TEST_CASE("Paths may hold variables and escapes, and additional files routes and
     CHECK(scenario.files.size() == 4);
 }
 
+TEST_CASE("Rerouters and detectors past their limits are left out, with a warning") {
+    const auto repeated = [](size_t count, std::string_view pattern) {
+        std::string text;
+        for (size_t i = 0; i < count; ++i) text += fmt::format(fmt::runtime(pattern), i);
+        return text;
+    };
+    SECTION("edges") {
+        const SumoScene scene{.additions = rerouter_with(repeated(10'001, "in "), "")};
+        CHECK(scene.read().traffic.diversions.empty());
+        CHECK_THAT(scene.warnings(), mentions("limit of 10000 edges"));
+    }
+    SECTION("intervals") {
+        const std::string intervals =
+            repeated(10'001, "<interval begin='{0}' end='{0}.5'><closingReroute id='short'/></interval>");
+        const SumoScene scene{.additions = "<rerouter id='r' edges='in'>" + intervals + "</rerouter>"};
+        CHECK(scene.read().traffic.diversions.size() == 10'000);
+        CHECK_THAT(scene.warnings(), mentions("limit of 10000 intervals"));
+    }
+    SECTION("types") {
+        const SumoScene scene{
+            .routes =
+                "<vTypeDistribution id='all'>" + repeated(2000, "<vType id='t{}'/>") + "</vTypeDistribution>",
+            .additions =
+                repeated(5001, "<e1Detector id='d{}' lane='in_0' pos='1' file='NUL' vTypes='all'/>")};
+        CHECK(scene.read().traffic.measurements.detectors.size() == 5000);
+        CHECK_THAT(scene.warnings(), mentions("limit of 10000000 types"));
+    }
+}
+
 TEST_CASE("A file that includes itself is stopped at the limit") {
     const ScratchFolder folder;
     folder.write("loop.xml", "<additional><include href='loop.xml'/><include href='loop.xml'/></additional>");

@@ -6,6 +6,7 @@
 #include "crowd/instruction_set.hpp"
 #include "traffic/drive.hpp"
 #include "traffic/poses.hpp"
+#include "world/generate.hpp"
 
 namespace throng::test {
 namespace {
@@ -218,6 +219,16 @@ TEST_CASE("the kept population follows its slider, and one that cannot fit is re
 
     CHECK_THROWS_WITH(Drive(generated("ring", 700), {.vehicles = 120}), mentions("only 99 fit"));
     CHECK_THROWS_WITH(Drive(World{}, {.vehicles = 1}), mentions("no road"));
+}
+
+TEST_CASE("vehicles that are put on the road do not all swerve for the lanes of their routes") {
+    TrafficParams params{.vehicles = 1500};
+    params.routing = GENERATE(Routing::Routes, Routing::Ambient);
+    params.overtake = false;
+    Drive drive(generate_world({.generate = Generator::Grid, .blocks = 6}, 1), params);
+    drive.run(4);
+    CHECK(drive.figure("mean_speed") > 3);
+    CHECK(drive.figure("lane_changes") < 0.03 * params.vehicles);
 }
 
 TEST_CASE("trips an hour and random flows come at their rates") {
