@@ -179,6 +179,10 @@ TEST_CASE("a queue that stands at a lane drop lets one in who is overdue") {
     drive_awkward_case(591, 10);
 }
 
+TEST_CASE("one at a stop sign does not wait for a stream that has no sign and never meets its way") {
+    drive_awkward_case(833, 12);
+}
+
 TEST_CASE("vehicles take turns on a movement that crosses its own path") {
     constexpr uint64_t kSeed = 138;
     const RoadNetwork network = awkward_case(kSeed).network;

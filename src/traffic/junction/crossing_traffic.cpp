@@ -72,11 +72,13 @@ bool Approvals::can_merge_with(const Reservation& other, const Hop& hop) const {
     return zips && other.front(vehicles_) + reach < 0 && follows(other, own);
 }
 
-/// At an all-way stop, nobody sets off until the last from another arm is half way across.
+/// At an all-way stop, nobody sets off until the last from another arm is half way across. An arm without a
+/// sign takes no turns, so to wait for it could be to wait for good.
 bool Approvals::goes_before_at_stop(const Reservation& other, uint32_t movement) const {
     const Connector& own = connectors_[movement];
     const Connector& theirs = connectors_[other.movement];
-    return other.movement - theirs.place == movement - own.place && other.stage != Stage::Reserved &&
+    return theirs.control == Control::StopSign && other.movement - theirs.place == movement - own.place &&
+           other.stage != Stage::Reserved &&
            step_.layout.lanes[other.from].road != step_.layout.lanes[own.from].road &&
            other.rear(vehicles_) < theirs.length / 2 &&
            (other.stage == Stage::Requested || vehicles_.stood[other.slot] < kStallSeconds ||
