@@ -20,20 +20,25 @@ bool any_on(const Roads& roads, uint32_t lane, const Test& test) {
     return false;
 }
 
-/// Whether a vehicle is on the span, or too near it to stop.
+/// Whether a vehicle is on the span, or too near it to stop. One that has been let into a junction goes on,
+/// unless it would stand in nobody's way there.
 bool is_driven_over(const Step& step, const Roads& roads, const CrossingSpan& span) {
     const Vehicles& vehicles = roads.vehicles;
+    const auto can_stop = [&](Slot slot, float front) {
+        return vehicles.can_stop_within(slot, span.stretch.begin - front - 0.01F,
+                                        vehicles.decelerations[slot]);
+    };
     if (span.lane == kNone) {
-        const uint32_t cluster = step.layout.lanes[step.layout.connectors[span.movement].from].cluster;
+        const Connector& connector = step.layout.connectors[span.movement];
+        const uint32_t cluster = step.layout.lanes[connector.from].cluster;
         return std::ranges::any_of(roads.clusters[cluster].reservations, [&](const Reservation& it) {
             return it.movement == span.movement && it.reaches(span.stretch) &&
-                   it.rear(vehicles) < span.stretch.end;
+                   it.rear(vehicles) < span.stretch.end &&
+                   !(connector.plain && can_stop(it.slot, it.front(vehicles)));
         });
     }
     const auto is_too_near = [&](const Neighbour& it) {
-        return it.slot != kNobody && it.rear < span.stretch.end &&
-               !vehicles.can_stop_within(it.slot, span.stretch.begin - it.front - 0.01F,
-                                         vehicles.decelerations[it.slot]);
+        return it.slot != kNobody && it.rear < span.stretch.end && !can_stop(it.slot, it.front);
     };
     return is_too_near(nearest_entering(step.layout, roads, span.lane)) ||
            is_too_near(nearest_ahead(step.layout, roads, span.lane, kNobody, span.stretch.begin)) ||

@@ -16,7 +16,7 @@ public:
     void hold_at(const Blockage& blockage) {
         if (blockage.segment < layout_.lanes.size()) {
             hold_on_lane(blockage);
-        } else if (!blockage.polite) {
+        } else {
             hold_on_connector(blockage);
         }
     }
@@ -44,9 +44,11 @@ private:
         }
     }
 
-    /// Those who may yet give way to walkers are refused at the line.
+    /// Those who may yet give way to walkers are refused at the line. Beyond that, they stop for a polite
+    /// blockage only where they would be in nobody's way.
     void hold_on_connector(const Blockage& blockage) {
         const uint32_t movement = blockage.segment - layout_.lanes.size();
+        if (blockage.polite && !layout_.connectors[movement].plain) return;
         for (const Reservation& it :
              roads_.clusters[layout_.lanes[layout_.connectors[movement].from].cluster].reservations) {
             if (it.movement == movement && it.reaches(blockage.stretch)) hold(blockage, it.slot, it.line);
