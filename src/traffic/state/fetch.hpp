@@ -32,39 +32,39 @@ inline void fetch_holders(const Layout& layout, const Roads& roads, uint32_t clu
     }
 }
 
-/// Calls `visit(item, scratch)` for each item of the agenda. Before that it fetches each lane and its first
-/// vehicle, and then calls each of `fetches(lane, slot)` in turn, which may move `slot` on from that vehicle.
-/// One that takes an item is called for each of those instead.
+/// Fetches each lane of the items and its first vehicle, and then calls each of `fetches(lane, slot)` in
+/// turn, which may move `slot` on from that vehicle. One that takes an item is called for each of those
+/// instead.
+template <class... Fetches>
+void fetch_batch(std::span<const Agenda::Item> batch, const Layout& layout, const Roads& roads,
+                 std::vector<Slot>& slots, const Fetches&... fetches) {
+    const std::span lanes(batch.front().lanes.data(), batch.back().lanes.data() + batch.back().lanes.size());
+    for (const Agenda::Item& item : batch) fetch_at(item.cluster, roads.clusters);
+    for (const uint32_t lane : lanes) fetch_at(lane, layout.lanes, roads.lanes);
+    slots.clear();
+    for (const uint32_t lane : lanes) fetch_body(roads.vehicles, slots.emplace_back(roads.lanes[lane].first));
+    for (const Agenda::Item& item : batch) fetch_lines<3>(roads.clusters[item.cluster].reservations.data());
+    const auto fetch_each = [&](const auto& fetch) {
+        if constexpr (std::is_invocable_v<decltype(fetch), Agenda::Item>) {
+            for (const Agenda::Item& item : batch) fetch(item);
+        } else {
+            for (size_t i = 0; i < lanes.size(); ++i) fetch(lanes[i], slots[i]);
+        }
+    };
+    (fetch_each(fetches), ...);
+}
+
+/// Calls `visit(item, scratch)` for each item of the agenda, after `fetch_batch` with the `fetches`.
 template <class Visit, class... Fetches>
 void work_off(Agenda& agenda, const Layout& layout, const Roads& roads, Scratches& scratches,
               const Visit& visit, const Fetches&... fetches) {
     constexpr size_t kBatch = 32;
     constexpr size_t kCachedVehicles = 10'000;  // fewer stay in the cache, with the lanes that they are on
     agenda.work_off(layout, [&](std::span<const Agenda::Item> items, int thread) {
-        if (roads.vehicles.used < kCachedVehicles) {
-            for (const Agenda::Item& item : items) visit(item, scratches[thread]);
-            return;
-        }
-        std::vector<Slot>& slots = scratches[thread].fetched;
         for (size_t first = 0; first < items.size(); first += kBatch) {
             const auto batch = items.subspan(first, std::min(kBatch, items.size() - first));
-            const std::span lanes(batch.front().lanes.data(),
-                                  batch.back().lanes.data() + batch.back().lanes.size());
-            for (const Agenda::Item& item : batch) fetch_at(item.cluster, roads.clusters);
-            for (const uint32_t lane : lanes) fetch_at(lane, layout.lanes, roads.lanes);
-            slots.clear();
-            for (const uint32_t lane : lanes)
-                fetch_body(roads.vehicles, slots.emplace_back(roads.lanes[lane].first));
-            for (const Agenda::Item& item : batch)
-                fetch_lines<3>(roads.clusters[item.cluster].reservations.data());
-            const auto fetch_each = [&](const auto& fetch) {
-                if constexpr (std::is_invocable_v<decltype(fetch), Agenda::Item>) {
-                    for (const Agenda::Item& item : batch) fetch(item);
-                } else {
-                    for (size_t i = 0; i < lanes.size(); ++i) fetch(lanes[i], slots[i]);
-                }
-            };
-            (fetch_each(fetches), ...);
+            if (roads.vehicles.used >= kCachedVehicles)
+                fetch_batch(batch, layout, roads, scratches[thread].fetched, fetches...);
             for (const Agenda::Item& item : batch) visit(item, scratches[thread]);
         }
     });
