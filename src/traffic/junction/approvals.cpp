@@ -180,10 +180,16 @@ Hold Approvals::control_and_accidents(const Hop& hop, const Reservation* own) co
 }
 
 /// The leg ends on the first lane that holds the vehicle. To stand across a connector that meets no other is
-/// in nobody's way, so that is a leg by itself.
+/// in nobody's way, so that is a leg by itself. One who moves up in a cycle needs no lane that holds it, so
+/// its leg ends where the next of the cycle waits.
 void Approvals::list_leg(const Hop& first) {
     leg_.assign(1, first);
     if (connectors_[first.movement].conflict_count != 0) extend_leg(vehicles_[slot_].length + 1);
+    if (!vehicles_.is(slot_, Flag::MovesUp)) return;
+    const auto meets_queue = [&](const Hop& hop) {
+        return waiting_on(connectors_[hop.movement].to) != kNobody;
+    };
+    leg_.erase(std::find_if(leg_.begin(), leg_.end() - 1, meets_queue) + 1, leg_.end());
 }
 
 /// Adds hops until the leg ends on a lane of at least that length, or leaves the cluster.
