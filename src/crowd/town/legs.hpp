@@ -175,6 +175,11 @@ void prefetch_links(const Town& town, std::span<const NextLink> links);
 /// One leg for each stroller.
 class Legs {
 public:
+    Legs() = default;
+    /// A copy's legs would point to the details of the original.
+    Legs(const Legs&) = delete;
+    Legs& operator=(const Legs&) = delete;
+
     /// Call this after strollers were added. It does not matter whose leg each gets.
     void hand_out(const Agents& agents, uint32_t ids);
     Leg& of(int32_t id) { return legs_[place_of_[id]]; }

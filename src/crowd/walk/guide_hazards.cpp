@@ -28,7 +28,7 @@ double Guide::gap_to_hazards(size_t i, Point p) {
     double gap = kEndless;
     if (!outing_.hazards->may_be_near(p)) return gap;
     const int8_t own_layer = layer(i);
-    const bool is_waited_for = is_on_crossing(i);
+    const bool is_waited_for = is_on_crossing(i);  // by the traffic
     outing_.hazards->for_each_near(p, [&](const Body& hazard) {
         if (hazard.layer != own_layer || (hazard.speed == 0 && is_waited_for)) return;
         gap = std::min(gap, distance_to(hazard, p) - outing_.params.radius);
