@@ -104,7 +104,7 @@ void review_reservations(const Step& step, std::span<const Blockage> things, Roa
     const Layout& layout = step.layout;
     for (const Blockage& blockage : things) {
         const bool on_lane = blockage.segment < layout.lanes.size();
-        if (on_lane ? !blockage.lasting : blockage.hold == Hold::Walkers) continue;
+        if (on_lane && !blockage.lasting) continue;
         const uint32_t lane =
             on_lane ? blockage.segment : layout.connectors[blockage.segment - layout.lanes.size()].to;
         if (!roads.clusters[layout.lanes[lane].upstream].reservations.empty())
