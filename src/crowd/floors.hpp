@@ -17,6 +17,9 @@ namespace throng::crowd {
 constexpr int32_t kStorey = 256;
 /// Walkers whose levels differ by this much do not see each other.
 constexpr int32_t kOutOfSight = 3 * kStorey / 4;
+/// The most levels that a stroller climbs in a step. Two who do not see each other then stay half a storey
+/// apart, and so cannot touch.
+constexpr int32_t kMostRise = (kOutOfSight - kStorey / 2) / 2;
 
 constexpr int floor_at(int32_t level) {
     return (level + kStorey / 2) >> 8;

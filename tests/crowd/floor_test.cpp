@@ -95,4 +95,24 @@ TEST_CASE("strollers on a bridge pass over those below") {
     CHECK(closest < 0.2);
 }
 
+TEST_CASE("strollers who draw level on ramps do not overlap, however long their steps") {
+    const double dt = GENERATE(0.1, 0.5, 1.0);
+    const uint64_t seed = GENERATE(range(1, 6));
+    CAPTURE(dt, seed);
+    // A chain of short tunnels, bridges and ways on the ground, which cross each other near their ends.
+    Random random(seed, "ramps");
+    Map map;
+    Point from(50);
+    for (int n = 0; n < 30; ++n) {
+        const Point to = random.inside(Box::around({50, 50}, 20));
+        map.footways.push_back({{from, (from + to) / 2.0, to}, 2, static_cast<int8_t>(n % 3 - 1)});
+        from = to;
+    }
+    World world = field(100, 100);
+    world.map = std::make_shared<const Map>(map);
+    WalkerRun run(world, {.count = 200, .stroll_distance = 100}, dt, {}, seed);
+    run.run_checked(600);
+    CHECK(run.trips.size() > 200);
+}
+
 }  // namespace throng::test

@@ -192,6 +192,28 @@ TEST_CASE("walkers go round a car that stands across their way") {
     CHECK(run.tick.time < 32);
 }
 
+TEST_CASE("walkers who hasten for those behind them do not overlap the oncoming, at steps of a second") {
+    // In each file two pairs face each other, a little over two unhurried steps apart.
+    constexpr int kFiles = 40;
+    // A runner elsewhere, since nobody steps further than the fastest would unhurried.
+    WalkerSetup setup{
+        .crowds = {{.area = rectangle({1, 18}, {2, 19}), .count = 1, .heading = 0, .speed_factor = 1.2}}};
+    for (int file = 0; file < kFiles; ++file) {
+        for (const double side : {-1.0, 1.0}) {
+            for (const double behind : {0.0, 0.5}) {
+                const Point at(5 + 10 * file, 10 + side * (1.5 + 0.005 * file + behind));
+                setup.crowds.push_back(
+                    {.area = rectangle(at - 0.002, at + 0.002), .count = 1, .heading = -side * kPi / 2});
+            }
+        }
+    }
+    on_each_instruction_set([&] {
+        WalkerRun run(field(10 * kFiles, 20), {.spread = 0}, 1, setup);
+        run.run_checked(1);
+        CHECK(run.bodies().end()[-2].speed > run.params.speed);
+    });
+}
+
 TEST_CASE("the check finds a vehicle that touches a walker, but not one on another layer") {
     WalkerRun run(field(30, 20), {}, 0.05, errand(spot_at({10, 10}), 1, rectangle({28, 0}, {30, 20})));
     run.run_checked(0.1);

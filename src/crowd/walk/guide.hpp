@@ -180,6 +180,11 @@ private:
     Point position(size_t i) const { return frame_.point_at(agents_.spot(i)); }
     int32_t level_of(size_t i) { return outing_.motion.around.floors ? column(kLevel, i) : 0; }
     int floor_of(size_t i) { return floor_at(level_of(i)); }
+    /// Takes a stroller on a ramp toward that level.
+    void climb(size_t i, int32_t level) {
+        const int32_t now = column(kLevel, i);
+        levels_after_[i] = std::clamp(level, now - kMostRise, now + kMostRise);
+    }
     int8_t layer(size_t i) const { return layer_of(agents_, i, position(i), outing_.town); }
     const Field& field_of(size_t i) { return outing_.keeper.field_of(column(kStage, i)); }
     bool is_lingering(size_t i) { return millis_between(column(kDepart, i), now_) < 0; }

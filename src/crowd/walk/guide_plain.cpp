@@ -73,7 +73,7 @@ void Guide::read_legs(LegColumns& legs) {
         legs.right[n] = strip.right;
         legs.left[n] = strip.left;
         legs.habit[n] = habits_of(agents_.id[i]).x;
-        if (has_ramps && !is_astray(i)) levels_after_[i] = leg.level_at(glm::dot(at, strip.along));
+        if (has_ramps && !is_astray(i)) climb(i, leg.level_at(glm::dot(at, strip.along)));
         const std::array<float, 3> short_of_end{kTurnEarly, kKerbZone, kEndless};
         legs.plain_until[n] =
             strip.length - short_of_end[(leg.leads_to_crossing() ? 1 : 0) + (leg.course().crosses() ? 2 : 0)];

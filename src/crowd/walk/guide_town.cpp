@@ -68,7 +68,7 @@ Vec2 Guide::stroll_in_town(size_t i) {
     }
     const Vec2 at = leg.course().from_start(p);
     keep_to_way(i, at, leg);
-    if (outing_.has_ramps()) levels_after_[i] = leg.level_at(glm::dot(at, leg.course().along));
+    if (outing_.has_ramps()) climb(i, leg.level_at(glm::dot(at, leg.course().along)));
     if (leg.course().crosses()) {
         diary_.crossings.emplace_back(leg.course().crossing, kCrossingOccupied);
         wishes_.rank[i - chunk_.begin] = kRightOfWay;

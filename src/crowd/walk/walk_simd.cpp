@@ -131,7 +131,8 @@ public:
         // Acting on where the others were a step ago already takes part of the time gap.
         const Floats time_gap =
             hn::Max(batch.trait(kReactionTrait) * all(params_.time_gap) - all(dt_), all(dt_));
-        const Floats heeded = hn::Max(full * hn::Max(time_gap, all(2 * dt_)), all(params_.personal_space));
+        const Floats two_steps = all(2 * dt_ * (1 + kHastening));
+        const Floats heeded = hn::Max(full * hn::Max(time_gap, two_steps), all(params_.personal_space));
         Shortlist close(
             batch, (heeded + all(2 * params_.radius + motion_.population.frame.skin())) * all(1 / unit_));
         const Impression seen = motion_.around.levels ? look<true>(batch, wish.heading, close)
