@@ -12,8 +12,8 @@ namespace {
 
 constexpr const char* kValidationLayer = "VK_LAYER_KHRONOS_validation";
 constexpr const char* kNoDevice =
-    "no Vulkan 1.1 device was found; install your graphics card's Vulkan driver, or the package "
-    "mesa-vulkan-drivers, which includes a software device";
+    "no Vulkan 1.1 device was found; install your graphics card's Vulkan driver (NVIDIA's also needs the "
+    "package libegl1), or the package mesa-vulkan-drivers, which includes a software device";
 
 std::atomic<bool> validation_enabled = false;
 std::atomic<uint64_t> validation_count = 0;
