@@ -170,7 +170,7 @@ public:
     /// other lies ahead. (d² − l²) / 4a is a little less, and needs no root.
     HWY_INLINE void meet(Vectors offset) {
         const Floats room = hn::Max(dot(offset, offset) - touching_squared_, all(kNoRoom));
-        tightest_ = hn::Max(tightest_, dot(heading_, offset) * hn::ApproximateReciprocal(room));
+        tightest_ = hn::Max(tightest_, dot(heading_, offset) * rough_reciprocal(room));
     }
     HWY_INLINE Floats longest_step() const { return all(unit_ * kBelowRoughness / 4) / tightest_; }
 

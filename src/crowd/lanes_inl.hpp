@@ -61,6 +61,18 @@ HWY_INLINE Floats within_unit(Floats value) {
     return hn::Min(above_zero(value), all(1.0F));
 }
 
+/// AVX-512 defines its estimates to the bit. Those of the older sets differ between Intel and AMD.
+constexpr bool kHasPortableEstimates = HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3;
+
+/// Good to four digits at least.
+HWY_INLINE Floats rough_reciprocal(Floats value) {
+    return kHasPortableEstimates ? hn::ApproximateReciprocal(value) : all(1.0F) / value;
+}
+
+HWY_INLINE Floats rough_reciprocal_root(Floats value) {
+    return kHasPortableEstimates ? hn::ApproximateReciprocalSqrt(value) : all(1.0F) / hn::Sqrt(value);
+}
+
 HWY_INLINE Floats mix(Floats from, Floats to, Floats share) {
     return hn::MulAdd(to - from, share, from);
 }

@@ -25,7 +25,7 @@ public:
     HWY_INLINE Sector() : east_{all(4.0F), all(-4.0F)}, west_(east_) {}
 
     HWY_INLINE void add(Vectors direction, Mask counts) {
-        const Floats round_diamond = hn::ApproximateReciprocal(hn::Abs(direction.x) + hn::Abs(direction.y));
+        const Floats round_diamond = rough_reciprocal(hn::Abs(direction.x) + hn::Abs(direction.y));
         const Floats from_west = hn::MulAdd(direction.x, round_diamond, all(1.0F));
         const Floats from_east = all(2.0F) - from_west;
         east_.add(hn::CopySign(from_east, direction.y), counts);

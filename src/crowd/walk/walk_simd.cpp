@@ -94,7 +94,7 @@ HWY_INLINE Vectors aim_in(Ints word) {
 HWY_INLINE Polar rough_polar(Vectors a, Vectors fallback) {
     const Floats squared = dot(a, a);
     const Floats least = all(kAtRest * kAtRest / 1e4F);
-    const Floats per_length = hn::ApproximateReciprocalSqrt(hn::Max(squared, least));
+    const Floats per_length = rough_reciprocal_root(hn::Max(squared, least));
     return {select(squared > least, a * per_length, fallback), squared * per_length};
 }
 
@@ -125,8 +125,8 @@ public:
         const Floats haste = hn::IfThenElse(batch.alarmed(), all(kHurryHaste), all(1.0F));
         const Floats full = batch.trait(kSpeedTrait) * haste * load(wishes_.pace, batch) * all(params_.speed);
         const Floats drive =
-            within_unit(wish.length * hn::ApproximateReciprocal(
-                                          hn::Max(full * all(std::max(dt_, kArrivalSeconds)), all(kAtRest))));
+            within_unit(wish.length *
+                        rough_reciprocal(hn::Max(full * all(std::max(dt_, kArrivalSeconds)), all(kAtRest))));
 
         // Acting on where the others were a step ago already takes part of the time gap.
         const Floats time_gap =
@@ -246,7 +246,7 @@ private:
         const Floats space_edge = all(1 + 2 * params_.radius / params_.personal_space);
         close.for_each([&](Others others, Vectors offset) HWY_ATTR {
             const Floats squared = dot(offset, offset);
-            const Floats inverse = hn::ApproximateReciprocalSqrt(squared + all(1.0F));
+            const Floats inverse = rough_reciprocal_root(squared + all(1.0F));
             const Floats near = above_zero(hn::NegMulAdd(squared * inverse, per_space, space_edge));
             visit(offset * inverse, near * near, others.of(aims));
         });
@@ -287,8 +287,7 @@ private:
     HWY_INLINE Floats sidestep(const Impression& seen, Floats in_file) const {
         const Floats steadiness =
             hn::MulAdd(above_zero(seen.behind - seen.ahead), all(kSteadying), all(1.0F) + seen.ahead);
-        return seen.dodge * (all(1.0F) - in_file) * all(params_.sidestep) *
-               hn::ApproximateReciprocal(steadiness);
+        return seen.dodge * (all(1.0F) - in_file) * all(params_.sidestep) * rough_reciprocal(steadiness);
     }
 
     HWY_INLINE Vectors avoidance(const Batch& batch, Floats dodge, const Shortlist& close, Vectors aim,
@@ -327,8 +326,8 @@ private:
                                hn::MulAdd(in_file, all((kSingleFile - 1) * crowding_), all(crowding_));
         const Floats slowing =
             hn::MulAdd(density * density * density, density + all(kEarlySlowing), all(1.0F));
-        return all(kCrawl) + hn::MulAdd(within_unit(surplus), all(kHastening), all(1 - kCrawl)) *
-                                 hn::ApproximateReciprocal(slowing);
+        return all(kCrawl) +
+               hn::MulAdd(within_unit(surplus), all(kHastening), all(1 - kCrawl)) * rough_reciprocal(slowing);
     }
 
     /// Less whatever would bring it too fast to an obstacle.
@@ -357,9 +356,9 @@ private:
             nearest = hn::IfThenElse(
                 in_way, hn::Min(nearest, hn::MulAdd(aside_squared, all(kGrazing), squared)), nearest);
         });
-        const Floats distance = nearest * hn::ApproximateReciprocalSqrt(nearest + all(1.0F)) * all(unit_);
+        const Floats distance = nearest * rough_reciprocal_root(nearest + all(1.0F)) * all(unit_);
         const Floats paced =
-            above_zero(distance - all(2 * params_.radius)) * all(dt_) * hn::ApproximateReciprocal(time_gap);
+            above_zero(distance - all(2 * params_.radius)) * all(dt_) * rough_reciprocal(time_gap);
         step = hn::IfThenElse(distance < all(params_.sight), hn::Min(step, paced), step);
         return hn::Min(hn::Min(step, all(motion_.around.outlook.longest_step)), half_gap.longest_step());
     }
