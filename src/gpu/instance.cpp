@@ -35,6 +35,19 @@ constexpr VkDebugUtilsMessengerCreateInfoEXT kMessenger{
         VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT | VK_DEBUG_UTILS_MESSAGE_TYPE_PERFORMANCE_BIT_EXT,
     .pfnUserCallback = report};
 
+constexpr VkApplicationInfo kApplication{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
+                                         .pApplicationName = "Throng",
+                                         .apiVersion = VK_API_VERSION_1_1};
+
+/// The drivers are unloaded with the last instance, and NVIDIA's can be loaded only about 30 times in one
+/// process. So this one is never destroyed.
+VkInstance instance_that_keeps_drivers() {
+    const VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                                    .pApplicationInfo = &kApplication};
+    VkInstance instance = VK_NULL_HANDLE;
+    return vkCreateInstance(&info, nullptr, &instance) == VK_SUCCESS ? instance : VK_NULL_HANDLE;
+}
+
 template <class Function>
 Function instance_function(VkInstance instance, const char* name) {
     return reinterpret_cast<Function>(vkGetInstanceProcAddr(instance, name));
@@ -75,12 +88,9 @@ Instance::Instance(std::span<const char* const> extensions) {
                                            .pNext = &kMessenger,
                                            .enabledValidationFeatureCount = 1,
                                            .pEnabledValidationFeatures = &synchronisation};
-    const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
-                                        .pApplicationName = "Throng",
-                                        .apiVersion = VK_API_VERSION_1_1};
     const VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
                                     .pNext = validate ? &features : nullptr,
-                                    .pApplicationInfo = &application,
+                                    .pApplicationInfo = &kApplication,
                                     .enabledLayerCount = validate ? 1U : 0U,
                                     .ppEnabledLayerNames = &kValidationLayer,
                                     .enabledExtensionCount = static_cast<uint32_t>(names.size()),
@@ -92,6 +102,7 @@ Instance::Instance(std::span<const char* const> extensions) {
     }
     if (result != VK_SUCCESS && result != VK_ERROR_OUT_OF_HOST_MEMORY) throw NoDeviceError(kNoDevice);
     check(result, "starting");
+    [[maybe_unused]] static auto* const keeper = instance_that_keeps_drivers();
     if (!validate) return;
 
     const auto create =

@@ -1,3 +1,5 @@
+#include <link.h>
+
 #include <cstdlib>
 #include <future>
 #include <numeric>
@@ -90,6 +92,25 @@ TEST_CASE("failures are named") {
     CHECK_THROWS_WITH(gpu::check(VK_ERROR_DEVICE_LOST, "drawing"), mentions("lost while drawing"));
     const auto device = validated_device();
     CHECK_THROWS_WITH(device->allocate({1ULL << 50U, 16, ~0U}, 0), mentions("ran out of memory"));
+}
+
+TEST_CASE("the devices can be listed again and again, and their drivers are loaded once") {
+    const auto libraries_loaded = [] {
+        uint64_t count = 0;
+        dl_iterate_phdr(
+            [](dl_phdr_info* library, size_t /*size*/, void* out) {
+                *static_cast<uint64_t*>(out) = library->dlpi_adds;
+                return 1;
+            },
+            &count);
+        return count;
+    };
+    constexpr uint64_t kTimes = 50;
+    const size_t devices = gpu::list_devices().size();
+    const uint64_t before = libraries_loaded();
+    for (uint64_t n = 0; n < kTimes; ++n) REQUIRE(gpu::list_devices().size() == devices);
+    // The validation layer is loaded for each.
+    CHECK(libraries_loaded() - before <= kTimes);
 }
 
 TEST_CASE("with no driver, the error says what to install") {
