@@ -1,7 +1,7 @@
 // What the host and the compute passes agree on. Shared with C++, like records.glsl.
 
 CONSTANT uint kGroupSize = 64u;
-CONSTANT uint kMostRounds = 32u;
+CONSTANT uint kMostRounds = 64u;
 
 CONSTANT uint kRulesBinding = 0u;
 CONSTANT uint kWavesBinding = 1u;

@@ -136,18 +136,17 @@ void keep_piece(IN(Trace) trace, IN(Wave) wave) {
     keep_beam(piece);
 }
 
-// Leaves the trace with what lies on one side of its piece, and hands on what lies on the other.
-void go_on_beside_piece(INOUT(Trace) trace) {
-    Trace before = trace_of(trace.beam, trace.clear, trace.limit);
-    before.beam.width = trace.beam.width / 2u - trace.back;
-    Trace after = before;
-    after.beam.start = middle_of(trace) + trace.ahead;
-    after.beam.width = trace.beam.start + trace.beam.width - after.beam.start;
-    if (min(before.beam.width, after.beam.width) >= kSlack) defer_trace(before);
-    trace = after;
-    if (after.beam.width < kSlack) trace = before;
+// Going on with one side itself would keep a graphics card waiting for the longest chain of pieces.
+void hand_on_sides_of_piece(IN(Trace) trace) {
+    Trace side = trace_of(trace.beam, trace.clear, trace.limit);
+    side.beam.width = trace.beam.width / 2u - trace.back;
+    if (side.beam.width >= kSlack) defer_trace(side);
+    side.beam.start = middle_of(trace) + trace.ahead;
+    side.beam.width = trace.beam.start + trace.beam.width - side.beam.start;
+    if (side.beam.width >= kSlack) defer_trace(side);
 }
 
+// Finds the piece round the middle of a beam.
 void trace_beam(Trace trace, IN(Wave) wave) {
     Beam bent = trace.beam;
     while (trace.beam.width >= kSlack && !is_overrun(trace.beam.wave)) {
@@ -161,7 +160,8 @@ void trace_beam(Trace trace, IN(Wave) wave) {
             launch(bent, wave);
         } else if (!begin_next_ring(trace)) {
             keep_piece(trace, wave);
-            go_on_beside_piece(trace);
+            hand_on_sides_of_piece(trace);
+            return;
         }
     }
 }

@@ -5,7 +5,14 @@
 namespace throng::kernel {
 namespace {
 
-constexpr size_t kMostArcsPerSubmission = 1U << 20U;
+/// Banks take their turns one after the other, and a large card is idle for most of a small bank's. A card's
+/// own memory stands for its speed here.
+size_t most_arcs_per_submission(const gpu::DeviceInfo& device) {
+    constexpr uint64_t kOnAnyDevice = 1U << 20U;
+    constexpr uint64_t kMemoryForEach = 4096;
+    if (device.kind != gpu::DeviceKind::Discrete) return kOnAnyDevice;
+    return std::clamp(device.memory_bytes / kMemoryForEach, kOnAnyDevice, 8 * kOnAnyDevice);
+}
 
 Counters fresh_counters() {
     constexpr Queue kEmpty{0, 1, 1, 0};
@@ -69,8 +76,8 @@ void Bank::prepare_step() {
     const size_t beams = beam_count_ + arrivals_.beams.size();
     const size_t sectors = sector_count_ + arrivals_.sectors.size();
     stage_ = Stage::TooFull;
-    const bool fits =
-        sectors <= sectors_.limit() && beams <= beams_.limit() && sectors + beams <= kMostArcsPerSubmission;
+    const bool fits = sectors <= sectors_.limit() && beams <= beams_.limit() &&
+                      sectors + beams <= most_arcs_per_submission(site_->device.info());
     if (!fits && slot_count_ > 1) return;
     waves_.reserve(slot_count_, waves_.room());
     deaths_.reserve(slot_count_);
