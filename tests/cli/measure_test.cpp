@@ -99,17 +99,25 @@ TEST_CASE_METHOD(Sweep, "a sweep does not mix the rows of two instruction sets o
 }
 
 #ifdef THRONG_MPI
+const std::string kMpirun =
+    "ASAN_OPTIONS=detect_leaks=0 exec mpirun --allow-run-as-root --oversubscribe --bind-to none -np 3 "
+    "--mca pml ob1 --mca btl self,tcp --mca btl_tcp_if_include lo --mca oob_tcp_if_include lo";
+
 TEST_CASE_METHOD(Sweep, "a sweep over MPI ranks gives the rows of a local one") {
     const std::string sweep = std::string(kSweep) + "--steps 5000 --threads 1 --out ";
-    const Outcome outcome = run(sweep + "ranks",
-                                "ASAN_OPTIONS=detect_leaks=0 exec mpirun --allow-run-as-root --oversubscribe "
-                                "--bind-to none -np 3 --mca pml ob1 "
-                                "--mca btl self,tcp --mca btl_tcp_if_include lo --mca oob_tcp_if_include lo");
+    const Outcome outcome = run(sweep + "ranks", kMpirun);
     INFO(outcome.errors);
     REQUIRE(outcome.status == 0);
     CHECK_THAT(outcome.errors, mentions("on 3 ranks"));
     run(sweep + "local");
     CHECK((rows_in("ranks") == rows_in("local")));
+}
+
+TEST_CASE_METHOD(Sweep, "a sweep refuses MPI ranks with different instruction sets") {
+    write("rank", R"([ "$OMPI_COMM_WORLD_RANK" = 2 ] && exec "$@" --simd auto; exec "$@" --simd scalar)");
+    const Outcome outcome = run("sweep field --steps 1 --waves cpu --out a", kMpirun + " sh rank");
+    CHECK(outcome.status == 2);
+    CHECK_THAT(outcome.errors, mentions("the first rank runs with --simd scalar --waves cpu and another"));
 }
 #endif
 
