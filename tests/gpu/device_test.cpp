@@ -109,8 +109,8 @@ TEST_CASE("the devices can be listed again and again, and their drivers are load
     const size_t devices = gpu::list_devices().size();
     const uint64_t before = libraries_loaded();
     for (uint64_t n = 0; n < kTimes; ++n) REQUIRE(gpu::list_devices().size() == devices);
-    // The validation layer is loaded for each.
-    CHECK(libraries_loaded() - before <= kTimes);
+    // The validation layer is loaded each time. A driver would bring some 20 libraries with it.
+    CHECK(libraries_loaded() - before < 5 * kTimes);
 }
 
 TEST_CASE("with no driver, the error says what to install") {
