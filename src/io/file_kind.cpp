@@ -1,6 +1,7 @@
 #include "io/file_kind.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
@@ -12,6 +13,13 @@ namespace throng {
 namespace {
 
 constexpr size_t kSniffedBytes = size_t{1} << 16U;
+
+constexpr std::array<std::pair<std::string_view, std::string_view>, 5> kUnreadArchives{
+    {{"PK\x03\x04", "a zip"},
+     {"\3757zXZ", "an xz"},
+     {"7z\xbc\xaf", "a 7z"},
+     {"Rar!\x1a", "a RAR"},
+     {"\x28\xb5\x2f\xfd", "a zstd"}}};
 
 /// The name of the first element, past any declarations and comments; empty if the text ends before it.
 std::string root_element(std::string_view xml) {
@@ -57,7 +65,9 @@ FileKind kind_of_file(const std::string& path) {
     std::string start = read_start(path, kSniffedBytes);
     if (is_snapshot(start)) return FileKind::Snapshot;
     if (start.substr(0, 32).find("OSMHeader") != std::string::npos) return FileKind::Osm;
-    if (start.starts_with("PK\x03\x04")) throw InputError("{}: is a zip archive: unpack it first", path);
+    for (const auto& [magic, kind] : kUnreadArchives) {
+        if (start.starts_with(magic)) throw InputError("{}: is {} archive: unpack it first", path, kind);
+    }
     if (start.starts_with("AutoCAD Binary DXF") || (start.starts_with("AC10") && start.find('\0') < 8))
         throw InputError("{}: is a binary drawing: save it as a DXF in ASCII", path);
     const bool packed = start.starts_with("\x1f\x8b") || start.starts_with("BZh");

@@ -86,6 +86,7 @@ private:
         const XML_Error error = XML_GetErrorCode(parser_.get());
         if (error == XML_ERROR_NO_MEMORY) throw std::bad_alloc();
         if (!rooted_ && lower_case(text).find("<html") != std::string::npos) fail(kWebPage);
+        if (is_closed_) fail("something follows the end of the XML");
         if (error == XML_ERROR_NO_ELEMENTS || error == XML_ERROR_UNCLOSED_TOKEN || (last && rooted_))
             fail("the XML is cut short");
         fail(
@@ -139,7 +140,8 @@ private:
     }
 
     void end(const char* /*name*/) {
-        if (open_.empty()) return;
+        is_closed_ = open_.empty();
+        if (is_closed_) return;
         if (open_.size() == 1) {
             take_child_(open_.back());
         } else {
@@ -165,6 +167,7 @@ private:
     uint64_t lines_skipped_ = 0;
     bool is_wide_ = false;
     bool rooted_ = false;
+    bool is_closed_ = false;  ///< the root has ended
 };
 
 }  // namespace

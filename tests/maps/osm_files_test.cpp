@@ -118,6 +118,11 @@ TEST_CASE("A packed file is told by what it holds") {
         CHECK(kind_of_file(folder.write("a", net)) == FileKind::SumoNetwork);
     CHECK_THROWS_WITH(kind_of_file(folder.write("a", bzipped("<routes/>"))), mentions("need a network"));
     CHECK_THROWS_WITH(kind_of_file(folder.write("a", bzipped("seed = 1"))), mentions("unpack it first"));
+    CHECK_THROWS_WITH(kind_of_file(folder.write("a",
+                                                "\xfd"
+                                                "7zXZ")),
+                      mentions("is an xz archive"));
+    CHECK_THROWS_WITH(kind_of_file(folder.write("a", "PK\x03\x04")), mentions("is a zip archive"));
 }
 
 TEST_CASE("A bad map file is refused with its name, its line and the cause") {
@@ -130,6 +135,8 @@ TEST_CASE("A bad map file is refused with its name, its line and the cause") {
     const std::vector<std::pair<std::string, std::string>> cases{
         {"", "map.osm: the file is empty"},
         {xml.substr(0, xml.find("<node id='103'") + 9), "map.osm:5: the XML is cut short"},
+        {"<osm>\n</osm>\n\x1a", "map.osm:3: something follows the end of the XML"},
+        {"<osm/>\n<osm/>", "map.osm:2: something follows the end of the XML"},
         {replaced(xml, "</way>", "</node>"), "map.osm:12: the XML is damaged"},
         {packed.substr(0, packed.size() / 2), "gzip file is damaged or cut short"},
         {bzipped(xml).substr(0, 100), "bzip2 file is damaged or cut short"},
