@@ -74,7 +74,7 @@ ExitStatus run_bench(const BenchOptions& options) {
         options.compare.empty() ? std::vector<BenchResult>{} : read_bench_json(options.compare);
     std::optional<OutputFolder> folder;
     if (!options.out.empty()) folder.emplace(options.out, std::vector{options.compare, options.input.input});
-    const std::string report = folder ? folder->writable_path("bench.json") : "";
+    const std::string report = folder ? folder->report_path("bench.json", is_bench_json) : "";
     std::FILE* const table = options.json ? stderr : stdout;
 
     std::vector<BenchResult> results;

@@ -8,6 +8,7 @@
 #include "cli/soak.hpp"
 #include "core/error.hpp"
 #include "io/files.hpp"
+#include "io/results/chart.hpp"
 #include "io/results/output_folder.hpp"
 
 namespace throng {
@@ -40,8 +41,8 @@ ExitStatus stress(const StressOptions& options) {
     plan.hardware = options.machine.hardware;
     plan.budget_seconds = 1 / options.hertz;
     const OutputFolder folder(options.out, {plan.input});
-    const std::string report = folder.writable_path("stress.json");
-    const std::string chart = folder.writable_path("stress.svg");
+    const std::string report = folder.report_path("stress.json", is_stress_json);
+    const std::string chart = folder.report_path("stress.svg", is_chart_svg);
 
     std::FILE* const table = options.json ? stderr : stdout;
     std::string head = stress_table_head();

@@ -13,6 +13,7 @@
 #include "core/text.hpp"
 #include "crowd/instruction_set.hpp"
 #include "io/load_world.hpp"
+#include "io/results/chart.hpp"
 #include "io/results/results.hpp"
 #include "io/results/summary.hpp"
 #include "io/scenario/scenario_file.hpp"
@@ -165,11 +166,20 @@ std::vector<std::string> figures_to_plot(const SweepOptions& options, const Swee
     return {base.boids().count() > 0 ? "boids.mean_neighbours" : "step_seconds"};
 }
 
+/// The first release's had no line for the machine.
+bool is_signature(std::string_view start) {
+    return start.starts_with("--simd ") || start.starts_with("runs ");
+}
+
 ExitStatus lead_sweep(const SweepOptions& options, const SweepRunner& runner, const Ranks& ranks) {
     const std::vector<std::string> plots = figures_to_plot(options, runner);
     const OutputFolder folder(options.out, runner.base().origin().input_files);
     const std::string table_path = folder.writable_path("sweep.csv");
-    SweepTable table(table_path, folder.writable_path("sweep.id"), runner.signature(),
+    std::vector<std::string> charts;
+    charts.reserve(plots.size());
+    for (const std::string& figure : plots)
+        charts.push_back(folder.report_path(file_name_for(figure) + ".svg", is_chart_svg));
+    SweepTable table(table_path, folder.report_path("sweep.id", is_signature), runner.signature(),
                      runner.columns().head());
     const size_t runs = runner.plan().runs();
     if (!table.rows().empty())
@@ -197,10 +207,9 @@ ExitStatus lead_sweep(const SweepOptions& options, const SweepRunner& runner, co
     say(fmt::format("{} of {} runs are done, {} of them failed{}", table.rows().size(), runs, failed,
                     table.rows().size() < runs ? "; the same command goes on with the rest" : ""));
     fmt::print("{}\n", table_path);
-    for (const std::string& figure : plots) {
-        const std::string chart = folder.writable_path(file_name_for(figure) + ".svg");
-        replace_file(chart, sweep_chart(runner.plan(), runner.columns(), table, figure));
-        fmt::print("{}\n", chart);
+    for (size_t n = 0; n < plots.size(); ++n) {
+        replace_file(charts[n], sweep_chart(runner.plan(), runner.columns(), table, plots[n]));
+        fmt::print("{}\n", charts[n]);
     }
     return failed > 0 || table.rows().size() < runs ? RunFailed : Success;
 }

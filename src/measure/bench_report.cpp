@@ -102,6 +102,10 @@ std::string bench_json(const std::vector<BenchResult>& results) {
     return root.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
+bool is_bench_json(std::string_view start) {
+    return start.starts_with("{\n  \"format\": 1,\n  \"hardware\": ");
+}
+
 std::vector<BenchResult> read_bench_json(const std::string& path) {
     constexpr size_t kLargestReport = size_t{16} << 20U;
     try {

@@ -22,6 +22,7 @@ BenchResult combine_repeats(std::string workload, int threads, std::vector<Measu
 std::string bench_table_head();
 std::string bench_table_row(const BenchResult& result);
 std::string bench_json(const std::vector<BenchResult>& results);
+bool is_bench_json(std::string_view start);
 
 /// The names, rates and hashes in a file that bench_json() wrote. Throws InputError if it is anything else.
 std::vector<BenchResult> read_bench_json(const std::string& path);

@@ -116,6 +116,10 @@ std::string stress_csv(const StressResult& result) {
     return text;
 }
 
+bool is_stress_json(std::string_view start) {
+    return start.starts_with("{\n  \"format\": 1,\n  \"population\": ");
+}
+
 std::string stress_json(const StressPlan& plan, const StressResult& result) {
     nlohmann::ordered_json root{{"format", 1},
                                 {"population", kPopulationNames[static_cast<size_t>(plan.population)]},

@@ -68,6 +68,7 @@ std::string stress_table_head();
 std::string stress_table_row(const StressTrial& trial);
 std::string stress_csv(const StressResult& result);
 std::string stress_json(const StressPlan& plan, const StressResult& result);
+bool is_stress_json(std::string_view start);
 std::string stress_chart(const StressPlan& plan, StressResult result);
 
 /// The workload with its populations at `count`.

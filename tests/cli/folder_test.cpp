@@ -170,6 +170,12 @@ TEST_CASE_METHOD(ResultsInFolder, "a folder's other files are left alone") {
         CHECK(std::filesystem::remove(path_of("out/areas.csv")));
         CHECK(run_held() == 1);
     }
+    SECTION("one that looks like a result, where there is neither list nor summary") {
+        for (const char* name : {"out/.throng-results", "out/summary.json"})
+            std::filesystem::remove(path_of(name));
+        CHECK_THAT(run(kTwoRuns[1]).errors, mentions("out/trajectories.csv is from an earlier run"));
+        CHECK(has("out/trajectories.csv"));
+    }
     SECTION("a link, which leads the result elsewhere") {
         std::filesystem::rename(path_of("out/roads.csv"), path_of("elsewhere.csv"));
         std::filesystem::create_symlink("../elsewhere.csv", path_of("out/roads.csv"));
@@ -179,6 +185,25 @@ TEST_CASE_METHOD(ResultsInFolder, "a folder's other files are left alone") {
         CHECK(run_held() == 1);
         CHECK(std::filesystem::is_symlink(path_of("out/roads.csv")));
     }
+}
+
+TEST_CASE_METHOD(Program, "sweep, stress and bench replace their own files, and no others") {
+    const std::string sweep = "sweep ring --steps 2 --waves cpu --out .";
+    const std::string stress = "stress --most 1000 --steps 2 --waves cpu --out .";
+    const std::string bench = "bench ring --steps 2 --repeats 1 --waves cpu --out .";
+    const auto [command, name] = GENERATE_COPY(
+        std::pair(sweep, "sweep.id"), std::pair(sweep, "traffic.mean_speed.svg"),
+        std::pair(stress, "stress.json"), std::pair(stress, "stress.svg"), std::pair(bench, "bench.json"));
+    write(name, "mine");
+    const Outcome outcome = run(command);
+    CHECK(outcome.status == 2);
+    CHECK_THAT(outcome.errors, mentions(name + std::string(" is there already")));
+    CHECK(file(name) == "mine");
+    CHECK_FALSE(has("sweep.csv"));
+
+    std::filesystem::remove(path_of(name));
+    CHECK(run(command).status == 0);
+    CHECK(run(command).status == 0);
 }
 
 TEST_CASE_METHOD(Program, "a replaced file keeps its mode, and abandoned drafts of it are cleared") {

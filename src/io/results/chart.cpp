@@ -122,4 +122,8 @@ std::string chart_svg(const Chart& chart) {
     return svg + "</svg>\n";
 }
 
+bool is_chart_svg(std::string_view start) {
+    return start.starts_with("<svg xmlns='http://www.w3.org/2000/svg' width='");
+}
+
 }  // namespace throng

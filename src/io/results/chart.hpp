@@ -29,5 +29,6 @@ struct Chart {
 };
 
 std::string chart_svg(const Chart& chart);
+bool is_chart_svg(std::string_view start);
 
 }  // namespace throng

@@ -36,6 +36,12 @@ bool OutputFolder::holds_input(std::string_view name) const {
     return is_one_of(inputs_, path_ / name);
 }
 
+std::string OutputFolder::report_path(std::string_view name, bool (*is_report)(std::string_view)) const {
+    std::string path = writable_path(name);
+    refuse_to_replace_other(path, "result of Throng's", is_report);
+    return path;
+}
+
 std::string OutputFolder::writable_path(std::string_view name) const {
     std::string path = path_ / name;
     refuse_to_replace(inputs_, path);

@@ -16,7 +16,10 @@ public:
 
     const std::filesystem::path& path() const { return path_; }
     bool holds_input(std::string_view name) const;
-    /// Throws InputError if the file cannot be written, or is one of the inputs.
+    /// Throws InputError if the file cannot be written, is one of the inputs, or is there and of another
+    /// kind.
+    std::string report_path(std::string_view name, bool (*is_report)(std::string_view start)) const;
+    /// For a file whose earlier contents the caller looks at itself.
     std::string writable_path(std::string_view name) const;
 
 private:

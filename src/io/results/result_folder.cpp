@@ -22,6 +22,8 @@ namespace fs = std::filesystem;
 
 constexpr const char* kList = ".throng-results";
 constexpr const char* kSummary = "summary.json";
+/// In place of a fingerprint.
+constexpr const char* kStray = "?";
 constexpr std::string_view kCurrent = ".throng.part/current/";
 
 /// How results begin, for folders with no list: those of the first release, and copies. After a line
@@ -103,9 +105,12 @@ void ResultFolder::read_list() {
     for (std::string fingerprint, name; std::getline(list, fingerprint, ' ') && std::getline(list, name);) {
         if (name.find('/') == std::string::npos) earlier_[name] = fingerprint;
     }
-    if (list.is_open() || !begins_as_result(path() / kSummary)) return;
+    if (list.is_open()) return;
+    // Without a summary, they may be those of a killed run, or copies that the user has put here.
+    const bool is_whole = begins_as_result(path() / kSummary);
     for (const auto& [name, start] : kResultStarts) {
-        if (begins_as_result(path() / name)) earlier_[std::string(name)] = fingerprint_of(path() / name);
+        if (begins_as_result(path() / name))
+            earlier_[std::string(name)] = is_whole ? fingerprint_of(path() / name) : kStray;
     }
 }
 
@@ -158,7 +163,9 @@ std::set<std::string> ResultFolder::leftovers(const std::set<std::string>& draft
         if (fingerprint_of(file) == fingerprint) {
             names.insert(name);
         } else {
-            warnings.push_back(file.string() + " is from an earlier run, and is kept because it was changed");
+            warnings.push_back(
+                fmt::format("{} is from an earlier run, and is kept because {}", file.string(),
+                            fingerprint == kStray ? "no summary.json came with it" : "it was changed"));
         }
     }
     return names;
