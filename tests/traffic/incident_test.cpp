@@ -235,4 +235,35 @@ TEST_CASE("vehicles wait for walkers on a crossing, and an endless crowd does no
     CHECK(drive.figure("longest_stop_seconds") == Approx(17).margin(10));
 }
 
+TEST_CASE("two queues that stand on each other's crossings do not lock") {
+    const double apart = GENERATE(14, 18, 21, 25, 32);
+    CAPTURE(apart);
+    StreetPlan plan;
+    plan.nodes = {{.at = {0, 0}, .map_edge = true},
+                  {.at = {150, 0}, .crossing = CrossingKind::Marked},
+                  {.at = {150 + apart, 0}, .crossing = CrossingKind::Marked},
+                  {.at = {300, 0}, .map_edge = true}};
+    plan.add_way({0, 1, 2, 3}, Street::two_way(1, kTownLimit));
+    Drive drive(world_of(build_network(plan)), plain_params(),
+                {.departures = {stream_on({0}, 4, 430), stream_on({1}, 4, 430)}});
+    REQUIRE(drive.network().crossings.size() == 2);
+    // Queues form over both crossings before the walkers come.
+    const std::array stalled{Body{.centre = {240, -1.6}, .length = 5, .width = 2},
+                             Body{.centre = {80, 1.6}, .length = 5, .width = 2}};
+    drive.inputs.others = stalled;
+    drive.run(120);
+    std::array<uint8_t, 2> use{kCrossingWanted, kCrossingWanted};
+    drive.inputs.crossings = use;
+    drive.run(130);
+    drive.inputs.others = {};
+    std::array<bool, 2> has_opened{};
+    const size_t trips = drive.trips.size();
+    while (drive.tick.time < 430) {
+        drive.step();
+        for (size_t n = 0; n < use.size(); ++n) has_opened[n] |= drive.traffic.open_crossings()[n] != 0;
+    }
+    CHECK(drive.trips.size() > trips + 40);
+    CHECK(has_opened == std::array{true, true});
+}
+
 }  // namespace throng::test

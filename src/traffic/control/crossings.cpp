@@ -10,6 +10,8 @@ namespace {
 
 /// s of waiting after which neither turning vehicles nor a queue over the crossing take the walkers' turn.
 constexpr float kWalkersPatience = 120;
+/// Once a vehicle has stood on a crossing for this long, others no longer wait for walkers who cannot cross.
+constexpr float kStuckSeconds = 30;
 constexpr size_t kCrossingChunk = 1024;
 
 template <class Test>
@@ -20,9 +22,9 @@ bool any_on(const Roads& roads, uint32_t lane, const Test& test) {
     return false;
 }
 
-/// Whether a vehicle is on the span, or too near it to stop. One that has been let into a junction goes on,
-/// unless it would stand in nobody's way there.
-bool is_driven_over(const Step& step, const Roads& roads, const CrossingSpan& span) {
+/// Whether a vehicle that has stood for at least so long is on the span, or too near it to stop. One that has
+/// been let into a junction goes on, unless it would stand in nobody's way there.
+bool is_driven_over(const Step& step, const Roads& roads, const CrossingSpan& span, float stood) {
     const Vehicles& vehicles = roads.vehicles;
     const auto can_stop = [&](Slot slot, float front) {
         return vehicles.can_stop_within(slot, span.stretch.begin - front - 0.01F,
@@ -33,12 +35,13 @@ bool is_driven_over(const Step& step, const Roads& roads, const CrossingSpan& sp
         const uint32_t cluster = step.layout.lanes[connector.from].cluster;
         return std::ranges::any_of(roads.clusters[cluster].reservations, [&](const Reservation& it) {
             return it.movement == span.movement && it.reaches(span.stretch) &&
-                   it.rear(vehicles) < span.stretch.end &&
+                   it.rear(vehicles) < span.stretch.end && vehicles.stood[it.slot] >= stood &&
                    !(connector.plain && can_stop(it.slot, it.front(vehicles)));
         });
     }
     const auto is_too_near = [&](const Neighbour& it) {
-        return it.slot != kNobody && it.rear < span.stretch.end && !can_stop(it.slot, it.front);
+        return it.slot != kNobody && it.rear < span.stretch.end && vehicles.stood[it.slot] >= stood &&
+               !can_stop(it.slot, it.front);
     };
     return is_too_near(nearest_entering(step.layout, roads, span.lane)) ||
            is_too_near(nearest_ahead(step.layout, roads, span.lane, kNobody, span.stretch.begin)) ||
@@ -169,13 +172,16 @@ void share_crossing(const Step& step, const Roads& roads, uint32_t index, uint8_
     const std::span<const CrossingSpan> spans = spans_of(step.network, index);
     float& waited = crossings.walkers_waited[index];
     const bool their_turn = is_walkers_turn(step, roads, index, aspect, waited, spans);
-    const bool open = their_turn && std::ranges::none_of(spans, [&](const CrossingSpan& span) {
-                          return is_driven_over(step, roads, span);
-                      });
+    const auto is_taken = [&](float stood) {
+        return std::ranges::any_of(
+            spans, [&](const CrossingSpan& span) { return is_driven_over(step, roads, span, stood); });
+    };
+    const bool open = their_turn && !is_taken(0);
     const bool in_use = open || (use & kCrossingOccupied) != 0;
     crossings.open[index] = open ? 1 : 0;
     waited = waited_after(waited, open, step.dt);
-    if (!their_turn && !in_use) return;
+    // One who is stuck on the crossing may be waiting, by way of others, for those who would be held here.
+    if (!in_use && (!their_turn || is_taken(kStuckSeconds))) return;
     for (const CrossingSpan& span : spans) {
         blockages.push_back(
             {.segment = span.lane != kNone ? span.lane : segment_of(step.layout, span.movement),
