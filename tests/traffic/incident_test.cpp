@@ -235,6 +235,31 @@ TEST_CASE("vehicles wait for walkers on a crossing, and an endless crowd does no
     CHECK(drive.figure("longest_stop_seconds") == Approx(17).margin(10));
 }
 
+TEST_CASE("a lone vehicle that has stopped for walkers inside a junction gets its turn") {
+    constexpr float kSlow = 4;  // m/s
+    StreetPlan plan;
+    plan.nodes = {{.at = {0, 0}, .map_edge = true},
+                  {.at = {100, 0}},
+                  {.at = {104, 0}, .crossing = CrossingKind::Marked},
+                  {.at = {200, 0}, .map_edge = true},
+                  {.at = {100, 100}, .map_edge = true}};
+    // The kerb lane's way meets no other, so a driver on it may stop inside.
+    plan.add_way({0, 1, 2, 3}, Street::one_way(2, kSlow));
+    plan.add_way({1, 4}, Street::one_way(1, kSlow));
+    const World world = world_of(build_network(plan));
+    const RoadNetwork& network = world.map->network;
+    const std::vector via{road_between(network, {0, 0}, {100, 0}), road_between(network, {100, 0}, {200, 0})};
+    const std::vector<uint8_t> use(network.crossings.size(), kCrossingWanted);
+    for (int second = 0; second < 40; second += 5) {
+        CAPTURE(second);
+        Drive drive(world, plain_params(),
+                    {.departures = {{.time = second * 1.0, .via = via, .lane_choice = DepartLane::Kerb}}});
+        drive.inputs.crossings = use;
+        drive.run(150);
+        CHECK(drive.trips.size() == 1);
+    }
+}
+
 TEST_CASE("two queues that stand on each other's crossings do not lock") {
     const double apart = GENERATE(14, 18, 21, 25, 32);
     CAPTURE(apart);

@@ -48,16 +48,36 @@ bool is_driven_over(const Step& step, const Roads& roads, const CrossingSpan& sp
            any_on(roads, span.lane, [&](Slot slot) { return is_too_near(neighbour_of(vehicles, slot)); });
 }
 
+/// Whether `test(slot, distance)` holds for any vehicle that has the span ahead of it. For a span in a
+/// junction, one that is not yet inside has the distance to its stop line.
+template <class Test>
+bool any_before(const Step& step, const Roads& roads, const CrossingSpan& span, const Test& test) {
+    const Vehicles& vehicles = roads.vehicles;
+    if (span.lane != kNone) {
+        return any_on(roads, span.lane, [&](Slot slot) {
+            const float distance = span.stretch.begin - vehicles.position(slot);
+            return distance > 0 && test(slot, distance);
+        });
+    }
+    const uint32_t from = step.layout.connectors[span.movement].from;
+    const LaneLayout& lane = step.layout.lanes[from];
+    const auto is_outside = [&](Slot slot) {
+        return vehicles[slot].movement == span.movement && test(slot, lane.length - vehicles.position(slot));
+    };
+    const auto is_inside = [&](const Reservation& it) {
+        if (it.movement != span.movement) return false;
+        const float front = it.front(vehicles);
+        return front > 0 && front < span.stretch.begin && test(it.slot, span.stretch.begin - front);
+    };
+    return any_on(roads, from, is_outside) ||
+           std::ranges::any_of(roads.clusters[lane.cluster].reservations, is_inside);
+}
+
 bool has_vehicle_near(const Step& step, const Roads& roads, const CrossingSpan& span) {
     constexpr float kGap = 5;    // s
     constexpr float kNear = 10;  // m
-    const Vehicles& vehicles = roads.vehicles;
-    const uint32_t lane = span.lane != kNone ? span.lane : step.layout.connectors[span.movement].from;
-    const float place = span.lane != kNone ? span.stretch.begin : step.layout.lanes[lane].length;
-    return any_on(roads, lane, [&](Slot slot) {
-        const float distance = place - vehicles.position(slot);
-        return distance < kNear + kGap * vehicles.speeds[slot] &&
-               (span.lane != kNone ? distance >= 0 : vehicles[slot].movement == span.movement);
+    return any_before(step, roads, span, [&](Slot slot, float distance) {
+        return distance < kNear + kGap * roads.vehicles.speeds[slot];
     });
 }
 
@@ -74,11 +94,10 @@ bool has_vehicle_waiting(const Step& step, const Roads& roads, const CrossingSpa
     constexpr float kCourtesy = 5;      // s
     constexpr float kMissedGreen = 65;  // s
     const Vehicles& vehicles = roads.vehicles;
-    return span.movement != kNone &&
-           any_on(roads, step.layout.connectors[span.movement].from, [&](Slot slot) {
+    return span.movement != kNone && any_before(step, roads, span, [&](Slot slot, float /*distance*/) {
                const Hold hold = vehicles.hold(slot);
                const bool on_green = hold == Hold::Walkers || hold == Hold::CrossingTraffic;
-               return vehicles[slot].movement == span.movement && (on_green || hold == Hold::Light) &&
+               return (on_green || hold == Hold::Light) &&
                       vehicles.stood[slot] > std::max(on_green ? kCourtesy : kMissedGreen, longer_than);
            });
 }
@@ -87,13 +106,10 @@ bool has_vehicle_waiting(const Step& step, const Roads& roads, const CrossingSpa
 bool has_vehicle_starving(const Step& step, const Roads& roads, const CrossingSpan& span, float longer_than) {
     constexpr float kMissedTurn = 35;  // s
     const Vehicles& vehicles = roads.vehicles;
-    const uint32_t lane = span.lane != kNone ? span.lane : step.layout.connectors[span.movement].from;
-    return any_on(roads, lane, [&](Slot slot) {
+    return any_before(step, roads, span, [&](Slot slot, float /*distance*/) {
         const Hold hold = vehicles.hold(slot);
         return vehicles.stood[slot] > std::max(kMissedTurn, longer_than) &&
-               (hold == Hold::Walkers || hold == Hold::CrossingTraffic) &&
-               (span.lane != kNone ? vehicles.position(slot) < span.stretch.begin
-                                   : vehicles[slot].movement == span.movement);
+               (hold == Hold::Walkers || hold == Hold::CrossingTraffic);
     });
 }
 
