@@ -73,6 +73,22 @@ TEST_CASE("strollers step on the road only over a crossing that is open, and say
     CHECK(on_the_road().empty());
 }
 
+TEST_CASE("strollers who are blocked anywhere on a crossing leave it once it has closed") {
+    WalkerRun run(crossroads(2), {.count = 60, .stroll_distance = 150}, 0.1);
+    const Crossing& crossing = run.world.map->network.crossings[0];
+    const Point at = glm::mix(crossing.a, crossing.b, GENERATE(0.2, 0.35, 0.5, 0.65, 0.8));
+    const Point aside = left_of(glm::normalize(crossing.b - crossing.a)) * 3.0;
+    add_wall(run.world, {at - aside, at + aside});
+    std::vector<uint8_t> open(run.world.map->network.crossings.size(), 0);
+    run.inputs.open_crossings = open;
+    open[0] = 1;
+    run.run_checked(60);
+    REQUIRE((run.system.crossing_use()[0] & kCrossingOccupied) != 0);
+    open[0] = 0;
+    run.run_checked(60);
+    CHECK((run.system.crossing_use()[0] & kCrossingOccupied) == 0);
+}
+
 TEST_CASE("where a map has no pavements, strollers keep to the edges of its roads") {
     WalkerRun run(crossroads(0), {.count = 100, .stroll_distance = 60}, 0.1);
     run.run_checked(90);

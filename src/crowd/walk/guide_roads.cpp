@@ -147,11 +147,12 @@ std::optional<Vec2> Guide::go_on_crossing(size_t i, Point p, bool is_off_road) {
 }
 
 /// Whether one who is held up `along` a closed crossing now gives up, so as not to keep the traffic waiting.
-/// It makes for the nearer end, unless that is where it is held up.
+/// It makes for the nearer end, unless that is where it is held up, or it has run out of patience.
 bool Guide::turns_back(size_t i, double along, double length) {
     constexpr double kChanceAtFirst = 0.4;  // in each second
     constexpr double kChanceAtEnd = 0.1;
     const float crawl = outing_.params.speed * unpacked(agents_.traits[i]).speed / 4;
+    if (gives_up(i)) return true;
     if (seconds_begun_ == 0 || !is_within(agents_.velocity(i), crawl)) return false;
     if (along < length / 2) return random_for(i).chance(kChanceAtFirst * seconds_begun_);
     return along > length - kLandingDepth && random_for(i).chance(kChanceAtEnd * seconds_begun_);
