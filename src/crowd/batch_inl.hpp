@@ -21,6 +21,7 @@ namespace throng::crowd::HWY_NAMESPACE {
 /// Whom the lanes are shown in one turn.
 struct Others {
     size_t first;
+    uint32_t run;  ///< in Batch::runs
     bool are_abreast;
 
     template <class Value>
@@ -84,13 +85,20 @@ struct Batch {
     HWY_INLINE void for_each_in_runs(const Agents& agents, const Visit& visit) const {
         const int32_t* const xs = agents.x.data();
         const int32_t* const ys = agents.y.data();
-        for (const Run& run : runs) {
+        for (uint32_t n = 0; n < runs.size(); ++n) {
+            const Run& run = runs[n];
             const Ints own_x = x + all(run.shift.x);
             const Ints own_y = y + all(run.shift.y);
-            const size_t end = run.end;
-            for (size_t j = run.begin; j < end; ++j) {
-                const Others others{j, AreAbreast};
-                visit(others, Vectors{to_floats(others.of(xs) - own_x), to_floats(others.of(ys) - own_y)});
+            const auto offset_to = [&](size_t j) HWY_ATTR {
+                const Others others{j, n, AreAbreast};
+                return Vectors{to_floats(others.of(xs) - own_x), to_floats(others.of(ys) - own_y)};
+            };
+            // Working one turn ahead shortens the chain of sums that wait for each other.
+            Vectors next = offset_to(run.begin);
+            for (size_t j = run.begin, end = run.end; j < end; ++j) {
+                const Vectors offset{next.x, next.y};
+                next = offset_to(j + 1);
+                visit(Others{j, n, AreAbreast}, offset);
             }
         }
     }
@@ -117,42 +125,55 @@ struct Batch {
 /// The few of a batch's others that are close to any of its agents, kept for a closer look.
 class Shortlist {
 public:
-    /// `reach` is in the frame's units. Valid until this thread makes another.
-    HWY_INLINE Shortlist(const Batch& batch, Floats reach)
-        : reach_squared_(reach * reach), are_abreast_(kShowsAbreast && batch.are_abreast) {
+    /// `reach` is in the frame's units. The unused lanes hold agents that another thread may be changing, so
+    /// nobody is close to those. Valid until this thread makes another.
+    HWY_INLINE Shortlist(const Batch& batch, const Agents& agents, Floats reach)
+        : reach_squared_(hn::IfThenElseZero(batch.used, reach * reach)), batch_(batch), agents_(agents) {
         thread_local std::vector<Entry> room;
         size_t others = 1;
         for (const Run& run : batch.runs) others += run.end - run.begin;
         if (room.size() < others) room.resize(2 * others);
-        begin_ = end_ = room.data();
+        entries_ = room.data();
     }
 
-    HWY_INLINE void offer(Others others, Vectors offset, Floats squared) {
-        hn::Store(offset.x, kFloats, end_->x.data());
-        hn::Store(offset.y, kFloats, end_->y.data());
-        end_->index = others.first;
-        end_ += static_cast<size_t>(!hn::AllFalse(kFloats, squared < reach_squared_));
+    HWY_INLINE void offer(Others others, Floats squared) {
+        entries_[count_] = {static_cast<uint32_t>(others.first), others.run};
+        count_ += static_cast<size_t>(!hn::AllFalse(kFloats, squared < reach_squared_));
     }
     /// Calls `visit(others, offset)`.
     template <class Visit>
     HWY_INLINE void for_each(const Visit& visit) const {
-        for (const Entry* entry = begin_; entry != end_; ++entry) {
-            visit(Others{entry->index, are_abreast_},
-                  Vectors{hn::Load(kFloats, entry->x.data()), hn::Load(kFloats, entry->y.data())});
+        if (kShowsAbreast && batch_.are_abreast) {
+            for_each<true>(visit);
+        } else {
+            for_each<false>(visit);
         }
     }
 
 private:
+    /// To work an offset out again for the few is quicker than to store it for all.
     struct Entry {
-        alignas(sizeof(Floats)) std::array<float, kLanes> x;
-        alignas(sizeof(Floats)) std::array<float, kLanes> y;
-        size_t index;
+        uint32_t first;
+        uint32_t run;
     };
 
+    template <bool AreAbreast, class Visit>
+    HWY_INLINE void for_each(const Visit& visit) const {
+        const int32_t* const xs = agents_.x.data();
+        const int32_t* const ys = agents_.y.data();
+        for (const Entry& entry : std::span(entries_, count_)) {
+            const Spot shift = batch_.runs[entry.run].shift;
+            const Others others{entry.first, entry.run, AreAbreast};
+            visit(others, Vectors{to_floats(others.of(xs) - (batch_.x + all(shift.x))),
+                                  to_floats(others.of(ys) - (batch_.y + all(shift.y)))});
+        }
+    }
+
     Floats reach_squared_;
-    bool are_abreast_;
-    Entry* begin_;
-    Entry* end_;
+    const Batch& batch_;
+    const Agents& agents_;
+    Entry* entries_;
+    size_t count_ = 0;
 };
 
 /// Finds how far a step may go, if it covers at most half the free gap toward anyone. Two agents that both
@@ -199,8 +220,9 @@ HWY_INLINE void prefetch_after(const Agents& agents, size_t i) {
     for_each_column([&](const auto& column) { fetch_at(wanted, column); }, agents);
 }
 
-HWY_INLINE Batch load_batch(const Motion& motion, const BatchRuns& runs, Chunk chunk, size_t first,
-                            size_t count) {
+HWY_INLINE Batch load_batch(const Motion& motion, const BatchRuns& runs, Chunk chunk) {
+    const size_t first = runs.first;
+    const size_t count = runs.agents;
     Agents& now = motion.population.now;
     Batch batch;
     batch.first = first;
@@ -210,6 +232,7 @@ HWY_INLINE Batch load_batch(const Motion& motion, const BatchRuns& runs, Chunk c
     batch.runs = std::span(runs.runs).first(runs.count);
     batch.are_abreast = runs.are_abreast;
     prefetch_after(now, batch.runs.back().end);
+    fetch_item(motion.population.rows.sorted_x(now), batch.runs.back().end + kAgentChunk);  // for `find_runs`
 
     const auto restless = hn::RebindMask(kFloats, field_of(batch.load(now.timers), kQuiet) == all(0));
     std::array<uint8_t, 8> due{};
@@ -235,38 +258,35 @@ HWY_INLINE Ints moved(Ints from, Floats units, int32_t size, bool wrap) {
 
 /// Moves the agents of a chunk as `rule(batch)` says.
 template <class Rule>
-HWY_INLINE Tally move_batches(const Motion& motion, Chunk chunk, Rule rule) {
+HWY_INLINE Moved move_batches(const Motion& motion, Chunk chunk, Rule rule) {
     Population& population = motion.population;
     const Frame& frame = population.frame;
     const int32_t calming = ticks_between(motion.tick.time, motion.tick.end_time(), kAlarmTicksPerSecond);
     const auto per_second = static_cast<float>(1 / motion.tick.dt);
     const auto per_metre = static_cast<float>(1 / frame.unit);
     Tally tally{.updates = chunk.end - chunk.begin};
+    Effort effort;
     Ints neighbours = all(0);
     prefetch_obstacles(motion.around, population.now, chunk.begin, chunk.end);
-    for (size_t first = chunk.begin; first < chunk.end;) {
-        const int32_t row = population.rows.row_of(population.now.y[first]);
-        const size_t end = std::min<size_t>(population.rows.start(row + 1), chunk.end);
-        for (const BatchRuns& runs : find_runs(population, row, first, end)) {
-            Batch batch = load_batch(motion, runs, chunk, first, std::min(kLanes, end - first));
-            first += batch.count;
-            const Move move = rule(batch);
-            const Vectors units = move.heading * (move.step * all(per_metre));
-            const Floats speed = hn::Max(move.step * all(per_second), all(kAtRest));
-            const Ints calmer = added_to_field(move.timers, kAlarm, all(-calming));
-            batch.store(moved(batch.x, units.x, frame.size.x, frame.wrap), population.next.x);
-            batch.store(moved(batch.y, units.y, frame.size.y, frame.wrap), population.next.y);
-            batch.store(move.heading.x * speed, population.next.vx);
-            batch.store(move.heading.y * speed, population.next.vy);
-            batch.update(calmer - all(1 << kQuiet.shift), population.now.timers);
-            neighbours = neighbours + hn::NearestInt(hn::IfThenElseZero(batch.used, move.neighbours));
-            tally.moving += hn::CountTrue(kFloats, hn::And(batch.used, speed >= all(kStanding)));
-        }
+    for (const BatchRuns& runs : find_runs(population, chunk)) {
+        Batch batch = load_batch(motion, runs, chunk);
+        for (const Run& run : batch.runs) effort.turns += run.end - run.begin;
+        const Move move = rule(batch);
+        const Vectors units = move.heading * (move.step * all(per_metre));
+        const Floats speed = hn::Max(move.step * all(per_second), all(kAtRest));
+        const Ints calmer = added_to_field(move.timers, kAlarm, all(-calming));
+        batch.store(moved(batch.x, units.x, frame.size.x, frame.wrap), population.next.x);
+        batch.store(moved(batch.y, units.y, frame.size.y, frame.wrap), population.next.y);
+        batch.store(move.heading.x * speed, population.next.vx);
+        batch.store(move.heading.y * speed, population.next.vy);
+        batch.update(calmer - all(1 << kQuiet.shift), population.now.timers);
+        neighbours = neighbours + hn::NearestInt(hn::IfThenElseZero(batch.used, move.neighbours));
+        tally.moving += hn::CountTrue(kFloats, hn::And(batch.used, speed >= all(kStanding)));
     }
     std::array<int32_t, kLanes> sums{};
     hn::StoreU(neighbours, kInts, sums.data());
     for (const int32_t sum : sums) tally.neighbours += sum;
-    return tally;
+    return {tally, effort};
 }
 
 }  // namespace throng::crowd::HWY_NAMESPACE

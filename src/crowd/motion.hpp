@@ -32,18 +32,31 @@ struct Tally {
     }
 };
 
-/// Runs a kernel on all agents, and adds what it counted to `total`. The population is left unsorted.
-inline void move_all(Population& population, Tally& total, std::vector<Tally>& scratch,
-                     FunctionRef<Tally(Chunk)> kernel) {
+/// What a kernel has done with one chunk.
+struct Moved {
+    Tally tally;
+    Effort effort;
+};
+
+/// Runs a kernel on all agents, and adds what it counted to `total`. The result is for
+/// Population::keep_sorted.
+inline Effort move_all(Population& population, Tally& total, std::vector<Moved>& scratch,
+                       FunctionRef<Moved(Chunk)> kernel) {
     scratch.resize(chunk_count(population.now.count, kAgentChunk));
-    parallel_chunks(population.now.count, kAgentChunk,
-                    [&](Chunk chunk) { scratch[chunk.index] = kernel(chunk); });
-    for (const Tally& part : scratch) {
-        total.updates += part.updates;
-        total.neighbours += part.neighbours;
-        total.moving += part.moving;
+    parallel_chunks(population.now.count, kAgentChunk, [&](Chunk chunk) {
+        Moved& moved = scratch[chunk.index] = kernel(chunk);
+        moved.effort.furthest_move = furthest_move(population.now, population.next, chunk.begin, chunk.end);
+    });
+    Effort all;
+    for (const auto& [tally, effort] : scratch) {
+        total.updates += tally.updates;
+        total.neighbours += tally.neighbours;
+        total.moving += tally.moving;
+        all.turns += effort.turns;
+        all.furthest_move = std::max(all.furthest_move, effort.furthest_move);
     }
     population.adopt_moves();
+    return all;
 }
 
 }  // namespace throng::crowd

@@ -15,7 +15,7 @@ namespace {
 constexpr size_t kDensityBand = 16;
 constexpr size_t kCommonColumns = 7;
 /// What placing and sorting take for each agent, beside its columns.
-constexpr size_t kPassingBytes = 20;
+constexpr size_t kPassingBytes = 28;
 /// Not worth asking the system about.
 constexpr size_t kFewAgents = 10'000;
 
@@ -57,9 +57,9 @@ size_t Population::add(std::span<const Spot> spots, const TraitDraw& draw) {
     return first;
 }
 
-void Population::sort(double new_range) {
+void Population::sort(double new_range, int32_t slack) {
     range = new_range;
-    rows.lay_out(frame, range, now.count);
+    rows.lay_out(frame, range, now.count, slack);
     rows.sort(now, next);
     std::swap(now, next);
     next.resize(now.count);
@@ -70,6 +70,10 @@ void Population::adopt_moves() {
     std::swap(now.y, next.y);
     std::swap(now.vx, next.vx);
     std::swap(now.vy, next.vy);
+}
+
+void Population::keep_sorted(const Effort& step) {
+    if (!rows.absorb(step.furthest_move, next)) sort(range, rows.slack_for(step, now.count));
 }
 
 void Population::erase(const EraseAgents& disc) {
@@ -160,7 +164,8 @@ void Population::transfer(Archive& archive) {
             next_id);
     if (!archive.is_restoring()) return;
     validate(*this);
-    rows.sort(now, next);  // moves nobody, but finds where the rows start
+    rows.find_starts(now);
+    next.resize(now.count);
 }
 
 void Startler::startle(Population& population, std::span<const Hearing> hearings,

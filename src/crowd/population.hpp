@@ -42,9 +42,11 @@ struct Population {
     size_t memory_for(size_t wanted, size_t other_bytes = 0) const;
     /// Appends agents at rest with random headings, and returns the index of the first. Sort afterwards.
     size_t add(std::span<const Spot> spots, const TraitDraw& draw);
-    void sort(double new_range);
-    /// Takes the positions and velocities that a kernel wrote. Sort afterwards.
+    void sort(double new_range, int32_t slack = 0);
+    /// Takes the positions and velocities that a kernel wrote. Call `keep_sorted` afterwards.
     void adopt_moves();
+    /// Sorts, unless the order still serves.
+    void keep_sorted(const Effort& step);
 
     void erase(const EraseAgents& disc);
     /// Removes the `count` newest of the agents for which `may_go(index)` holds.
@@ -52,16 +54,17 @@ struct Population {
     void edit(const EditAgent& edit);
 
     std::optional<size_t> find(uint32_t id) const;
-    /// Calls `visit(index)` for each agent within `area`, from south to north.
+    /// Calls `visit(index)` for each agent within `area`, row by row.
     template <class Visit>
     void for_each_in(const Box& area, const Visit& visit) const {
         if (now.count == 0 || area.empty()) return;
-        const Spot low = frame.spot_of(area.min);
-        const Spot high = frame.spot_of(area.max);
+        const Spot low = glm::max(frame.spot_of(area.min) - rows.drift(), 0);
+        const Spot high = frame.spot_of(area.max) + rows.drift();
+        const int32_t* const xs = rows.sorted_x(now);
         for (int32_t row = rows.row_of(low.y); row <= rows.row_of(high.y); ++row) {
             const uint32_t end = rows.start(row + 1);
             const int32_t east = rows.cell_end(high.x);
-            for (uint32_t i = rows.first_from(now, row, rows.cell_start(low.x)); i < end && now.x[i] < east;
+            for (uint32_t i = rows.first_from(now, row, rows.cell_start(low.x)); i < end && xs[i] < east;
                  ++i) {
                 if (area.contains(position(i))) visit(i);
             }

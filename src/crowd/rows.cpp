@@ -21,6 +21,11 @@ constexpr size_t kLargestBand = 16 * kBlockSize;
 constexpr size_t kMostRows = 1U << 18U;
 constexpr int32_t kCellsPerRange = 8;
 constexpr int64_t kMostBinsPerAgent = 2;
+/// Sorting an agent takes about as long as this many of a kernel's turns.
+constexpr double kSortInTurns = 2.6;
+constexpr int32_t kLeastRangeInSlacks = 4;
+/// The next steps may be this much longer than the last.
+constexpr double kSpare = 1.03;
 
 /// Where agents are sparse a bin spans several cells, so that the cost follows the agents.
 Band band_of(std::span<const Block> blocks, int32_t first_row, int32_t end_row, int32_t cell_bits) {
@@ -102,17 +107,40 @@ private:
 
 }  // namespace
 
-void Rows::lay_out(const Frame& frame, double range, size_t agents) {
+void Rows::lay_out(const Frame& frame, double range, size_t agents, int32_t slack) {
+    slack_ = slack;
     layout_.range = static_cast<int32_t>(std::clamp(std::ceil(range / frame.unit), 1.0, 0x1p29));
     const auto most_rows = static_cast<int32_t>(std::min(1024 + agents / 2, kMostRows));
-    const int32_t least_height = layout_.range + 1 + (frame.size.y >> 20);  // row_of() rounds
+    const int32_t least_height = layout_.range + 2 * slack + 1 + (frame.size.y >> 20);  // row_of() rounds
     layout_.rows = std::clamp(frame.size.y / least_height, 1, most_rows);
     layout_.rows_per_unit = static_cast<float>(layout_.rows / static_cast<double>(frame.size.y));
     const auto cell = static_cast<uint32_t>(std::max(1, layout_.range / kCellsPerRange));
     layout_.cell_bits = static_cast<int32_t>(std::bit_width(cell)) - 1;
 }
 
+/// Over n steps, a sort costs each step one nth, and the wider search grows with n - 1.
+int32_t Rows::slack_for(const Effort& step, size_t agents) const {
+    const double move = kSpare * step.furthest_move;
+    const double turns = static_cast<double>(step.turns) / static_cast<double>(agents);
+    const double most = static_cast<double>(layout_.range) / kLeastRangeInSlacks;
+    if (move == 0 || move > most) return 0;
+    const double steps = std::round(std::sqrt(kSortInTurns / (turns * 2 * move / layout_.range)));
+    return static_cast<int32_t>(std::clamp(steps - 1, 0.0, std::floor(most / move)) * move);
+}
+
+bool Rows::absorb(int32_t move, Agents& before) {
+    if (move > slack_ - drift_) return false;
+    if (drift_ == 0 && move > 0) {
+        std::swap(sorted_x_, before.x);
+        std::swap(sorted_y_, before.y);
+        before.resize(before.count);
+    }
+    drift_ += move;
+    return true;
+}
+
 void Rows::sort(const Agents& from, Agents& to) {
+    drift_ = 0;
     const size_t band_size = std::clamp(from.count / kBandsWanted, kSmallestBand, kLargestBand);
     blocks_.resize(chunk_count(from.count, kBlockSize));
     parallel_each(blocks_.size(), band_size / kBlockSize, [&](size_t n) {
@@ -143,9 +171,28 @@ void Rows::sort(const Agents& from, Agents& to) {
 }
 
 uint32_t Rows::first_from(const Agents& agents, int32_t row, int32_t bound) const {
-    const int32_t* const x = agents.x.data();
+    const int32_t* const x = sorted_x(agents);
     const auto before = [&](int32_t each) { return each < bound; };
     return static_cast<uint32_t>(std::partition_point(x + start(row), x + start(row + 1), before) - x);
+}
+
+void Rows::transfer(Archive& archive) {
+    if (archive.is_restoring()) slack_ = drift_ = 0;
+    archive("layout", layout_, "slack", slack_, "drift", drift_);
+    if (drift_ > 0) archive("sorted_x", sorted_x_, "sorted_y", sorted_y_);
+}
+
+void Rows::find_starts(const Agents& agents) {
+    const std::span ys(sorted_y(agents), agents.count);
+    starts_.resize(layout_.rows + 1);
+    for (int32_t row = 0; row <= layout_.rows; ++row)
+        starts_[row] =
+            std::ranges::lower_bound(ys, row, {}, [&](int32_t y) { return row_of(y); }) - ys.begin();
+}
+
+bool Rows::covers(const Agents& agents) const {
+    if (drift_ < 0 || drift_ > slack_ || slack_ > layout_.range / kLeastRangeInSlacks) return false;
+    return drift_ == 0 || (sorted_x_.size() == agents.x.size() && sorted_y_.size() == agents.y.size());
 }
 
 /// At the rows of evenly spaced blocks, so that the bands hold about as many agents each.

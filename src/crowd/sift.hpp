@@ -22,7 +22,7 @@ struct RowLayout {
     }
 };
 
-/// Consecutive unsorted agents. They were sorted a step ago, so they reach only a few rows.
+/// Consecutive unsorted agents. They were sorted a short way back, so they reach only a few rows.
 struct Block {
     uint32_t begin = 0;
     uint32_t end = 0;
@@ -61,6 +61,10 @@ Block survey_block(const Agents& agents, const RowLayout& layout, uint32_t begin
 /// come with them, in a bin beyond the last. Both lists need room for the block and kMostLanes more.
 Sifted sift(const Agents& agents, const RowLayout& layout, const Block& block, const Band& band,
             int32_t* indices, int32_t* bins);
+
+/// How far any of those agents has moved along either axis, in the frame's units. A step across an edge that
+/// wraps is a long one, and for an agent that is gone this is the largest number.
+int32_t furthest_move(const Agents& before, const Agents& after, size_t begin, size_t end);
 
 /// Replaces each count by the sum of those before it.
 void counts_to_starts(std::span<int32_t> counts);

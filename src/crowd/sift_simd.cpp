@@ -71,6 +71,24 @@ HWY_FLATTEN Sifted sift_lanes(const Agents& agents, RowLayout layout, Block bloc
     return sifted;
 }
 
+HWY_FLATTEN int32_t furthest_lanes(const Agents& before, const Agents& after, size_t begin, size_t end) {
+    Ints furthest = all(0);
+    size_t i = begin;
+    for (; i + kLanes <= end; i += kLanes) {
+        const Ints y = hn::LoadU(kInts, &after.y[i]);
+        const Ints east = hn::LoadU(kInts, &after.x[i]) - hn::LoadU(kInts, &before.x[i]);
+        const Ints north =
+            hn::IfThenElse(y == all(kGone), all(INT32_MAX), y - hn::LoadU(kInts, &before.y[i]));
+        furthest = hn::Max(furthest, hn::Max(hn::Abs(east), hn::Abs(north)));
+    }
+    int32_t found = greatest_of(furthest);
+    for (; i < end; ++i) {
+        const Spot move = glm::abs(after.spot(i) - before.spot(i));
+        found = std::max({found, move.x, after.y[i] == kGone ? INT32_MAX : move.y});
+    }
+    return found;
+}
+
 HWY_FLATTEN void sum_lanes(std::span<int32_t> counts) {
     const Ints lanes = hn::Iota(kInts, 0);
     const auto pick = [](Ints values, Ints from)
@@ -99,6 +117,7 @@ namespace throng::crowd {
 
 HWY_EXPORT(survey_lanes);
 HWY_EXPORT(sift_lanes);
+HWY_EXPORT(furthest_lanes);
 HWY_EXPORT(sum_lanes);
 
 Block survey_block(const Agents& agents, const RowLayout& layout, uint32_t begin, uint32_t end) {
@@ -108,6 +127,10 @@ Block survey_block(const Agents& agents, const RowLayout& layout, uint32_t begin
 Sifted sift(const Agents& agents, const RowLayout& layout, const Block& block, const Band& band,
             int32_t* indices, int32_t* bins) {
     return HWY_DYNAMIC_DISPATCH(sift_lanes)(agents, layout, block, band, indices, bins);
+}
+
+int32_t furthest_move(const Agents& before, const Agents& after, size_t begin, size_t end) {
+    return HWY_DYNAMIC_DISPATCH(furthest_lanes)(before, after, begin, end);
 }
 
 void counts_to_starts(std::span<int32_t> counts) {

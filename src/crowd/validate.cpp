@@ -23,6 +23,21 @@ void validate_layout(const Population& population) {
     kSavedCrowd.within(0, 2 * Traits::kLargestFactor, population.fastest, population.wariest);
 }
 
+void validate_order(const Population& population) {
+    const Rows& rows = population.rows;
+    const Agents& agents = population.now;
+    kSavedCrowd.that(rows.covers(agents));
+    std::pair before(0, 0);
+    for (size_t i = 0; i < agents.count; ++i) {
+        const Spot sorted(rows.sorted_x(agents)[i], rows.sorted_y(agents)[i]);
+        kSavedAgent.below(population.frame.size.x, sorted.x);
+        kSavedAgent.below(population.frame.size.y, sorted.y);
+        kSavedAgent.up_to(rows.drift(), agents.x[i] - sorted.x, agents.y[i] - sorted.y);
+        const std::pair cell(rows.row_of(sorted.y), rows.cell_start(sorted.x));
+        kSavedCrowd.that(std::exchange(before, cell) <= cell);
+    }
+}
+
 }  // namespace
 
 void validate(const Population& population) {
@@ -33,15 +48,13 @@ void validate(const Population& population) {
         kSavedCrowd.that(std::ranges::count(std::span(column).subspan(agents.count), 0) == Agents::kPadding);
     };
     for_each_column(ends_in_zeros, agents);
-    std::pair before(0, 0);
     for (size_t i = 0; i < agents.count; ++i) {
         kSavedAgent.below(population.frame.size.x, agents.x[i]);
         kSavedAgent.below(population.frame.size.y, agents.y[i]);
         kSavedAgent.below(population.next_id, agents.id[i]);
         kSavedAgent.up_to(1e4, agents.vx[i], agents.vy[i]);
-        const std::pair cell(population.rows.row_of(agents.y[i]), population.rows.cell_start(agents.x[i]));
-        kSavedCrowd.that(std::exchange(before, cell) <= cell);
     }
+    validate_order(population);
 }
 
 void validate(const Population& population, const Outlook& outlook, const Tally& tally, int asked) {

@@ -76,7 +76,7 @@ struct Boids::State {
     BodyTable bodies;
     Startler startler;
     HullFinder hull_finder;
-    std::vector<Tally> tallies;
+    std::vector<Moved> moved;
     OverlapChecker checker;
 
     explicit State(const World& world) : population(world) {}
@@ -168,6 +168,7 @@ void Boids::step(const World& world, const BoidParams& params, const Tick& tick,
     if (params.scatter && !inputs.hearings.empty()) {
         times.run("boids.hear", [&] { state.hear(params, tick, inputs.hearings); });
     }
+    Effort effort;
     times.run("boids.move", [&] {
         state.bodies.fill(params.flying ? std::span<const Body>() : inputs.bodies,
                           params.radius + state.outlook.reach);
@@ -176,12 +177,12 @@ void Boids::step(const World& world, const BoidParams& params, const Tick& tick,
                                   state.bodies.empty() ? nullptr : &state.bodies};
         const Motion motion{population, around, tick};
         const std::span<const Spot> hull = state.hull(world, params);
-        move_all(population, state.tally, state.tallies, [&](Chunk chunk) {
+        effort = move_all(population, state.tally, state.moved, [&](Chunk chunk) {
             return params.rule == BoidRule::Flock ? move_flocking(motion, params, chunk)
                                                   : move_reacting(motion, params, hull, chunk);
         });
     });
-    times.run("boids.sort", [&] { population.sort(range); });
+    times.run("boids.sort", [&] { population.keep_sorted(effort); });
 }
 
 uint32_t Boids::next_id() const {

@@ -183,7 +183,7 @@ private:
     std::array<int32_t, 2> swirl_phase_;
 };
 
-HWY_FLATTEN Tally flock_chunk(const Motion& motion, const BoidParams& params, Chunk chunk) {
+HWY_FLATTEN Moved flock_chunk(const Motion& motion, const BoidParams& params, Chunk chunk) {
     return move_batches(motion, chunk, FlockRule(motion, params));
 }
 
@@ -196,7 +196,7 @@ namespace throng::crowd {
 
 HWY_EXPORT(flock_chunk);
 
-Tally move_flocking(const Motion& motion, const BoidParams& params, Chunk chunk) {
+Moved move_flocking(const Motion& motion, const BoidParams& params, Chunk chunk) {
     return HWY_DYNAMIC_DISPATCH(flock_chunk)(motion, params, chunk);
 }
 

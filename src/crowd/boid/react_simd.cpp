@@ -141,9 +141,9 @@ public:
         };
         const Floats within_a_step =
             full_step(batch) * all(2.0F) + all(2 * params_.radius + motion_.population.frame.skin());
-        Shortlist close(batch, hn::Max(reach, within_a_step * all(per_metre_)));
-        const View view = look(batch, [&](Others others, Vectors offset, Floats squared)
-                                          HWY_ATTR { close.offer(others, offset, squared); });
+        Shortlist close(batch, motion_.population.now, hn::Max(reach, within_a_step * all(per_metre_)));
+        const View view = look(batch, [&](Others others, Vectors /*offset*/, Floats squared)
+                                          HWY_ATTR { close.offer(others, squared); });
         close.for_each([&](Others /*others*/, Vectors offset) HWY_ATTR {
             const Floats squared = dot(offset, offset);
             heed(offset, hn::And(squared > zero(), squared < reach_squared));
@@ -237,7 +237,7 @@ private:
     int32_t growing_;
 };
 
-HWY_FLATTEN Tally react_chunk(const Motion& motion, const BoidParams& params, std::span<const Spot> hull,
+HWY_FLATTEN Moved react_chunk(const Motion& motion, const BoidParams& params, std::span<const Spot> hull,
                               Chunk chunk) {
     const Reaction reaction(motion, params, hull);
     const bool cautious = params.rule == BoidRule::Cautious;
@@ -265,7 +265,7 @@ namespace throng::crowd {
 HWY_EXPORT(react_chunk);
 HWY_EXPORT(find_way_out);
 
-Tally move_reacting(const Motion& motion, const BoidParams& params, std::span<const Spot> hull, Chunk chunk) {
+Moved move_reacting(const Motion& motion, const BoidParams& params, std::span<const Spot> hull, Chunk chunk) {
     return HWY_DYNAMIC_DISPATCH(react_chunk)(motion, params, hull, chunk);
 }
 

@@ -14,10 +14,10 @@ constexpr float kScatterHaste = 1.6F;
 /// In radii: however long a cautious boid has waited, it still heeds what is this near to touching it.
 constexpr float kLeastReactionGap = 0.04F;
 
-Tally move_flocking(const Motion& motion, const BoidParams& params, Chunk chunk);
+Moved move_flocking(const Motion& motion, const BoidParams& params, Chunk chunk);
 
 /// The nearest and cautious rules. With unlimited sight `hull` holds the corners of the flock's convex hull.
-Tally move_reacting(const Motion& motion, const BoidParams& params, std::span<const Spot> hull, Chunk chunk);
+Moved move_reacting(const Motion& motion, const BoidParams& params, std::span<const Spot> hull, Chunk chunk);
 
 /// The heading by which a stopped cautious boid leaves obstacles that lie in these directions, if any.
 std::optional<float> way_out(std::span<const Vec2> obstacles);

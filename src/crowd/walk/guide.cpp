@@ -1,5 +1,9 @@
 #include "crowd/walk/guide.hpp"
 
+#include <numeric>
+
+#include "crowd/walk/roam.hpp"
+
 namespace throng::crowd {
 namespace {
 
@@ -121,17 +125,17 @@ const Wishes& Guide::advise() {
     if (levels_after_)
         std::copy(around.levels + chunk_.begin, around.levels + chunk_.end, levels_after_ + chunk_.begin);
     const bool is_plain = !around.bodies && !around.floors && !outing_.streets && !outing_.hazards;
-    std::array<uint8_t, kAgentChunk> goes_on{};
-    if (is_plain && !outing_.town && !frame_.wrap) roam_on(goes_on);
     wishes_.has_edges = outing_.town != nullptr;
-    if (outing_.town) stroll_on(goes_on);
-    std::array<uint32_t, kAgentChunk> others;
-    size_t count = 0;
-    for (size_t i = chunk_.begin; i < chunk_.end; ++i) {
-        others[count] = static_cast<uint32_t>(i);
-        count += goes_on[i - chunk_.begin] == 0 ? 1 : 0;
+    std::array<int32_t, kAgentChunk + kMostLanes> others;
+    size_t count = chunk_.end - chunk_.begin;
+    if (outing_.town) {
+        count = stroll_on(others);
+        prefetch_next_links(std::span(others).first(count));
+    } else if (is_plain && !frame_.wrap) {
+        count = roam_on(outing_.motion.population, chunk_, now_, kNearEnough, wishes_, others.data());
+    } else {
+        std::iota(others.data(), others.data() + count, chunk_.begin);
     }
-    if (outing_.town) prefetch_next_links(std::span(others).first(count));
     for (size_t n = 0; n < count; ++n) {
         constexpr size_t kLead = 6;
         if (n + kLead < count && is_in_town(others[n + kLead]))

@@ -138,8 +138,7 @@ private:
     void choose_aim(size_t i, Point p);
 
     // guide_plain.cpp
-    void roam_on(std::span<uint8_t> goes_on);
-    void stroll_on(std::span<uint8_t> goes_on);
+    size_t stroll_on(std::span<int32_t> others);
     void read_legs(LegColumns& legs);
 
     // guide_town.cpp
@@ -148,7 +147,7 @@ private:
     void follow_link(size_t i, Leg& leg) {
         leg.follow(*outing_.town, column(kLink, i), kRoute.of(column(kPlan, i)));
     }
-    void prefetch_next_links(std::span<const uint32_t> walkers);
+    void prefetch_next_links(std::span<const int32_t> walkers);
     Vec2 stroll_in_town(size_t i);
     Vec2 return_to_way(size_t i);
     void step_back(size_t i, Point p, Leg& leg);

@@ -1,5 +1,5 @@
-// Most strollers in most steps only have to keep on. These loops find them and give them their wishes. They
-// take no branch, so that the compiler can make vectors of them.
+// Most strollers in a town only have to keep on along their links. These loops find them and give them their
+// wishes. They take no branch, so that the compiler can make vectors of them.
 #include "crowd/walk/guide.hpp"
 
 namespace throng::crowd {
@@ -13,36 +13,6 @@ struct LegColumns {
     Column plain_until;  ///< m along the course; far below 0 if something else needs the walker's attention
     Column habit;
 };
-
-/// Marks the strollers who only have to keep on toward their aims, and gives them that wish.
-void Guide::roam_on(std::span<uint8_t> goes_on) {
-    const size_t first = chunk_.begin;
-    const size_t count = chunk_.end - first;
-    const auto unit = static_cast<float>(frame_.unit);
-    const auto way = [&](const int32_t* aims, const int32_t* places, float* wishes) {
-        for (size_t n = 0; n < count; ++n)
-            wishes[n] =
-                static_cast<float>(static_cast<int32_t>(static_cast<uint32_t>(aims[n]) - places[n])) * unit;
-    };
-    const int32_t* const aims = &column(kAimY, first);
-    way(&column(kAimX, first), &agents_.x[first], wishes_.x.data());
-    way(aims, &agents_.y[first], wishes_.y.data());
-
-    const int32_t* const plans = &column(kPlan, first);
-    const int32_t* const departs = &column(kDepart, first);
-    const int32_t* const timers = &agents_.timers[first];
-    const float* const xs = wishes_.x.data();
-    const float* const ys = wishes_.y.data();
-    const int32_t now = now_;
-    for (size_t n = 0; n < count; ++n) {
-        const int32_t reasons = kParty.of(plans[n]) | kAtKerb.of(plans[n]) | kAlarm.of(timers[n]) |
-                                static_cast<int32_t>(kImpatience.of(timers[n]) == kImpatience.most) |
-                                static_cast<int32_t>(aims[n] == kGone) |
-                                static_cast<int32_t>(millis_between(departs[n], now) < 0) |
-                                static_cast<int32_t>(is_within({xs[n], ys[n]}, kNearEnough));
-        goes_on[n] = reasons == 0 ? 1 : 0;
-    }
-}
 
 void Guide::read_legs(LegColumns& legs) {
     // The legs of neighbours in the population lie far apart in memory, so those of the next walkers are sent
@@ -87,9 +57,9 @@ void Guide::read_legs(LegColumns& legs) {
     }
 }
 
-/// Marks the strollers who only have to keep on along their links, and gives them that wish. The others get
-/// no edge.
-void Guide::stroll_on(std::span<uint8_t> goes_on) {
+/// Gives each stroller the wish to keep on along its link. Lists those who need more attention, and returns
+/// how many they are. They get no edge.
+size_t Guide::stroll_on(std::span<int32_t> others) {
     thread_local const auto columns = std::make_unique<LegColumns>();
     LegColumns& legs = *columns;
     read_legs(legs);
@@ -126,7 +96,12 @@ void Guide::stroll_on(std::span<uint8_t> goes_on) {
         wishes.edge_y[n] = why == 0 ? edge.toward.y : 0;
         wishes.edge_gap[n] = why == 0 ? edge.distance - radius : kEndless;
     }
-    for (size_t n = 0; n < count; ++n) goes_on[n] = reasons[n] == 0 ? 1 : 0;
+    size_t listed = 0;
+    for (size_t n = 0; n < count; ++n) {
+        others[listed] = static_cast<int32_t>(chunk_.begin + n);
+        listed += reasons[n] != 0 ? 1 : 0;
+    }
+    return listed;
 }
 
 }  // namespace throng::crowd

@@ -37,7 +37,7 @@ bool is_at_crossing(const Leg& leg, Point p) {
 }  // namespace
 
 /// For those of `walkers` who have come to the ends of their links.
-void Guide::prefetch_next_links(std::span<const uint32_t> walkers) {
+void Guide::prefetch_next_links(std::span<const int32_t> walkers) {
     thread_local std::vector<const Leg*> ending;
     thread_local std::vector<NextLink> links;
     ending.clear();

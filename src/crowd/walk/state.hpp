@@ -39,7 +39,7 @@ struct Walkers::State {
     std::vector<Trip> trips;
     std::vector<WalkerTripDetail> trip_details;
     std::vector<crowd::Diary> diaries;
-    std::vector<crowd::Tally> tallies;
+    std::vector<crowd::Moved> moved;
     std::vector<crowd::Occupant> occupants;
     /// Bodies, and the table that finds them.
     struct Bodies {
@@ -106,7 +106,7 @@ struct Walkers::State {
     void reroute(const WalkerParams& params, double seconds);
     void find_hazards(const WalkerParams& params, const Tick& tick, const WalkerInputs& inputs);
     void find_solids(const WalkerParams& params, const WalkerInputs& inputs);
-    void walk(const crowd::Outing& outing);
+    crowd::Effort walk(const crowd::Outing& outing);
     void report_stuck();
 
     // orders.cpp

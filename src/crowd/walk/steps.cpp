@@ -109,26 +109,27 @@ void Walkers::State::step(const World& world, const WalkerParams& params, const 
           population);
     const double range = walkers_range(params, population, outlook);
     if (range != population.range) times.run("walkers.sort", [&] { population.sort(range); });
+    Effort effort;
     times.run("walkers.move", [&] {
         checker.note_step(world, population, {"walker", params.radius, true, true});
         find_solids(params, inputs);
         const Surroundings around{
             world,    population.frame, outlook, solids.table.empty() ? nullptr : &solids.table,
             floors(), levels(),         true};
-        walk({{population, around, tick},
-              params,
-              itineraries,
-              keeper,
-              gauges,
-              streets(),
-              town(),
-              legs,
-              inputs.open_crossings.empty() ? crossings_alike : inputs.open_crossings,
-              hazards.table.empty() ? nullptr : &hazards.table,
-              traffic.table,
-              clock});
+        effort = walk({{population, around, tick},
+                       params,
+                       itineraries,
+                       keeper,
+                       gauges,
+                       streets(),
+                       town(),
+                       legs,
+                       inputs.open_crossings.empty() ? crossings_alike : inputs.open_crossings,
+                       hazards.table.empty() ? nullptr : &hazards.table,
+                       traffic.table,
+                       clock});
     });
-    times.run("walkers.sort", [&] { population.sort(range); });
+    times.run("walkers.sort", [&] { population.keep_sorted(effort); });
     const bool searches = steps == 1 || ticks_between(clock, clock + tick.dt, 1 / kStuckSeconds) > 0;
     clock += tick.dt;
     if (searches && params.speed > 0 && (!released.empty() || !keeper.empty())) report_stuck();
@@ -220,12 +221,12 @@ void Walkers::State::find_solids(const WalkerParams& params, const WalkerInputs&
     traffic.table.fill(traffic.list, params.radius + kHazardReach);
 }
 
-void Walkers::State::walk(const Outing& outing) {
+Effort Walkers::State::walk(const Outing& outing) {
     if (town() && std::exchange(legs_are_stale, false)) legs.hand_out(population.now, population.next_id);
     diaries.resize(chunk_count(population.now.count, kAgentChunk));
-    move_all(population, tally, tallies, [&](Chunk chunk) {
+    const Effort effort = move_all(population, tally, moved, [&](Chunk chunk) {
         Guide guide(outing, chunk, diaries[chunk.index]);
-        const Tally part = move_walking(outing.motion, outing.params, guide.advise(), chunk);
+        const Moved part = move_walking(outing.motion, outing.params, guide.advise(), chunk);
         guide.follow_up();
         for (const auto& [crossing, bit] : diaries[chunk.index].crossings)
             std::atomic_ref(crossing_use[crossing]).fetch_or(bit, std::memory_order_relaxed);
@@ -248,6 +249,7 @@ void Walkers::State::walk(const Outing& outing) {
         jaywalkers.insert(jaywalkers.end(), diary.jaywalkers.begin(), diary.jaywalkers.end());
     }
     arrived += trips.size();
+    return effort;
 }
 
 /// Names the place of the one who is furthest on, since the others are likely to wait behind it.

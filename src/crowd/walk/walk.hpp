@@ -48,6 +48,6 @@ struct Wishes {
     }
 };
 
-Tally move_walking(const Motion& motion, const WalkerParams& params, const Wishes& wishes, Chunk chunk);
+Moved move_walking(const Motion& motion, const WalkerParams& params, const Wishes& wishes, Chunk chunk);
 
 }  // namespace throng::crowd

@@ -98,6 +98,30 @@ HWY_INLINE Polar rough_polar(Vectors a, Vectors fallback) {
     return {select(squared > least, a * per_length, fallback), squared * per_length};
 }
 
+/// Walkers see only those whose level is near their own.
+class Storey {
+public:
+    HWY_INLINE Storey(const Motion& motion, const Batch& batch)
+        : levels_(motion.around.levels), own_(levels_ ? hn::LoadU(kInts, levels_ + batch.first) : all(0)) {}
+
+    /// Only for a world with levels.
+    HWY_INLINE Vectors hide_others(Others others, Vectors offset) const {
+        const Mask seen = hn::RebindMask(kFloats, hn::Abs(others.of(levels_) - own_) < all(kOutOfSight));
+        return {hn::IfThenElse(seen, offset.x, all(kBeyondTheWorld)), offset.y};
+    }
+    /// Calls `visit(others, offset)`.
+    template <class Visit>
+    HWY_INLINE void for_each(const Shortlist& close, const Visit& visit) const {
+        close.for_each([&](Others others, Vectors offset) HWY_ATTR {
+            visit(others, levels_ ? hide_others(others, offset) : Vectors{offset.x, offset.y});
+        });
+    }
+
+private:
+    const int32_t* levels_;
+    Ints own_;
+};
+
 class WalkRule {
 public:
     WalkRule(const Motion& motion, const WalkerParams& params, const Wishes& wishes, size_t first)
@@ -112,6 +136,7 @@ public:
           turning_(-std::expm1(-dt_ / kTurnSeconds)),
           crowding_(params.crowding /
                     (kHalvingDensity * params.sight * kStripHalfWidth * static_cast<float>(kPi / 4))),
+          stretch_(std::sqrt(1 / (kStripHalfWidth * kStripHalfWidth) - 1 / (params.sight * params.sight))),
           mood_(phase_of(motion.tick.time / kMoodPeriod)),
           tide_(direction(kTau * motion.tick.time / kTidePeriod) * double{kTide}),
           fretting_(ticks(kImpatience.most / kPatienceSeconds)),
@@ -134,7 +159,8 @@ public:
         const Floats two_steps = all(2 * dt_ * (1 + kHastening));
         const Floats heeded = hn::Max(full * hn::Max(time_gap, two_steps), all(params_.personal_space));
         Shortlist close(
-            batch, (heeded + all(2 * params_.radius + motion_.population.frame.skin())) * all(1 / unit_));
+            batch, agents_,
+            (heeded + all(2 * params_.radius + motion_.population.frame.skin())) * all(1 / unit_));
         const Impression seen = motion_.around.levels ? look<true>(batch, wish.heading, close)
                                                       : look<false>(batch, wish.heading, close);
         const Vectors aim = wish.heading * drive;
@@ -149,10 +175,10 @@ public:
 
         Floats speed = hn::Min(hn::Min(now.length, limit), old.length + all(kAcceleration * dt_));
         const Floats started = hn::IfThenElse(batch.used, load(wishes_.started, batch), all(1.0F));
-        const Floats free = freedom(close, started);
+        const Floats free = freedom(batch, close, started);
         speed = speed * free;
-        const Floats step =
-            batch.short_of_contacts(now.heading, safe_step(close, now.heading, speed * all(dt_), time_gap));
+        const Floats step = batch.short_of_contacts(
+            now.heading, safe_step(batch, close, now.heading, speed * all(dt_), time_gap));
         const Mask under_way = wish.length > zero();
         log(batch, under_way, step);
         // One that is asked for room passes the request on, since it may be hemmed in itself.
@@ -205,34 +231,29 @@ private:
         const int32_t* const aims = agents_.extra[kFacing].data();
         const Floats one = all(1.0F);
         const Floats per_sight_squared = all(std::pow(unit_ / params_.sight, 2));
-        // Distances to the side count for more, which makes the disc of sight a narrow ellipse.
-        const float stretch =
-            unit_ * std::sqrt(1 / (kStripHalfWidth * kStripHalfWidth) - 1 / (params_.sight * params_.sight));
-        const Vectors left = left_of(forward) * all(stretch);
-        const Floats keep_right = all(kKeepRight * stretch / unit_);
+        const Vectors left = left_of(forward) * all(stretch_ * unit_);
+        const Floats keep_right = all(kKeepRight * stretch_);
+        const Floats back_y = hn::Neg(forward.y);
         Floats around = zero();
         Floats ahead = zero();
         Floats dodge = zero();
-        const int32_t* const levels = motion_.around.levels;
-        const Ints level = HasLevels ? batch.load(agents_.extra[kLevel]) : all(0);
+        const Storey storey(motion_, batch);
         batch.for_each_other(agents_, [&](Others others, Vectors offset) HWY_ATTR {
-            if constexpr (HasLevels) {
-                const Mask seen =
-                    hn::RebindMask(kFloats, hn::Abs(others.of(levels) - level) < all(kOutOfSight));
-                offset.x = hn::IfThenElse(seen, offset.x, all(kBeyondTheWorld));
-            }
+            if constexpr (HasLevels) offset = storey.hide_others(others, offset);
             const Floats squared = dot(offset, offset);
-            close.offer(others, offset, squared);
+            close.offer(others, squared);
             const Floats aside = hn::MulAdd(left.x, offset.x, hn::MulAdd(left.y, offset.y, keep_right));
             const Floats weight =
                 above_zero(hn::NegMulAdd(aside, aside, hn::NegMulAdd(squared, per_sight_squared, one)));
-            const Floats if_ahead = hn::IfThenElseZero(dot(forward, offset) > zero(), weight);
+            const Mask is_ahead = forward.x * offset.x > back_y * offset.y;
             const Vectors theirs = aim_in(others.of(aims));
             const Floats against =
                 hn::NegMulAdd(forward.x, theirs.x, hn::NegMulAdd(forward.y, theirs.y, all(kOvertaking)));
             around = around + weight;
-            ahead = ahead + if_ahead;
-            dodge = hn::MulAdd(hn::CopySignToAbs(if_ahead, aside), against, dodge);
+            ahead = hn::IfThenElse(is_ahead, ahead + weight, ahead);
+            dodge = hn::IfThenElse(
+                is_ahead, hn::MulAdd(weight, hn::Xor(against, hn::And(aside, hn::SignBit(kFloats))), dodge),
+                dodge);
         });
         return {ahead, around - ahead - hn::NegMulAdd(keep_right, keep_right, one), dodge};
     }
@@ -240,11 +261,11 @@ private:
     /// Calls `visit(toward, nearness, demeanour)`, where `nearness` is 1 at touching and 0 beyond personal
     /// space.
     template <class Visit>
-    HWY_INLINE void for_each_intruder(const Shortlist& close, const Visit& visit) const {
+    HWY_INLINE void for_each_intruder(const Batch& batch, const Shortlist& close, const Visit& visit) const {
         const int32_t* const aims = agents_.extra[kFacing].data();
         const Floats per_space = all(unit_ / params_.personal_space);
         const Floats space_edge = all(1 + 2 * params_.radius / params_.personal_space);
-        close.for_each([&](Others others, Vectors offset) HWY_ATTR {
+        Storey(motion_, batch).for_each(close, [&](Others others, Vectors offset) HWY_ATTR {
             const Floats squared = dot(offset, offset);
             const Floats inverse = rough_reciprocal_root(squared + all(1.0F));
             const Floats near = above_zero(hn::NegMulAdd(squared * inverse, per_space, space_edge));
@@ -254,13 +275,14 @@ private:
 
     /// Toward those that a walker makes room for. Of two walkers, the one that is further along the sum of
     /// their aims has precedence. Both agree on that, so no arch forms at a door.
-    HWY_INLINE Vectors pressure(const Shortlist& close, Vectors aim, Floats rank, Floats restless) const {
+    HWY_INLINE Vectors pressure(const Batch& batch, const Shortlist& close, Vectors aim, Floats rank,
+                                Floats restless) const {
         // The idle make room for anyone. One with the right of way backs out of touch, or it could be wedged.
         const Floats least = hn::Max((all(1.0F) - dot(aim, aim)) * all(kPush),
                                      restless * rank * all(kLoosening / kRightOfWay));
         const Vectors own = mul_add({all(tide_.x), all(tide_.y)}, restless, aim);
         Vectors sum = no_vectors();
-        for_each_intruder(close, [&](Vectors toward, Floats nearness, Ints theirs) HWY_ATTR {
+        for_each_intruder(batch, close, [&](Vectors toward, Floats nearness, Ints theirs) HWY_ATTR {
             const Floats outranked = to_floats(hn::And(theirs, all(kRightOfWay))) - rank;
             const Floats push = hn::MulAdd(dot(own + aim_in(theirs), toward) + outranked,
                                            all(kPush * kPrecedence), all(kPush / 2));
@@ -270,10 +292,10 @@ private:
     }
 
     /// 1 for a walker that may stir. One that has yet to start does so only to let someone by who is held up.
-    HWY_INLINE Floats freedom(const Shortlist& close, Floats started) const {
+    HWY_INLINE Floats freedom(const Batch& batch, const Shortlist& close, Floats started) const {
         if (hn::AllFalse(kFloats, started == zero())) return started;
         Floats begged = zero();
-        for_each_intruder(close, [&](Vectors /*toward*/, Floats nearness, Ints theirs) HWY_ATTR {
+        for_each_intruder(batch, close, [&](Vectors /*toward*/, Floats nearness, Ints theirs) HWY_ATTR {
             begged = hn::MulAdd(nearness, to_floats(hn::And(theirs, all(1))), begged);
         });
         return hn::IfThenElse(begged > zero(), all(1.0F), started);
@@ -296,7 +318,7 @@ private:
         const Ints phase = personal_phase(batch.load(agents_.id)) + all(mood_);
         const Floats yielding = hn::MulAdd(wave(phase) * restless, all(kMoodSwing), all(1.0F));
         const Floats fidget = wave(phase + phase) * restless * all(kFidget);
-        Vectors sum = no_vectors() - mul_add(pressure(close, aim, rank, restless), yielding,
+        Vectors sum = no_vectors() - mul_add(pressure(batch, close, aim, rank, restless), yielding,
                                              left_of(aim) * (dodge + fidget));
         batch.for_each_contact([&](Vectors toward, Floats gap) HWY_ATTR {
             const Floats near = hn::Min(above_zero(all(1.0F) - gap * all(1 / kWallSpace)), all(3.0F));
@@ -341,13 +363,14 @@ private:
     }
 
     /// As much of `step` as keeps the time gap to whoever is in the way, and half the gap to everyone.
-    HWY_INLINE Floats safe_step(const Shortlist& close, Vectors heading, Floats step, Floats time_gap) const {
+    HWY_INLINE Floats safe_step(const Batch& batch, const Shortlist& close, Vectors heading, Floats step,
+                                Floats time_gap) const {
         const float touching = 2 * params_.radius / unit_;
         const Floats touching_squared = all(touching * touching);
 
         HalfGap half_gap(motion_, heading);
         Floats nearest = all(kEndless * kEndless);
-        close.for_each([&](Others /*others*/, Vectors offset) HWY_ATTR {
+        Storey(motion_, batch).for_each(close, [&](Others /*others*/, Vectors offset) HWY_ATTR {
             half_gap.meet(offset);
             const Floats ahead = dot(heading, offset);
             const Floats squared = dot(offset, offset);
@@ -386,13 +409,15 @@ private:
     float dt_;
     float turning_;   ///< the share of a change of mind that one step takes
     float crowding_;  ///< turns the weight in the strip into a share of the halving density
+    /// 1/m: distances to the side count for more, which makes the disc of sight a narrow ellipse.
+    float stretch_;
     int32_t mood_;
     Vec2 tide_;
     int32_t fretting_;
     int32_t calming_;
 };
 
-HWY_FLATTEN Tally walk_chunk(const Motion& motion, const WalkerParams& params, const Wishes& wishes,
+HWY_FLATTEN Moved walk_chunk(const Motion& motion, const WalkerParams& params, const Wishes& wishes,
                              Chunk chunk) {
     return move_batches(motion, chunk, WalkRule(motion, params, wishes, chunk.begin));
 }
@@ -406,7 +431,7 @@ namespace throng::crowd {
 
 HWY_EXPORT(walk_chunk);
 
-Tally move_walking(const Motion& motion, const WalkerParams& params, const Wishes& wishes, Chunk chunk) {
+Moved move_walking(const Motion& motion, const WalkerParams& params, const Wishes& wishes, Chunk chunk) {
     return HWY_DYNAMIC_DISPATCH(walk_chunk)(motion, params, wishes, chunk);
 }
 
