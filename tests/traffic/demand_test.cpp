@@ -221,6 +221,16 @@ TEST_CASE("the kept population follows its slider, and one that cannot fit is re
     CHECK_THROWS_WITH(Drive(World{}, {.vehicles = 1}), mentions("no road"));
 }
 
+TEST_CASE("a slider that asks for more vehicles than fit gives one warning") {
+    Drive drive(generated("ring", 700), {.vehicles = 10});
+    drive.params.vehicles = 99;
+    drive.run(1);
+    CHECK(drive.traffic.take_warnings().empty());
+    drive.params.vehicles = 120;
+    drive.run(1);
+    CHECK(drive.traffic.take_warnings() == Messages{"traffic.vehicles is 120, but only 99 fit on the roads"});
+}
+
 TEST_CASE("vehicles that are put on the road do not all swerve for the lanes of their routes") {
     TrafficParams params{.vehicles = 1500};
     params.routing = GENERATE(Routing::Routes, Routing::Ambient);

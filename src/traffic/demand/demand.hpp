@@ -69,6 +69,7 @@ struct Demand {
     std::vector<Edit> edits;
     std::vector<float> drawn_for;  ///< the parameters from which the drivers' attributes were made
     TripCounts counts;
+    uint64_t weighed = 0;  ///< the last `traffic.vehicles` that was held against the room on the roads
 
     // Of the last step
     std::vector<Trip> trips;

@@ -11,6 +11,10 @@ constexpr int kMostFailures = 16;
 /// m that stay free at each end of a lane when it is filled.
 constexpr float kLaneMargin = 0.5F;
 
+std::string too_many(uint64_t wanted, uint64_t capacity) {
+    return fmt::format("traffic.vehicles is {}, but only {} fit on the roads", wanted, capacity);
+}
+
 class Population {
 public:
     Population(const Step& step, Demand& demand, Navigation& navigation, Roads& roads, Scratch& scratch)
@@ -23,6 +27,22 @@ public:
 
     const Region& region_of(VehicleKind kind) const {
         return region_for(step_.network, navigation_, access_of(step_.params, kind));
+    }
+
+    /// How many vehicles of the parameters' mix can stand on the lane.
+    uint64_t capacity_of(uint32_t lane) const {
+        const TrafficParams& params = step_.params;
+        float length = params.length;
+        for (const KindParams& kind : {params.van, params.bus, params.lorry})
+            length += kind.share * (kind.length - params.length);
+        const float space = length + std::max(params.stop_distance, kLeastGap);
+        return static_cast<uint64_t>((step_.layout.lanes[lane].length - kLaneMargin) / space);
+    }
+
+    uint64_t capacity() const {
+        uint64_t sum = 0;
+        for (const uint32_t lane : region_of(VehicleKind::Car).homes()) sum += capacity_of(lane);
+        return sum;
     }
 
     void warn_of_homeless_kinds() const {
@@ -118,15 +138,7 @@ void populate(const Step& step, Demand& demand, Navigation& navigation, Roads& r
     const TrafficParams& params = step.params;
     Population population(step, demand, navigation, roads, scratches.front());
     const std::vector<uint32_t>& homes = population.region_of(VehicleKind::Car).homes();
-    float length = params.length;
-    for (const KindParams& kind : {params.van, params.bus, params.lorry})
-        length += kind.share * (kind.length - params.length);
-    const float space = length + std::max(params.stop_distance, kLeastGap);
-    const auto capacity_of = [&](uint32_t lane) {
-        return static_cast<uint64_t>((step.layout.lanes[lane].length - kLaneMargin) / space);
-    };
-    uint64_t capacity = 0;
-    for (const uint32_t lane : homes) capacity += capacity_of(lane);
+    const uint64_t capacity = population.capacity();
     const auto wanted = static_cast<uint64_t>(params.vehicles);
     if (homes.empty() && params.length > kSmallBody.length) {
         throw InputError("traffic.length is {} m, but this world has no road for vehicles of over {} m",
@@ -134,8 +146,7 @@ void populate(const Step& step, Demand& demand, Navigation& navigation, Roads& r
     }
     if (homes.empty())
         throw InputError("traffic.vehicles is {}, but this world has no road for them", wanted);
-    if (wanted > capacity)
-        throw InputError("traffic.vehicles is {}, but only {} fit on the roads", wanted, capacity);
+    if (wanted > capacity) throw InputError("{}", too_many(wanted, capacity));
 
     population.warn_of_homeless_kinds();
     return_freed_memory();
@@ -144,7 +155,7 @@ void populate(const Step& step, Demand& demand, Navigation& navigation, Roads& r
     uint64_t placed = 0;
     for (const uint32_t lane : homes) {
         constexpr size_t kRoutedAtOnce = 1U << 14U;
-        passed += capacity_of(lane);
+        passed += population.capacity_of(lane);
         placed += population.fill_lane(lane, (wanted * passed + capacity / 2) / capacity - placed);
         if (scratches.front().events.size() >= kRoutedAtOnce)
             count_insertions(step, demand, navigation, roads, scratches);
@@ -172,6 +183,9 @@ void keep_population(const Step& step, Demand& demand, Navigation& navigation, R
     }
     // Failures are allowed in proportion to successes, so that a busy map fills and a full one costs little.
     Population population(step, demand, navigation, roads, scratch);
+    if (counts.kept < wanted && std::exchange(demand.weighed, wanted) != wanted &&
+        wanted > population.capacity())
+        demand.warnings.add(too_many(wanted, population.capacity()));
     int credit = kMostFailures;
     for (uint32_t attempt = 0; credit > 0 && (counts.kept < wanted || counts.trips_due > 0); ++attempt) {
         const bool trip = counts.trips_due > 0 && (attempt % 2 == 0 || counts.kept >= wanted);
