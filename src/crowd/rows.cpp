@@ -190,8 +190,10 @@ void Rows::find_starts(const Agents& agents) {
             std::ranges::lower_bound(ys, row, {}, [&](int32_t y) { return row_of(y); }) - ys.begin();
 }
 
-bool Rows::covers(const Agents& agents) const {
+bool Rows::covers(const Frame& frame, const Agents& agents) const {
     if (drift_ < 0 || drift_ > slack_ || slack_ > layout_.range / kLeastRangeInSlacks) return false;
+    if (slack_ > 0 && layout_.rows > 1 && frame.size.y / layout_.rows < layout_.range + 2 * slack_)
+        return false;
     return drift_ == 0 || (sorted_x_.size() == agents.x.size() && sorted_y_.size() == agents.y.size());
 }
 

@@ -54,7 +54,8 @@ public:
     /// After restoring, validate and then call `find_starts`.
     void transfer(Archive& archive);
     void find_starts(const Agents& agents);
-    bool covers(const Agents& agents) const;
+    /// Whether the slack, the drift and the sorted positions make sense.
+    bool covers(const Frame& frame, const Agents& agents) const;
 
 private:
     void cut_into_bands(size_t band_size);
@@ -62,7 +63,7 @@ private:
     RowLayout layout_;
     int32_t slack_ = 0;
     int32_t drift_ = 0;
-    LargeVector<int32_t> sorted_x_;  ///< only kept while there is a drift
+    LargeVector<int32_t> sorted_x_;  ///< only valid while there is a drift
     LargeVector<int32_t> sorted_y_;
     std::vector<uint32_t> starts_{0, 0};
     std::vector<Block> blocks_;

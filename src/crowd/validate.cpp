@@ -26,7 +26,7 @@ void validate_layout(const Population& population) {
 void validate_order(const Population& population) {
     const Rows& rows = population.rows;
     const Agents& agents = population.now;
-    kSavedCrowd.that(rows.covers(agents));
+    kSavedCrowd.that(rows.covers(population.frame, agents));
     std::pair before(0, 0);
     for (size_t i = 0; i < agents.count; ++i) {
         const Spot sorted(rows.sorted_x(agents)[i], rows.sorted_y(agents)[i]);
