@@ -18,6 +18,9 @@
 HWY_BEFORE_NAMESPACE();
 namespace throng::crowd::HWY_NAMESPACE {
 
+/// Sorting one agent takes about as long as this many turns.
+constexpr double kSortInTurns = kLanes >= 16 ? 2.6 : 3.6;
+
 /// Whom the lanes are shown in one turn.
 struct Others {
     size_t first;
@@ -162,7 +165,7 @@ private:
         const int32_t* const xs = agents_.x.data();
         const int32_t* const ys = agents_.y.data();
         for (const Entry& entry : std::span(entries_, count_)) {
-            const Spot shift = batch_.runs[entry.run].shift;
+            const Spot& shift = batch_.runs[entry.run].shift;
             const Others others{entry.first, entry.run, AreAbreast};
             visit(others, Vectors{to_floats(others.of(xs) - (batch_.x + all(shift.x))),
                                   to_floats(others.of(ys) - (batch_.y + all(shift.y)))});
@@ -265,12 +268,12 @@ HWY_INLINE Moved move_batches(const Motion& motion, Chunk chunk, Rule rule) {
     const auto per_second = static_cast<float>(1 / motion.tick.dt);
     const auto per_metre = static_cast<float>(1 / frame.unit);
     Tally tally{.updates = chunk.end - chunk.begin};
-    Effort effort;
+    size_t turns = 0;
     Ints neighbours = all(0);
     prefetch_obstacles(motion.around, population.now, chunk.begin, chunk.end);
     for (const BatchRuns& runs : find_runs(population, chunk)) {
         Batch batch = load_batch(motion, runs, chunk);
-        for (const Run& run : batch.runs) effort.turns += run.end - run.begin;
+        for (const Run& run : batch.runs) turns += run.end - run.begin;
         const Move move = rule(batch);
         const Vectors units = move.heading * (move.step * all(per_metre));
         const Floats speed = hn::Max(move.step * all(per_second), all(kAtRest));
@@ -286,7 +289,7 @@ HWY_INLINE Moved move_batches(const Motion& motion, Chunk chunk, Rule rule) {
     std::array<int32_t, kLanes> sums{};
     hn::StoreU(neighbours, kInts, sums.data());
     for (const int32_t sum : sums) tally.neighbours += sum;
-    return {tally, effort};
+    return {tally, {.search = static_cast<double>(turns) / kSortInTurns}};
 }
 
 }  // namespace throng::crowd::HWY_NAMESPACE

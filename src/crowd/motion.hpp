@@ -52,7 +52,7 @@ inline Effort move_all(Population& population, Tally& total, std::vector<Moved>&
         total.updates += tally.updates;
         total.neighbours += tally.neighbours;
         total.moving += tally.moving;
-        all.turns += effort.turns;
+        all.search += effort.search;
         all.furthest_move = std::max(all.furthest_move, effort.furthest_move);
     }
     population.adopt_moves();

@@ -21,8 +21,6 @@ constexpr size_t kLargestBand = 16 * kBlockSize;
 constexpr size_t kMostRows = 1U << 18U;
 constexpr int32_t kCellsPerRange = 8;
 constexpr int64_t kMostBinsPerAgent = 2;
-/// Sorting an agent takes about as long as this many of a kernel's turns.
-constexpr double kSortInTurns = 2.6;
 constexpr int32_t kLeastRangeInSlacks = 4;
 /// The next steps may be this much longer than the last.
 constexpr double kSpare = 1.03;
@@ -121,10 +119,10 @@ void Rows::lay_out(const Frame& frame, double range, size_t agents, int32_t slac
 /// Over n steps, a sort costs each step one nth, and the wider search grows with n - 1.
 int32_t Rows::slack_for(const Effort& step, size_t agents) const {
     const double move = kSpare * step.furthest_move;
-    const double turns = static_cast<double>(step.turns) / static_cast<double>(agents);
+    const double search = step.search / static_cast<double>(agents);
     const double most = static_cast<double>(layout_.range) / kLeastRangeInSlacks;
     if (move == 0 || move > most) return 0;
-    const double steps = std::round(std::sqrt(kSortInTurns / (turns * 2 * move / layout_.range)));
+    const double steps = std::round(std::sqrt(layout_.range / (search * 2 * move)));
     return static_cast<int32_t>(std::clamp(steps - 1, 0.0, std::floor(most / move)) * move);
 }
 

@@ -15,7 +15,7 @@ namespace throng::crowd {
 
 /// What one step of all agents took.
 struct Effort {
-    uint64_t turns = 0;         ///< in which the kernel showed others to a batch
+    double search = 0;          ///< the cost of meeting the neighbours, where sorting one agent costs 1
     int32_t furthest_move = 0;  ///< see `furthest_move`
 };
 
