@@ -45,6 +45,7 @@ struct Batch {
     Ints timers;
     Ints traits;
     std::span<const Run> runs;
+    size_t turns;  ///< of all the runs
     bool are_abreast;
     std::span<const ContactLanes> contacts;
 
@@ -133,9 +134,7 @@ public:
     HWY_INLINE Shortlist(const Batch& batch, const Agents& agents, Floats reach)
         : reach_squared_(hn::IfThenElseZero(batch.used, reach * reach)), batch_(batch), agents_(agents) {
         thread_local std::vector<Entry> room;
-        size_t others = 1;
-        for (const Run& run : batch.runs) others += run.end - run.begin;
-        if (room.size() < others) room.resize(2 * others);
+        if (room.size() <= batch.turns) room.resize(2 * (batch.turns + 1));
         entries_ = room.data();
     }
 
@@ -233,6 +232,7 @@ HWY_INLINE Batch load_batch(const Motion& motion, const BatchRuns& runs, Chunk c
     batch.used = hn::FirstN(kFloats, count);
     batch.may_spill = first + kLanes <= chunk.end;
     batch.runs = std::span(runs.runs).first(runs.count);
+    batch.turns = runs.turns();
     batch.are_abreast = runs.are_abreast;
     prefetch_after(now, batch.runs.back().end);
     fetch_item(motion.population.rows.sorted_x(now), batch.runs.back().end + kAgentChunk);  // for `find_runs`
@@ -273,7 +273,7 @@ HWY_INLINE Moved move_batches(const Motion& motion, Chunk chunk, Rule rule) {
     prefetch_obstacles(motion.around, population.now, chunk.begin, chunk.end);
     for (const BatchRuns& runs : find_runs(population, chunk)) {
         Batch batch = load_batch(motion, runs, chunk);
-        for (const Run& run : batch.runs) turns += run.end - run.begin;
+        turns += batch.turns;
         const Move move = rule(batch);
         const Vectors units = move.heading * (move.step * all(per_metre));
         const Floats speed = hn::Max(move.step * all(per_second), all(kAtRest));

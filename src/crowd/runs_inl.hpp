@@ -33,6 +33,12 @@ struct BatchRuns {
     std::array<Run, 9> runs;  ///< one for each row, then those across the west and east edges
     uint32_t count;
     bool are_abreast;  ///< they are those of the first lane, and each next lane's lie one agent further on
+
+    size_t turns() const {
+        size_t sum = 0;
+        for (const Run& run : std::span(runs).first(count)) sum += run.end - run.begin;
+        return sum;
+    }
 };
 
 /// Follows the batches of a row from west to east, and keeps track of the runs beside them.
@@ -144,14 +150,12 @@ HWY_INLINE void put_abreast(const Rows& rows, const Agents& agents, BatchRuns& f
                 step * static_cast<size_t>(hn::AllFalse(kInts, hn::LoadU(kInts, xs + ends[n] - step) < east));
         }
     }
-    size_t turns = 0;
     size_t turns_abreast = 0;
     for (size_t n = 0; n < 3; ++n) {
         ends[n] = std::max(begins[n], ends[n]);
-        turns += found.runs[n].end - found.runs[n].begin;
         turns_abreast += ends[n] - begins[n];
     }
-    found.are_abreast = turns_abreast < turns;
+    found.are_abreast = turns_abreast < found.turns();
     for (size_t n = 0; n < 3; ++n) {
         found.runs[n].begin = found.are_abreast ? begins[n] : found.runs[n].begin;
         found.runs[n].end = found.are_abreast ? ends[n] : found.runs[n].end;
