@@ -108,18 +108,18 @@ private:
     /// kNone if it may use none. A long queue of departures comes here in every step, so no more lanes are
     /// judged than it takes to find one that is full.
     uint32_t choose_lane(std::span<const uint8_t> is_full) {
-        std::array<std::pair<float, uint32_t>, kMostLanes> ranked;
-        size_t count = 0;
+        auto& lanes = scratch_.ranked_lanes;
+        lanes.clear();
         for (const uint32_t lane : lanes_) {
             if ((layout_.lanes[lane].allowed & route_.access()) != 0)
-                ranked[count++] = {rank_of_lane(lane), lane};
+                lanes.emplace_back(rank_of_lane(lane), lane);
         }
-        const std::span lanes = std::span(ranked).first(count);
         if (lanes.empty()) return kNone;
         std::ranges::sort(lanes);
         const bool has_choice = departure_.lane_choice >= DepartLane::Free;
         if (is_full[lanes.front().second] != 0 && !has_choice) return lanes.front().second;
-        if (std::ranges::all_of(lanes, [&](const auto& it) { return is_full[it.second] != 0; }) || count == 1)
+        if (std::ranges::all_of(lanes, [&](const auto& it) { return is_full[it.second] != 0; }) ||
+            lanes.size() == 1)
             return lanes.front().second;
         std::pair best{kFar, kNone};
         uint32_t fittest = 0;

@@ -207,7 +207,7 @@ void Approvals::extend_leg(float lane_length) {
 /// lanes, if all of it is free and no light or sign can hold the vehicle there.
 bool Approvals::takes_longer_leg() {
     const Connector& first = connectors_[leg_.front().movement];
-    if (first.plain) return false;
+    if (first.plain || !step_.layout.lanes[connectors_[leg_.back().movement].to].inside_cluster) return false;
     // Elsewhere than at a light, so early a claim would take the gaps of those who give way further on.
     const float few_cars = first.control == Control::Light ? 4 : 2;
     const size_t shortest = leg_.size();
@@ -236,6 +236,7 @@ Refusal Approvals::judge_leg() const {
 }
 
 Refusal Approvals::lights_within_leg() const {
+    if (leg_.size() == 1) return {};
     // Two lights may never be green together, so in the end it drives up to the second.
     const bool is_lit = connectors_[leg_.front().movement].control == Control::Light;
     const bool drives_up = is_lit ? rank() > kWaitForInnerLight : is_overdue();

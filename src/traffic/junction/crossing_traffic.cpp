@@ -108,20 +108,20 @@ bool Approvals::has_walkers(const Hop& hop) const {
 /// Whether `other` keeps the vehicle from crossing the line of `hop` now.
 bool Approvals::holds_up(const Reservation& other, const Hop& hop, bool is_reserved) const {
     const Connector& own = connectors_[hop.movement];
-    const bool counts = both(other.slot != slot_,
-                             either(other.stage != Stage::Requested, both(other.keeps_way, !is_reserved)));
-    const bool meets =
-        both(either(other.movement != hop.movement, own.loops),
-             either(other.to == own.to, step_.layout.may_shut_out(hop.movement, other.movement)));
-    if (both(counts, own.is_all_way_stop()) && goes_before_at_stop(other, hop.movement)) return true;
-    return both(counts, meets) && is_in_way(other, hop.movement, is_reserved) && !can_merge_with(other, hop);
+    if (other.slot == slot_ || (other.stage == Stage::Requested && (!other.keeps_way || is_reserved)))
+        return false;
+    if (own.is_all_way_stop() && goes_before_at_stop(other, hop.movement)) return true;
+    return (other.movement != hop.movement || own.loops) && is_in_way(other, hop.movement, is_reserved) &&
+           !can_merge_with(other, hop);
 }
 
 Refusal Approvals::claims_of_others(const Hop& hop, bool is_reserved) const {
+    const Connector& own = connectors_[hop.movement];
+    const uint32_t rivals = own.is_all_way_stop() ? UINT32_MAX : own.rivals;
     Refusal deferring;
     Refusal passing{.clear_in = 0};
     for (const Reservation& other : reservations_) {
-        if (!holds_up(other, hop, is_reserved)) continue;
+        if ((rivals & movement_bit(other.movement)) == 0 || !holds_up(other, hop, is_reserved)) continue;
         if (other.stage == Stage::Requested) {
             if (has_turn_before(other, hop)) deferring = {Hold::Courtesy, other.slot};
             continue;

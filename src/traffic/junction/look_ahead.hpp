@@ -283,7 +283,7 @@ private:
             leaders_in_sight_ += gap < sight_ + vehicles_.space(slot_) ? 1 : 0;
             if (gap < leader_.rear) leader_ = {last.slot, gap, gap};
         }
-        if (connector.foes != 0) follow_merging(hop);
+        if (connector.has_foes) follow_merging(hop);
         const VehicleStop* stop = next_stop_of(step_.setup, vehicles_, slot_);
         if (stop != nullptr && layout_.lanes[stop->lane].road == lane.road) {
             stop_at(start + std::min(stop->position, lane.length), Hold::Stop, 0);

@@ -110,11 +110,10 @@ Refusal Approvals::room_at_end() const {
     Slot senior = kNobody;
     for (const Reservation& other : reservations_) {
         const uint32_t into = other.to;
-        const bool claims = both(other.stage != Stage::Entered, either(other.room > 0, other.passes));
-        if (!both(claims, either(into == lane, other.stage == Stage::Requested), other.slot != slot_))
-            continue;
+        if (!both(other.stage != Stage::Entered, either(into == lane, leg_.size() > 1))) continue;
+        if (other.slot == slot_ || (other.room == 0 && !other.passes)) continue;
         if (other.is_pending()) {
-            if (other.passes || goes_on(other) || lets_pass(other)) continue;
+            if (into != lane || other.passes || goes_on(other) || lets_pass(other)) continue;
             wanted += other.room + vehicles_.extra_behind(other.slot, curvature);
             holder = other.slot;
         } else if (std::ranges::any_of(

@@ -295,8 +295,14 @@ void Layout::add_connector(const Movement& movement) {
         .gentle =
             path.length - glm::distance(path.origin, network.point_at(path, path.length)) < kGentleSlack,
         .loops = meets_itself(network, movement)};
+    for (const uint32_t other : incoming) {
+        if (other != connectors.size() || connector.loops) connector.rivals |= movement_bit(other);
+    }
     for (const Conflict& conflict : conflicts_of(connector)) {
-        if (shuts_out(conflict)) connector.foes |= 1U << (conflict.other % 32);
+        if (shuts_out(conflict)) {
+            connector.has_foes = true;
+            connector.rivals |= movement_bit(connectors.size() - connector.place + conflict.other);
+        }
         if (conflict.kind == ConflictKind::Diverging)
             connector.parts_at = std::clamp(conflict.here.end, connector.parts_at, path.length);
     }

@@ -39,6 +39,11 @@ inline bool shuts_out(const Conflict& conflict) {
            std::abs(conflict.here.end - conflict.there.end) > kLargeBody.length;
 }
 
+/// For a set of one junction's movements. In a large junction, several share a bit.
+inline uint32_t movement_bit(uint32_t movement) {
+    return 1U << (movement % 32);
+}
+
 /// The way of one movement across a junction, under that movement's index.
 struct Connector {
     uint32_t from = 0;  ///< lane
@@ -47,8 +52,8 @@ struct Connector {
     ClassMask allowed = 0;
     float length = 0;
     float limit = 0;
-    float parts_at = 0;  ///< a rear beyond this is clear of those that leave the same lane another way
-    uint32_t foes = 0;   ///< bit (place % 32) of each movement that can shut it out
+    float parts_at = 0;   ///< a rear beyond this is clear of those that leave the same lane another way
+    uint32_t rivals = 0;  ///< the `movement_bit` of each that can shut it out or leads into the same lane
     uint32_t first_conflict = 0;
     uint16_t conflict_count = 0;
     uint16_t place = 0;     ///< among the movements of its junction
@@ -67,9 +72,10 @@ struct Connector {
     bool sole : 1 = false;          ///< no lane beside its own leads into that road
     bool gentle : 1 = false;        ///< hardly longer than its chord
     bool loops : 1 = false;         ///< it comes back across its own way, so it takes one vehicle at a time
+    bool has_foes : 1 = false;      ///< another can shut it out
     bool switched : 1 = false;      ///< the user has changed the rules of its junction
 
-    bool is_all_way_stop() const { return control == Control::StopSign && !yields && foes != 0; }
+    bool is_all_way_stop() const { return control == Control::StopSign && !yields && has_foes; }
 };
 
 struct LaneLayout {
@@ -132,11 +138,6 @@ public:
     /// The movement that one of `movement`'s conflicts is with.
     uint32_t other_of(uint32_t movement, const Conflict& conflict) const {
         return movement - connectors[movement].place + conflict.other;
-    }
-    /// False only if the two have no conflict that shuts one out. It reads no conflict.
-    bool may_shut_out(uint32_t movement, uint32_t other) const {
-        const uint32_t place = other - (movement - connectors[movement].place);
-        return (connectors[movement].foes >> (place % 32) & 1U) != 0;
     }
     /// Null unless bodies on the two can touch.
     const Conflict* conflict_between(uint32_t movement, uint32_t other) const {

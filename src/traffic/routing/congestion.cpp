@@ -57,26 +57,25 @@ void update_delays(const Step& step, const Roads& roads, Navigation& navigation,
                     fetch_at(end, roads.vehicles.records, roads.vehicles.odometers);
             }
         }
-        for (size_t road = chunk.begin; road < chunk.end; ++road)
+        for (size_t road = chunk.begin; road < chunk.end; ++road) {
             update_history(step, roads, navigation, road);
+            update_queue(navigation, layout, road);
+        }
     });
     double sum = 0;
     for (const float delay : navigation.delays) sum += delay < kBarredDelay ? delay : 0;
     navigation.mean_delay = static_cast<float>(sum / std::max<size_t>(navigation.delays.size(), 1));
-    update_queues(navigation, layout);
 }
 
-void update_queues(const Navigation& navigation, Layout& layout) {
+void update_queue(const Navigation& navigation, Layout& layout, uint32_t road) {
     constexpr float kSpacing = 7.5F;  // m
     constexpr float kWindow = kDelayPeriod / (1 - kFade);
-    for (uint32_t road = 0; road < navigation.history.size(); ++road) {
-        const IndexRange lanes = layout.road_lanes[road];
-        if (lanes.count == 1) continue;
-        // At its longest, the queue in one lane is about the mean of those in two.
-        const RoadHistory& history = navigation.history[road];
-        const float queueing = (history.seconds - history.metres / layout.lanes[lanes.first].limit) / kWindow;
-        layout.set_queue(road, kSpacing * queueing);
-    }
+    const IndexRange lanes = layout.road_lanes[road];
+    if (lanes.count == 1) return;
+    // At its longest, the queue in one lane is about the mean of those in two.
+    const RoadHistory& history = navigation.history[road];
+    const float queueing = (history.seconds - history.metres / layout.lanes[lanes.first].limit) / kWindow;
+    layout.set_queue(road, kSpacing * queueing);
 }
 
 RoadLoad load_on(const Layout& layout, const Roads& roads, const Navigation& navigation, uint32_t road) {

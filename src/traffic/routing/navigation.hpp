@@ -59,8 +59,9 @@ void plan_routes(const Step& step, Navigation& navigation, Roads& roads, Scratch
 
 /// Now and then, refreshes the travel times and the queues from what the roads have carried.
 void update_delays(const Step& step, const Roads& roads, Navigation& navigation, Layout& layout);
-/// Tells the layout how long the queues have been over that time.
-void update_queues(const Navigation& navigation, Layout& layout);
+/// Tells the layout how long the road's queues have been over that time. Safe in parallel for different
+/// roads.
+void update_queue(const Navigation& navigation, Layout& layout, uint32_t road);
 void update_delay(const Step& step, Navigation& navigation, uint32_t road);
 RoadLoad load_on(const Layout& layout, const Roads& roads, const Navigation& navigation, uint32_t road);
 /// Whether the next roads of the route are slow enough to look for others.

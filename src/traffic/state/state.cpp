@@ -52,7 +52,7 @@ void State::derive() {
         if (conditions.roads[road].closed) conditions.closed_roads.push_back(road);
         if (conditions.roads[road].blocked) conditions.blocked_roads.push_back(road);
     }
-    update_queues(navigation, layout);
+    for (uint32_t road = 0; road < navigation.history.size(); ++road) update_queue(navigation, layout, road);
 }
 
 Step State::step_for(const TrafficParams& params, const Tick& tick) {
