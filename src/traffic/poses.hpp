@@ -17,7 +17,7 @@ void for_each_behind(const State& state, Slot slot, const Visit& visit) {
     uint32_t movement = state.roads.vehicles[slot].via;
     if (movement == kNone || !visit(movement)) return;
     for (uint32_t trail = state.roads.vehicles.trip(slot).trail;; trail >>= kByte) {
-        const auto incoming = network.movements_into(network.lanes[network.movements[movement].from]);
+        const auto incoming = network.movements_into(network.lanes[state.layout.connectors[movement].from]);
         const uint32_t entry = static_cast<uint8_t>(trail);
         if (entry == 0 || entry > incoming.size()) return;
         movement = incoming[entry - 1];

@@ -70,9 +70,8 @@ void settle_events(const Step& step, State& state) {
 }
 
 void measure_roads(const Step& step, State& state) {
-    const bool wants_all = state.road_meter.is_on();
-    state.visits.trace(step, state, wants_all ? std::span<const uint8_t>() : state.detectors.watched_lanes());
-    if (wants_all) state.road_meter.add(step, state.visits);
+    state.visits.trace(step, state, state.detectors.watched_lanes());
+    if (state.road_meter.is_on()) state.road_meter.add(step, state.roads.vehicles, state.visits);
     if (!state.detectors.empty()) state.detectors.add(step, state.roads.vehicles, state.visits);
 }
 

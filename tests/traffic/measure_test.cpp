@@ -240,6 +240,41 @@ TEST_CASE("the sums by road agree with the trajectories and the trips") {
     CHECK(all.lost_seconds + dt / 2 * all.arrived == Approx(sum.time_lost).epsilon(0.02));
 }
 
+// Edge data on the whole map has every vehicle traced in every step.
+TEST_CASE("roads and detectors read the same whether or not steady vehicles are traced") {
+    const World town = generated("town", 800);
+    const TrafficSetup all = detectors_all_over(town.map->network);
+    TrafficSetup some = all;
+    some.measurements.detectors.erase(some.measurements.detectors.begin());
+    const double dt = GENERATE(0.25, 1.0);
+    const auto read = [&](const TrafficSetup& setup) {
+        Survey survey(town, {.vehicles = 400, .trips_per_hour = 2000}, setup, dt);
+        survey.traffic.measure_roads();
+        survey.go(40);
+        survey.traffic.take_road_sums();
+        survey.go(90);  // past a sort of the slots
+        std::vector<uint64_t> passages;
+        for (Reading& reading : survey.closed) {
+            if (reading.lanes.empty()) passages.push_back(hash_of(reading.passages));
+        }
+        return std::pair(survey.traffic.take_road_sums(), passages);
+    };
+    const auto [traced, passages] = read(all);
+    CHECK(passages.size() > 100);
+    for (const TrafficSetup& setup : {some, TrafficSetup{}}) {
+        const auto [roads, own_passages] = read(setup);
+        if (!setup.measurements.detectors.empty()) CHECK((own_passages == passages));
+        for (size_t road = 0; road < roads.size(); ++road) {
+            for (const auto sum : {&RoadSums::seconds, &RoadSums::metres, &RoadSums::lost_seconds,
+                                   &RoadSums::queue_metre_seconds})
+                CHECK(roads[road].*sum == Approx(traced[road].*sum).margin(1e-3));
+            for (const auto count :
+                 {&RoadSums::entered, &RoadSums::left, &RoadSums::departed, &RoadSums::arrived})
+                CHECK(roads[road].*count == traced[road].*count);
+        }
+    }
+}
+
 TEST_CASE("detectors read the same on any number of threads, and across a save and resume") {
     const World grid = generated("grid", 12);
     const TrafficSetup setup = detectors_all_over(grid.map->network);

@@ -1,5 +1,7 @@
 #include "traffic/measure/road_meter.hpp"
 
+#include "core/parallel.hpp"
+
 namespace throng {
 
 void RoadSums::add(const RoadSums& more) {
@@ -22,6 +24,21 @@ void LaneSums::add(const LaneSums& other) {
 
 namespace driving {
 namespace {
+
+constexpr size_t kMeterChunk = 1024;
+
+/// One who pulls away freely is in no queue, however slow it still is.
+bool queues(const Vehicles& vehicles, Slot slot) {
+    return both(vehicles.speeds[slot] < kHaltingSpeed, vehicles.hold(slot) != Hold::None,
+                vehicles.hold(slot) != Hold::Stop);
+}
+
+/// For one that queues: its length, and the gap to the one that it queues behind.
+float queue_space(const Vehicles& vehicles, Slot slot) {
+    const Slot leader = vehicles[slot].leader;
+    const float gap = vehicles.rear(leader) - vehicles.position(slot);
+    return vehicles[slot].length + gap * one_if(both(queues(vehicles, leader), gap > 0, gap <= kJamGap));
+}
 
 /// m of the lane that lie behind a point `behind` the front, as a mean over the step.
 double mean_passed(const Visit& visit, double behind, double lane_length) {
@@ -60,33 +77,83 @@ void add_to_lane(const Step& step, const Vehicles& vehicles, const Visit& visit,
 
 void RoadMeter::switch_on(const RoadNetwork& network) {
     sums_.assign(network.roads.size(), {});
+    runs_.clear();
     queues_.assign(network.lanes.size(), 0);
 }
 
-void RoadMeter::add(const Step& step, const Visits& visits) {
-    visits.for_each([&](const Visit& visit) {
-        RoadSums& sums = sums_[step.layout.lanes[visit.lane].road];
-        sums.seconds += visit.seconds;
-        sums.metres += visit.metres;
-        sums.lost_seconds += visit.lost_seconds;
-        sums.entered += one_if(visit.enters);
-        sums.left += one_if(visit.leaves);
-        sums.departed += one_if(visit.departs);
-        sums.arrived += one_if(visit.arrives);
-        if (visit.queued == 0) return;
-        if (queues_[visit.lane] == 0) queued_.push_back(visit.lane);
-        queues_[visit.lane] += visit.queued;
+void RoadMeter::add(const Step& step, const Vehicles& vehicles, const Visits& visits) {
+    const std::span<const Visits::Start> starts = visits.starts();
+    runs_.resize(std::max(runs_.size(), starts.size()));
+    parts_.resize(chunk_count(starts.size(), kMeterChunk));
+    parallel_chunks(starts.size(), kMeterChunk, [&](Chunk chunk) {
+        Part& part = parts_[chunk.index];
+        part.ended.clear();
+        part.queues.clear();
+        for (Slot slot = chunk.begin; slot < chunk.end; ++slot) {
+            if (starts[slot].course == Visits::Course::Steady)
+                extend_run(step, vehicles, slot, starts[slot], part);
+            if (!both(starts[slot].course != Visits::Course::None, queues(vehicles, slot))) continue;
+            const uint32_t lane = vehicles[slot].lane;
+            if (part.queues.empty() || part.queues.back().first != lane) part.queues.emplace_back(lane, 0);
+            part.queues.back().second += queue_space(vehicles, slot);
+        }
     });
-    // The first lane of a road to come up takes the queues of all.
-    for (const uint32_t queued : queued_) {
-        const uint32_t road = step.layout.lanes[queued].road;
-        float longest = 0;
-        for (const uint32_t lane : step.layout.road_lanes[road])
-            longest = std::max(longest, std::exchange(queues_[lane], 0));
-        sums_[road].queue_metre_seconds += longest * step.tick.dt;
-        sums_[road].longest_queue = std::max(sums_[road].longest_queue, longest);
+    for (const Part& part : parts_) {
+        for (const Run& run : part.ended) add_run(run);
     }
-    queued_.clear();
+    visits.for_each([&](const Visit& visit) { add_visit(step, visit); });
+    add_queues(step);
+}
+
+std::vector<RoadSums> RoadMeter::take() {
+    for (Run& run : runs_) add_run(std::exchange(run, {}));
+    return std::exchange(sums_, std::vector<RoadSums>(sums_.size()));
+}
+
+void RoadMeter::extend_run(const Step& step, const Vehicles& vehicles, Slot slot, const Visits::Start& start,
+                           Part& part) {
+    const LaneLayout& lane = step.layout.lanes[start.lane];
+    Run& run = runs_[slot];
+    if (run.road != lane.road) part.ended.push_back(std::exchange(run, {lane.road}));
+    const float metres = vehicles.position(slot) - start.front;
+    const float limit = start.front < 0 ? step.layout.connectors[vehicles[slot].via].limit : lane.limit;
+    run.seconds += step.dt;
+    run.metres += metres;
+    run.lost_seconds +=
+        (step.dt - metres / vehicles.wanted(slot, limit)) * one_if(!serves_stop(vehicles, slot));
+}
+
+void RoadMeter::add_run(const Run& run) {
+    if (run.road == kNone) return;
+    sums_[run.road].add({.seconds = run.seconds, .metres = run.metres, .lost_seconds = run.lost_seconds});
+}
+
+void RoadMeter::add_visit(const Step& step, const Visit& visit) {
+    RoadSums& sums = sums_[step.layout.lanes[visit.lane].road];
+    sums.seconds += visit.seconds;
+    sums.metres += visit.metres;
+    sums.lost_seconds += visit.lost_seconds;
+    sums.entered += one_if(visit.enters);
+    sums.left += one_if(visit.leaves);
+    sums.departed += one_if(visit.departs);
+    sums.arrived += one_if(visit.arrives);
+}
+
+void RoadMeter::add_queues(const Step& step) {
+    for (const Part& part : parts_) {
+        for (const auto& [lane, metres] : part.queues) queues_[lane] += metres;
+    }
+    // The first lane of a road to come up takes the queues of all, and leaves none for the others.
+    for (const Part& part : parts_) {
+        for (const auto& queue : part.queues) {
+            const uint32_t road = step.layout.lanes[queue.first].road;
+            float longest = 0;
+            for (const uint32_t lane : step.layout.road_lanes[road])
+                longest = std::max(longest, std::exchange(queues_[lane], 0));
+            sums_[road].queue_metre_seconds += longest * step.tick.dt;
+            sums_[road].longest_queue = std::max(sums_[road].longest_queue, longest);
+        }
+    }
 }
 
 std::vector<LaneSums> blank_edge_data(const RoadNetwork& network, const Detector& detector) {

@@ -11,14 +11,35 @@ class RoadMeter {
 public:
     bool is_on() const { return !sums_.empty(); }
     void switch_on(const RoadNetwork& network);
-    void add(const Step& step, const Visits& visits);
+    void add(const Step& step, const Vehicles& vehicles, const Visits& visits);
     /// By road, since the last call.
-    std::vector<RoadSums> take() { return std::exchange(sums_, std::vector<RoadSums>(sums_.size())); }
+    std::vector<RoadSums> take();
 
 private:
+    /// The steady steps that were driven in one slot on one road, and are not yet in that road's sums. So a
+    /// thread adds them up without touching what others share.
+    struct Run {
+        uint32_t road = kNone;
+        double seconds = 0;
+        double metres = 0;
+        double lost_seconds = 0;
+    };
+    /// What one chunk of slots leaves to the sums in a step.
+    struct alignas(64) Part {
+        std::vector<Run> ended;
+        std::vector<std::pair<uint32_t, float>> queues;  ///< lanes, and the metres that it adds to theirs
+    };
+
+    void extend_run(const Step& step, const Vehicles& vehicles, Slot slot, const Visits::Start& start,
+                    Part& part);
+    void add_run(const Run& run);
+    void add_visit(const Step& step, const Visit& visit);
+    void add_queues(const Step& step);
+
     std::vector<RoadSums> sums_;
-    std::vector<float> queues_;     ///< m by lane; all 0 between steps
-    std::vector<uint32_t> queued_;  ///< the lanes that have one
+    std::vector<Run> runs_;  ///< by slot
+    std::vector<Part> parts_;
+    std::vector<float> queues_;  ///< m by lane; all 0 between steps
 };
 
 /// Empty sums for the lanes that the edge data covers.

@@ -6,40 +6,44 @@
 namespace throng::driving {
 namespace {
 
-constexpr size_t kVisitChunk = 2048;
+constexpr size_t kVisitChunk = 1024;
 
 uint32_t lane_driven_by(const Roads& roads, Slot slot) {
     const bool is_parked = roads.vehicles.is(slot, Flag::Stops) && is_off_lane(roads, slot);
     return is_parked || roads.vehicles.is(slot, Flag::Absent) ? kNone : roads.vehicles[slot].lane;
 }
 
-/// One who pulls away freely is in no queue, however slow it still is.
-bool queues(const Vehicles& vehicles, Slot slot) {
-    return vehicles.speeds[slot] < kHaltingSpeed && vehicles.hold(slot) != Hold::None &&
-           vehicles.hold(slot) != Hold::Stop;
-}
+/// m by which a way that leads back to the same lane is longer than it seems, at least.
+constexpr float kLeastCircuit = 1;
 
-/// Its length, and the gap to the one that it queues behind.
-float queue_space(const Vehicles& vehicles, Slot slot) {
-    if (!queues(vehicles, slot)) return 0;
-    const Slot leader = vehicles[slot].leader;
-    const bool follows = leader != kNobody && queues(vehicles, leader);
-    const float gap = follows ? vehicles.rear(leader) - vehicles.position(slot) : 0;
-    return vehicles[slot].length + (gap <= kJamGap ? std::max(gap, 0.0F) : 0);
+Visits::Course course_of(const Roads& roads, Slot slot, const Visits::Start& start,
+                         std::span<const uint8_t> watched) {
+    const Vehicles& vehicles = roads.vehicles;
+    const uint32_t lane = lane_driven_by(roads, slot);
+    if (start.lane == kNone || lane == kNone) return Visits::Course::None;
+    const float front = vehicles.position(slot);
+    const float moved = vehicles.odometers[slot] - vehicles.old_odometers[slot];
+    const bool keeps_lane =
+        both(lane == start.lane, lane == start.earlier_lane, front - moved > start.front - kLeastCircuit);
+    const bool stays_in_junction = both(front < 0, vehicles[slot].via != kNone);
+    // A detector also sees the rear, which may be on an earlier lane.
+    const bool is_unseen = watched.empty() || both(watched[lane] == 0, start.front >= vehicles[slot].length);
+    const bool is_steady =
+        both(keeps_lane, either(start.front >= 0, stays_in_junction), is_unseen, !start.is_last);
+    return is_steady ? Visits::Course::Steady : Visits::Course::Traced;
 }
 
 /// Follows one vehicle's way back, from where its front is to where its rear was before the step.
 class Tracer {
 public:
     Tracer(const Step& step, const State& state, Slot slot, const Visits::Start& start,
-           std::span<const uint8_t> wanted, std::vector<Visit>& visits)
+           std::vector<Visit>& visits)
         : step_(step),
           layout_(step.layout),
           state_(state),
           vehicles_(state.roads.vehicles),
           slot_(slot),
           start_(start),
-          wanted_(wanted),
           visits_(visits),
           moved_(vehicles_.odometers[slot] - vehicles_.old_odometers[slot]),
           lane_(vehicles_[slot].lane),
@@ -76,7 +80,6 @@ private:
 
     /// `via` leads into the present lane. Returns whether the way goes on before that.
     bool visit_lane(uint32_t via) {
-        constexpr float kLeastCircuit = 1;  // m, back to the same lane
         const bool has_front = !has_found_start_;
         // The noted place is exactly where the last step ended, so no line is crossed twice or never.
         const bool is_start =
@@ -84,19 +87,17 @@ private:
         const float before = is_start ? start_.front : after_ - moved_;
         has_found_start_ |= is_start;
         const float junction = via == kNone ? 0 : layout_.connectors[via].length;
-        if (wanted_.empty() || wanted_[lane_] != 0) {
-            // It is filled in its place. To copy one that has just been filled would stall the processor.
-            Visit& visit = visits_.emplace_back();
-            visit.slot = slot_;
-            visit.lane = lane_;
-            visit.via = via;
-            visit.before = before;
-            visit.after = after_;
-            visit.duration = duration_;
-            visit.is_last = start_.is_last;
-            if (has_front) follow_front(junction, visit);
-            if (is_start) tell_start(visit);
-        }
+        // It is filled in its place. To copy one that has just been filled would stall the processor.
+        Visit& visit = visits_.emplace_back();
+        visit.slot = slot_;
+        visit.lane = lane_;
+        visit.via = via;
+        visit.before = before;
+        visit.after = after_;
+        visit.duration = duration_;
+        visit.is_last = start_.is_last;
+        if (has_front) follow_front(junction, visit);
+        if (is_start) tell_start(visit);
         if (via == kNone || (has_found_start_ && before - vehicles_[slot_].length >= -junction)) return false;
         lane_ = layout_.connectors[via].from;
         after_ += junction + layout_.lanes[lane_].length;
@@ -109,7 +110,6 @@ private:
         visit.leaves = depth_ > 0;
         visit.enters = visit.before < 0 && (visit.after >= 0 || visit.leaves);
         visit.arrives = depth_ == 0 && start_.is_last;
-        if (depth_ == 0) visit.queued = queue_space(vehicles_, slot_);
         // One who waits inside the junction to turn is beyond the end of its lane, and still belongs to that.
         const float end = visit.leaves || visit.arrives ? lane.length : kFar;
         const auto on_lane = static_cast<float>(visit.metres_between(0, end));
@@ -135,7 +135,6 @@ private:
     const Vehicles& vehicles_;
     Slot slot_;
     Visits::Start start_;
-    std::span<const uint8_t> wanted_;
     std::vector<Visit>& visits_;
     float moved_;
     uint32_t lane_;
@@ -151,14 +150,14 @@ private:
 void Visits::note_lanes(const Roads& roads) {
     const Vehicles& vehicles = roads.vehicles;
     starts_.resize(vehicles.used);
-    parallel_each(vehicles.used, 4 * kVisitChunk,
+    parallel_each(vehicles.used, kVisitChunk,
                   [&](size_t slot) { starts_[slot] = {lane_driven_by(roads, slot)}; });
 }
 
 void Visits::note_places(const Roads& roads) {
     const Vehicles& vehicles = roads.vehicles;
     starts_.resize(vehicles.used);
-    parallel_each(vehicles.used, 4 * kVisitChunk, [&](size_t slot) {
+    parallel_each(vehicles.used, kVisitChunk, [&](size_t slot) {
         Start& start = starts_[slot];
         start.lane = lane_driven_by(roads, slot);
         start.front = vehicles.position(slot);
@@ -167,7 +166,7 @@ void Visits::note_places(const Roads& roads) {
     });
 }
 
-void Visits::trace(const Step& step, const State& state, std::span<const uint8_t> wanted) {
+void Visits::trace(const Step& step, const State& state, std::span<const uint8_t> watched) {
     for (const Scratch& scratch : state.scratches) {
         for (const Event& event : scratch.events)
             starts_[event.slot].is_last |= event.kind <= Event::Kind::Removed;
@@ -178,8 +177,9 @@ void Visits::trace(const Step& step, const State& state, std::span<const uint8_t
         std::vector<Visit> visits = std::move(chunks_[chunk.index]);
         visits.clear();
         for (Slot slot = chunk.begin; slot < chunk.end; ++slot) {
-            if (starts_[slot].lane != kNone && lane_driven_by(state.roads, slot) != kNone)
-                Tracer(step, state, slot, starts_[slot], wanted, visits).run();
+            Start& start = starts_[slot];
+            start.course = course_of(state.roads, slot, start, watched);
+            if (start.course == Course::Traced) Tracer(step, state, slot, start, visits).run();
         }
         chunks_[chunk.index] = std::move(visits);
     });

@@ -1,5 +1,6 @@
 // Which parts of which lanes the vehicles have covered in a step. All measuring reads this, and so knows
-// nothing of junctions or lane changes.
+// nothing of junctions or lane changes. Most vehicles only drive on along a lane that no detector watches,
+// and those get no visit.
 #pragma once
 
 #include <algorithm>
@@ -32,7 +33,6 @@ struct Visit {
     float seconds = 0;
     float metres = 0;
     float lost_seconds = 0;
-    float queued = 0;       ///< m that it adds to the lane's queue
     int8_t changed_by = 0;  ///< the lanes that it has moved toward the centre line to get here
     bool departs = false;
     bool enters = false;  ///< its front comes out of the junction
@@ -44,6 +44,12 @@ struct Visit {
 /// None of it is state. The three methods are called in this order, between the stages of a step.
 class Visits {
 public:
+    /// What a slot's vehicle has done in the step.
+    enum class Course : uint8_t {
+        None,    ///< it was not driving
+        Steady,  ///< its front was on one lane or in one junction throughout; it has no visit
+        Traced
+    };
     /// Where a slot's vehicle was when the step began, and when it began to drive.
     struct Start {
         uint32_t earlier_lane = kNone;
@@ -51,16 +57,19 @@ public:
         float front = 0;
         float head_start = 0;  ///< m: one who was due between two steps is put where it has got to since
         bool is_last = false;
+        Course course = Course::None;
     };
 
     /// After any sort, and before vehicles set off or change lanes.
     void note_lanes(const Roads& roads);
     /// Just before they drive.
     void note_places(const Roads& roads);
-    /// After they have crossed, and before trips end. `wanted` tells by lane which visits to keep; if it is
-    /// empty, all.
-    void trace(const Step& step, const State& state, std::span<const uint8_t> wanted);
+    /// After they have crossed, and before trips end. `watched` tells by lane where even a steady vehicle
+    /// needs a visit, unless it is empty.
+    void trace(const Step& step, const State& state, std::span<const uint8_t> watched);
 
+    /// By slot.
+    std::span<const Start> starts() const { return starts_; }
     /// In the order of the slots, and for each vehicle from its front backward.
     template <class Take>
     void for_each(const Take& take) const {
@@ -82,7 +91,7 @@ inline float share_lost(const Layout& layout, const Vehicles& vehicles, const Vi
 
 /// Whether it stands at one of the stops of its departure, which is no delay.
 inline bool serves_stop(const Vehicles& vehicles, Slot slot) {
-    return vehicles.stands(slot) && vehicles.hold(slot) == Hold::Stop;
+    return both(vehicles.hold(slot) == Hold::Stop, vehicles.stands(slot));
 }
 
 }  // namespace throng::driving
