@@ -21,7 +21,7 @@ struct Footway {
     void transfer(Archive& archive) { archive("points", points, "width", width, "layer", layer); }
 };
 
-/// Walkers may use a square. The others are only drawn.
+/// Strollers use a square, and go round water that lies within one. Otherwise these are only drawn.
 enum class AreaKind : uint8_t { Green, Wood, Water, Square };
 
 struct Area {

@@ -117,6 +117,28 @@ TEST_CASE("strollers use footways and squares, and none that lead through a buil
     CHECK(on_square > 10);
 }
 
+TEST_CASE("strollers go round a pool on a square, and use a square that spans a river") {
+    World world = field(100, 100);
+    const Box pool{{40, 62}, {54, 72}};
+    const Box river{{0, 25}, {100, 45}};
+    world.map =
+        std::make_shared<const Map>(Map{.areas = {{{rectangle(river.min, river.max)}, AreaKind::Water},
+                                                  {{rectangle({20, 10}, {80, 90})}, AreaKind::Square},
+                                                  {{rectangle(pool.min, pool.max)}, AreaKind::Water}}});
+    WalkerRun run(world, {.count = 200, .stroll_distance = 60}, 0.1);
+    int wading = 0;
+    int over_river = 0;
+    for (int second = 0; second < 120; ++second) {
+        run.run_checked(1);
+        for (const Body& body : run.bodies()) {
+            wading += pool.contains(body.centre) ? 1 : 0;
+            over_river += river.contains(body.centre) ? 1 : 0;
+        }
+    }
+    CHECK(wading == 0);
+    CHECK(over_river > 120 * 20);
+}
+
 TEST_CASE("more strollers than the pavements hold are refused with the number that fit") {
     CHECK_THROWS_WITH(WalkerRun(crossroads(2), {.count = 1'000'000}, 0.1),
                       mentions("pavements and footways have room for only"));

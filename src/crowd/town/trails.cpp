@@ -7,7 +7,8 @@ namespace {
 constexpr double kShapeTolerance = 0.12;
 constexpr float kVergeWidth = 1.6F;
 constexpr double kSquareSpacing = 0.69 * kJoinReach;  // so that the diagonals are joined too
-constexpr double kWidestSquare = 1500;                // a wider one has a stray node
+constexpr double kPoolMargin = 3;       // so that a join round a corner passes it with room to spare
+constexpr double kWidestSquare = 1500;  // a wider one has a stray node
 
 /// Where a map shows no footway and no pavement, people walk on the edges of its roads.
 float pavement_of(const Road& road, bool verges) {
@@ -47,17 +48,51 @@ void add_pavements(const RoadNetwork& network, bool verges, std::vector<Trail>& 
     }
 }
 
-void add_square(const Area& square, std::vector<Trail>& trails) {
+bool covers(const Area& area, Point p) {
+    const auto holds = [&](const Polygon& ring) { return polygon_contains(ring, p); };
+    return std::ranges::count_if(area.rings, holds) % 2 == 1;
+}
+
+bool is_by_pool(const Area& pool, Point p) {
+    const Polygon& rim = pool.rings.front();
+    for (size_t n = 0; n < rim.size(); ++n) {
+        if (distance_to_segment(p, rim[n], rim[(n + 1) % rim.size()]) < kPoolMargin) return true;
+    }
+    return polygon_contains(rim, p);
+}
+
+struct Water {
+    Box box;
+    const Area* area = nullptr;
+};
+
+/// Water that reaches beyond the square is no pool on it: the square is then a bridge or a pier.
+void add_square(const Area& square, std::span<const Water> waters, std::vector<Trail>& trails) {
     const Box box = bounds_of(square.rings.front());
     if (glm::length(box.size()) > kWidestSquare) return;
+    std::vector<const Area*> pools;
+    for (const Water& water : waters) {
+        if (box.contains(water.box.min) && box.contains(water.box.max)) pools.push_back(water.area);
+    }
     const glm::ivec2 spots(box.size() / kSquareSpacing + 1.0);
     Trail& trail = trails.emplace_back(Trail{.half_width = kSquareSpacing / 2, .is_line = false});
     for (int row = 0; row < spots.y; ++row) {
         for (int column = 0; column < spots.x; ++column) {
             const Point p = box.min + (Point(column, row) + 0.5) * kSquareSpacing;
-            const auto holds = [&](const Polygon& ring) { return polygon_contains(ring, p); };
-            if (std::ranges::count_if(square.rings, holds) % 2 == 1) trail.points.push_back(p);
+            const auto is_near = [&](const Area* pool) { return is_by_pool(*pool, p); };
+            if (covers(square, p) && std::ranges::none_of(pools, is_near)) trail.points.push_back(p);
         }
+    }
+}
+
+void add_squares(std::span<const Area> areas, std::vector<Trail>& trails) {
+    std::vector<Water> waters;
+    for (const Area& area : areas) {
+        if (area.kind == AreaKind::Water && !area.rings.empty())
+            waters.push_back({bounds_of(area.rings.front()), &area});
+    }
+    for (const Area& area : areas) {
+        if (area.kind == AreaKind::Square && !area.rings.empty()) add_square(area, waters, trails);
     }
 }
 
@@ -77,9 +112,7 @@ std::vector<Trail> trails_of(const Map& map) {
         if (footway.points.empty()) continue;
         trails.push_back({simplified(footway.points, kShapeTolerance), footway.width / 2, footway.layer});
     }
-    for (const Area& area : map.areas) {
-        if (area.kind == AreaKind::Square && !area.rings.empty()) add_square(area, trails);
-    }
+    add_squares(map.areas, trails);
     return trails;
 }
 
