@@ -211,7 +211,7 @@ public:
         std::span<const float> position;          ///< of its front, along the movement or else the lane
         Lists<std::uint32_t> route;               ///< roads
         std::span<const std::uint32_t> route_index;  ///< where in that the lane's road is
-        std::span<const float> wanted_speed;         ///< here, if nothing were in its way
+        std::span<const float> wanted_speed;         ///< under the limit here, if nothing slowed it
         std::span<const float> waiting;              ///< for how long it has stood
         std::span<const float> total_waiting;        ///< on this trip, like the next two
         std::span<const float> distance;
@@ -368,7 +368,7 @@ public:
     void remove_vehicle(std::uint32_t id);
     /// It takes the quickest way through `roads`, and leaves at the end of the last.
     void reroute_vehicle(std::uint32_t id, std::span<const std::uint32_t> roads);
-    /// It brakes to `speed`, and goes no faster until it is given another.
+    /// It brakes to `speed`, and goes no faster until it is given another. Meanwhile it does not dawdle.
     void slow_vehicle(std::uint32_t id, double speed = std::numeric_limits<double>::infinity());
 
     /// Returns its id. It strolls until it is sent somewhere.
@@ -410,9 +410,10 @@ public:
     /// Of the whole state.
     std::uint64_t hash();
 
-    /// Writes a snapshot, which open() continues bit for bit.
+    /// Writes a snapshot, which open() continues bit for bit. It holds no commands that a replay has yet to
+    /// play. It replaces any file but the scenario or map that the simulator was opened from.
     void save(const std::string& path);
-    /// The state, in memory, for this simulator to go back to.
+    /// The state, in memory, for this simulator to go back to. A replay goes on from there too.
     std::shared_ptr<const Checkpoint> checkpoint();
     void restore(const Checkpoint& checkpoint);
 
@@ -421,7 +422,8 @@ public:
     /// Writes what has been recorded so far, which open() and `throng run` replay.
     void save_recording(const std::string& path);
     /// Gathers the files of `--out`, with trajectories every `sample_seconds` unless that is 0. They are in
-    /// `folder` after finish_results().
+    /// `folder` after finish_results(). The summary's figures, and a detector's interval that is under way,
+    /// also count what came before this call.
     void start_results(const std::string& folder, double sample_seconds = 0);
     void finish_results();
 

@@ -33,6 +33,7 @@ Info = dict[str, Any]
 _METADATA = {"render_modes": ["rgb_array"], "render_fps": 10}
 _PICTURE_SIZE = (640, 480)
 _LAST_SEED = 2**63 - 1
+_DEFAULT_SECONDS = 60  # of a scenario that names none
 # They cost time, and have no bearing on the traffic.
 _QUIET = {"boids.count": 0, "lizards.count": 0, "traffic.horns": False}
 
@@ -56,13 +57,18 @@ def _open(scenario: Path, settings: Mapping[str, Setting], warm_up: float, threa
     return simulator
 
 
-def _seconds_left(simulator: Simulator) -> float:
+def _seconds_left(simulator: Simulator, settings: Mapping[str, Setting]) -> float:
     """Until the scenario's own end; 0 if that is when the last trip ends, and an hour if it has none."""
     seconds = simulator.get("seconds")
-    left: float = simulator.get("begin") + seconds - simulator.time
     if seconds == 0:
         return 0
-    return left if left > 0 and seconds != 60 else 3600
+    if seconds == _DEFAULT_SECONDS and "seconds" not in settings:
+        return 3600
+    end: float = simulator.get("begin") + seconds
+    if end <= simulator.time:
+        raise InputError(f"the scenario ends at {end:g} s, and episodes would start at {simulator.time:g} s: "
+                         "shorten the warm-up, or give `seconds`")
+    return end - simulator.time
 
 
 class _Worlds:
@@ -84,7 +90,10 @@ class _Worlds:
         rows = [] if signals is None else [start._signal(it) for it in arguments.one_or_many(signals)]
         if signals is not None and not rows:
             raise InputError("signals must name at least one, or be None for all")
-        times = (_seconds_left(start) if seconds is None else seconds, interval, amber, min_green, max_green)
+        if not isinstance(reward, str):
+            raise TypeError(f"reward must be the name of one, not {reward!r}")
+        episode = _seconds_left(start, settings or {}) if seconds is None else seconds
+        times = (episode, interval, amber, min_green, max_green)
         features = [observation] if isinstance(observation, str) else list(observation)
         self.count = count
         self.native = _native.SignalWorlds(
@@ -210,7 +219,7 @@ class SignalVectorEnv(VectorEnv[Observation, Any, Array]):
         self._everywhere.flags.writeable = False
 
     def reset(
-        self, *, seed: int | Sequence[int] | None = None, options: Info | None = None
+        self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None
     ) -> tuple[Observation, Info]:
         """`seed` is one for each world, or else that of the first, from which the others count on.
 
@@ -220,7 +229,8 @@ class SignalVectorEnv(VectorEnv[Observation, Any, Array]):
             seeds = self.np_random.integers(_LAST_SEED, size=self.num_envs)
         else:
             given = seed if isinstance(seed, Iterable) else range(seed, seed + self.num_envs)
-            seeds = self._for_each_world([whole(it, "a seed", most=_LAST_SEED) for it in given], "seeds")
+            filled = (self.np_random.integers(_LAST_SEED) if it is None else it for it in given)
+            seeds = self._for_each_world([whole(it, "a seed", most=_LAST_SEED) for it in filled], "seeds")
             super().reset(seed=int(seeds[0]))
         chosen = self._for_each_world((options or {}).get("reset_mask", self._everywhere), "flags")
         observations, info = self._worlds.reset(np.where(chosen, seeds, -1))

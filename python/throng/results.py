@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import json
 import os
 from pathlib import Path
@@ -20,23 +21,26 @@ _TEXT_COLUMNS = frozenset(
 _GUARD = r"^'(?= *[=+\-@\t\r])"
 
 
-def _read_table(path: Path) -> pandas.DataFrame:
+def _read_table(content: bytes) -> pandas.DataFrame:
     import pandas
 
-    names = pandas.read_csv(path, nrows=0).columns
+    names = pandas.read_csv(io.BytesIO(content), nrows=0).columns
     # Elsewhere a flow is a number of vehicles.
     texts = [name for name in names if name in _TEXT_COLUMNS and (name != "flow" or "depart" in names)]
     blanks = {name: [""] for name in names if name not in texts}
-    table = pandas.read_csv(path, dtype=dict.fromkeys(texts, str), keep_default_na=False, na_values=blanks)
+    table = pandas.read_csv(
+        io.BytesIO(content), dtype=dict.fromkeys(texts, str), keep_default_na=False, na_values=blanks
+    )
     for name in texts:
         table[name] = table[name].str.replace(_GUARD, "", regex=True)
-    return table
+    return table.astype(dict.fromkeys(blanks, float)) if table.empty else table
 
 
 class Results(Mapping[str, "pandas.DataFrame"]):
     """A table for each CSV file of a run, as `results.trips` or `results["trips"]`, with the true ids.
 
-    `summary` holds the figures of summary.json. The tables need pandas.
+    `summary` holds the figures of summary.json. The tables need pandas. It keeps the files as they were when
+    it was made, whatever becomes of the folder, and it can be pickled.
     """
 
     def __init__(self, folder: str | os.PathLike[str], keeps: object = None) -> None:
@@ -47,18 +51,22 @@ class Results(Mapping[str, "pandas.DataFrame"]):
         if not summary.is_file():
             raise InputError(f"{self.folder} holds no results: it has no summary.json")
         self.summary: dict[str, Any] = json.loads(summary.read_bytes())
+        self._files = {path.stem: path.read_bytes() for path in sorted(self.folder.glob("*.csv"))}
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_keeps": None}
 
     def __iter__(self) -> Iterator[str]:
-        return iter(sorted(path.stem for path in self.folder.glob("*.csv")))
+        return iter(self._files)
 
     def __len__(self) -> int:
-        return sum(1 for _ in self)
+        return len(self._files)
 
     def __getitem__(self, name: str) -> pandas.DataFrame:
         if name not in self._tables:
-            if name not in list(self):
+            if name not in self._files:
                 raise KeyError(f"the results have no table {name!r}, only {', '.join(self)}")
-            self._tables[name] = _read_table(self.folder / f"{name}.csv")
+            self._tables[name] = _read_table(self._files[name])
         return self._tables[name]
 
     def __getattr__(self, name: str) -> pandas.DataFrame:

@@ -39,6 +39,10 @@ def _open(
     return _native.Simulator(input, isinstance(input, str), texts, backend, whole(threads or 0, "threads"))
 
 
+def _kind_named(name: str) -> Kind:
+    return arguments.named({it.name.lower(): it for it in Kind}, name, "kind")
+
+
 class Simulator:
     """One simulation. Any number can live in a process, and one thread at a time may use each.
 
@@ -154,14 +158,15 @@ class Simulator:
     def start_results(self, folder: Path | None = None, sample_seconds: float = 0) -> None:
         """Gathers the files of `--out`, with trajectories every `sample_seconds` unless that is 0.
 
-        Without a `folder`, they go into a temporary one.
+        Without a `folder`, they go into a temporary one. The summary's figures, and a detector's interval that is
+        under way, also count what came before this call.
         """
         scratch = None
         if folder is None:
             scratch = tempfile.TemporaryDirectory(prefix="throng-")
             folder = scratch.name
         self._native.start_results(os.fsencode(folder), sample_seconds)
-        self._results = (folder, scratch)
+        self._results = (os.path.abspath(folder), scratch)
 
     def finish_results(self) -> Results:
         """Ends what `start_results` began, and returns it as tables."""
@@ -228,8 +233,7 @@ class Simulator:
 
     def agents(self, kind: Kind | str) -> tables.Agents:
         """The poses of one kind, such as `Kind.BOID` or "boid"."""
-        kinds = {it.name.lower(): it for it in Kind}
-        found = arguments.named(kinds, kind, "kind") if isinstance(kind, str) else Kind(kind)
+        found = _kind_named(kind) if isinstance(kind, str) else Kind(kind)
         return tables.Agents(self._native.read(found.name.lower()))
 
     def vehicles(self) -> tables.Vehicles:
@@ -318,7 +322,7 @@ class Simulator:
         self._native.reroute_vehicle(self._vehicle(vehicle), self._roads(roads))
 
     def slow_vehicle(self, vehicle: Row, speed: float = math.inf) -> None:
-        """It brakes to `speed`, and goes no faster until it is given another."""
+        """It brakes to `speed`, and goes no faster until it is given another. Meanwhile it does not dawdle."""
         self._native.slow_vehicle(self._vehicle(vehicle), speed)
 
     def add_walker(self, at: npt.ArrayLike, floor: int = 0) -> int:
@@ -344,6 +348,8 @@ class Simulator:
         one value for all, or one for each. The ids count from 0 unless they are given. Walkers, boids and lizards
         are discs of their `width`, by default 0.5 m. The others are rectangles, by default 1.8 m wide.
         """
+        if isinstance(kind, str):
+            kind = _kind_named(kind)
         if width is None:
             width = np.where(np.isin(kind, (Kind.VEHICLE, Kind.PLAYER)), 1.8, 0.5)
         self._native.set_bodies(arguments.body_rows(
@@ -369,7 +375,9 @@ class Simulator:
     def _vehicle(self, given: Row) -> int:
         if not isinstance(given, str):
             return whole(given, "a vehicle's id")
-        ids: dict[str, int] = {}
+        named: list[tuple[str, int]] = []
         for table in map(self._native.read, ("backlog", "vehicles")):
-            ids.update(zip(table.values("name"), table.values("id")))
-        return arguments.named(ids, given, "vehicle")
+            named += zip(table.values("name"), table.values("id"))
+        if len(alike := sorted(id for name, id in named if name == given)) > 1:
+            raise InputError(f"the vehicles {alike} all have the name {given!r}: give the id of one")
+        return arguments.named(dict(named), given, "vehicle")

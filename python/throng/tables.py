@@ -95,14 +95,19 @@ class Table:
 
     def __init__(self, table: _native.Table) -> None:
         self._table = table
+        self._names = table.names()
+        self._rows = len(table)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"_names": self._names, "_rows": self._rows} | {name: self[name] for name in self._names}
 
     @property
     def columns(self) -> list[str]:
         """Their names."""
-        return self._table.names()
+        return list(self._names)
 
     def __len__(self) -> int:
-        return len(self._table)
+        return self._rows
 
     def __getitem__(self, name: str) -> Any:
         if name not in vars(self):

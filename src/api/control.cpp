@@ -1,6 +1,7 @@
 // The changes that a program makes to single things. Each is a command.
 #include "api/internals.hpp"
 #include "core/error.hpp"
+#include "core/validate.hpp"
 #include "world/aspect_letters.hpp"
 
 namespace throng {
@@ -27,6 +28,10 @@ std::vector<Aspect> aspects_lettered(std::string_view state) {
 SignalPhase signal_phase(const Simulator::Phase& phase, size_t index) {
     constexpr double kShortest = 0.1;  // s
     const bool varies = phase.max_duration > phase.min_duration;
+    if (!varies && phase.max_duration != 0 && phase.max_duration != phase.min_duration) {
+        throw InputError("phase {} cannot last at least {} s and at most {} s", index, phase.min_duration,
+                         phase.max_duration);
+    }
     const auto checked = [&](double seconds) {
         if (seconds >= kShortest && seconds <= kLatestOffset) return static_cast<float>(seconds);
         throw InputError("phase {} must last from {} to {} s, and not {}", index, kShortest, kLatestOffset,
@@ -40,24 +45,31 @@ SignalPhase signal_phase(const Simulator::Phase& phase, size_t index) {
 Body outside_body(const Simulator::OutsideBody& body) {
     constexpr float kLargest = 1000;  // m, and m/s
     const Simulator::Pose& pose = body.pose;
+    const bool is_disc = body.kind != Simulator::Kind::Vehicle && body.kind != Simulator::Kind::Player;
+    const float length = is_disc ? pose.width : pose.length;
     const bool sound = std::isfinite(pose.x + pose.y + pose.heading) && std::abs(pose.speed) <= kLargest &&
-                       pose.length > 0 && pose.length <= kLargest && pose.width > 0 && pose.width <= kLargest;
+                       length > 0 && length <= kLargest && pose.width > 0 && pose.width <= kLargest;
     if (!sound) {
         throw InputError(
-            "outside body {} needs a finite pose, a size above 0 and up to {} m, and a speed up to {} m/s",
+            "outside body {} needs a finite pose, a length and a width above 0 and up to {} m, and a speed "
+            "up to {} m/s",
             body.id, kLargest, kLargest);
     }
     if (body.kind > Simulator::Kind::Player)
         throw InputError("outside body {}: there is no kind {}", body.id, static_cast<int>(body.kind));
-    const bool is_disc = body.kind != Simulator::Kind::Vehicle && body.kind != Simulator::Kind::Player;
     return {.centre = {pose.x, pose.y},
             .heading = wrap_heading(pose.heading),
             .speed = pose.speed,
-            .length = is_disc ? pose.width : pose.length,
+            .length = length,
             .width = pose.width,
             .id = body.id,
             .type = static_cast<uint8_t>(body.kind),
             .layer = body.layer};
+}
+
+Point checked_place(Simulator::Place place) {
+    if (std::abs(place.x) <= kFurthestSaved && std::abs(place.y) <= kFurthestSaved) return {place.x, place.y};
+    throw InputError("({}, {}) is no place in the world", place.x, place.y);
 }
 
 }  // namespace
@@ -126,12 +138,12 @@ void Simulator::slow_vehicle(uint32_t id, double speed) {
 
 uint32_t Simulator::add_walker(Place at, int floor) {
     const uint32_t id = internals().simulation.walkers().next_id();
-    internals().apply(WalkerCommand(AddWalker{.at = {at.x, at.y}, .floor = floor}));
+    internals().apply(WalkerCommand(AddWalker{.at = checked_place(at), .floor = floor}));
     return id;
 }
 
 void Simulator::send_walker(uint32_t id, Place goal, int floor) {
-    internals().apply(WalkerCommand(SendWalker{id, {.place = Point(goal.x, goal.y), .floor = floor}}));
+    internals().apply(WalkerCommand(SendWalker{id, {.place = checked_place(goal), .floor = floor}}));
 }
 
 void Simulator::send_walker(uint32_t id, const std::string& goal) {

@@ -25,6 +25,9 @@ struct Simulator::Internals {
     /// A command from outside ends any replay.
     void apply(const Command& command);
     void step();
+    bool has_more_to_replay() const {
+        return is_replaying && simulation.tick().step < simulation.origin().recording.last_step;
+    }
     const RoadNetwork& network() const { return simulation.world().map->network; }
     /// Empty, for the method of that name to fill.
     PublicTable& fresh_table(std::string_view name);
@@ -32,7 +35,8 @@ struct Simulator::Internals {
     Simulation simulation;
     TrafficProbe probe{simulation.traffic()};
     std::optional<Timeline> replay;  ///< if the input was a recording
-    uint64_t serial;                 ///< tells this simulator's checkpoints from those of others
+    bool is_replaying = false;
+    uint64_t serial;  ///< tells this simulator's checkpoints from those of others
     std::optional<Tape> tape;
     std::unique_ptr<Results> results;
     RunRecord results_record;

@@ -1,8 +1,11 @@
 // Opening, stepping, changing and saving a Simulator.
 #include <atomic>
+#include <filesystem>
 
 #include "api/internals.hpp"
 #include "core/error.hpp"
+#include "io/files.hpp"
+#include "io/results/output_folder.hpp"
 #include "io/scenario/scenario_file.hpp"
 #include "io/snapshot.hpp"
 
@@ -11,6 +14,7 @@ namespace throng {
 struct Simulator::Checkpoint {
     uint64_t serial = 0;
     std::string state;
+    bool is_replaying = false;
 };
 
 namespace {
@@ -43,6 +47,13 @@ Simulator::Internals& held_by(const std::unique_ptr<Simulator::Internals>& inter
     return *internals;
 }
 
+/// A snapshot may take the place of the one that it came from.
+void spare_inputs(const Simulation& simulation, const std::string& path) {
+    constexpr size_t kMagicBytes = 64;
+    if (std::filesystem::is_regular_file(path) && !is_snapshot(read_start(path, kMagicBytes)))
+        refuse_to_replace(simulation.origin().input_files, path);
+}
+
 /// Of a state that no step has led to.
 void forget_last_step(Simulator::Internals& self) {
     self.last_step_began.reset();
@@ -55,18 +66,19 @@ void forget_last_step(Simulator::Internals& self) {
 Simulator::Internals::Internals(Scenario scenario, const WaveHardware& hardware)
     : simulation(std::move(scenario), hardware), serial(++simulators_made) {
     if (simulation.origin().recording.last_step > 0) replay.emplace(simulation, 0);
+    is_replaying = replay.has_value();
     forget_last_step(*this);
 }
 
 void Simulator::Internals::apply(const Command& command) {
     simulation.apply(command);
-    replay.reset();
+    is_replaying = false;
     if (tape) tape->recording.commands.push_back({simulation.tick().step, command});
 }
 
 void Simulator::Internals::step() {
     constexpr uint64_t kStepsBetweenHashes = 100;
-    const auto advance = [&] { replay ? replay->step() : simulation.step(); };
+    const auto advance = [&] { is_replaying ? replay->step() : simulation.step(); };
     last_step_began = simulation.tick().time;
     if (results) {
         results_record.step_seconds += seconds_of(advance);
@@ -168,26 +180,33 @@ uint64_t Simulator::hash() {
 }
 
 void Simulator::save(const std::string& path) {
+    spare_inputs(internals().simulation, path);
     save_snapshot(internals().simulation, path);
 }
 
 std::shared_ptr<const Simulator::Checkpoint> Simulator::checkpoint() {
-    return std::make_shared<Checkpoint>(Checkpoint{internals().serial, bytes_of(internals().simulation)});
+    Internals& self = internals();
+    return std::make_shared<Checkpoint>(
+        Checkpoint{self.serial, bytes_of(self.simulation), self.has_more_to_replay()});
 }
 
 void Simulator::restore(const Checkpoint& checkpoint) {
-    if (checkpoint.serial != internals().serial)
+    Internals& self = internals();
+    if (checkpoint.serial != self.serial)
         throw InputError("the checkpoint is another simulator's: save() and open() carry a state across");
-    if (internals().results) throw InputError("results cannot go back in time: finish them first");
-    throng::restore(internals().simulation, checkpoint.state);
-    internals().replay.reset();
-    forget_last_step(internals());
-    if (internals().tape) start_recording();
+    if (self.results) throw InputError("results cannot go back in time: finish them first");
+    if (self.tape && checkpoint.is_replaying)
+        throw InputError("a recording cannot go back to where another was being replayed");
+    throng::restore(self.simulation, checkpoint.state);
+    self.is_replaying = checkpoint.is_replaying;
+    if (self.is_replaying) self.replay->resume();
+    forget_last_step(self);
+    if (self.tape) start_recording();
 }
 
 void Simulator::start_recording() {
     Internals& self = internals();
-    if (self.replay && self.simulation.tick().step < self.replay->last_step())
+    if (self.has_more_to_replay())
         throw InputError("a recording cannot start while another is being replayed");
     self.tape = {bytes_of(self.simulation)};
 }
@@ -195,6 +214,7 @@ void Simulator::start_recording() {
 void Simulator::save_recording(const std::string& path) {
     Internals& self = internals();
     if (!self.tape) throw InputError("nothing has been recorded: start the recording first");
+    spare_inputs(self.simulation, path);
     Scenario origin = self.simulation.origin();
     origin.saved_state = self.tape->first_state;
     origin.overrides = {};
@@ -213,8 +233,10 @@ void Simulator::start_results(const std::string& folder, double sample_seconds) 
     if (!std::isfinite(sample_seconds) || sample_seconds < 0)
         throw InputError("the time between samples is 0 or more, and not {}", sample_seconds);
     self.simulation.take_road_sums();  // they have gone on since any earlier results
+    // The host may change its working directory before they are finished.
+    const std::string place = folder.empty() ? folder : std::filesystem::absolute(folder).string();
     self.results = std::make_unique<Results>(
-        self.simulation, ResultOptions{.folder = folder, .sample_seconds = sample_seconds});
+        self.simulation, ResultOptions{.folder = place, .sample_seconds = sample_seconds});
     self.results_record = {};
     self.simulation.time_stages(true);
 }

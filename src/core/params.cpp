@@ -162,7 +162,10 @@ Point Param::to_pair(const ParamValue& value) const {
 
 unsigned char Param::to_choice(const ParamValue& value) const {
     if (const auto* text = std::get_if<std::string>(&value)) {
-        const auto found = std::ranges::find(choices_, lower_case(trimmed(*text)));
+        // In quotes, it is as `to_text` writes it.
+        const std::string word = lower_case(trimmed(*text));
+        const auto found = std::ranges::find_if(
+            choices_, [&](std::string_view choice) { return word == choice || word == toml_string(choice); });
         if (found != choices_.end()) return static_cast<unsigned char>(found - choices_.begin());
     }
     throw InputError("{} takes one of {}, not {}", key_, fmt::join(choices_, ", "), to_text(value));

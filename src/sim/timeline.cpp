@@ -117,6 +117,12 @@ void Timeline::seek(uint64_t step) {
     while (simulation_.tick().step < std::min(step, last_step())) this->step();
 }
 
+void Timeline::resume() {
+    const auto next =
+        std::ranges::upper_bound(recording_.commands, simulation_.tick().step, {}, &RecordedCommand::step);
+    next_command_ = static_cast<size_t>(next - recording_.commands.begin());
+}
+
 size_t Timeline::bytes_held() const {
     size_t bytes = 0;
     for (const Keyframe& keyframe : keyframes_) bytes += keyframe.state.size();

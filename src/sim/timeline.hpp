@@ -27,6 +27,8 @@ public:
     void rewind_before(uint64_t step);
     /// Goes to any step from first_step() to last_step(), in one call.
     void seek(uint64_t step);
+    /// After the simulation has been restored to a state that step() once left it in: replays on from there.
+    void resume();
 
     uint64_t first_step() const { return keyframes_.front().step; }
     uint64_t last_step() const { return recording_.last_step; }

@@ -82,7 +82,11 @@ TEST_CASE("a vehicle sets off as it is told, slows, stands and goes on") {
     CHECK(city.vehicles().waiting[0] > 25);
     city.slow_vehicle(id, 3);
     run_for(city, 20);
-    CHECK(city.vehicles().speed[0] == Approx(2.8).margin(0.21));
+    CHECK(city.vehicles().speed[0] == Approx(3).margin(0.01));
+    const float wanted = city.vehicles().wanted_speed[0];
+    CHECK(wanted > 10);
+    CHECK(city.vehicles().time_lost[0] ==
+          Approx(city.time() - city.vehicles().distance[0] / wanted).margin(0.01));
     city.slow_vehicle(id);
     run_for(city, 10);
     CHECK(city.vehicles().speed[0] > 6);
@@ -113,6 +117,11 @@ TEST_CASE("a command that is refused changes nothing") {
     const uint64_t hash = city.hash();
     const std::vector<Simulator::Phase> plan{{"GGGG", 4}, {"rrr", 6}};
     CHECK_THROWS_WITH(city.set_plan(0, plan), mentions("has 4 letters"));
+    for (const double least : {10.0, double{NAN}}) {
+        CHECK_THROWS_WITH(city.set_plan(0, std::array{Simulator::Phase{"GGGG", 5, least, 2}}),
+                          mentions("at most 2 s"));
+    }
+    CHECK_THROWS_WITH(city.add_walker({NAN, 0}), mentions("no place"));
     CHECK_THROWS_WITH(city.set_state(0, "rrxr"), mentions("no state"));
     CHECK_THROWS_WITH(city.set_phase(1, 0), mentions("no signal 1"));
     CHECK_THROWS_WITH(city.reroute_vehicle(id, roads_named(city, {"nc"})), mentions("no way"));
@@ -184,6 +193,30 @@ TEST_CASE("random commands break no invariant, and come through snapshots and re
     run_for(replay, 300);
     CHECK(replay.hash() == city.hash());
     CHECK_FALSE(replay.internals().replay->divergence());
+}
+
+TEST_CASE("a replay goes on from a checkpoint, also after a command has ended it") {
+    const ScratchFolder folder;
+    const std::string recording = folder.path() / "a.rec";
+    Simulator city = empty_crossroads();
+    city.start_recording();
+    for (const char* state : {"GGGG", "rrrr", "GrGr"}) {
+        city.add_vehicle({roads_named(city, {"wc", "ce"})});
+        city.set_state(0, state);
+        run_for(city, 5);
+    }
+    city.save_recording(recording);
+
+    Simulator replay = Simulator::open(recording, {}, Simulator::WaveBackend::Cpu);
+    run_for(replay, 5);
+    const auto checkpoint = replay.checkpoint();
+    run_for(replay, 10);
+    replay.set_state(0, "yyyy");
+    replay.restore(*checkpoint);
+    run_for(replay, 10);
+    CHECK(replay.hash() == city.hash());
+    replay.start_recording();
+    CHECK_THROWS_WITH(replay.restore(*checkpoint), mentions("being replayed"));
 }
 
 TEST_CASE("a checkpoint takes back the vehicles and the plans that were added") {

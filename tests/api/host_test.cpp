@@ -118,6 +118,19 @@ TEST_CASE("a contact begins once, and lasts while the bodies overlap") {
     CHECK(began_with_gap(-0.1) == 1);
 }
 
+TEST_CASE("a choice is set as it was read, and a disc needs no length") {
+    Simulator city = empty_crossroads();
+    city.set("traffic.model", "idm");
+    const std::string idm = city.get("traffic.model");
+    city.set("traffic.model", "linear");
+    city.set("traffic.model", idm);
+    CHECK(city.get("traffic.model") == idm);
+    Simulator::OutsideBody body{.kind = Simulator::Kind::Walker, .pose = {.length = 0, .width = 0.5F}};
+    CHECK_NOTHROW(city.set_bodies({&body, 1}));
+    body.kind = Simulator::Kind::Vehicle;
+    CHECK_THROWS_WITH(city.set_bodies({&body, 1}), mentions("a length"));
+}
+
 TEST_CASE("a simulator that was moved from says so") {
     std::vector<Simulator> both;
     both.push_back(empty_crossroads());

@@ -107,6 +107,14 @@ def test_a_scenario_without_an_end_terminates_when_it_is_empty(sumo_fixture):
     assert (last["arrived"], last["running"]) == (240, 0)
 
 
+def test_an_episode_ends_with_its_scenario(crossroads):
+    env = gym.SignalEnv(crossroads, settings={"seconds": 60}, warm_up=20)
+    env.reset(seed=0)
+    assert [env.step(env.action_space.sample())[3] for _ in range(8)] == [False] * 7 + [True]
+    with pytest.raises(InputError, match="ends at 60 s"):
+        gym.SignalEnv(crossroads, settings={"seconds": 60}, warm_up=60)
+
+
 def test_only_the_masked_worlds_are_reset(crossroads):
     envs = gym.SignalVectorEnv(crossroads, 2)
     envs.reset(seed=0)

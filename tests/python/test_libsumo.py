@@ -16,7 +16,7 @@ RESCO = ["cologne1", "cologne8", "ingolstadt7"]
 DETECTORS = """<additional>
     <inductionLoop id="loop" lane="wc_0" pos="150" period="60" file="NUL"/>
     <laneAreaDetector id="area" lane="wc_0" pos="-100" endPos="-1" period="60" file="NUL"/>
-    <vType id="steady" sigma="0" speedDev="0"/><route id="east" edges="wc ce"/>
+    <vType id="steady" sigma="0" speedDev="0"/><vType id="dawdler" speedDev="0"/><route id="east" edges="wc ce"/>
 </additional>"""
 
 
@@ -129,6 +129,51 @@ def test_a_program_that_comes_back_has_kept_its_time(junction):
         return sumo.trafficlight.getPhase("c"), sumo.trafficlight.getNextSwitch("c")
 
     assert on_both(junction, script) == [(2, 87)] * 2
+
+
+def test_a_program_that_comes_back_goes_on_from_the_phase_that_it_was_given(junction):
+    def script(sumo):
+        sumo.trafficlight.setPhase("c", 2)
+        sumo.trafficlight.setRedYellowGreenState("c", "rrrr")
+        sumo.simulationStep(step=3)
+        sumo.trafficlight.setProgram("c", "0")
+        return sumo.trafficlight.getPhase("c"), sumo.trafficlight.getNextSwitch("c")
+
+    assert on_both(junction, script) == [(2, 42)] * 2
+
+
+def test_a_given_speed_is_kept_and_counts_as_a_delay(junction):
+    def script(sumo):
+        car, speeds = sumo.vehicle, []
+        car.add("a", "east", "dawdler")
+        sumo.simulationStep()
+        for speed in (2, 0):
+            car.setSpeed("a", speed)
+            sumo.simulationStep(sumo.simulation.getTime() + 10)
+            speeds += [car.getSpeed("a"), car.getAllowedSpeed("a")]
+        return speeds, car.getTimeLoss("a")
+
+    theirs, ours = on_both(junction, script)
+    assert ours[0] == pytest.approx(theirs[0], abs=0.01)
+    assert ours[1] == pytest.approx(theirs[1], abs=1.1)
+
+
+def test_subscriptions_and_removals_are_told_alike(junction):
+    def script(sumo):
+        car = sumo.vehicle
+        car.add("a", "east")
+        sumo.simulationStep()
+        for variable in (sumo.constants.VAR_ROAD_ID, sumo.constants.VAR_LENGTH):
+            car.subscribe("a", [variable])
+        sumo.lane.subscribe("wc_0")
+        seen = [sumo.simulationStep(), sumo.inductionloop.getTimeSinceDetection("loop")]
+        car.subscribe("a", [])
+        seen.append(sumo.simulationStep())
+        car.remove("a")
+        return seen, sumo.simulation.getArrivedIDList()
+
+    theirs, ours = on_both([*junction, "-b", "100"], script)
+    assert ours == theirs
 
 
 def test_a_queue_at_red_reads_alike(junction):
@@ -248,6 +293,13 @@ def test_the_constants_are_sumos():
     (lambda it: it.addStepListener, "Unsupported", "addStepListener"),
     (lambda it: it.vehicle.add("a", "east", departPos="free"), "Unsupported", "departPos='free'"),
     (lambda it: it.vehicle.add("a", "east", arrivalPos="3"), "Unsupported", "arrivalPos"),
+    (lambda it: it.vehicle.add("a", "east", "DEFAULT_BIKETYPE"), "Unsupported", "DEFAULT_BIKETYPE"),
+    (lambda it: it.vehicle.add("a", ""), "Unsupported", "without a route"),
+    (lambda it: it.vehicle.add("a", "east", depart="nan"), "TraCIException", "depart 'nan'"),
+    (lambda it: it.vehicle.add("a", "east", departLane="0.5"), "TraCIException", "departLane '0.5'"),
+    (lambda it: it.vehicle.add("a", "east", depart="9", departLane="9"), "TraCIException", "'wc' has 1"),
+    (lambda it: (it.vehicle.add("a", "east"), it.simulationStep(), it.vehicle.setRoute("a", ["wc", "ce", "cs"])),
+     "TraCIException", "no connection between edge 'ce' and edge 'cs'"),
     (lambda it: it.lane.subscribe("wc_0", [0x60]), "Unsupported", "0x60"),
     (lambda it: it.load(["--lateral-resolution", "1"]), "Unsupported", "--lateral-resolution"),
     (lambda it: it.load(["-n", __file__, "--time-to-teleport", "300"]), "Unsupported", "--time-to-teleport"),
@@ -277,3 +329,16 @@ def test_a_script_runs_as_it_is(sumo_fixture, tmp_path):
     run = subprocess.run([sys.executable, "-m", "throng.libsumo", tmp_path / "script.py",
                           sumo_fixture("zipper.sumocfg")], capture_output=True, text=True)
     assert (run.stdout, run.returncode) == ("__main__ Throng 1.0 64\n", 7)
+
+
+def test_the_processes_of_a_script_get_the_stand_in_too(tmp_path):
+    (tmp_path / "script.py").write_text(
+        "import multiprocessing, subprocess, sys, traci.constants\n"
+        "def name(): return traci.__name__\n"
+        "if __name__ == '__main__':\n"
+        "    for method in ('spawn', 'forkserver'):\n"
+        "        with multiprocessing.get_context(method).Pool(1) as pool: print(pool.apply(name), flush=True)\n"
+        "    subprocess.run([sys.executable, '-c', 'import libsumo; print(libsumo.__name__)'])\n")
+    run = subprocess.run([sys.executable, "-m", "throng.libsumo", tmp_path / "script.py"], capture_output=True,
+                         text=True, timeout=120)
+    assert run.stdout.split() == ["throng.libsumo"] * 3

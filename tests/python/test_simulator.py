@@ -3,6 +3,8 @@
 import _thread
 import gc
 import inspect
+import pickle
+import signal
 import subprocess
 import sys
 import threading
@@ -148,6 +150,7 @@ def test_a_closed_simulator_says_so(town):
 
 
 def test_other_threads_run_during_steps_and_ctrl_c_ends_them():
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background job starts with it ignored
     ring = Simulator("ring")
     refusals = []
 
@@ -193,6 +196,64 @@ def test_results_need_no_folder(town):
     town.start_results(sample_seconds=1)
     town.run(2)
     assert sorted(set(town.finish_results().trajectories.time)) == [10, 11, 12]
+
+
+def test_results_keep_their_own_run(crossroads, tmp_path, monkeypatch):
+    runs = []
+    with Simulator(crossroads) as city:
+        start = city.checkpoint()
+        for seconds in (1, 100, 300):
+            monkeypatch.chdir(tmp_path)
+            city.restore(start)
+            city.start_results("out")
+            monkeypatch.chdir(tmp_path.parent)
+            city.run(seconds)
+            runs.append(city.finish_results())
+    assert [len(it.trips) for it in runs] == [it.summary["traffic"]["arrived"] for it in runs]
+    assert 0 == len(runs[0].trips) < len(runs[1].trips) and runs[0].trips.arrive.dtype == float
+
+
+def test_results_and_tables_can_be_pickled(town):
+    town.start_results()
+    town.run(5)
+    pickled = pickle.dumps((town.finish_results(), town.vehicles()))
+    gc.collect()
+    results, cars = pickle.loads(pickled)
+    assert results.roads.flow.sum() > 0
+    assert np.array_equal(cars.route.items, town.vehicles().route.items) and len(cars) == len(cars.to_pandas()) > 0
+
+
+def test_a_snapshot_replaces_another_but_not_the_scenario(tmp_path):
+    scenario, snapshot = tmp_path / "mine.toml", tmp_path / "mine.snap"
+    scenario.write_text("seed = 3\n")
+    with Simulator(scenario, waves="cpu") as field:
+        field.start_recording()
+        for save in (field.save, field.save_recording):
+            with pytest.raises(InputError, match="an input of this run"):
+                save(scenario)
+        field.save(snapshot)
+    assert scenario.read_text() == "seed = 3\n"
+    with Simulator(snapshot, waves="cpu") as field:
+        field.step()
+        field.save(snapshot)
+    assert Simulator(snapshot, waves="cpu").time > 0
+
+
+def test_a_name_that_two_vehicles_have_picks_neither(sumo_fixture):
+    with Simulator(sumo_fixture("traffic_light.net.xml"), waves="cpu") as city:
+        for _ in range(2):
+            city.add_vehicle(["wc", "ce"], name="twin")
+        with pytest.raises(InputError, match="all have the name 'twin'"):
+            city.remove_vehicle("twin")
+
+
+def test_python_exits_while_a_daemon_thread_steps():
+    script = ("import threading, time, throng\n"
+              "town = throng.Simulator('town', waves='cpu')\n"
+              "threading.Thread(target=lambda: [town.step() for _ in iter(int, 1)], daemon=True).start()\n"
+              "time.sleep(0.2)\n")
+    run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=120)
+    assert (run.returncode, run.stderr) == (0, "")
 
 
 def test_a_picture_shows_a_rock_where_it_is():

@@ -2,9 +2,11 @@
 // reach it in the middle of that.
 #pragma once
 
+#include <cxxabi.h>
 #include <oneapi/tbb/task_arena.h>
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
+#include <unistd.h>
 
 #include "api/internals.hpp"
 #include "native/work/photographer.hpp"
@@ -12,6 +14,25 @@
 namespace throng::python {
 
 namespace py = pybind11;
+
+/// Python ends a daemon thread that asks for the GIL while it exits, by unwinding its stack. Out of a
+/// destructor that would abort the process, so the thread sleeps instead until the process has ended.
+class ReleasedGil {
+public:
+    ReleasedGil() = default;
+    ReleasedGil(const ReleasedGil&) = delete;
+    ReleasedGil& operator=(const ReleasedGil&) = delete;
+    ~ReleasedGil() {
+        try {
+            PyEval_RestoreThread(state_);
+        } catch (const abi::__forced_unwind&) {
+            for (;;) pause();
+        }
+    }
+
+private:
+    PyThreadState* state_ = PyEval_SaveThread();
+};
 
 template <class Thing>
 class Guarded {
@@ -68,7 +89,7 @@ private:
     template <class Work>
     auto without_gil(const Work& work) {
         const Busy busy(is_busy_);
-        const py::gil_scoped_release released;
+        const ReleasedGil released;
         return arena_ ? arena_->execute(work) : work();
     }
 

@@ -99,7 +99,7 @@ void bind_sumo(py::module_& module) {
         .def("expected", &SumoRun::expected)
         .def("start_tripinfo", &SumoRun::start_tripinfo)
         .def("finish", &SumoRun::finish)
-        .def("forget", [](SumoRun& run, uint32_t id) { run.ledger().forget(id); })
+        .def("note_removal", [](SumoRun& run, uint32_t id) { run.ledger().note_removal(id); })
         .def("departed", [](SumoRun& run) { return run.ledger().departed(); })
         .def("arrived", [](SumoRun& run) { return run.ledger().arrived(); })
         .def("name", [](SumoRun& run, uint32_t id) { return run.ledger().name_of(id); })

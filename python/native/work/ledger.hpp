@@ -12,8 +12,10 @@ public:
 
     /// After each step. With `goes_on`, the lists of departures and arrivals keep those of the step before.
     void note_step(Simulator::Internals& self, bool goes_on);
-    /// For one that a command has taken off the road, which is no arrival.
-    void forget(uint32_t id) { std::erase(present_, id); }
+    /// For one that a command has removed. If it was on the road, SUMO lists it at once among the arrivals.
+    void note_removal(uint32_t id) {
+        if (std::erase(present_, id) > 0) arrived_.push_back(entries_[id].name);
+    }
 
     /// Names.
     const std::vector<std::string>& departed() const { return departed_; }

@@ -4,7 +4,7 @@ import os
 import runpy
 import sys
 
-from .. import libsumo
+from ._replacing import replace_modules, replace_modules_in_children
 
 
 def main() -> None:
@@ -12,10 +12,8 @@ def main() -> None:
         missing = "".join(f"there is no script {script}\n" for script in sys.argv[1:2] if script[:1] != "-")
         print(f"{missing}usage: python -m throng.libsumo SCRIPT [ARGS]", file=sys.stderr)
         sys.exit(2)
-    for name in ("libsumo", "libtraci", "traci"):
-        sys.modules[name] = libsumo
-        sys.modules[f"{name}.constants"] = libsumo.constants
-        sys.modules[f"{name}.exceptions"] = libsumo.exceptions
+    replace_modules()
+    replace_modules_in_children()
     del sys.argv[0]
     sys.path[0] = os.path.dirname(os.path.realpath(sys.argv[0]))
     runpy.run_path(sys.argv[0], run_name="__main__")

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Callable
+from typing import TYPE_CHECKING, Any, Callable, Iterable
 
-from ._domain import Domain, Lacking
+from ._domain import Domain, Lacking, Listed
 from ._roads import Edges, InductionLoops, Junctions, LaneAreas, Lanes
 from ._run import Run
 from ._signals import TrafficLights
@@ -20,17 +20,21 @@ _LACKING = (
 class Simulation(Domain):
     _name = "simulation"
 
-    def step(self, time: float = 0) -> list[Any]:
-        """One step, or as many as it takes to reach `time`."""
+    def __init__(self, domains: Iterable[Listed]) -> None:
+        self._domains = tuple(domains)
+
+    def step(self, step: float = 0) -> list[tuple[str, dict[int, Any]]]:
+        """One step, or as many as it takes to reach the time `step`. Returns the results of the subscriptions."""
         run = self._run
-        if time == 0:
+        if step == 0:
             run.step(False)
-            return []
         goes_on = False
-        while not run.has_reached(time):
+        while step != 0 and not run.has_reached(step):
             run.step(goes_on)
             goes_on = True
-        return []
+        if not run.subscriptions:
+            return []
+        return [it for domain in self._domains for it in domain.getAllSubscriptionResults().items()]
 
     def getTime(self) -> float:
         return self._run.time
@@ -84,7 +88,6 @@ class Connection:
 
     def __init__(self, close: Callable[[], None]) -> None:
         self._close = close
-        self.simulation = Simulation()
         self.trafficlight = TrafficLights()
         self.vehicle = Vehicles(self.trafficlight)
         self.route = Routes()
@@ -93,6 +96,8 @@ class Connection:
         self.junction = Junctions()
         self.inductionloop = InductionLoops()
         self.lanearea = LaneAreas()
+        self.simulation = Simulation((self.edge, self.inductionloop, self.junction, self.lanearea, self.lane,
+                                      self.route, self.trafficlight, self.vehicle))
         self.simulationStep = self.simulation.step
         self.run: Run | None = None
 

@@ -57,7 +57,10 @@ class Listed(Domain):
             if variable not in self._variables:
                 raise Unsupported(f"{self._name}.subscribe to the variable {variable:#x}")
         self._read(objectID, variables)
-        self._subscribed()[objectID] = variables
+        # As in SUMO, they join those that it has, and an empty list ends the subscription.
+        earlier = self._subscribed().pop(objectID, ())
+        if variables:
+            self._subscribed()[objectID] = tuple(dict.fromkeys(earlier + variables))
 
     def unsubscribe(self, objectID: str) -> None:
         self._subscribed().pop(objectID, None)

@@ -98,6 +98,7 @@ class Signal:
         self.offsets: dict[str, float] = {}  #: by program: a time at which its cycle starts
         self.links: list[list[Link]] = []
         self.running = ""
+        self.shifted: set[str] = set()  #: the programs whose cycles a call has moved
         self.own: Logic | None = None  #: the program that Throng has read for it
 
 

@@ -180,10 +180,10 @@ class InductionLoops(_Detectors):
     _variables = _COUNTS
 
     def getTimeSinceDetection(self, loopID: str) -> float:
-        """To the step. As in SUMO, a loop that has seen nothing counts from an hour before 0."""
+        """To the step. As in SUMO, a loop that has seen nothing counts from the beginning."""
         self._row(loopID)
         last = self._run.ledger.last_detection(loopID)
-        return self._run.time - (-3600 if last is None else last)
+        return self._run.time - (self._run.begin if last is None else last)
 
 
 class LaneAreas(_Detectors):

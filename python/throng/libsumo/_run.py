@@ -84,7 +84,8 @@ class Run:
         self.network = Network(options.files["net-file"] + options.files["additional-files"])
         self.now = Present(self)
         self.dt: float = self.simulator.get("dt")
-        self.time: float = self.simulator.time()
+        self.begin: float = self.simulator.time()
+        self.time = self.begin
         self.lane_ids: list[str] = self.now["lanes.id"]
         self.road_ids: list[str] = self.now["roads.id"]
         self.lane_rows = _rows("Lane", self.lane_ids)

@@ -133,7 +133,7 @@ class TrafficLights(Listed):
             self.setRedYellowGreenState(tlsID, logic.phases[0].state)
         elif programID != signal.running:
             self._load(tlsID, logic)
-            if logic is not signal.own:
+            if logic is not signal.own or programID in signal.shifted:
                 self._start_phase(tlsID, *_phase_at(logic, self._run.time - signal.offsets[programID]))
 
     def setProgramLogic(self, tlsID: str, logic: _network.Logic) -> None:
@@ -146,11 +146,13 @@ class TrafficLights(Listed):
             raise TraCIException("set program: parameter index must be less than parameter phase number.")
         if any(phase.duration <= 0 for phase in logic.phases):
             raise TraCIException("set program: each phase needs a duration above 0")
-        if name == signal.running or name not in signal.programs:
+        starts = name == signal.running or name not in signal.programs
+        if starts:
             self._load(tlsID, logic)
-            self._start_phase(tlsID, index, -1)
         signal.programs[name] = logic
         signal.offsets[name] = self._run.time - sum(phase.duration for phase in logic.phases[:index])
+        if starts:
+            self._start_phase(tlsID, index, -1)
 
     setCompleteRedYellowGreenDefinition = setProgramLogic
 
@@ -161,6 +163,11 @@ class TrafficLights(Listed):
         self._run.now.forget("signals")
 
     def _start_phase(self, id: str, index: int, seconds: float) -> None:
-        if self._signal(id).running != _ONLINE:
+        signal = self._signal(id)
+        if signal.running != _ONLINE:
             refusing(self._run.simulator.set_phase, self._row(id), index, seconds)
+            durations = [phase.duration for phase in signal.programs[signal.running].phases[:index + 1]]
+            end = self._run.time + (durations[-1] if seconds < 0 else seconds)
+            signal.offsets[signal.running] = end - sum(durations)
+            signal.shifted.add(signal.running)
             self._run.now.forget("signals")

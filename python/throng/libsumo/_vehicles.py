@@ -6,6 +6,7 @@ import math
 from functools import partial
 from typing import Any, Iterable, Sequence, TypeVar
 
+from .._native import InputError
 from . import constants
 from ._domain import Listed
 from ._network import Link
@@ -17,13 +18,29 @@ from .exceptions import TraCIException, Unsupported
 T = TypeVar("T")
 
 _OWN_TYPES = 6  # Throng's, which come before the scenario's
+# The arguments of vehicle.add that Throng has no use for, with SUMO's defaults.
+_UNUSED = {"arrivalLane": "current", "arrivalPos": "max", "arrivalSpeed": "current", "fromTaz": "", "toTaz": "",
+           "line": "", "personCapacity": 0, "personNumber": 0}
 
 
-def _number(text: str | float, argument: str, words: dict[str, T]) -> float | T:
+def _number(text: str | float, argument: str, words: dict[str, T], least: float = 0) -> float | T:
+    if isinstance(text, str) and text in words:
+        return words[text]
     try:
-        return words[text] if isinstance(text, str) and text in words else float(text)
+        number = float(text)
     except ValueError:
         raise Unsupported(f"vehicle.add with {argument}={text!r}") from None
+    if not math.isfinite(number) or number < least:
+        raise TraCIException(f"Invalid {argument} {text!r}.")
+    return number
+
+
+def _refuse_unused(given: dict[str, object]) -> None:
+    for argument, value in given.items():
+        if argument not in _UNUSED:
+            raise TypeError(f"vehicle.add got an unexpected keyword argument {argument!r}")
+        if value and value != _UNUSED[argument]:
+            raise Unsupported(f"vehicle.add with {argument}={value!r}")
 
 
 class Routes(Listed):
@@ -207,29 +224,23 @@ class Vehicles(VehicleReadings):
     ) -> None:
         """It takes as much of `departSpeed` as is safe."""
         run = self._run
-        usual = {"arrivalLane": "current", "arrivalPos": "max", "arrivalSpeed": "current"}
-        for argument, value in others.items():
-            if value and value != usual.get(argument):
-                raise Unsupported(f"vehicle.add with {argument}={value!r}")
+        _refuse_unused(others)
         if vehID in run.now["_vehicle_rows"] or self._waits(vehID):
             raise TraCIException(f"The vehicle '{vehID}' to add already exists.")
-        if typeID not in run.now["vehicle_types.id"][_OWN_TYPES:]:
-            raise TraCIException(f"Invalid type '{typeID}' for vehicle '{vehID}'.")
+        if not routeID:
+            raise Unsupported("vehicle.add without a route")
         roads = [run.road_rows[edge] for edge in run.routes[routeID]]
-        lane = _number(departLane, "departLane", {"first": 0, "best": None})
-        position = _number(departPos, "departPos", {"base": None})
-        kerb = run.lane_rows[run.network.edges[run.road_ids[roads[0]]][0]]
-        if position is not None:
-            position += run.network.lanes[run.lane_ids[kerb]].length * (position < 0)
         arguments = (
-            roads, vehID, run.now["vehicle_types.id"].index(typeID, _OWN_TYPES),
-            None if lane is None else max(int(lane), 0), -1 if position is None else position / run.lane_scales[kerb],
+            roads, vehID, self._type_row(typeID, vehID), *self._start(run.routes[routeID][0], departLane, departPos),
             _number(departSpeed, "departSpeed", dict.fromkeys(("max", "desired", "speedLimit"), math.inf)),
         )
 
         def set_off() -> None:
             run.planned_vehicles.discard(vehID)
-            refusing(run.simulator.add_vehicle, *arguments)
+            try:
+                run.simulator.add_vehicle(*arguments)
+            except InputError as error:
+                raise TraCIException(f"Vehicle '{vehID}' cannot be added: {error}") from None
             run.now.forget("backlog")
 
         time = run.time if depart in (None, "now") else _number(str(depart), "depart", {})
@@ -241,10 +252,31 @@ class Vehicles(VehicleReadings):
 
     addFull = add
 
+    def _type_row(self, typeID: str, vehID: str) -> int:
+        types: list[str] = self._run.now["vehicle_types.id"]
+        if typeID in types[_OWN_TYPES:]:
+            return types.index(typeID, _OWN_TYPES)
+        if typeID.startswith("DEFAULT_"):
+            raise Unsupported(f"vehicle.add with typeID={typeID!r}")
+        raise TraCIException(f"Invalid type '{typeID}' for vehicle '{vehID}'.")
+
+    def _start(self, edge: str, departLane: str | int, departPos: str | float) -> tuple[int | None, float]:
+        """The lane and the position, as Throng takes them."""
+        run = self._run
+        lanes = run.network.edges[edge]
+        lane = _number(departLane, "departLane", {"first": 0, "best": None})
+        if lane is not None and lane not in range(len(lanes)):
+            raise TraCIException(f"Invalid departLane {departLane!r}: the edge '{edge}' has {len(lanes)}.")
+        position = _number(departPos, "departPos", {"base": None}, -math.inf)
+        if position is not None:
+            position += run.network.lanes[lanes[0]].length * (position < 0)
+            position /= run.lane_scales[run.lane_rows[lanes[0]]]
+        return None if lane is None else int(lane), -1 if position is None else position
+
     def remove(self, vehID: str, reason: int = constants.REMOVE_VAPORIZED) -> None:
         id = self._id(vehID)
         self._run.simulator.remove_vehicle(id)
-        self._run.ledger.forget(id)
+        self._run.ledger.note_removal(id)
         self._run.now.clear()
 
     def setSpeed(self, vehID: str, speed: float) -> None:
@@ -277,7 +309,12 @@ class Vehicles(VehicleReadings):
         own = self.getRoute(vehID)[self._column(vehID, "setRoute", "route_index")]
         if own not in edges:
             raise TraCIException(f"Route replacement failed for vehicle '{vehID}': the route must hold '{own}'")
-        self._reroute(vehID, edges[edges.index(own):])
+        onward = edges[edges.index(own):]
+        for edge, following in zip(onward, onward[1:]):
+            if self._link_on(self._run.network.edges[edge][0], [following]) is None:
+                raise TraCIException(f"Route replacement failed for vehicle '{vehID}': "
+                                     f"no connection between edge '{edge}' and edge '{following}'")
+        self._reroute(vehID, onward)
 
     def setRouteID(self, vehID: str, routeID: str) -> None:
         self.setRoute(vehID, self._run.routes[routeID])

@@ -24,6 +24,7 @@ struct Driver {
     float stop_distance = 0;
     float time_gap = 0;
     float max_velocity = 0;
+    float speed_cap = kFar;
     float speed_factor = 1;
     float speed_offset = 0;
     float acceleration = 0;
@@ -88,7 +89,9 @@ void draw_by_type(const VehicleType& type, Random& random, Driver& driver) {
 }
 
 void apply_edit(const Edit& edit, Driver& driver) {
-    driver.max_velocity = std::min(driver.max_velocity * edit.max_velocity, edit.speed_cap);
+    driver.max_velocity *= edit.max_velocity;
+    driver.speed_cap = edit.speed_cap;
+    if (edit.speed_cap != kFar) driver.dawdle = 0;  // so that it keeps the speed that it is given
     driver.time_gap *= edit.braking_span / edit.max_velocity;
     driver.stop_distance *= edit.stop_distance;
     driver.length = std::min(driver.length * edit.length, std::max(driver.length, kLargeBody.length));
@@ -126,7 +129,9 @@ void draw_driver(const Step& step, std::span<const Edit> edits, Vehicles& vehicl
                                   driver.speed_offset);
     vehicles.stop_distances[slot] = driver.stop_distance;
     vehicles.time_gaps[slot] = driver.time_gap;
-    vehicles.max_velocities[slot] = driver.max_velocity;
+    vehicles.max_velocities[slot] = std::min(driver.max_velocity, driver.speed_cap);
+    if (vehicles[slot].trip < vehicles.timetables.size())
+        vehicles.own_timetable(slot).top_speed = driver.max_velocity;
     vehicles.accelerations[slot] = driver.acceleration;
     vehicles.decelerations[slot] = driver.deceleration;
     vehicles.flags[slot] = (vehicles.flags[slot] & ~Flag::DawdleBits) | uint32_t{driver.dawdle} << 24U;

@@ -16,7 +16,7 @@ void insert_between(const Step& step, Roads& roads, Slot slot, uint32_t lane, fl
     TripInfo& trip = vehicles.trip(slot);
     trip.depart_lane = lane;
     trip.distance = -position;
-    trip.ideal_seconds = -position / vehicles.wanted(slot, layout.limit);
+    trip.ideal_seconds = -position / vehicles.free_speed(slot, layout.limit);
     if (step.tick.time > vehicles.depart(slot))
         vehicles.own_timetable(slot).depart_delay =
             static_cast<float>(step.tick.time - vehicles.depart(slot));

@@ -27,7 +27,8 @@ void record_trip(const Step& step, const Vehicles& vehicles, Slot slot, Demand& 
 void take_new_trip(const Step& step, Vehicles& vehicles, Slot slot) {
     TripInfo& trip = vehicles.trip(slot);
     trip.distance = -vehicles.position(slot);
-    trip.ideal_seconds = trip.distance / vehicles.wanted(slot, step.layout.lanes[vehicles[slot].lane].limit);
+    trip.ideal_seconds =
+        trip.distance / vehicles.free_speed(slot, step.layout.lanes[vehicles[slot].lane].limit);
     trip.waiting = -vehicles.stood[slot];
     vehicles.depart(slot) = step.tick.end_time();
     trip.depart_lane = vehicles[slot].lane;
@@ -43,7 +44,7 @@ std::pair<Trip, TripDetail> trip_so_far(const Layout& layout, const Vehicles& ve
     const Timetable timetable = vehicles.timetable(slot);
     const LaneLayout& lane = layout.lanes[vehicles[slot].lane];
     const float driven = std::min(vehicles.position(slot), lane.length);
-    const float ideal_seconds = trip.ideal_seconds + driven / vehicles.wanted(slot, lane.limit);
+    const float ideal_seconds = trip.ideal_seconds + driven / vehicles.free_speed(slot, lane.limit);
     const double seconds = now - vehicles.depart(slot);
     return {
         {trip.id, vehicles.depart(slot), now, trip.distance + driven, trip.waiting + vehicles.stood[slot],

@@ -171,8 +171,8 @@ private:
 
         TripInfo& trip = vehicles_.trip(slot);
         trip.distance += from.length + connector.length;
-        trip.ideal_seconds += from.length / vehicles_.wanted(slot, from.limit) +
-                              connector.length / vehicles_.wanted(slot, connector.limit);
+        trip.ideal_seconds += from.length / vehicles_.free_speed(slot, from.limit) +
+                              connector.length / vehicles_.free_speed(slot, connector.limit);
         trip.trail = trip.trail << kByte | (vehicle.via == kNone ? 0 : layout_.connectors[vehicle.via].entry);
         ++vehicles_.route(slot).index;
         vehicle.origin = grant.line + connector.length;

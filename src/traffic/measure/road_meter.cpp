@@ -120,7 +120,7 @@ void RoadMeter::extend_run(const Step& step, const Vehicles& vehicles, Slot slot
     run.seconds += step.dt;
     run.metres += metres;
     run.lost_seconds +=
-        (step.dt - metres / vehicles.wanted(slot, limit)) * one_if(!serves_stop(vehicles, slot));
+        (step.dt - metres / vehicles.free_speed(slot, limit)) * one_if(!serves_stop(vehicles, slot));
 }
 
 void RoadMeter::add_run(const Run& run) {

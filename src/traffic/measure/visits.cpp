@@ -117,9 +117,9 @@ private:
         visit.metres = on_lane + across;
         visit.seconds = static_cast<float>(visit.seconds_between(-junction, end));
         if (serves_stop(vehicles_, slot_)) return;
-        visit.lost_seconds = visit.seconds - on_lane / vehicles_.wanted(slot_, lane.limit);
+        visit.lost_seconds = visit.seconds - on_lane / vehicles_.free_speed(slot_, lane.limit);
         if (across > 0)
-            visit.lost_seconds -= across / vehicles_.wanted(slot_, layout_.connectors[visit.via].limit);
+            visit.lost_seconds -= across / vehicles_.free_speed(slot_, layout_.connectors[visit.via].limit);
     }
 
     void tell_start(Visit& visit) const {

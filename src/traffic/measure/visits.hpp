@@ -85,7 +85,7 @@ private:
 
 /// The share of its time that the vehicle loses at its present speed, against the one it wants on the lane.
 inline float share_lost(const Layout& layout, const Vehicles& vehicles, const Visit& visit) {
-    const float wanted = vehicles.wanted(visit.slot, layout.lanes[visit.lane].limit);
+    const float wanted = vehicles.free_speed(visit.slot, layout.lanes[visit.lane].limit);
     return std::max(0.0F, 1 - vehicles.speeds[visit.slot] / wanted);
 }
 

@@ -30,7 +30,6 @@ VehicleFacts facts_of(const driving::State& state, Slot slot, double now) {
                        .lane = vehicle.lane,
                        .position = vehicles.position(slot),
                        .stood = vehicles.stood[slot],
-                       .wanted_speed = vehicles.wanted_speeds[slot],
                        .route = vehicles.route(slot).roads(),
                        .route_index = vehicles.route(slot).index};
     const float beyond = facts.position - state.layout.lanes[vehicle.lane].length;
@@ -44,6 +43,9 @@ VehicleFacts facts_of(const driving::State& state, Slot slot, double now) {
         facts.position = beyond;
         ++facts.route_index;
     }
+    facts.wanted_speed =
+        vehicles.free_speed(slot, facts.movement == kNone ? state.layout.lanes[facts.lane].limit
+                                                          : state.layout.connectors[facts.movement].limit);
     return facts;
 }
 

@@ -155,6 +155,7 @@ void obey(const Step& step, const CapSpeed& command, State& state) {
     const auto found = std::ranges::find(edits, command.vehicle, &Edit::id);
     Edit& edit = found != edits.end() ? *found : edits.emplace_back(Edit{command.vehicle});
     edit.speed_cap = std::max(command.speed, kLeastCap);
+    vehicles.own_timetable(slot);
     draw_driver(step, {&edit, 1}, vehicles, slot);
     if (!vehicles.is(slot, Flag::Absent)) renew_speeds(step, state.roads, slot);
 }

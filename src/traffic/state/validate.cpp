@@ -131,7 +131,7 @@ private:
         kVehicle.below(kVehicleKindNames.size(), trip.vehicle_kind);
         kVehicle.up_to(1e20, vehicles_.depart(slot), trip.distance, trip.ideal_seconds, trip.waiting,
                        timetable.depart_delay, timetable.depart_position, timetable.depart_speed,
-                       timetable.stop_seconds);
+                       timetable.stop_seconds, timetable.top_speed);
 
         kVehicle.each_below(layout_.road_lanes.size(), route.roads());
         kVehicle.below(route.size(), uint32_t{route.index});

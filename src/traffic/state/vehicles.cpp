@@ -32,7 +32,7 @@ void TripInfo::transfer(Archive& archive) {
 void Timetable::transfer(Archive& archive) {
     archive("departure", departure, "repeat", repeat, "type", type, "next_stop", next_stop, "depart_delay",
             depart_delay, "depart_position", depart_position, "depart_speed", depart_speed, "stop_seconds",
-            stop_seconds, "full_lanes", full_lanes);
+            stop_seconds, "top_speed", top_speed, "full_lanes", full_lanes);
 }
 
 void Vehicles::set_up() {

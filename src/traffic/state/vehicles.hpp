@@ -120,6 +120,9 @@ struct Vehicle {
 
     float speed_factor() const { return speed_share * 0.001F; }
     float speed_offset() const { return speed_excess * 0.01F; }
+    float speed_under(float limit) const {
+        return std::max(limit * speed_factor() + speed_offset(), limit / 2);
+    }
     void set_speed_wish(float factor, float offset) {
         speed_share = std::lround(std::clamp<float>(factor * 1000, 1, UINT16_MAX));
         speed_excess = std::lround(std::clamp<float>(offset * 100, INT16_MIN, INT16_MAX));
@@ -160,7 +163,7 @@ struct TripInfo {
     void transfer(Archive& archive);
 };
 
-/// What only a vehicle that had to wait for its departure has.
+/// What only a vehicle has that had to wait for its departure, or that a program has slowed.
 struct Timetable {
     uint32_t departure = kNone;  ///< in TrafficSetup::departures
     uint32_t repeat = 0;
@@ -170,6 +173,7 @@ struct Timetable {
     float depart_position = -1;  ///< m along its first lane
     float depart_speed = 0;
     float stop_seconds = 0;  ///< spent at its stops
+    float top_speed = 0;     ///< without a program's cap
     uint32_t full_lanes =
         0;  ///< while it waits: a bit for each lane that suits it, if all of those were full
 
@@ -322,9 +326,13 @@ struct Vehicles {
     }
     /// The speed that it wants under that limit.
     float wanted(Slot slot, float limit) const {
-        const Vehicle& it = records[slot];
-        return std::min(max_velocities[slot],
-                        std::max(limit * it.speed_factor() + it.speed_offset(), limit / 2));
+        return std::min(max_velocities[slot], records[slot].speed_under(limit));
+    }
+    /// The same without a program's cap. Lost time is measured against this, so a cap counts as a delay.
+    float free_speed(Slot slot, float limit) const {
+        const float speed = records[slot].speed_under(limit);
+        if (speed <= max_velocities[slot]) return speed;
+        return std::clamp(timetable(slot).top_speed, max_velocities[slot], speed);
     }
     bool can_stop_within(Slot slot, float distance, float deceleration) const {
         return speeds[slot] * speeds[slot] <= 2 * deceleration * distance;
