@@ -125,13 +125,14 @@ struct MovementRules {
     bool waits_inside = true;  ///< a driver who gives way to oncoming traffic may pull forward to wait
     bool zipper = false;       ///< it takes turns with those that it merges with
     bool stops_first = false;  ///< under a Light, a permissive green counts as a stop sign
+    bool stops_singly = true;  ///< at an all-way stop, it also waits for those whose ways it does not meet
     /// From where one who gives way can see the others, to where it would stop for them. Empty if it sees
     /// them from afar.
     Stretch view{};
 
     void transfer(Archive& archive) {
         archive("keep_clear", keep_clear, "waits_inside", waits_inside, "zipper", zipper, "stops_first",
-                stops_first, "view", view);
+                stops_first, "stops_singly", stops_singly, "view", view);
     }
 };
 

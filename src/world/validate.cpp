@@ -125,7 +125,8 @@ private:
                        network_.movement_rules.size() == network_.movements.size());
         const MovementRules& rules = network_.rules_of(index);
         kMovement.up_to(kLongestPath, rules.view.begin, rules.view.end);
-        kMovement.flag(rules.keep_clear, rules.waits_inside, rules.zipper, rules.stops_first);
+        kMovement.flag(rules.keep_clear, rules.waits_inside, rules.zipper, rules.stops_first,
+                       rules.stops_singly);
         kMovement.kind(movement.turn, Turn::Back);
         kMovement.kind(movement.control, Control::GiveWay);
         if (movement.control == Control::Light) kMovement.below(groups_of(junction), movement.signal_group);

@@ -60,6 +60,9 @@ TEST_CASE("Small SUMO scenarios end as they do in SUMO") {
                                                      {"zipper", 268, 52},
                                                      {"phase-next", 437, 114},
                                                      {"short-approach", 823, 151},
+                                                     {"short-pocket", 335, 124},
+                                                     {"close-lights", 294, 47},
+                                                     {"all-way-stop", 521, 38},
                                                      {"min-duration", 240, 43},
                                                      {"motorway", 2179, 121},
                                                      {"fast-insertion", 300, 98},
@@ -77,6 +80,20 @@ TEST_CASE("Small SUMO scenarios end as they do in SUMO") {
 TEST_CASE("All get over a link too short to change lanes on, and past a parked car, as in SUMO") {
     CHECK(means_of(sumo_case("short-lane")).arrived == 20);
     CHECK(means_of(sumo_case("parked-car")).arrived == 40);
+}
+
+TEST_CASE("A vehicle that is longer than its whole route arrives, as in SUMO") {
+    CHECK(means_of(sumo_case("short-route")).arrived == 1);
+}
+
+TEST_CASE("Those who wait for a light just beyond a junction leave that to the traffic across") {
+    // Of the 400 that are due, the last few are still on their way.
+    CHECK(means_of(sumo_case("light-beyond")).arrived > 385);
+}
+
+TEST_CASE("An overloaded weaving section does not come to a crawl") {
+    // SUMO's drivers keep their speed here, and 1,937 arrive.
+    CHECK(means_of(sumo_case("weave")).arrived > 0.73 * 1937);
 }
 
 TEST_CASE("Vehicles set off when they do in SUMO, and keep to the bounds of their speeds") {

@@ -279,6 +279,7 @@ private:
                           .control = plan != kNone ? Control::Light : control_named(element["state"])};
         const MovementRules rules{.keep_clear = flag(element, "keepClear", true),
                                   .zipper = element["state"] == "Z",
+                                  .stops_singly = false,
                                   .view = {-visibility_of(element), 0}};
         movement.junction = network().roads[network().lanes[movement.from].road].to;
         if (movement.junction != network().roads[network().lanes[movement.to].road].from) {

@@ -166,11 +166,11 @@ void call_up(const Step& step, Demand& demand, Navigation& navigation, Vehicles&
     });
 }
 
-/// Moves the start of the trip on to the first road that holds the vehicle, and returns that; kNone if there
-/// is none.
+/// Moves the start of the trip on to the first road that will do, and returns that; kNone if it has no route.
 uint32_t first_road_for(const Step& step, Route& route, float length) {
-    while (route.index < route.size() && !can_start_on(step, route[route.index], length)) ++route.index;
-    return route.index < route.size() ? route[route.index] : kNone;
+    if (route.empty()) return kNone;
+    while (!route.is_on_last_road() && !can_start_on(step, route[route.index], length)) ++route.index;
+    return route[route.index];
 }
 
 void fetch_starts(const Step& step, const Roads& roads, std::span<const Starter> starters) {

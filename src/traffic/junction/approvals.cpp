@@ -184,7 +184,7 @@ Hold Approvals::control_and_accidents(const Hop& hop, const Reservation* own) co
 /// its leg ends where the next of the cycle waits.
 void Approvals::list_leg(const Hop& first) {
     leg_.assign(1, first);
-    if (connectors_[first.movement].conflict_count != 0) extend_leg(vehicles_[slot_].length + 1);
+    if (!connectors_[first.movement].meets_none) extend_leg(vehicles_[slot_].length + 1);
     if (!vehicles_.is(slot_, Flag::MovesUp)) return;
     const auto meets_queue = [&](const Hop& hop) {
         return waiting_on(connectors_[hop.movement].to) != kNobody;
@@ -237,9 +237,10 @@ Refusal Approvals::judge_leg() const {
 
 Refusal Approvals::lights_within_leg() const {
     if (leg_.size() == 1) return {};
-    // Two lights may never be green together, so in the end it drives up to the second.
+    // Two lights may never be green together, so in the end it drives up to the second. Without a light of
+    // its own it first waits out a long red, since it would stand in the way of the traffic across.
     const bool is_lit = connectors_[leg_.front().movement].control == Control::Light;
-    const bool drives_up = is_lit ? rank() > kWaitForInnerLight : is_overdue();
+    const bool drives_up = rank() > (is_lit ? kWaitForInnerLight : 3 * step_.params.patience);
     for (const Hop& hop : std::span(leg_).subspan(1)) {
         if (const Hold barred = barring_of(step_, vehicles_, slot_, hop.movement); barred != Hold::None)
             return {barred};

@@ -4,6 +4,14 @@
 #include "traffic/lane_change/lane_change.hpp"
 
 namespace throng::driving {
+namespace {
+
+bool is_held_by_control(const Step& step, uint32_t movement) {
+    return step.layout.connectors[movement].control == Control::StopSign ||
+           step.aspects[movement] == Aspect::Red;
+}
+
+}  // namespace
 
 /// Whether `other`, which is of another movement or of one that loops, shuts the vehicle out of `movement`,
 /// for which it `is_reserved` or not.
@@ -38,11 +46,15 @@ bool Approvals::is_in_way(const Reservation& other, uint32_t movement, bool is_r
 }
 
 /// A reservation that its control holds lets those by who are sure to leave again, which one who would queue
-/// behind its holder is not.
+/// behind its holder is not. The last of a leg also lets those by whose lights are only green for now: its
+/// holder has room, and so will never stand in their way.
 bool Approvals::lets_by(const Reservation& other, uint32_t movement) const {
-    const bool is_held = connectors_[other.movement].control == Control::StopSign ||
-                         step_.aspects[other.movement] == Aspect::Red;
-    return is_held && connectors_[movement].to != other.from && !may_be_held_on(1);
+    if (!is_held_by_control(step_, other.movement) || connectors_[movement].to == other.from) return false;
+    const auto is_open = [&](const Hop& hop) {
+        return !is_held_by_control(step_, hop.movement) && step_.aspects[hop.movement] != Aspect::Amber;
+    };
+    return !may_be_held_on(1) ||
+           (!other.passes && other.has_room && std::ranges::all_of(std::span(leg_).subspan(1), is_open));
 }
 
 /// Whether the vehicle can fall in behind one who is on its way into the same lane or, at a zipper, ahead of
@@ -72,13 +84,13 @@ bool Approvals::can_merge_with(const Reservation& other, const Hop& hop) const {
     return zips && other.front(vehicles_) + reach < 0 && follows(other, own);
 }
 
-/// At an all-way stop, nobody sets off until the last from another arm is half way across. An arm without a
-/// sign takes no turns, so to wait for it could be to wait for good.
+/// At an all-way stop, unless it is SUMO's, nobody sets off until the last from another arm is half way
+/// across. An arm without a sign takes no turns, so to wait for it could be to wait for good.
 bool Approvals::goes_before_at_stop(const Reservation& other, uint32_t movement) const {
     const Connector& own = connectors_[movement];
     const Connector& theirs = connectors_[other.movement];
-    return theirs.control == Control::StopSign && other.movement - theirs.place == movement - own.place &&
-           other.stage != Stage::Reserved &&
+    return step_.network.rules_of(movement).stops_singly && theirs.control == Control::StopSign &&
+           other.movement - theirs.place == movement - own.place && other.stage != Stage::Reserved &&
            step_.layout.lanes[other.from].road != step_.layout.lanes[own.from].road &&
            other.rear(vehicles_) < theirs.length / 2 &&
            (other.stage == Stage::Requested || vehicles_.stood[other.slot] < kStallSeconds ||

@@ -249,11 +249,17 @@ private:
         return true;
     }
 
+    /// Where a junction and the lane after it are shorter than the gap that it keeps to a line, it must still
+    /// get onto that lane to ask its way on.
+    float beyond_last_line(const Hop& hop, float mark) const {
+        return mark > last_line_ + 5 * kSurelyPast ? mark : (last_line_ + hop.line) / 2;
+    }
+
     /// For a line that it cannot ask to cross before it is on the lane that leads there.
     void foresee(const Hop& hop, float mark) {
         const Hold hold = control_hold(step_, vehicles_, slot_, hop.movement, hop.line - odometer_);
         const bool expects = hold == Hold::None && !gives_way(step_, hop.movement);
-        stop_at(mark, hold, expects ? Permit::Expects : 0);
+        stop_at(beyond_last_line(hop, mark), hold, expects ? Permit::Expects : 0);
         if (expects) slow_down(hop);
     }
 
@@ -274,6 +280,7 @@ private:
         const Connector& connector = layout_.connectors[hop.movement];
         const LaneLayout& lane = layout_.lanes[connector.to];
         const float start = hop.line + connector.length;
+        last_line_ = hop.line;
         curvature_ = std::max({curvature_, connector.curvature, lane.curvature});
         const Neighbour last = rearmost_on(layout_, roads_, connector.to);
         if (last.slot != kNobody && last.slot != slot_) {
@@ -305,7 +312,8 @@ private:
         } else if (vehicles_.is(slot_, Flag::Ends) && hop.ahead >= vehicles_.route(slot_).onward().size()) {
             stop_at(kNowhere, Hold::None, 0);
         } else {
-            stop_at(hop.line - line_gap(vehicles_, slot_, lane), Hold::None, Permit::Expects);
+            stop_at(beyond_last_line(hop, hop.line - line_gap(vehicles_, slot_, lane)), Hold::None,
+                    Permit::Expects);
         }
         return false;
     }
@@ -355,8 +363,9 @@ private:
     Vehicle& vehicle_;
     float odometer_;
     float sight_;
-    bool decides_ = true;  ///< the line is in this cluster, and nobody who waits is before it
-    Neighbour leader_;     ///< from the vehicle's front
+    float last_line_ = -kNowhere;  ///< the mark of the last that it may cross
+    bool decides_ = true;          ///< the line is in this cluster, and nobody who waits is before it
+    Neighbour leader_;             ///< from the vehicle's front
     int leaders_in_sight_ = 0;
     uint8_t curvature_ = 0;
 };

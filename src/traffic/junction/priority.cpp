@@ -19,7 +19,10 @@ bool is_starting(const Step& step, const Vehicles& vehicles, Slot slot, bool sha
     switch (vehicles.hold(slot)) {
         case Hold::None: return true;
         case Hold::Leader: return vehicles[slot].leader != kNobody;
-        case Hold::Light: return movement != kNone && step.aspects[movement] > Aspect::Amber;
+        case Hold::Light:
+            // Without a light of its own, it waits for one further on.
+            return movement != kNone && step.layout.connectors[movement].control == Control::Light &&
+                   step.aspects[movement] > Aspect::Amber;
         case Hold::NoRoom: return shares_room;
         case Hold::CrossingTraffic: return movement != kNone && !gives_way(step, movement);
         default: return false;

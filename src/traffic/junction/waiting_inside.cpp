@@ -12,8 +12,11 @@ float Approvals::waiting_place(const Hop& hop) const {
     if (!connector.waits_inside || connector.loops || hop.ahead != 0 || leg_.size() != 1 ||
         !gives_way(step_, hop.movement) || !needs_room() || vehicles_.is(slot_, Flag::Changing))
         return 0;
-    // One who followed it onto a short lane would stand in the junction behind.
-    if (step_.layout.lanes[connector.from].length < 1.5F * vehicles_.space(slot_)) return 0;
+    // One who followed it onto a short lane would stand in the junction behind, which must then be plain.
+    const auto is_plain = [&](uint32_t movement) { return connectors_[movement].plain; };
+    if (step_.layout.lanes[connector.from].length < 1.5F * vehicles_.space(slot_) &&
+        !std::ranges::all_of(step_.network.movements_into(step_.network.lanes[connector.from]), is_plain))
+        return 0;
     // It would keep all the room on a short lane from those with priority.
     const auto shares_lane = [&](const Conflict& it) {
         return it.kind == ConflictKind::Merging &&

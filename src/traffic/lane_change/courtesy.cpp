@@ -95,15 +95,20 @@ void LaneChanger::ask_for_gap(float rear, Slot other) const {
     }
 }
 
-/// Falls back behind the one beside it, far enough to move over, but does not stop for that.
+/// Falls back behind the one beside it, far enough to move over, but does not stop for that. If that one is
+/// falling back too, both lanes would come to a crawl, so the driver uses the rest of its lane.
 void LaneChanger::match_speed(const Neighbour& ahead, float front) {
+    constexpr float kSecondsLeft = 20;
     if (ahead.slot == kNobody || vehicle_.movement != kNone) return;
+    const bool falls_back =
+        vehicles_.is(ahead.slot, Flag::Courteous) || vehicles_[ahead.slot].movement == kNone;
+    const float least = std::max(kCrawl, falls_back ? (own_.length - position_) / kSecondsLeft : 0);
     const bool queues = vehicles_.speeds[ahead.slot] < kCrawl;
     const float gap = ahead.rear - front - gap_between(slot_, ahead.slot) -
                       (queues ? kChangeRun * std::abs(vehicle_.shift) : 0);
     float& wanted = vehicles_.wanted_speeds[slot_];
     wanted = std::min(wanted, std::max({speed_behind(vehicles_, slot_, ahead.slot, gap),
-                                        speed_ - 2 * easing_of(vehicles_, slot_), kCrawl}));
+                                        speed_ - 2 * easing_of(vehicles_, slot_), least}));
 }
 
 bool LaneChanger::is_let_in_by(Slot other) const {

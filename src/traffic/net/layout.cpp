@@ -244,7 +244,7 @@ void Layout::set_control(uint32_t movement, Control control) {
         return it < connectors.size() && connectors[it].zips;
     });
     connector.yields = std::ranges::any_of(conflicts_of(connector), &Conflict::yields);
-    connector.plain = control == Control::NoStop && connector.conflict_count == 0 && !connector.loops;
+    connector.plain = control == Control::NoStop && connector.meets_none && !connector.loops;
 }
 
 void Layout::set_connector_limit(uint32_t index) {
@@ -299,10 +299,12 @@ void Layout::add_connector(const Movement& movement) {
         if (other != connectors.size() || connector.loops) connector.rivals |= movement_bit(other);
     }
     for (const Conflict& conflict : conflicts_of(connector)) {
+        const uint32_t other = connectors.size() - connector.place + conflict.other;
         if (shuts_out(conflict)) {
             connector.has_foes = true;
-            connector.rivals |= movement_bit(connectors.size() - connector.place + conflict.other);
+            connector.rivals |= movement_bit(other);
         }
+        if (shuts_out(conflict) || !is_other_way_in(other)) connector.meets_none = false;
         if (conflict.kind == ConflictKind::Diverging)
             connector.parts_at = std::clamp(conflict.here.end, connector.parts_at, path.length);
     }
