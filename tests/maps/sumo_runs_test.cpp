@@ -79,6 +79,7 @@ TEST_CASE("Small SUMO scenarios end as they do in SUMO") {
 
 TEST_CASE("All get over a link too short to change lanes on, and past a parked car, as in SUMO") {
     CHECK(means_of(sumo_case("short-lane")).arrived == 20);
+    CHECK(means_of(sumo_case("short-links")).arrived == 10);
     CHECK(means_of(sumo_case("parked-car")).arrived == 40);
 }
 

@@ -33,20 +33,30 @@ public:
         const int changes = std::abs(static_cast<int>(movement.to - lane));
         const ClassMask classes =
             movement.allowed & network_.lanes[movement.from].allowed & network_.lanes[lane].allowed;
-        return changes > 0 &&
-               network_.lanes[lane].path.length <
-                   kEntryRun + driving::kChangeRun * static_cast<float>(changes) &&
+        return changes > 0 && is_too_short(lane, changes) &&
                (classes & classes_with_more_ways(lane, movement.to)) != 0 && comes_nearest(movement, lane);
     }
 
 private:
-    /// Those for which `wanted` leads on to a road that `given` does not.
-    ClassMask classes_with_more_ways(uint32_t wanted, uint32_t given) const {
+    bool is_too_short(uint32_t lane, int changes) const {
+        return network_.lanes[lane].path.length <
+               kEntryRun + driving::kChangeRun * static_cast<float>(changes);
+    }
+
+    /// Whether one who gets to `given` has all the ways on that it would have from `wanted`.
+    bool serves_as(uint32_t given, uint32_t wanted, int edges_ahead) const {
+        if (network_.lanes[given].road != network_.lanes[wanted].road) return false;
+        return given == wanted || edges_ahead == 0 || !is_too_short(wanted, 1) ||
+               classes_with_more_ways(wanted, given, edges_ahead - 1) == 0;
+    }
+
+    /// Those for which `wanted` leads on to a road that `given` does not, be it over further short edges.
+    ClassMask classes_with_more_ways(uint32_t wanted, uint32_t given, int edges_ahead = 3) const {
         ClassMask classes = 0;
         for (const Movement* way : leaving_[wanted]) {
             ClassMask lacking = way->allowed & network_.lanes[way->to].allowed;
             for (const Movement* other : leaving_[given]) {
-                if (network_.lanes[other->to].road == network_.lanes[way->to].road)
+                if (serves_as(other->to, way->to, edges_ahead))
                     lacking &= ~(other->allowed & network_.lanes[other->to].allowed);
             }
             classes |= lacking;
