@@ -411,7 +411,7 @@ public:
     std::uint64_t hash();
 
     /// Writes a snapshot, which open() continues bit for bit. It holds no commands that a replay has yet to
-    /// play. It replaces any file but the scenario or map that the simulator was opened from.
+    /// play. It replaces any file but the scenario, map or recording that the simulator was opened from.
     void save(const std::string& path);
     /// The state, in memory, for this simulator to go back to. A replay goes on from there too.
     std::shared_ptr<const Checkpoint> checkpoint();

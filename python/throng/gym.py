@@ -67,7 +67,7 @@ def _seconds_left(simulator: Simulator, settings: Mapping[str, Setting]) -> floa
     end: float = simulator.get("begin") + seconds
     if end <= simulator.time:
         raise InputError(f"the scenario ends at {end:g} s, and episodes would start at {simulator.time:g} s: "
-                         "shorten the warm-up, or give `seconds`")
+                         "start earlier, or give `seconds`")
     return end - simulator.time
 
 

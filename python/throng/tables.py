@@ -110,6 +110,8 @@ class Table:
         return self._rows
 
     def __getitem__(self, name: str) -> Any:
+        if name not in self._names:
+            raise KeyError(f"{type(self).__name__} has no column {name!r}")
         if name not in vars(self):
             column = self._table.column(name)
             items, starts = _array_of(column), column.starts

@@ -36,7 +36,8 @@ struct Simulator::Internals {
     TrafficProbe probe{simulation.traffic()};
     std::optional<Timeline> replay;  ///< if the input was a recording
     bool is_replaying = false;
-    uint64_t serial;  ///< tells this simulator's checkpoints from those of others
+    uint64_t serial;                       ///< tells this simulator's checkpoints from those of others
+    std::vector<std::string> input_files;  ///< absolute
     std::optional<Tape> tape;
     std::unique_ptr<Results> results;
     RunRecord results_record;

@@ -47,11 +47,18 @@ Simulator::Internals& held_by(const std::unique_ptr<Simulator::Internals>& inter
     return *internals;
 }
 
-/// A snapshot may take the place of the one that it came from.
-void spare_inputs(const Simulation& simulation, const std::string& path) {
+/// The host may change its working directory at any time.
+std::string absolute_path(const std::string& path) {
+    return path.empty() ? path : std::filesystem::absolute(path).string();
+}
+
+/// Only a snapshot may give way to one that goes on from it.
+void spare_inputs(const Simulator::Internals& self, const std::string& path) {
     constexpr size_t kMagicBytes = 64;
-    if (std::filesystem::is_regular_file(path) && !is_snapshot(read_start(path, kMagicBytes)))
-        refuse_to_replace(simulation.origin().input_files, path);
+    std::error_code unreachable;
+    const bool is_earlier_state = !self.replay && std::filesystem::is_regular_file(path, unreachable) &&
+                                  is_snapshot(read_start(path, kMagicBytes));
+    if (!is_earlier_state) refuse_to_replace(self.input_files, path);
 }
 
 /// Of a state that no step has led to.
@@ -67,6 +74,8 @@ Simulator::Internals::Internals(Scenario scenario, const WaveHardware& hardware)
     : simulation(std::move(scenario), hardware), serial(++simulators_made) {
     if (simulation.origin().recording.last_step > 0) replay.emplace(simulation, 0);
     is_replaying = replay.has_value();
+    for (const std::string& file : simulation.origin().input_files)
+        input_files.push_back(absolute_path(file));
     forget_last_step(*this);
 }
 
@@ -180,7 +189,7 @@ uint64_t Simulator::hash() {
 }
 
 void Simulator::save(const std::string& path) {
-    spare_inputs(internals().simulation, path);
+    spare_inputs(internals(), path);
     save_snapshot(internals().simulation, path);
 }
 
@@ -214,7 +223,7 @@ void Simulator::start_recording() {
 void Simulator::save_recording(const std::string& path) {
     Internals& self = internals();
     if (!self.tape) throw InputError("nothing has been recorded: start the recording first");
-    spare_inputs(self.simulation, path);
+    spare_inputs(self, path);
     Scenario origin = self.simulation.origin();
     origin.saved_state = self.tape->first_state;
     origin.overrides = {};
@@ -233,10 +242,8 @@ void Simulator::start_results(const std::string& folder, double sample_seconds) 
     if (!std::isfinite(sample_seconds) || sample_seconds < 0)
         throw InputError("the time between samples is 0 or more, and not {}", sample_seconds);
     self.simulation.take_road_sums();  // they have gone on since any earlier results
-    // The host may change its working directory before they are finished.
-    const std::string place = folder.empty() ? folder : std::filesystem::absolute(folder).string();
     self.results = std::make_unique<Results>(
-        self.simulation, ResultOptions{.folder = place, .sample_seconds = sample_seconds});
+        self.simulation, ResultOptions{.folder = absolute_path(folder), .sample_seconds = sample_seconds});
     self.results_record = {};
     self.simulation.time_stages(true);
 }

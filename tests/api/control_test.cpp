@@ -215,6 +215,7 @@ TEST_CASE("a replay goes on from a checkpoint, also after a command has ended it
     replay.restore(*checkpoint);
     run_for(replay, 10);
     CHECK(replay.hash() == city.hash());
+    CHECK_THROWS_WITH(replay.save(recording), mentions("an input of this run"));
     replay.start_recording();
     CHECK_THROWS_WITH(replay.restore(*checkpoint), mentions("being replayed"));
 }

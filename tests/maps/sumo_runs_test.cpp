@@ -83,7 +83,7 @@ TEST_CASE("All get over a link too short to change lanes on, and past a parked c
     CHECK(means_of(sumo_case("parked-car")).arrived == 40);
 }
 
-TEST_CASE("A vehicle that is longer than its whole route arrives, as in SUMO") {
+TEST_CASE("A vehicle that is longer than its whole route arrives, unless it has to stop there") {
     CHECK(means_of(sumo_case("short-route")).arrived == 1);
 }
 

@@ -149,7 +149,7 @@ def test_a_given_speed_is_kept_and_counts_as_a_delay(junction):
         sumo.simulationStep()
         for speed in (2, 0):
             car.setSpeed("a", speed)
-            sumo.simulationStep(sumo.simulation.getTime() + 10)
+            sumo.simulationStep(step=sumo.simulation.getTime() + 10)
             speeds += [car.getSpeed("a"), car.getAllowedSpeed("a")]
         return speeds, car.getTimeLoss("a")
 

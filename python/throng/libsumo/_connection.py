@@ -23,7 +23,11 @@ class Simulation(Domain):
     def __init__(self, domains: Iterable[Listed]) -> None:
         self._domains = tuple(domains)
 
-    def step(self, step: float = 0) -> list[tuple[str, dict[int, Any]]]:
+    def step(self, time: float = 0) -> list[tuple[str, dict[int, Any]]]:
+        """As `simulationStep`."""
+        return self._advance(time)
+
+    def _advance(self, step: float = 0) -> list[tuple[str, dict[int, Any]]]:
         """One step, or as many as it takes to reach the time `step`. Returns the results of the subscriptions."""
         run = self._run
         if step == 0:
@@ -98,7 +102,7 @@ class Connection:
         self.lanearea = LaneAreas()
         self.simulation = Simulation((self.edge, self.inductionloop, self.junction, self.lanearea, self.lane,
                                       self.route, self.trafficlight, self.vehicle))
-        self.simulationStep = self.simulation.step
+        self.simulationStep = self.simulation._advance
         self.run: Run | None = None
 
     def bind(self, run: Run | None) -> None:

@@ -21,7 +21,7 @@ def _plan_of(logic: _network.Logic) -> list[tuple[str, float, float, float]]:
     if logic.type not in (constants.TRAFFICLIGHT_TYPE_ACTUATED, constants.TRAFFICLIGHT_TYPE_DELAYBASED):
         raise Unsupported(f"a Logic of type {logic.type}")
     return [
-        (it.state, it.duration, it.duration if it.minDur < 0 else it.minDur, max(it.maxDur, it.duration))
+        (it.state, it.duration, it.duration if it.minDur < 0 else it.minDur, max(it.maxDur, it.minDur, it.duration))
         for it in logic.phases
     ]
 

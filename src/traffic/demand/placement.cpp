@@ -322,10 +322,11 @@ Start try_departure(const Step& step, Roads& roads, Slot slot, uint32_t road, st
         return is_full[lane] != 0 || (known != 0 && (known >> (lane - lanes.first) & 1U) == 0);
     };
     if (std::ranges::all_of(lanes, is_no_use)) return Start::NoRoom;
-    // If no road of its route holds it, it sets off at the very end, and so is there at once.
-    if (!can_start_on(step, road, roads.vehicles[slot].length) &&
-        !roads.vehicles.route(slot).is_on_last_road())
-        return Start::NotHere;
+    // If no road of its route holds it, it sets off at the very end, and is there at once unless it must
+    // stop.
+    const bool just_arrives =
+        roads.vehicles.route(slot).is_on_last_road() && !roads.vehicles.is(slot, Flag::HasStops);
+    if (!can_start_on(step, road, roads.vehicles[slot].length) && !just_arrives) return Start::NotHere;
     const uint32_t given = roads.vehicles.timetable(slot).departure;
     return Placement(step, roads, slot, given == kNone ? kAnyhow : step.setup.departures[given], scratch)
         .run(is_full);

@@ -46,15 +46,16 @@ bool Approvals::is_in_way(const Reservation& other, uint32_t movement, bool is_r
 }
 
 /// A reservation that its control holds lets those by who are sure to leave again, which one who would queue
-/// behind its holder is not. The last of a leg also lets those by whose lights are only green for now: its
-/// holder has room, and so will never stand in their way.
+/// behind its holder is not. The last of a leg also lets those by whose lights are only green for now, since
+/// its holder has room beyond. Once they may have cost it a green, only one of a higher rank gets by.
 bool Approvals::lets_by(const Reservation& other, uint32_t movement) const {
     if (!is_held_by_control(step_, other.movement) || connectors_[movement].to == other.from) return false;
     const auto is_open = [&](const Hop& hop) {
         return !is_held_by_control(step_, hop.movement) && step_.aspects[hop.movement] != Aspect::Amber;
     };
-    return !may_be_held_on(1) ||
-           (!other.passes && other.has_room && std::ranges::all_of(std::span(leg_).subspan(1), is_open));
+    const bool is_patient = vehicles_.stood[other.slot] < std::max(long_red(), rank());
+    return !may_be_held_on(1) || (!other.passes && other.has_room && is_patient &&
+                                  std::ranges::all_of(std::span(leg_).subspan(1), is_open));
 }
 
 /// Whether the vehicle can fall in behind one who is on its way into the same lane or, at a zipper, ahead of
