@@ -1,4 +1,6 @@
 // Walkers among vehicles.
+#include "crowd/town/streetscape.hpp"
+#include "crowd/town/trails.hpp"
 #include "support/catch.hpp"
 #include "support/files.hpp"
 #include "support/runs.hpp"
@@ -182,6 +184,32 @@ rule = "cautious"
                "[[wall]]\npoints = [[0, 0], [30, 30]]\ntime = 1",
                "[[set]]\ntime = 1\nwalkers.radius = 0.5\nboids.radius = 0.5"));
     CHECK_THAT(run_checked(simulation, 4), kNoFault);
+}
+
+TEST_CASE("no crossing that walkers use leads over a lane of another road", "[real]") {
+    const auto input = real_input("maps/portland.osm.pbf");
+    if (!input) return;
+    const World world = load_input(input->string()).world;
+    const RoadNetwork& network = world.map->network;
+    const crowd::Streetscape streets(world);
+    size_t usable = 0;
+    for (const crowd::Crosswalk& it : streets.crosswalks()) usable += it.is_usable() ? 1 : 0;
+    CHECK(usable > network.crossings.size() / 2);
+    for (uint32_t lane = 0; lane < network.lanes.size(); ++lane) {
+        const Line line = crowd::shape_of(network, network.lanes[lane].path);
+        if (network.roads[network.lanes[lane].road].layer != 0) continue;
+        for (size_t n = 1; n < line.size(); ++n) {
+            streets.for_each_crosswalk(
+                Box::spanning(line[n - 1], line[n]), [&](const crowd::Crosswalk& it, uint32_t index) {
+                    const Crossing& crossing = network.crossings[index];
+                    if (crossing.junction != kNone || !segment_crossing(it.a, it.b, line[n - 1], line[n]))
+                        return;
+                    CHECK(std::ranges::any_of(crossing.spans, [&](uint32_t span) {
+                        return network.crossing_spans[span].lane == lane;
+                    }));
+                });
+        }
+    }
 }
 
 TEST_CASE("among thousands of walkers no vehicle stands for five minutes, or touches one", "[.long][real]") {

@@ -63,19 +63,20 @@ Streetscape::Streetscape(const World& world)
       frame_(bounds_with_roads(world)) {
     buildings_.replace({}, {});
     const RoadNetwork& network = world.map->network;
-    pave(network);
+    const std::vector<uint32_t> lane_ends = pave(network);
     grid_ = ItemGrid(asphalt_.size(), [&](uint32_t n) { return box_of(n); }, kAsphaltCell);
 
     crosswalks_.resize(network.crossings.size());
     std::vector<Box> boxes(crosswalks_.size());
     parallel_each(crosswalks_.size(), kCrossingChunk, [&](size_t n) {
-        const Crosswalk& it = crosswalks_[n] = crosswalk_of(network.crossings[n]);
+        Crosswalk& it = crosswalks_[n] = crosswalk_of(network.crossings[n]);
+        if (leads_over_other_lane(network, lane_ends, network.crossings[n], it)) it.b = it.a;
         boxes[n] = Box::spanning(it.a, it.b).grown(it.half_width);
     });
     crosswalk_grid_ = BoxGrid(boxes, kAsphaltCell);
 }
 
-void Streetscape::pave(const RoadNetwork& network) {
+std::vector<uint32_t> Streetscape::pave(const RoadNetwork& network) {
     const auto add = [&](Point a, Point b, float half_width, int8_t layer) {
         const float units = std::min<float>(std::ceil(half_width / kWidthUnit), UINT16_MAX);
         asphalt_.push_back({frame_.spot_of(a), frame_.spot_of(b), static_cast<uint16_t>(units), layer});
@@ -85,7 +86,12 @@ void Streetscape::pave(const RoadNetwork& network) {
         for (size_t n = 1; n < line.size(); ++n)
             add(line[n - 1], line[n], std::max(width, kLargeBody.width + 0.3F) / 2, layer);
     };
-    for (const Lane& lane : network.lanes) add_path(lane.path, lane.width, network.roads[lane.road].layer);
+    std::vector<uint32_t> lane_ends;
+    lane_ends.reserve(network.lanes.size());
+    for (const Lane& lane : network.lanes) {
+        add_path(lane.path, lane.width, network.roads[lane.road].layer);
+        lane_ends.push_back(asphalt_.size());
+    }
     for (const Movement& movement : network.movements) {
         const float width = std::min(network.lanes[movement.from].width, network.lanes[movement.to].width);
         const int8_t layer = network.junctions[movement.junction].layer;
@@ -93,6 +99,28 @@ void Streetscape::pave(const RoadNetwork& network) {
         for (const Wall& body : cut_corners(network, movement, width))
             add(body.a, body.b, kSmallBody.width / 2 + kCornerMargin, layer);
     }
+    return lane_ends;
+}
+
+/// Where two roads run side by side with no kerb between, the way to the next kerb leads over both.
+bool Streetscape::leads_over_other_lane(const RoadNetwork& network, std::span<const uint32_t> lane_ends,
+                                        const Crossing& crossing, const Crosswalk& walk) const {
+    const auto is_spanned = [&](uint32_t lane) {
+        return std::ranges::any_of(crossing.spans, [&](uint32_t index) {
+            const CrossingSpan& span = network.crossing_spans[index];
+            if (span.lane != kNone) return span.lane == lane;
+            return network.movements[span.movement].from == lane ||
+                   network.movements[span.movement].to == lane;
+        });
+    };
+    bool found = false;
+    for_each_piece(Box::spanning(walk.a, walk.b), walk.layer, [&](uint32_t index) {
+        const size_t lane = std::ranges::upper_bound(lane_ends, index) - lane_ends.begin();
+        const Asphalt piece = asphalt(index);
+        found = found || (lane < lane_ends.size() && segment_crossing(walk.a, walk.b, piece.a, piece.b) &&
+                          !is_spanned(lane));
+    });
+    return found;
 }
 
 Crosswalk Streetscape::crosswalk_of(const Crossing& crossing) const {

@@ -26,8 +26,8 @@ struct Crosswalk {
     float half_width = 0;
     int8_t layer = 0;
 
-    /// Not if it ends in a wall or on more asphalt, or if it spans nothing, so that no vehicle would stop for
-    /// it.
+    /// Not if it ends in a wall or on more asphalt, or if it spans nothing or leads over another road, so
+    /// that vehicles would not stop for it.
     bool is_usable() const { return a != b; }
 };
 
@@ -93,7 +93,10 @@ private:
                 if (asphalt_[n].layer == layer) visit(n);
             });
     }
-    void pave(const RoadNetwork& network);
+    /// Returns where the pieces of each lane end.
+    std::vector<uint32_t> pave(const RoadNetwork& network);
+    bool leads_over_other_lane(const RoadNetwork& network, std::span<const uint32_t> lane_ends,
+                               const Crossing& crossing, const Crosswalk& walk) const;
     bool is_clear_of_walls(Point a, Point b) const;
     Crosswalk crosswalk_of(const Crossing& crossing) const;
 

@@ -119,7 +119,8 @@ private:
     uint8_t curvature_at_end() const;
     float room_needed(float share) const;
     Slot changer_into(uint32_t lane) const;
-    Refusal room_at_end() const;
+    /// One who `is_inside` goes before the others who wait there, and so leaves them no room.
+    Refusal room_at_end(bool is_inside = false) const;
     Slot waiting_on(uint32_t lane) const;
     bool goes_on(const Reservation& reservation) const;
 

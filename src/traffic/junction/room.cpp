@@ -100,7 +100,7 @@ Slot Approvals::changer_into(uint32_t lane) const {
     return kNobody;
 }
 
-Refusal Approvals::room_at_end() const {
+Refusal Approvals::room_at_end(bool is_inside) const {
     const uint32_t lane = connectors_[leg_.back().movement].to;
     const float length = step_.layout.lanes[lane].length;
     const uint8_t curvature = curvature_at_end();
@@ -114,6 +114,7 @@ Refusal Approvals::room_at_end() const {
         if (other.slot == slot_ || (other.room == 0 && !other.passes)) continue;
         if (other.is_pending()) {
             if (into != lane || other.passes || goes_on(other) || lets_pass(other)) continue;
+            if (is_inside && other.inside != 0) continue;
             wanted += other.room + vehicles_.extra_behind(other.slot, curvature);
             holder = other.slot;
         } else if (std::ranges::any_of(

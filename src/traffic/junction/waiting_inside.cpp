@@ -90,6 +90,11 @@ bool Approvals::waits_in_way(const Reservation& other, uint32_t movement, bool i
 
 Refusal Approvals::ask_from_inside(const Hop& hop, Reservation& own) {
     leg_.assign(1, hop);
+    // Its room may have gone to one that it let pass, and without that it would block the way out for good.
+    if (const Refusal room = crosses_way_out() ? room_at_end(true) : Refusal{}; room.hold == Hold::NoRoom) {
+        add(hop, {.waits_for = room.waits_for});
+        return room;
+    }
     Refusal refusal = crossing_traffic(hop, step_.aspects[hop.movement] == Aspect::Red);
     if (!refusal) {
         own.stage = Stage::Granted;
