@@ -1,6 +1,5 @@
 // Walkers among vehicles.
 #include "crowd/town/streetscape.hpp"
-#include "crowd/town/trails.hpp"
 #include "support/catch.hpp"
 #include "support/files.hpp"
 #include "support/runs.hpp"
@@ -196,17 +195,17 @@ TEST_CASE("no crossing that walkers use leads over a lane of another road", "[re
     for (const crowd::Crosswalk& it : streets.crosswalks()) usable += it.is_usable() ? 1 : 0;
     CHECK(usable > network.crossings.size() / 2);
     for (uint32_t lane = 0; lane < network.lanes.size(); ++lane) {
-        const Line line = crowd::shape_of(network, network.lanes[lane].path);
         if (network.roads[network.lanes[lane].road].layer != 0) continue;
-        for (size_t n = 1; n < line.size(); ++n) {
+        const auto is_on_lane = [&](uint32_t span) { return network.crossing_spans[span].lane == lane; };
+        // Metre by metre, but for its ends, which the crossings of its junctions may touch.
+        const Path& path = network.lanes[lane].path;
+        for (int metres = 3; metres + 4 < path.length; ++metres) {
+            const Point from = network.point_at(path, metres);
+            const Point to = network.point_at(path, metres + 1);
             streets.for_each_crosswalk(
-                Box::spanning(line[n - 1], line[n]), [&](const crowd::Crosswalk& it, uint32_t index) {
-                    const Crossing& crossing = network.crossings[index];
-                    if (crossing.junction != kNone || !segment_crossing(it.a, it.b, line[n - 1], line[n]))
-                        return;
-                    CHECK(std::ranges::any_of(crossing.spans, [&](uint32_t span) {
-                        return network.crossing_spans[span].lane == lane;
-                    }));
+                Box::spanning(from, to), [&](const crowd::Crosswalk& it, uint32_t index) {
+                    if (segment_crossing(it.a, it.b, from, to))
+                        CHECK(std::ranges::any_of(network.crossings[index].spans, is_on_lane));
                 });
         }
     }
