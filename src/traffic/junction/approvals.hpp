@@ -80,6 +80,13 @@ public:
 
 private:
     using Stage = Reservation::Stage;
+    /// On the room at the start of a lane.
+    struct RoomClaims {
+        float wanted = 0;  ///< m, by the vehicle and by those with reservations, of whom `holder` is one
+        float kept = 0;    ///< m, for requests of a higher rank, of which one is that of `senior`
+        Slot holder = kNobody;
+        Slot senior = kNobody;
+    };
 
     float distance_to(const Hop& hop) const { return hop.line - vehicles_.odometers[slot_]; }
     float rank() const { return rank_of(step_.params, vehicles_, slot_); }
@@ -119,6 +126,8 @@ private:
     uint8_t curvature_at_end() const;
     float room_needed(float share) const;
     Slot changer_into(uint32_t lane) const;
+    bool keeps_room_for(const Reservation& request, uint32_t lane) const;
+    RoomClaims claims_on(uint32_t lane, float own, bool is_inside) const;
     /// One who `is_inside` goes before the others who wait there, and so leaves them no room.
     Refusal room_at_end(bool is_inside = false) const;
     Slot waiting_on(uint32_t lane) const;

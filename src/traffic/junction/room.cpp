@@ -100,30 +100,38 @@ Slot Approvals::changer_into(uint32_t lane) const {
     return kNobody;
 }
 
+/// Whether the vehicle must leave what `request` asks for on its leg, which ends on `lane`.
+bool Approvals::keeps_room_for(const Reservation& request, uint32_t lane) const {
+    const auto leads_there = [&](const Hop& hop) { return connectors_[hop.movement].to == request.to; };
+    return std::ranges::any_of(leg_, leads_there) && defers_to(request) &&
+           (request.to == lane || !request.passes);
+}
+
+Approvals::RoomClaims Approvals::claims_on(uint32_t lane, float own, bool is_inside) const {
+    RoomClaims claims{.wanted = own};
+    for (const Reservation& other : reservations_) {
+        if (!both(other.stage != Stage::Entered, either(other.to == lane, leg_.size() > 1))) continue;
+        if (other.slot == slot_ || (other.room == 0 && !other.passes)) continue;
+        const bool ends_there = other.to == lane && !other.passes;
+        if (other.is_pending()) {
+            if (!ends_there || goes_on(other) || lets_pass(other) || (is_inside && other.inside != 0))
+                continue;
+            claims.wanted += other.room + vehicles_.extra_behind(other.slot, curvature_at_end());
+            claims.holder = other.slot;
+        } else if (keeps_room_for(other, lane)) {
+            claims.kept += ends_there ? other.room : kNowhere;
+            claims.senior = other.slot;
+        }
+    }
+    return claims;
+}
+
 Refusal Approvals::room_at_end(bool is_inside) const {
     const uint32_t lane = connectors_[leg_.back().movement].to;
     const float length = step_.layout.lanes[lane].length;
     const uint8_t curvature = curvature_at_end();
-    float wanted = std::min(room_needed(step_.params.room_share), length);
-    float kept = 0;
-    Slot holder = kNobody;
-    Slot senior = kNobody;
-    for (const Reservation& other : reservations_) {
-        const uint32_t into = other.to;
-        if (!both(other.stage != Stage::Entered, either(into == lane, leg_.size() > 1))) continue;
-        if (other.slot == slot_ || (other.room == 0 && !other.passes)) continue;
-        if (other.is_pending()) {
-            if (into != lane || other.passes || goes_on(other) || lets_pass(other)) continue;
-            if (is_inside && other.inside != 0) continue;
-            wanted += other.room + vehicles_.extra_behind(other.slot, curvature);
-            holder = other.slot;
-        } else if (std::ranges::any_of(
-                       leg_, [&](const Hop& hop) { return connectors_[hop.movement].to == into; }) &&
-                   defers_to(other) && (into == lane || !other.passes)) {
-            kept += into == lane && !other.passes ? other.room : kNowhere;
-            senior = other.slot;
-        }
-    }
+    const auto [wanted, kept, holder, senior] =
+        claims_on(lane, std::min(room_needed(step_.params.room_share), length), is_inside);
     if (const Slot taker = room_taker(step_, roads_, lane, wanted, curvature)) return {Hold::NoRoom, taker};
     if (wanted > length) return {Hold::NoRoom, holder};
     if (kept > 0 &&
