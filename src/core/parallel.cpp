@@ -7,6 +7,7 @@
 #include <oneapi/tbb/task_group.h>
 
 #include <algorithm>
+#include <atomic>
 #include <utility>
 
 #include "core/tick.hpp"
@@ -28,6 +29,44 @@ private:
     bool before_;
 };
 
+/// What is left of one thread's share. Its owner takes from the front, and the others from the back.
+class alignas(64) Share {
+public:
+    struct Run {
+        uint32_t begin = 0;
+        uint32_t end = 0;
+    };
+
+    void set(Run run) { left_.store(run, std::memory_order_relaxed); }
+
+    /// Both return an empty run if there is no more to take.
+    Run take_front(uint32_t most) {
+        for (Run left = left_.load(std::memory_order_relaxed);;) {
+            const uint32_t end = left.begin + std::min(most, left.end - left.begin);
+            if (left_.compare_exchange_weak(left, {end, left.end})) return {left.begin, end};
+        }
+    }
+    Run take_back(uint32_t most) {
+        for (Run left = left_.load(std::memory_order_relaxed); left.end - left.begin > most;) {
+            const uint32_t begin = left.end - std::min(most, (left.end - left.begin) / 2);
+            if (left_.compare_exchange_weak(left, {left.begin, begin})) return {begin, left.end};
+        }
+        return {};
+    }
+
+private:
+    std::atomic<Run> left_;
+};
+
+template <class Body, class Partitioner>
+void run_tasks(size_t tasks, const Body& body, const Partitioner& partitioner) {
+    // A loop that a host's cancellation could reach would return with a part of its work undone.
+    tbb::task_group_context own(tbb::task_group_context::isolated);
+    const double before = seconds_in_loops;  // a nested loop must not count twice
+    const double seconds = seconds_of([&] { tbb::parallel_for(size_t{0}, tasks, body, partitioner, own); });
+    seconds_in_loops = before + seconds;
+}
+
 }  // namespace
 
 void parallel_chunks(size_t count, size_t chunk_size, FunctionRef<void(Chunk)> body) {
@@ -39,11 +78,31 @@ void parallel_chunks(size_t count, size_t chunk_size, FunctionRef<void(Chunk)> b
         for (size_t index = 0; index < chunks; ++index) run(index);
         return;
     }
-    // A loop that a host's cancellation could reach would return with a part of its work undone.
-    tbb::task_group_context own(tbb::task_group_context::isolated);
-    const double before = seconds_in_loops;  // a nested loop must not count twice
-    const double seconds = seconds_of([&] { tbb::parallel_for(size_t{0}, chunks, run, own); });
-    seconds_in_loops = before + seconds;
+    run_tasks(chunks, run, tbb::auto_partitioner());
+}
+
+void parallel_shares(size_t count, size_t at_once, FunctionRef<void(size_t begin, size_t end)> body) {
+    if (count <= 1 || loops_run_in_place) {
+        for (size_t begin = 0; begin < count; begin += at_once) body(begin, std::min(begin + at_once, count));
+        return;
+    }
+    const size_t threads = std::min<size_t>(thread_count(), count);
+    std::vector<Share> shares(threads);
+    const auto start_of = [&](size_t share) { return static_cast<uint32_t>(count * share / threads); };
+    for (size_t share = 0; share < threads; ++share)
+        shares[share].set({start_of(share), start_of(share + 1)});
+    const auto most = static_cast<uint32_t>(std::min(at_once, count));
+    const auto work = [&](Share::Run run) {
+        if (run.begin != run.end) body(run.begin, run.end);
+        return run.begin != run.end;
+    };
+    const auto work_from = [&](size_t own) {
+        while (work(shares[own].take_front(most))) continue;
+        for (size_t step = 1; step < threads; ++step) {
+            while (work(shares[(own + threads - step) % threads].take_back(most))) continue;
+        }
+    };
+    run_tasks(threads, work_from, tbb::static_partitioner());
 }
 
 void parallel_jobs(size_t count, FunctionRef<void(size_t)> job) {

@@ -1,4 +1,4 @@
-// oneTBB loops, in the caller's arena. Work is cut by size alone, never by the number of threads, so
+// oneTBB loops, in the caller's arena. Chunks are cut by size alone, never by the number of threads, so
 // results gathered chunk by chunk are the same on any number of them.
 #pragma once
 
@@ -29,6 +29,11 @@ void parallel_each(size_t count, size_t chunk_size, const Body& body) {
         for (size_t i = chunk.begin; i < chunk.end; ++i) body(i);
     });
 }
+
+/// For loops that come back to the same data in every step. Each thread gets the same share of [0, count)
+/// each time, in runs of `at_once` at most, and takes from another's only where that is more than a run
+/// behind. The runs thus depend on the threads, and no result may depend on them.
+void parallel_shares(size_t count, size_t at_once, FunctionRef<void(size_t begin, size_t end)> body);
 
 /// Appends what the chunks of a loop have found, in their order.
 template <class Item>

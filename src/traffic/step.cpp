@@ -99,6 +99,7 @@ void take_step(const Step& step, const Obstacles& obstacles, const TrafficInputs
         start_departures(step, state.demand, state.navigation, roads, scratches);
         count_insertions(step, state.demand, state.navigation, roads, scratches);
         react_to_sirens(step, inputs.hearings, state);
+        roads.districts.update(step.layout, roads.vehicles);
     });
     times.run("traffic.change", [&] { change_lanes(step, roads, scratches); });
     measure([&] { state.visits.note_places(roads); });

@@ -1,6 +1,8 @@
 #include "core/parallel.hpp"
 
 #include <algorithm>
+#include <atomic>
+#include <thread>
 
 #include "core/random.hpp"
 #include "support/catch.hpp"
@@ -52,6 +54,25 @@ TEST_CASE("the parallel stable sort gives what the standard one does") {
     std::ranges::sort(expected);
     with_threads(3, [&] { parallel_stable_sort(items, 8, &std::pair<uint64_t, size_t>::first); });
     CHECK(items == expected);
+}
+
+TEST_CASE("shares cover each index once, in runs of at most the given length, however uneven the work") {
+    const int threads = GENERATE(1, 2, 3, 7);
+    const size_t count = GENERATE(0, 1, 2, 5, 1000);
+    const size_t at_once = GENERATE(1, 4, 5000);
+    CAPTURE(threads, count, at_once);
+    std::vector<std::atomic<int>> visits(count);
+    std::atomic<int> bad_runs = 0;
+    with_threads(threads, [&] {
+        parallel_shares(count, at_once, [&](size_t begin, size_t end) {
+            bad_runs += begin >= end || end - begin > at_once ? 1 : 0;
+            // The first share lags, so that the others take from it.
+            if (begin < count / 20) std::this_thread::sleep_for(std::chrono::microseconds(100));
+            for (size_t index = begin; index < end; ++index) ++visits[index];
+        });
+    });
+    CHECK(bad_runs == 0);
+    CHECK(std::ranges::all_of(visits, [](int seen) { return seen == 1; }));
 }
 
 }  // namespace throng

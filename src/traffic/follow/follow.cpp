@@ -43,32 +43,29 @@ FollowRules rules_for(const Step& step, bool surveys) {
 
 class Attendant {
 public:
-    Attendant(const Step& step, bool surveys, Roads& roads, Scratch& scratch)
+    Attendant(const Step& step, bool surveys, Roads& roads, Scratch& scratch, int thread)
         : step_(step),
           surveys_(surveys),
           roads_(roads),
           vehicles_(roads.vehicles),
           scratch_(scratch),
+          to_change_(roads.to_change.page_of(thread)),
+          to_arbitrate_(roads.to_arbitrate.page_of(thread)),
+          to_cross_(roads.to_cross.page_of(thread)),
           judge_(step.layout, roads, vehicles_.old_odometers, vehicles_.old_speeds) {}
 
     /// One reason at a time, so that few branches are left to guess.
-    void attend_all(Slot first, const Flagged& flagged) {
-        Slots starting;
-        Slots triggered;
-        Slots asking;
-        Slots looking;
-        Slots held_up;
-        list(first, flagged.starting & flagged.driving, starting);
-        list(first, flagged.triggered & flagged.driving, triggered);
-        list(first, flagged.asking & flagged.driving, asking);
-        list(first, flagged.looking & flagged.driving, looking);
-        list(first, flagged.held_up & flagged.driving, held_up);
+    void attend_all(const Flagged& flagged) {
+        const auto& [starting, triggered, asking, looking, held_up, impatient] = flagged;
+        for (const SlotList* slots : {&starting, &triggered, &asking, &looking, &held_up}) {
+            for (const Slot slot : *slots) fetch_at(slot, vehicles_.records);
+        }
         for (const Slot slot : starting) fetch_at(vehicles_[slot].trip, vehicles_.trips);
         for (const Slot slot : triggered) {
             fetch_at(vehicles_[slot].via, step_.layout.connectors);
             fetch_at(slot, vehicles_.max_velocities);
         }
-        for (const Slots* slots : {&triggered, &asking, &looking}) {
+        for (const SlotList* slots : {&triggered, &asking, &looking}) {
             for (const Slot slot : *slots) fetch_at(vehicles_[slot].lane, step_.layout.lanes);
         }
 
@@ -100,25 +97,10 @@ public:
         for (const Slot slot : held_up) {
             if (judge_.has_faster_lane(slot)) look_aside(slot);
         }
-        (flagged.impatient & flagged.driving).for_each(first, [&](Slot slot) { lose_patience(slot); });
+        for (const Slot slot : impatient) lose_patience(slot);
     }
 
 private:
-    struct Slots {
-        const Slot* begin() const { return slots.data(); }
-        const Slot* end() const { return slots.data() + count; }
-
-        std::array<Slot, kFollowChunk> slots;
-        size_t count = 0;
-    };
-
-    void list(Slot first, const SlotBits<kFollowChunk>& bits, Slots& listed) const {
-        bits.for_each(first, [&](Slot slot) {
-            listed.slots[listed.count++] = slot;
-            fetch_at(slot, vehicles_.records);
-        });
-    }
-
     void start(Slot slot) {
         vehicles_.trip(slot).waiting += std::exchange(vehicles_.stood[slot], 0);
         vehicles_.halts[slot] += one_if(vehicles_.halts[slot] < UINT8_MAX);
@@ -127,7 +109,7 @@ private:
 
     void ask(Slot slot) {
         vehicles_.permits[slot] = (vehicles_.permits[slot] & ~Permit::Asks) | Permit::Calls;
-        roads_.to_arbitrate.add(lane_of(slot));
+        to_arbitrate_.add(lane_of(slot));
     }
 
     const LaneLayout& lane_of(Slot slot) const { return step_.layout.lanes[vehicles_[slot].lane]; }
@@ -135,7 +117,7 @@ private:
 
     void look_aside(Slot slot) {
         vehicles_.set(slot, Flag::Looks, true);
-        roads_.to_change.add(lane_of(slot));
+        to_change_.add(lane_of(slot));
     }
 
     void pass_trigger(Slot slot) {
@@ -147,9 +129,9 @@ private:
             raise(slot, Event::Kind::Obstructs);
         if (lane_of(slot).zips && !vehicles_.may(slot, Permit::Cleared) &&
             position > lane_of(slot).length - kZipperRun)
-            roads_.to_arbitrate.add(lane_of(slot));
+            to_arbitrate_.add(lane_of(slot));
         if (vehicles_.may(slot, Permit::Cleared) && position > lane_of(slot).length) {
-            roads_.to_cross.add(lane_of(slot));
+            to_cross_.add(lane_of(slot));
             fetch_at(vehicles_[slot].trip, vehicles_.routes, vehicles_.trips);
         } else if (vehicles_.is(slot, Flag::Leaves) && !vehicles_.is(slot, Flag::Stops) &&
                    position >= end_position(step_, vehicles_, slot)) {
@@ -174,8 +156,7 @@ private:
         const Connector& via = step_.layout.connectors[vehicles_[slot].via];
         const float rear = vehicles_.rear(slot) + via.length - kSurelyPast;
         const bool was_parting = vehicles_.is(slot, Flag::Parting);
-        if (was_parting || rear >= via.length)
-            roads_.to_cross.add_cluster(step_.layout, lane_of(slot).upstream);
+        if (was_parting || rear >= via.length) to_cross_.add_cluster(step_.layout, lane_of(slot).upstream);
         if (was_parting) vehicles_.unlink(slot, Beside);
         vehicles_.set(slot, Flag::Parting, rear < via.parts_at);
         vehicles_.set(slot, Flag::InJunction, rear < via.length);
@@ -183,7 +164,7 @@ private:
     }
 
     void go_on_changing(Slot slot) {
-        roads_.to_change.add(lane_of(slot));
+        to_change_.add(lane_of(slot));
         const LaneChange* change = change_of(step_.layout, roads_, slot);
         if (change != nullptr && vehicles_.odometers[slot] < change->end) return;
         vehicles_.set(slot, Flag::Changing, false);
@@ -213,7 +194,7 @@ private:
         vehicles_.trip(slot).ideal_seconds += std::exchange(vehicles_.stood[slot], 0);
         steer(step_, vehicles_, slot);
         renew_marks(step_, roads_, slot);
-        roads_.to_arbitrate.add(lane_of(slot));
+        to_arbitrate_.add(lane_of(slot));
     }
 
     void lose_patience(Slot slot) {
@@ -230,7 +211,7 @@ private:
         const bool is_weary = rank >= params.patience / 2;
         // One at a red light sleeps, and holds nobody up for long.
         if (hold == Hold::Light && rank < params.patience) return;
-        if (hold == Hold::Light || hold == Hold::None) roads_.to_arbitrate.add(lane_of(slot));
+        if (hold == Hold::Light || hold == Hold::None) to_arbitrate_.add(lane_of(slot));
         raise(slot, Event::Kind::Waits);
         // One who keeps to its route sits out a red light in the lane that it wants. If an inherited rank
         // alone made drivers give up, all on a jammed ring would miss their exits, round after round.
@@ -252,26 +233,12 @@ private:
     Roads& roads_;
     Vehicles& vehicles_;
     Scratch& scratch_;
+    Agenda::Page to_change_;
+    Agenda::Page to_arbitrate_;
+    Agenda::Page to_cross_;
     LaneJudge
         judge_;  ///< other threads are moving the neighbours, so it goes by where they were before the step
 };
-
-/// Returns whether the chunk has any.
-bool spread_barriers(std::span<const Barrier> barriers, Chunk chunk, BarrierColumns& columns) {
-    const auto first = std::ranges::lower_bound(barriers, chunk.begin, {}, &Barrier::slot);
-    auto last = std::ranges::lower_bound(barriers, chunk.end, {}, &Barrier::slot);
-    if (first == last) return false;
-    columns.marks.fill(kNowhere);
-    columns.speeds.fill(0);
-    columns.holds.fill(0);
-    while (last-- != first) {
-        const size_t place = last->slot - chunk.begin;
-        columns.marks[place] = last->mark;
-        columns.speeds[place] = last->speed;
-        columns.holds[place] = static_cast<int32_t>(last->hold);
-    }
-    return true;
-}
 
 }  // namespace
 
@@ -295,15 +262,22 @@ void follow_leaders(const Step& step, std::span<const Barrier> barriers, Roads& 
 
     const bool surveys = step.every(kSurveyPeriod);
     const FollowRules rules = rules_for(step, surveys);
-    parallel_chunks(slots, kFollowChunk, [&](Chunk chunk) {
-        Scratch& scratch = scratches[thread_index()];
-        BarrierColumns columns;
+    for (Agenda* agenda : {&roads.to_change, &roads.to_arbitrate, &roads.to_cross})
+        agenda->open_pages(scratches.size());
+    const std::span<const Slot> firsts = roads.districts.firsts();
+    const auto follow = [&](size_t begin, size_t end) {
+        const int thread = thread_index();
         Flagged flagged;
-        const bool is_barred = spread_barriers(barriers, chunk, columns);
-        scratch.tally.add(
-            follow_chunk(rules, is_barred ? &columns : nullptr, chunk.begin, chunk.end, vehicles, flagged));
-        Attendant(step, surveys, roads, scratch).attend_all(chunk.begin, flagged);
-    });
+        scratches[thread].tally.add(
+            follow_groups(rules, barriers, firsts.subspan(begin, end - begin), vehicles, flagged));
+        Attendant(step, surveys, roads, scratches[thread], thread).attend_all(flagged);
+    };
+    if (firsts.size() >= kLeastShared) {
+        parallel_shares(firsts.size(), kGroupsAtOnce, follow);
+        return;
+    }
+    for (size_t begin = 0; begin < firsts.size(); begin += kGroupsAtOnce)
+        follow(begin, std::min<size_t>(begin + kGroupsAtOnce, firsts.size()));
 }
 
 }  // namespace throng::driving

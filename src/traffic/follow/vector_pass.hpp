@@ -6,43 +6,25 @@
 
 namespace throng::driving {
 
-constexpr uint32_t kFollowChunk = 1024;
+/// The groups that are moved before the work on those that are flagged.
+constexpr uint32_t kGroupsAtOnce = 4;
 
-/// A bit for each of `Size` slots.
-template <size_t Size>
-struct SlotBits {
-    static constexpr size_t kBits = 64;
+struct SlotList {
+    const Slot* begin() const { return slots.data(); }
+    const Slot* end() const { return slots.data() + count; }
 
-    /// Calls `visit(first + i)` for each bit i that is set.
-    template <class Visit>
-    [[gnu::always_inline]] void for_each(Slot first, const Visit& visit) const {
-        for (const uint64_t word : words) {
-            for (uint64_t bits = word; bits != 0; bits &= bits - 1) visit(first + std::countr_zero(bits));
-            first += kBits;
-        }
-    }
-
-    uint8_t* bytes_from(size_t bit) {
-        static_assert(std::endian::native == std::endian::little);
-        return reinterpret_cast<uint8_t*>(words.data()) + bit / 8;
-    }
-    SlotBits operator&(SlotBits other) const {
-        for (size_t i = 0; i < words.size(); ++i) other.words[i] &= words[i];
-        return other;
-    }
-
-    std::array<uint64_t, Size / kBits> words{};
+    size_t count = 0;
+    std::array<Slot, kGroupsAtOnce * kGroupSize + kSlotBlock> slots;  ///< with room for a whole vector
 };
 
-/// The vehicles of one chunk that the pass has flagged, by why.
+/// The vehicles that the pass has flagged, by why. All are on the road, and none is a wreck.
 struct Flagged {
-    SlotBits<kFollowChunk> driving;   ///< it is on the road and no wreck; the others count only if so
-    SlotBits<kFollowChunk> starting;  ///< it has stood, and moves again
-    SlotBits<kFollowChunk> triggered;
-    SlotBits<kFollowChunk> asking;
-    SlotBits<kFollowChunk> looking;    ///< it has a reason to look at the next lane
-    SlotBits<kFollowChunk> held_up;    ///< by a leader that it might pass
-    SlotBits<kFollowChunk> impatient;  ///< it has stood for long
+    SlotList starting;  ///< it has stood, and moves again
+    SlotList triggered;
+    SlotList asking;
+    SlotList looking;    ///< it has a reason to look at the next lane
+    SlotList held_up;    ///< by a leader that it might pass
+    SlotList impatient;  ///< it has stood for long
 };
 
 struct FollowRules {
@@ -60,16 +42,18 @@ struct FollowRules {
     float impatient_at_head = kNowhere;  ///< and for any other reason
 };
 
-/// The barriers of one chunk, as columns.
+/// The barriers of one group, as columns.
 struct BarrierColumns {
-    std::array<float, kFollowChunk> marks;
-    std::array<float, kFollowChunk> speeds;
-    std::array<int32_t, kFollowChunk> holds;
+    /// Returns whether the group has any.
+    bool spread(std::span<const Barrier> barriers, Slot first);
+
+    std::array<float, kGroupSize> marks;
+    std::array<float, kGroupSize> speeds;
+    std::array<int32_t, kGroupSize> holds;
 };
 
-/// Moves the slots from `begin` to `end`, at most kFollowChunk and a multiple of kSlotBlock, from their old
-/// odometers and speeds. `barriers` may be null.
-Tally follow_chunk(const FollowRules& rules, const BarrierColumns* barriers, Slot begin, Slot end,
-                   Vehicles& vehicles, Flagged& flagged);
+/// Moves the groups that begin at `firsts`, kGroupsAtOnce at most, from their old odometers and speeds.
+Tally follow_groups(const FollowRules& rules, std::span<const Barrier> barriers, std::span<const Slot> firsts,
+                    Vehicles& vehicles, Flagged& flagged);
 
 }  // namespace throng::driving

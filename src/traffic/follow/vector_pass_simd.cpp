@@ -154,7 +154,7 @@ HWY_INLINE void see_barriers(const Group& group, const BarrierColumns& barriers,
     for (size_t place = 0; place < group.blocks * kLanes; place += kLanes) {
         const Drivers<Models> drivers(group, place);
         Seen seen = drivers.recall(columns);
-        drivers.heed_barriers(seen, barriers, group.start() + place);
+        drivers.heed_barriers(seen, barriers, place);
         drivers.keep(seen, columns);
     }
 }
@@ -177,13 +177,24 @@ HWY_INLINE void choose_speeds(const Group& group, SeenColumns& columns, LeastCol
     }
 }
 
+HWY_INLINE Mask drives(const Group& group, size_t place) {
+    return lacks(load(group.flags + place), Flag::Absent | Flag::Wreck);
+}
+
+/// Adds the slots of one block that are in the mask to the `count` in the list, and returns the new count.
+HWY_INLINE size_t list_slots(Slot first, Mask mask, SlotList& list, size_t count) {
+    const auto slots = hn::Iota(kWords, 0) + hn::Set(kWords, first);
+    hn::StoreU(hn::Compress(slots, hn::RebindMask(kWords, mask)), kWords, &list.slots[count]);
+    return count + hn::CountTrue(kFloats, mask);
+}
+
 HWY_INLINE void move(const Group& group, const LeastColumns& limits, Sums& sums, Flagged& flagged) {
     constexpr float kWhole = 0x1p23F;  // beyond this, the low bits of a float count whole numbers
     const Floats dt = all(group.rules.dt);
-    for (size_t block = 0; block < group.blocks; ++block) {
-        const size_t place = block * kLanes;
-        fetch_next(place, group.triggers, group.statuses);
-        fetch_item(group.flags, place + kFollowChunk);  // the next chunk begins by reading them all
+    size_t starting = flagged.starting.count;
+    size_t triggered = flagged.triggered.count;
+    for (size_t place = 0; place < group.blocks * kLanes; place += kLanes) {
+        fetch_next(place, group.triggers, group.statuses, group.flags);
         const Least limit = limits.at(place);
         const Ints flags = load(group.flags + place);
         const Mask drives = lacks(flags, Flag::Absent | Flag::Wreck);
@@ -209,17 +220,21 @@ HWY_INLINE void move(const Group& group, const LeastColumns& limits, Sums& sums,
                      hn::BitCast(kInts, all(kWhole));
         sums.longest_stop = hn::Max(
             sums.longest_stop, hn::IfThenElseZero(hn::AndNot(holds(limit.cause, Hold::Stop), stands), stood));
-        set_bits(flagged.driving.bytes_from(group.start()), block, drives);
-        set_bits(flagged.starting.bytes_from(group.start()), block, hn::AndNot(is_still, stood > all(0)));
-        set_bits(flagged.triggered.bytes_from(group.start()), block,
-                 odometer >= load(group.triggers + place));
+        const Mask starts = hn::And(hn::AndNot(is_still, drives), stood > all(0));
+        starting = list_slots(group.first + place, starts, flagged.starting, starting);
+        const Mask is_past = hn::And(drives, odometer >= load(group.triggers + place));
+        triggered = list_slots(group.first + place, is_past, flagged.triggered, triggered);
     }
+    flagged.starting.count = starting;
+    flagged.triggered.count = triggered;
 }
 
 template <class Test>
-HWY_INLINE void flag_where(const Group& group, SlotBits<kFollowChunk>& bits, const Test& test) {
-    uint8_t* const bytes = bits.bytes_from(group.start());
-    for (size_t block = 0; block < group.blocks; ++block) set_bits(bytes, block, test(block * kLanes));
+HWY_INLINE void flag_where(const Group& group, SlotList& list, const Test& test) {
+    size_t count = list.count;
+    for (size_t place = 0; place < group.blocks * kLanes; place += kLanes)
+        count = list_slots(group.first + place, hn::And(drives(group, place), test(place)), list, count);
+    list.count = count;
 }
 
 template <uint32_t Models>
@@ -252,46 +267,53 @@ HWY_INLINE void flag(const Group& group, const Leaders& ahead, Floats longest_st
 }
 
 template <uint32_t Models>
-HWY_NOINLINE HWY_FLATTEN Tally follow_under(const FollowRules& rules, const BarrierColumns* barriers,
-                                            Slot begin, Slot end, Vehicles& vehicles, Flagged& flagged) {
-    Sums sums{ints(0), ints(0), ints(0), all(0)};
-    for (Slot first = begin; first < end; first += kGroupSize) {
-        const Group group(rules, vehicles, first, end);
-        Leaders ahead;
-        SeenColumns seen;
-        LeastColumns limits;
-        see_leaders<Models>(vehicles, group, ahead, seen);
-        if (barriers != nullptr) see_barriers<Models>(group, *barriers, seen);
-        choose_speeds<Models>(group, seen, limits);
-        move(group, limits, sums, flagged);
-        flag<Models>(group, ahead, sums.longest_stop, flagged);
-    }
-    const auto total = [](Ints counts)
-                           HWY_ATTR -> uint64_t { return hn::GetLane(hn::SumOfLanes(kInts, counts)); };
-    return {.vehicles = end - begin - total(sums.absent),
-            .standing = total(sums.standing),
-            .speed = total(sums.speed),
-            .longest_stop = hn::GetLane(hn::MaxOfLanes(kFloats, sums.longest_stop))};
+HWY_NOINLINE HWY_FLATTEN void follow_under(const FollowRules& rules, const BarrierColumns* barriers,
+                                           Slot first, Vehicles& vehicles, Sums& all_sums, Flagged& flagged) {
+    const Group group(rules, vehicles, first);
+    Sums sums = all_sums;
+    Leaders ahead;
+    SeenColumns seen;
+    LeastColumns limits;
+    see_leaders<Models>(vehicles, group, ahead, seen);
+    if (barriers != nullptr) see_barriers<Models>(group, *barriers, seen);
+    choose_speeds<Models>(group, seen, limits);
+    move(group, limits, sums, flagged);
+    flag<Models>(group, ahead, sums.longest_stop, flagged);
+    all_sums = sums;
 }
 
-/// A chunk whose drivers all have one model spares the sums of the others.
-Tally follow_lanes(const FollowRules& rules, const BarrierColumns* barriers, Slot begin, Slot end,
-                   Vehicles& vehicles, Flagged& flagged) {
+/// A group whose drivers all have one model spares the sums of the others.
+HWY_INLINE auto* follower_for(std::span<const uint32_t> group) {
     Ints some = ints(0);
     Ints every = ints(Flag::Krauss | Flag::Idm);
-    for (Slot first = begin; first < end; first += kLanes) {
-        const Ints flags = load(&vehicles.flags[first]);
+    for (size_t place = 0; place < group.size(); place += kLanes) {
+        const Ints flags = load(&group[place]);
         some = some | flags;
         every = choose(has(flags, Flag::Absent), every, every & flags);
     }
-    const auto is_only = [&](uint32_t model) { return hn::AllTrue(kFloats, has(every, model)); };
-    auto* follow = follow_under<kAllModels>;
-    if (hn::AllTrue(kFloats, lacks(some, Flag::Krauss | Flag::Idm))) {
-        follow = follow_under<kLinear>;
-    } else if (is_only(Flag::Krauss)) {
-        follow = follow_under<Flag::Krauss>;
+    if (hn::AllTrue(kFloats, lacks(some, Flag::Krauss | Flag::Idm))) return follow_under<kLinear>;
+    return hn::AllTrue(kFloats, has(every, Flag::Krauss)) ? follow_under<Flag::Krauss>
+                                                          : follow_under<kAllModels>;
+}
+
+Tally follow_lanes(const FollowRules& rules, std::span<const Barrier> barriers, std::span<const Slot> firsts,
+                   Vehicles& vehicles, Flagged& flagged) {
+    Sums sums{ints(0), ints(0), ints(0), all(0)};
+    size_t slots = 0;
+    for (const Slot first : firsts) {
+        const std::span flags(&vehicles.flags[first],
+                              std::min<size_t>(kGroupSize, vehicles.flags.size() - first));
+        BarrierColumns columns;
+        const bool is_barred = !barriers.empty() && columns.spread(barriers, first);
+        follower_for(flags)(rules, is_barred ? &columns : nullptr, first, vehicles, sums, flagged);
+        slots += flags.size();
     }
-    return follow(rules, barriers, begin, end, vehicles, flagged);
+    const auto total = [](Ints counts)
+                           HWY_ATTR -> uint64_t { return hn::GetLane(hn::SumOfLanes(kInts, counts)); };
+    return {.vehicles = slots - total(sums.absent),
+            .standing = total(sums.standing),
+            .speed = total(sums.speed),
+            .longest_stop = hn::GetLane(hn::MaxOfLanes(kFloats, sums.longest_stop))};
 }
 
 }  // namespace
@@ -303,9 +325,25 @@ namespace throng::driving {
 
 HWY_EXPORT(follow_lanes);
 
-Tally follow_chunk(const FollowRules& rules, const BarrierColumns* barriers, Slot begin, Slot end,
-                   Vehicles& vehicles, Flagged& flagged) {
-    return HWY_DYNAMIC_DISPATCH(follow_lanes)(rules, barriers, begin, end, vehicles, flagged);
+bool BarrierColumns::spread(std::span<const Barrier> barriers, Slot first) {
+    const auto begin = std::ranges::lower_bound(barriers, first, {}, &Barrier::slot);
+    auto last = std::ranges::lower_bound(barriers, first + kGroupSize, {}, &Barrier::slot);
+    if (begin == last) return false;
+    marks.fill(kNowhere);
+    speeds.fill(0);
+    holds.fill(0);
+    while (last-- != begin) {
+        const size_t place = last->slot - first;
+        marks[place] = last->mark;
+        speeds[place] = last->speed;
+        holds[place] = static_cast<int32_t>(last->hold);
+    }
+    return true;
+}
+
+Tally follow_groups(const FollowRules& rules, std::span<const Barrier> barriers, std::span<const Slot> firsts,
+                    Vehicles& vehicles, Flagged& flagged) {
+    return HWY_DYNAMIC_DISPATCH(follow_lanes)(rules, barriers, firsts, vehicles, flagged);
 }
 
 }  // namespace throng::driving

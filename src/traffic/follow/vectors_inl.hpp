@@ -63,25 +63,12 @@ HWY_INLINE Ints bit_if(Mask mask, uint32_t bit) {
     return hn::IfThenElseZero(hn::RebindMask(kInts, mask), ints(bit));
 }
 
-/// Sets the bits of one block among `bytes`, which are still clear.
-HWY_INLINE void set_bits(uint8_t* bytes, size_t block, Mask mask) {
-    std::array<uint8_t, 8> found{};
-    hn::StoreMaskBits(kFloats, mask, found.data());
-    bytes += kLanes < 8 ? block * kLanes / 8 : block * (kLanes / 8);
-    if (kLanes < 8) found[0] = *bytes | found[0] << (block * kLanes % 8);
-    std::memcpy(bytes, found.data(), (kLanes + 7) / 8);
-}
-
-/// The slots that are worked on together, and take their turns together so that the scalar work on them
-/// shares its cache lines.
-constexpr uint32_t kGroupSize = 256;
-
 /// The columns, from the first slot of a group on.
 struct Group {
-    HWY_INLINE Group(const FollowRules& given, Vehicles& vehicles, Slot begin, Slot end)
+    HWY_INLINE Group(const FollowRules& given, Vehicles& vehicles, Slot begin)
         : rules(given),
           first(begin),
-          blocks(std::min(kGroupSize, end - begin) / kLanes),
+          blocks(std::min<size_t>(kGroupSize, vehicles.flags.size() - begin) / kLanes),
           old_odometers(&vehicles.old_odometers[first]),
           old_speeds(&vehicles.old_speeds[first]),
           odometers(&vehicles.odometers[first]),
@@ -101,8 +88,6 @@ struct Group {
           permits(&vehicles.permits[first]),
           statuses(&vehicles.statuses[first]) {}
 
-    /// Its place in its chunk.
-    HWY_INLINE size_t start() const { return first % kFollowChunk; }
     HWY_INLINE bool is_turn(uint32_t mask) const { return ((first / kGroupSize + rules.step) & mask) == 0; }
 
     FollowRules rules;

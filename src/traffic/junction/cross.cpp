@@ -243,7 +243,7 @@ void arrive(const Step& step, Roads& roads, Slot slot) {
 }  // namespace
 
 void cross_junctions(const Step& step, const Navigation& navigation, Roads& roads, Scratches& scratches) {
-    constexpr size_t kCrossingsWorthTasks = 100;
+    constexpr size_t kCrossingsWorthTasks = 8;
     const Vehicles& vehicles = roads.vehicles;
     const Layout& layout = step.layout;
     const auto lane_beyond = [&](Slot slot) { return layout.connectors[vehicles[slot].movement].to; };
@@ -282,13 +282,17 @@ void cross_junctions(const Step& step, const Navigation& navigation, Roads& road
     for (const Scratch& scratch : scratches) crossed += scratch.crossed.size();
     roads.misplaced += crossed;
     // All who enter one lane are in one list, in the order in which their cluster took them.
-    parallel_each(scratches.size(), crossed < kCrossingsWorthTasks ? scratches.size() : 1,
-                  [&](size_t thread) {
-                      for (const Slot slot : scratches[thread].crossed) {
-                          arrive(step, roads, slot);
-                      }
-                      scratches[thread].crossed.clear();
-                  });
+    const auto arrive_all = [&](size_t begin, size_t end) {
+        for (Scratch& scratch : std::span(scratches).subspan(begin, end - begin)) {
+            for (const Slot slot : scratch.crossed) arrive(step, roads, slot);
+            scratch.crossed.clear();
+        }
+    };
+    if (crossed < kCrossingsWorthTasks || roads.districts.firsts().size() < kLeastShared) {
+        arrive_all(0, scratches.size());
+    } else {
+        parallel_shares(scratches.size(), 1, arrive_all);
+    }
 }
 
 void renew_tails(const Step& step, Roads& roads, uint32_t cluster) {

@@ -60,7 +60,7 @@ void work_off(Agenda& agenda, const Layout& layout, const Roads& roads, Scratche
               const Visit& visit, const Fetches&... fetches) {
     constexpr size_t kBatch = 32;
     constexpr size_t kCachedVehicles = 10'000;  // fewer stay in the cache, with the lanes that they are on
-    agenda.work_off(layout, [&](std::span<const Agenda::Item> items, int thread) {
+    agenda.work_off(layout, roads.districts.borders(), [&](std::span<const Agenda::Item> items, int thread) {
         for (size_t first = 0; first < items.size(); first += kBatch) {
             const auto batch = items.subspan(first, std::min(kBatch, items.size() - first));
             if (roads.vehicles.used >= kCachedVehicles)

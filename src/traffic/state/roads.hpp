@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "traffic/net/agenda.hpp"
-#include "traffic/state/vehicles.hpp"
+#include "traffic/state/districts.hpp"
 #include "traffic/traffic.hpp"
 
 namespace throng::driving {
@@ -109,6 +109,7 @@ struct Roads {
     Agenda to_change;     ///< lanes with a vehicle that looks aside, or a shadow to relink
     Agenda to_arbitrate;  ///< lanes with a vehicle that asks; clusters whose reservations need a review
     Agenda to_cross;      ///< lanes whose line was passed; clusters that a rear has cleared
+    Districts districts;
 
     void transfer(Archive& archive);
 };

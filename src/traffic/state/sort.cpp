@@ -184,6 +184,7 @@ void sort_slots(const Layout& layout, Roads& roads, std::vector<Slot>& waiting) 
     roads.vehicles.old_speeds = LargeVector<float>();
     SlotSorter(layout, roads).run(waiting);
     roads.sorted_at = roads.clock;
+    roads.districts.clear();
     roads.misplaced = 0;
     roads.sorted_slots = roads.vehicles.used;
 }

@@ -65,6 +65,7 @@ void State::transfer(Archive& archive) {
     if (archive.is_restoring()) {
         if (has_overrides(*this)) layout = {};
         conditions = {};
+        roads.districts.clear();
         incidents.obstacle_revision.reset();
         demand.trips.clear();
         demand.trip_details.clear();
