@@ -27,7 +27,9 @@ void take_pace(const XmlElement& flow, double count, double step_length, Departu
     } else if (flow.has("period") || hourly > 0) {
         departure.period = seconds(flow, "period", kFlowPeriods, 3600 / hourly);
     } else if (count > 0) {
-        departure.period = std::max((departure.end - departure.time) / count, kFlowPeriods.low);
+        // However short its time is, all of them set off.
+        departure.end = std::max(departure.end, departure.time + count * kFlowPeriods.low);
+        departure.period = (departure.end - departure.time) / count;
     } else if (count < 0 && hourly < 0) {
         flow.fail("flow '{}' needs a period, vehsPerHour, a probability or a number", departure.id);
     }
