@@ -19,6 +19,8 @@ struct SumoMeans {
     double shortest = std::numeric_limits<double>::infinity();
     double longest = 0;
     double last_departure = 0;
+    double longest_stop = 0;  ///< s
+    double strayed = 0;
 };
 
 /// A scenario without an end runs until it is empty.
@@ -44,6 +46,9 @@ SumoMeans means_of(const std::string& path, double seconds = 0) {
                 means.last_departure = std::max(means.last_departure, trip.depart);
             }
         }
+        means.longest_stop =
+            std::max(means.longest_stop, figure_of(simulation, "traffic.longest_stop_seconds"));
+        means.strayed += figure_of(simulation, "traffic.strayed");
     }
     means.trip /= means.arrived;
     means.delay /= means.arrived;
@@ -63,6 +68,8 @@ TEST_CASE("Small SUMO scenarios end as they do in SUMO") {
                                                      {"short-pocket", 335, 124},
                                                      {"close-lights", 294, 47},
                                                      {"all-way-stop", 521, 38},
+                                                     {"all-at-once", 20, 66},
+                                                     {"bus-bays", 115, 51},
                                                      {"min-duration", 240, 43},
                                                      {"motorway", 2179, 121},
                                                      {"fast-insertion", 300, 98},
@@ -75,6 +82,7 @@ TEST_CASE("Small SUMO scenarios end as they do in SUMO") {
     const SumoMeans means = means_of(sumo_case(name));
     CHECK(means.arrived / arrived == Approx(1).margin(0.05));
     CHECK(means.trip / mean_trip == Approx(1).margin(0.15));
+    CHECK(means.strayed == 0);
 }
 
 TEST_CASE("All get over a link too short to change lanes on, and past a parked car, as in SUMO") {
@@ -94,7 +102,23 @@ TEST_CASE("Those who wait for a light just beyond a junction leave that to the t
 
 TEST_CASE("An overloaded weaving section does not come to a crawl") {
     // SUMO's drivers keep their speed here, and 1,937 arrive.
-    CHECK(means_of(sumo_case("weave")).arrived > 0.73 * 1937);
+    CHECK(means_of(sumo_case("weave")).arrived > 0.88 * 1937);
+}
+
+TEST_CASE("Drivers get into the lane for a motorway's exit before the last few hundred metres") {
+    const SumoMeans means = means_of(sumo_case("exit-ramp"));
+    CHECK(means.trip / 58.5 == Approx(1).margin(0.04));
+    CHECK(means.longest_stop == 0);
+}
+
+TEST_CASE("Nobody is left beside a short lane through which a queue passes without end") {
+    // The first could have taken the queue's lane, and the second sets off beside it.
+    CHECK(means_of(sumo_case("short-fan")).longest_stop < 10);
+    CHECK(means_of(sumo_case("short-change")).longest_stop < 40);
+}
+
+TEST_CASE("At an all-way stop with a queue on each arm, opposite arms go together") {
+    CHECK(means_of(sumo_case("all-way-queues")).arrived > 0.85 * 904);
 }
 
 TEST_CASE("Vehicles set off when they do in SUMO, and keep to the bounds of their speeds") {

@@ -17,14 +17,6 @@ TrafficParams mixed_traffic(int vehicles) {
     return params;
 }
 
-/// A copy of the engine's own state.
-driving::State state_of(Drive& drive, const TrafficSetup& setup = {}) {
-    driving::State state{.map = drive.world.map};
-    state.setup = setup;
-    restore(state, bytes_of(drive.traffic));
-    return state;
-}
-
 std::string first_violation(const driving::State& state) {
     Messages violations;
     check_vehicles(state, violations);

@@ -170,4 +170,11 @@ Trip Drive::trip(uint32_t id) const {
     return *found;
 }
 
+driving::State state_of(Drive& drive, const TrafficSetup& setup) {
+    driving::State state{.map = drive.world.map};
+    state.setup = setup;
+    restore(state, bytes_of(drive.traffic));
+    return state;
+}
+
 }  // namespace throng::test

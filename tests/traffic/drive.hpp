@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "support/catch.hpp"
-#include "traffic/traffic.hpp"
+#include "traffic/state/state.hpp"
 #include "world/plan.hpp"
 
 namespace throng::test {
@@ -73,5 +73,8 @@ public:
     bool expects_violations = false;
     Messages violations;
 };
+
+/// A copy of the engine's own state.
+driving::State state_of(Drive& drive, const TrafficSetup& setup = {});
 
 }  // namespace throng::test

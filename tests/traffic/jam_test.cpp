@@ -3,6 +3,7 @@
 
 #include "traffic/awkward_maps.hpp"
 #include "traffic/drive.hpp"
+#include "traffic/junction/junction.hpp"
 
 namespace throng::test {
 namespace {
@@ -297,6 +298,38 @@ TEST_CASE("a cycle of full lanes moves up, whatever the lengths of its vehicles"
     CHECK(drive.run_until(has_bus_in_cycle, 1200));
     require_drains(drive, 7200);
     CHECK(drive.trips.size() == 200);
+}
+
+TEST_CASE("one who stands in a junction short of a merge can let another into their lane first") {
+    const double dt = GENERATE(0.1, 1.0);
+    const double freed_after = GENERATE(0.0, 1.0, 2.0, 3.0, 20.0);  // s
+    CAPTURE(dt, freed_after);
+    const RoadNetwork network = crossroads(Sign::None);
+    TrafficSetup setup{.departures = {across(network, kSouth, kWest), across(network, kEast, kWest, 15)}};
+    setup.departures[0].place = DepartPlace::Given;
+    setup.departures[0].position = -4;
+    setup.departures[0].speed = 0;
+    Drive drive(world_of(network), plain_params(), setup, dt);
+    drive.step();
+    drive.apply(CapSpeed{0, 0.5F});
+    const auto is_bound_west = [&](uint32_t id) {
+        return network.lanes[drive.report(id).lane].road == setup.departures[id].via.back();
+    };
+    REQUIRE(drive.run_until([&] { return is_bound_west(0); }, 20));
+    drive.apply(CapSpeed{0, 0});
+    drive.run(40);
+    REQUIRE(drive.stands_for(1, Hold::NoRoom));
+
+    // As the survey does if the first waits for the second, by way of others.
+    driving::State state = state_of(drive, setup);
+    const driving::Vehicles& vehicles = state.roads.vehicles;
+    driving::let_pass(state.layout, state.roads, vehicles.with_id(1), vehicles.with_id(0));
+    restore(drive.traffic, bytes_of(state));
+    REQUIRE(drive.run_until([&] { return !drive.stands_for(1, Hold::NoRoom); }, 5));
+    drive.run(freed_after);
+    drive.apply(CapSpeed{0});
+    require_drains(drive, 60);
+    CHECK(drive.trip(1).arrive < drive.trip(0).arrive);
 }
 
 TEST_CASE("a driver who turns across traffic into a short link may take either lane") {

@@ -45,6 +45,8 @@ private:
         return stop != nullptr && lanes_.contains(stop->lane) ? stop : nullptr;
     }
 
+    float stop_on(uint32_t lane) const { return stop_position(step_, vehicles_, slot_, lane, route_.index); }
+
     float base_on(uint32_t lane) const {
         return std::min(vehicles_[slot_].length + kSpare, layout_.lanes[lane].length);
     }
@@ -54,7 +56,7 @@ private:
         float furthest = layout_.lanes[lane].length;
         if (route_.is_on_last_road() && departure_.arrival_position >= 0)
             furthest = std::min(furthest, departure_.arrival_position);
-        if (const VehicleStop* stop = stop_here()) furthest = std::min(furthest, stop->position);
+        if (stop_here() != nullptr) furthest = std::min(furthest, stop_on(lane));
         return std::max(furthest, base_on(lane));
     }
 
@@ -172,9 +174,9 @@ private:
 
     /// It always goes slowly enough for its line and its stop.
     float allowed_at(uint32_t lane, float position, float speed) const {
-        if (const VehicleStop* stop = stop_here())
-            speed = std::min(speed, approach_speed(stop->position - position, 0,
-                                                   vehicles_.decelerations[slot_], step_.dt));
+        if (stop_here() != nullptr)
+            speed = std::min(
+                speed, approach_speed(stop_on(lane) - position, 0, vehicles_.decelerations[slot_], step_.dt));
         return std::min(speed, speed_before_line(step_, vehicles_, slot_, lane, position));
     }
 

@@ -107,10 +107,11 @@ Neighbour nearest_entering(const Layout& layout, const Roads& roads, uint32_t la
     return nearest;
 }
 
-Slot room_taker(const Step& step, const Roads& roads, uint32_t lane, float metres, uint8_t curvature) {
+Slot room_taker(const Step& step, const Roads& roads, uint32_t lane, Slot last, float metres,
+                uint8_t curvature) {
     const Vehicles& vehicles = roads.vehicles;
     const LaneLayout& layout = step.layout.lanes[lane];
-    Slot next = roads.lanes[lane].last;
+    Slot next = last;
     Neighbour seen = kNobodyBehind;
     for (Slot counted = kNobody;; counted = seen.slot) {
         seen = nearest_ahead(step.layout, roads, lane, next, seen.front);
@@ -141,7 +142,7 @@ bool takes_promised_room(const Step& step, const Roads& roads, uint32_t lane, fl
     }
     if (promised == 0 && !roads.vehicles.is(roads.lanes[lane].last, Flag::InJunction)) return false;
     return promised + space > step.layout.lanes[lane].length ||
-           room_taker(step, roads, lane, promised + space) != kNobody;
+           room_taker(step, roads, lane, roads.lanes[lane].last, promised + space) != kNobody;
 }
 
 void link_ahead(const Layout& layout, Roads& roads, Slot slot) {

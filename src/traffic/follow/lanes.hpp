@@ -60,8 +60,9 @@ Surroundings surroundings_at(const Layout& layout, const Roads& roads, uint32_t 
 Neighbour nearest_entering(const Layout& layout, const Roads& roads, uint32_t lane);
 
 /// The vehicle that keeps `metres` at the start of the lane from being free, even once those who move have
-/// closed up. kNobody if there is room. `curvature` is that of the way in.
-Slot room_taker(const Step& step, const Roads& roads, uint32_t lane, float metres, uint8_t curvature = 0);
+/// closed up. kNobody if there is room. `curvature` is that of the way in. Those behind `last` do not count.
+Slot room_taker(const Step& step, const Roads& roads, uint32_t lane, Slot last, float metres,
+                uint8_t curvature = 0);
 /// Whether one who needs `space` would take room on the lane that the junction before it has promised.
 /// Mere requests count only from a higher rank than its own.
 bool takes_promised_room(const Step& step, const Roads& roads, uint32_t lane, float space, float rank = -1);

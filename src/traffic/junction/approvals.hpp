@@ -142,6 +142,7 @@ private:
     bool lets_by(const Reservation& other, uint32_t movement) const;
     bool can_merge_with(const Reservation& other, const Hop& hop) const;
     bool goes_before_at_stop(const Reservation& other, uint32_t movement) const;
+    bool is_shut_out_now(const Reservation& request) const;
     bool has_turn_before(const Reservation& request, const Hop& hop) const;
 
     // waiting_inside.cpp

@@ -215,17 +215,21 @@ private:
     size_t touched_ = 0;        ///< of Scratch::lanes: those whose tails have changed
 };
 
-/// The vehicle becomes the last of its lane, and so the leader of all who have been let toward that.
+/// The vehicle becomes the last of its lane, unless some there let it pass, and so the leader of all who have
+/// been let toward that.
 void arrive(const Step& step, Roads& roads, Slot slot) {
     Vehicles& vehicles = roads.vehicles;
     const uint32_t lane = vehicles[slot].lane;
     const LaneLayout& layout = step.layout.lanes[lane];
-    join_lane(roads, slot, lane, roads.lanes[lane].last, kNobody);
+    const Slot leader = last_ahead_of(step.layout, roads, slot, vehicles[slot].via);
+    const Slot passed = leader != kNobody ? vehicles[leader].follower : roads.lanes[lane].first;
+    join_lane(roads, slot, lane, leader, passed);
     link_ahead(step.layout, roads, slot);
+    if (passed != kNobody) link_ahead(step.layout, roads, passed);
     ask_in_time(step, roads, slot);
     pick_shorter_queue(step, roads, slot);
-    if (layout.inside_cluster) {
-        roads.to_arbitrate.add_cluster(step.layout, layout.cluster);
+    if (layout.inside_cluster || passed != kNobody) {
+        roads.to_arbitrate.add_cluster(step.layout, layout.upstream);
         return;
     }
     for (const Reservation& it : roads.clusters[layout.upstream].reservations) {

@@ -33,13 +33,12 @@ bool Approvals::is_in_way(const Reservation& other, uint32_t movement, bool is_r
     if (conflict->large_only && !vehicles_.is(slot_, Flag::Large) && !vehicles_.is(other.slot, Flag::Large))
         return false;
     if (other.stage == Stage::Entered) {
+        const Stretch there = conflict->there_for(vehicles_.is(other.slot, Flag::Large));
         // Without room beyond, it would come to stand in the other's way.
-        if (lets_pass(other) && !merges && other.front(vehicles_) <= conflict->there.begin &&
-            (is_reserved || !room_at_end()))
+        if (lets_pass(other) && other.front(vehicles_) <= there.begin && (is_reserved || !room_at_end()))
             return false;
         const float rear = other.rear(vehicles_);
-        return rear <= conflict->there_for(vehicles_.is(other.slot, Flag::Large)).end &&
-               (!merges || theirs.length - rear >= std::min(own.length, kMergedRun));
+        return rear <= there.end && (!merges || theirs.length - rear >= std::min(own.length, kMergedRun));
     }
     if (other.stage != Stage::Reserved) return true;
     return !is_reserved && !lets_by(other, movement);
@@ -107,7 +106,17 @@ bool Approvals::has_turn_before(const Reservation& request, const Hop& hop) cons
         return theirs.length - request.front(vehicles_) < own.length + distance_to(hop);
     if (theirs.waits_inside && vehicles_.may(request.slot, Permit::Reserved) && !is_overdue())
         return vehicles_.can_stop_within(slot_, distance_to(hop), 2 * kAmberDeceleration);
-    return defers_to(request);
+    return defers_to(request) && !(own.is_all_way_stop() && is_shut_out_now(request));
+}
+
+/// Whether one who is just setting off crosses its way. To go along with that one then costs it no time.
+bool Approvals::is_shut_out_now(const Reservation& request) const {
+    return std::ranges::any_of(reservations_, [&](const Reservation& it) {
+        if (it.stage < Stage::Granted || it.front(vehicles_) > kAtLine || it.from == request.from)
+            return false;
+        const Conflict* conflict = step_.layout.conflict_between(request.movement, it.movement);
+        return conflict != nullptr && shuts_out(*conflict) && !conflict->large_only;
+    });
 }
 
 /// On the part of the connector that is still ahead.

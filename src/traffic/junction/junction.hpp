@@ -55,6 +55,9 @@ Slot awaited_by(const Layout& layout, const Roads& roads, Slot slot);
 uint32_t survey_waits(const Step& step, std::vector<Slot>& waiting, Roads& roads);
 /// Lets one who is refused go ahead of `holder`, wherever that has only claimed the way or the room.
 void let_pass(const Layout& layout, Roads& roads, Slot passer, Slot holder);
+/// The vehicle behind which one who takes `movement` joins its lane: the last there that does not let it
+/// pass.
+Slot last_ahead_of(const Layout& layout, const Roads& roads, Slot slot, uint32_t movement);
 /// Keeps those inside a junction out of the way of whom they have let pass.
 void hold_for_passers(const Layout& layout, Roads& roads, std::vector<Barrier>& barriers);
 

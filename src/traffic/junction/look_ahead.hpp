@@ -137,11 +137,20 @@ private:
         for (const uint32_t movement : layout_.lanes[vehicle_.lane].movements) {
             const Connector& connector = layout_.connectors[movement];
             if (connector.to_road != planned.to_road || (connector.allowed & route.access()) == 0) continue;
-            const float changes =
-                steering_for(layout_, vehicles_, slot_, connector.to, route.index + 1, 0).cost;
+            const float changes = changes_on(connector.to);
             best = std::min(best, {kCostPerChange * changes + roads_.lanes[connector.to].count, movement});
         }
         return best.second;
+    }
+
+    /// The cost of those that it would have to make on a lane of its next road, and beyond.
+    float changes_on(uint32_t lane) const {
+        const VehicleStop* stop = next_stop_of(step_.setup, vehicles_, slot_);
+        if (stop != nullptr && layout_.lanes[stop->lane].road == layout_.lanes[lane].road)
+            return cost_of_change(layout_, lane) * std::abs(static_cast<int>(stop->lane - lane));
+        const Steering there =
+            steering_for(layout_, vehicles_, slot_, lane, vehicles_.route(slot_).index + 1, 0);
+        return there.cost + (cost_of_change(layout_, lane) - 1) * std::abs(there.shift);
     }
 
     /// One who follows it into the junction keeps the gap of that curve.
@@ -282,7 +291,8 @@ private:
         const float start = hop.line + connector.length;
         last_line_ = hop.line;
         curvature_ = std::max({curvature_, connector.curvature, lane.curvature});
-        const Neighbour last = rearmost_on(layout_, roads_, connector.to);
+        const Neighbour last = nearest_ahead(layout_, roads_, connector.to,
+                                             last_ahead_of(layout_, roads_, slot_, hop.movement), -kFar);
         if (last.slot != kNobody && last.slot != slot_) {
             const float gap = start + last.rear - odometer_ -
                               margin_behind(layout_, vehicles_, slot_, hop.movement, last.slot);
@@ -293,7 +303,8 @@ private:
         if (connector.has_foes) follow_merging(hop);
         const VehicleStop* stop = next_stop_of(step_.setup, vehicles_, slot_);
         if (stop != nullptr && layout_.lanes[stop->lane].road == lane.road) {
-            stop_at(start + std::min(stop->position, lane.length), Hold::Stop, 0);
+            const uint32_t index = vehicles_.route(slot_).index + hop.ahead + 1;
+            stop_at(start + stop_position(step_, vehicles_, slot_, connector.to, index), Hold::Stop, 0);
             return false;
         }
         const float furthest_wait = kChangeMargin + kChangeRun * (lane.inward + lane.outward + 2);

@@ -7,15 +7,41 @@ namespace {
 
 using Stage = Reservation::Stage;
 
+/// m along the holder's connector from which it is in the way.
+float begin_for(const Vehicles& vehicles, const Reservation& held, const Conflict& conflict) {
+    return conflict.here_for(vehicles.is(held.slot, Flag::Large)).begin;
+}
+
+/// The conflict of the two connectors, if the holder has entered its own and is still short of that.
+const Conflict* conflict_ahead(const Layout& layout, const Vehicles& vehicles, const Reservation& held,
+                               uint32_t movement) {
+    if (held.stage != Stage::Entered) return nullptr;
+    const Conflict* conflict = layout.conflict_between(held.movement, movement);
+    return conflict != nullptr && shuts_out(*conflict) &&
+                   held.front(vehicles) <= begin_for(vehicles, held, *conflict)
+               ? conflict
+               : nullptr;
+}
+
 void hold_short(const Layout& layout, const Vehicles& vehicles, const Reservation& held,
                 const Reservation& passer, std::vector<Barrier>& barriers) {
-    if (held.stage != Stage::Entered || passer.stage == Stage::Requested || passer.inside != 0) return;
-    // One who merges later queues behind the holder, and so cannot pass it.
-    if (held.to == passer.to) return;
-    const Conflict* conflict = layout.conflict_between(held.movement, passer.movement);
-    if (conflict == nullptr || !shuts_out(*conflict) || held.front(vehicles) > conflict->here.begin) return;
-    if (passer.stage != Stage::Entered || passer.rear(vehicles) <= conflict->there.end)
-        barriers.push_back({held.slot, held.line + conflict->here.begin, 0, Hold::CrossingTraffic});
+    // Which of two who merge goes first is settled with the grant.
+    if (passer.stage < (held.to == passer.to ? Stage::Granted : Stage::Reserved) || passer.inside != 0)
+        return;
+    const Conflict* conflict = conflict_ahead(layout, vehicles, held, passer.movement);
+    if (conflict != nullptr &&
+        (passer.stage != Stage::Entered || passer.rear(vehicles) <= conflict->there.end))
+        barriers.push_back(
+            {held.slot, held.line + begin_for(vehicles, held, *conflict), 0, Hold::CrossingTraffic});
+}
+
+/// Whether the passer has been let into the holder's lane behind it after all.
+bool falls_in_behind(const Layout& layout, const Roads& roads, const Reservation& held,
+                     const Reservation& passer) {
+    if (held.to != passer.to || held.stage != Stage::Entered || passer.stage != Stage::Granted) return false;
+    Slot slot = last_ahead_of(layout, roads, passer.slot, passer.movement);
+    while (slot != kNobody && slot != held.slot) slot = roads.vehicles[slot].leader;
+    return slot != kNobody;
 }
 
 /// Returns whether anyone there still lets another pass.
@@ -24,13 +50,15 @@ bool hold_in_cluster(const Layout& layout, Roads& roads, uint32_t cluster, std::
     bool goes_on = false;
     for (Reservation& held : reservations) {
         if (held.stage == Stage::Requested || held.waits_for == kNobody) continue;
-        const Slot passer = std::exchange(held.waits_for, kNobody);
+        bool is_passed = false;
         for (const Reservation& it : reservations) {
-            if (it.slot != passer) continue;
+            if (it.slot != held.waits_for) continue;
+            is_passed = !falls_in_behind(layout, roads, held, it);
+            if (!is_passed) break;
             hold_short(layout, roads.vehicles, held, it, barriers);
-            held.waits_for = passer;
-            goes_on = true;
         }
+        if (!is_passed) held.waits_for = kNobody;
+        goes_on = goes_on || is_passed;
     }
     return goes_on;
 }
@@ -50,6 +78,19 @@ void let_pass(const Layout& layout, Roads& roads, Slot passer, Slot holder) {
         held.waits_for = passer;
         if (std::ranges::count(roads.passings, cluster) == 0) roads.passings.push_back(cluster);
     }
+}
+
+Slot last_ahead_of(const Layout& layout, const Roads& roads, Slot slot, uint32_t movement) {
+    const uint32_t lane = layout.connectors[movement].to;
+    Slot last = roads.lanes[lane].last;
+    if (roads.passings.empty()) return last;
+    const auto lets_pass = [&](const Reservation& it) {
+        return it.slot == last && it.waits_for == slot && it.to == lane &&
+               conflict_ahead(layout, roads.vehicles, it, movement) != nullptr;
+    };
+    while (std::ranges::any_of(roads.clusters[layout.lanes[lane].upstream].reservations, lets_pass))
+        last = roads.vehicles[last].leader;
+    return last;
 }
 
 void hold_for_passers(const Layout& layout, Roads& roads, std::vector<Barrier>& barriers) {

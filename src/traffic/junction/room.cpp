@@ -33,7 +33,12 @@ Refusal Approvals::room_after_leg() const {
         if (const Slot other = waiting_on(connectors_[hop.movement].to)) return {Hold::NoRoom, other};
     }
     if (const Slot other = stranded_ahead()) return {Hold::NoRoom, other};
-    return needs_room() ? room_at_end() : Refusal{};
+    if (needs_room()) return room_at_end();
+    // A stream that needs no room may never leave a gap by itself.
+    const Slot changer = changer_into(connectors_[leg_.back().movement].to);
+    const bool lets_in = changer != kNobody && vehicles_.stood[changer] >= step_.params.patience / 4 &&
+                         !vehicles_.is(slot_, Flag::MovesUp);
+    return lets_in ? Refusal{Hold::Courtesy, changer} : Refusal{};
 }
 
 /// One from the same lane on another way, who has no room beyond and so may stay where the ways have not
@@ -132,10 +137,12 @@ Refusal Approvals::room_at_end(bool is_inside) const {
     const uint8_t curvature = curvature_at_end();
     const auto [wanted, kept, holder, senior] =
         claims_on(lane, std::min(room_needed(step_.params.room_share), length), is_inside);
-    if (const Slot taker = room_taker(step_, roads_, lane, wanted, curvature)) return {Hold::NoRoom, taker};
+    const Slot last = last_ahead_of(step_.layout, roads_, slot_, leg_.back().movement);
+    if (const Slot taker = room_taker(step_, roads_, lane, last, wanted, curvature))
+        return {Hold::NoRoom, taker};
     if (wanted > length) return {Hold::NoRoom, holder};
-    if (kept > 0 &&
-        (wanted + kept > length || room_taker(step_, roads_, lane, wanted + kept, curvature) != kNobody))
+    if (kept > 0 && (wanted + kept > length ||
+                     room_taker(step_, roads_, lane, last, wanted + kept, curvature) != kNobody))
         return {Hold::Courtesy, senior};
     if (const Slot changer = changer_into(lane)) return {Hold::Courtesy, changer};
     return {};

@@ -24,6 +24,17 @@ float speed_behind(const Vehicles& vehicles, Slot slot, Slot other, float gap) {
                                                      vehicles.time_gaps[slot]));
 }
 
+/// Two queues that crawl abreast would merge only at their heads, one standing start after the other. So of
+/// two who are side by side, the one further back waits if the other can draw ahead, and they form one file.
+/// `gap` is from its front to the other's rear.
+bool lets_draw_ahead(const Vehicles& vehicles, Slot giver, Slot asker, float gap) {
+    const float needed = vehicles.curve_gap(giver) + kCourtesySlack - gap;
+    const bool is_free =
+        !vehicles.stands(asker) || vehicles.gap(asker, Ahead) - vehicles.stop_distances[asker] > needed;
+    return vehicles.speeds[giver] < 2 * kQueueSpeed && gap > -vehicles[asker].length && is_free &&
+           vehicles.stop_marks[asker] - vehicles.odometers[asker] > needed;
+}
+
 /// Makes `giver` keep behind `asker`, which is on the next lane.
 void let_in(const Layout& layout, Vehicles& vehicles, Slot giver, Slot asker) {
     const float front = layout.abreast(vehicles[asker].lane, vehicles.position(asker), vehicles[giver].lane);
@@ -33,7 +44,9 @@ void let_in(const Layout& layout, Vehicles& vehicles, Slot giver, Slot asker) {
     // If it has come too far for that, it had better get out of the way.
     const float least =
         vehicles.gap_while_changing(giver, asker, layout.lanes[vehicles[giver].lane].curvature);
-    if (pace <= 0 && gap + kCourtesySlack < std::max(least, vehicles.stop_distances[giver])) return;
+    if (pace <= 0 && gap + kCourtesySlack < std::max(least, vehicles.stop_distances[giver]) &&
+        !lets_draw_ahead(vehicles, giver, asker, gap + kCourtesySlack))
+        return;
     const float gentle = pace > 0 ? vehicles.curve_gap(giver) + pace * vehicles.time_gaps[giver] : gap;
     vehicles.set(giver, Flag::Courteous, true);
     vehicles.link(giver, Beside, asker, std::max(gap, gentle), least);
@@ -82,10 +95,11 @@ void LaneChanger::ask_for_gap(float rear, Slot other) const {
     for (; other != kNobody; other = vehicles_[other].follower) {
         if (vehicles_.is(other, Flag::InJunction)) return;
         const float run = rear - vehicles_.position(other) - gap_between(other, slot_);
-        if (run < 0 || vehicles_.is(other, Flag::Changing | Flag::Wreck)) continue;
-        if (!vehicles_.can_stop_within(other, run + speed_ * speed_ / (2 * vehicles_.decelerations[other]),
-                                       kAmberDeceleration))
-            continue;
+        const float room = run + speed_ * speed_ / (2 * vehicles_.decelerations[other]);
+        const bool can_hold_back =
+            run < 0 ? lets_draw_ahead(vehicles_, other, slot_, rear - vehicles_.position(other))
+                    : vehicles_.can_stop_within(other, room, kAmberDeceleration);
+        if (!can_hold_back || vehicles_.is(other, Flag::Changing | Flag::Wreck)) continue;
         const float theirs = rank_of(step_.params, vehicles_, other);
         if (theirs >= step_.params.patience && theirs > rank) continue;
         if (!vehicles_.is(other, Flag::Courteous) ||

@@ -1,5 +1,7 @@
 #include "traffic/lane_change/steering.hpp"
 
+#include "traffic/follow/marks.hpp"
+
 namespace throng::driving {
 namespace {
 
@@ -7,7 +9,7 @@ constexpr uint32_t kRoadsAhead = 10;
 /// m of room for changes beyond which a driver looks no further.
 constexpr float kFarEnough = 180;
 /// Of a road that is full, the share that counts as such room.
-constexpr float kUsefulShare = 0.4F;
+constexpr float kUsefulShare = 0.2F;
 constexpr float kShortRoad = 60;  // m
 
 /// By lane of one road, from the kerb: the cost of following the route from there.
@@ -53,8 +55,7 @@ const LaneCosts* entry_costs(const Layout& layout, const Vehicles& vehicles, Slo
         for (const uint32_t lane : lanes)
             exits[lane - lanes.first] = best_exit(layout, lane, route[last], route.access(), onward).cost;
         for (const uint32_t lane : lanes) {
-            // A change is dearer on a short or a crowded road, and dearer later than now.
-            const float change = 1.1F + kShortRoad / std::max(layout.free_run(lane), 15.0F);
+            const float change = cost_of_change(layout, lane);
             float& least = costs[lane - lanes.first] = kUndrivable;
             for (const uint32_t other : reachable_lanes(layout, vehicles, slot, lane, 0)) {
                 least = std::min(
@@ -106,6 +107,25 @@ Steering steering_for(const Layout& layout, const Vehicles& vehicles, Slot slot,
         least = cost;
     }
     return {own.cost >= kUndrivable && least < kUndrivable ? kNone : own.movement, best_shift, least};
+}
+
+int shift_after_stop(const Step& step, const Vehicles& vehicles, Slot slot, uint32_t index) {
+    const uint32_t lane = next_stop_of(step.setup, vehicles, slot)->lane;
+    const Steering onward = steering_for(step.layout, vehicles, slot, lane, index, 0);
+    return onward.movement == kNone ? onward.shift : 0;
+}
+
+float stop_position(const Step& step, const Vehicles& vehicles, Slot slot, uint32_t lane, uint32_t index) {
+    const VehicleStop& stop = *next_stop_of(step.setup, vehicles, slot);
+    const float given = std::min(stop.position, step.layout.lanes[lane].length);
+    const int shift = shift_after_stop(step, vehicles, slot, index);
+    return shift == 0
+               ? given
+               : std::min(given, last_change_place(step.layout, vehicles, slot, stop.lane, kFar, shift));
+}
+
+float cost_of_change(const Layout& layout, uint32_t lane) {
+    return 1.1F + easy_run(layout.lanes[lane]) / std::max(layout.free_run(lane), 15.0F);
 }
 
 bool steer(const Step& step, Vehicles& vehicles, Slot slot, bool keeps_lane) {

@@ -16,6 +16,9 @@ constexpr float kUndrivable = 1000;
 /// The best way on for a vehicle at `position` on `lane`, which is on the road at `index` of its route.
 Steering steering_for(const Layout& layout, const Vehicles& vehicles, Slot slot, uint32_t lane,
                       uint32_t index, float position);
+/// Of one change on a lane that is still ahead, where one on its own counts 1. It is dearer on a short or a
+/// crowded road.
+float cost_of_change(const Layout& layout, uint32_t lane);
 /// The lanes of its road that the vehicle can still reach from there.
 IndexRange reachable_lanes(const Layout& layout, const Vehicles& vehicles, Slot slot, uint32_t lane,
                            float position);
@@ -34,10 +37,14 @@ inline const VehicleStop* next_stop_of(const TrafficSetup& setup, const Vehicles
     return timetable.next_stop < stops.size() ? &stops[timetable.next_stop] : nullptr;
 }
 
-/// m along its lane, for one that has a stop to make on its road.
+/// The lanes that it must move after its next stop, as out of a bay. That stop is on the road at `index` of
+/// its route.
+int shift_after_stop(const Step& step, const Vehicles& vehicles, Slot slot, uint32_t index);
+/// m along `lane`, of that road, at which it makes the stop: no further than from where it can still move so.
+float stop_position(const Step& step, const Vehicles& vehicles, Slot slot, uint32_t lane, uint32_t index);
+/// For one that has a stop to make on its road.
 inline float stop_position(const Step& step, const Vehicles& vehicles, Slot slot) {
-    return std::min(next_stop_of(step.setup, vehicles, slot)->position,
-                    step.layout.lanes[vehicles[slot].lane].length);
+    return stop_position(step, vehicles, slot, vehicles[slot].lane, vehicles.route(slot).index);
 }
 
 inline bool is_at_stop(const Step& step, const Vehicles& vehicles, Slot slot) {

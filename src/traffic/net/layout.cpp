@@ -183,11 +183,10 @@ Layout::Layout(const RoadNetwork& network, std::span<const float> longest) : net
 }
 
 bool Layout::is_roomy(uint32_t road) const {
-    constexpr float kRunPerLane = 60;
     const IndexRange all = road_lanes[road];
     const LaneLayout& kerb = lanes[all.first];
     return all.count == 1 ||
-           (kerb.inward + 1U == all.count && free_run(all.first) >= kRunPerLane * all.count);
+           (kerb.inward + 1U == all.count && free_run(all.first) >= easy_run(kerb) * all.count);
 }
 
 bool Layout::stays_green(uint32_t later, uint32_t first) const {

@@ -102,6 +102,12 @@ struct LaneLayout {
     bool has_neighbours() const { return outward + inward != 0; }
 };
 
+/// m in which a driver can count on finding a gap for one change of lanes.
+inline float easy_run(const LaneLayout& lane) {
+    constexpr float kSeconds = 4.3F;
+    return std::max(60.0F, kSeconds * lane.limit);
+}
+
 /// Where a lane must be taken below its limit.
 struct Bend {
     Stretch stretch;

@@ -124,7 +124,7 @@ private:
             return false;
         const float metres = std::min(vehicles_.space(slot_), layout_.lanes[connector.to].length);
         return barring_of(step_, vehicles_, slot_, movement) == Hold::None &&
-               room_taker(step_, roads, connector.to, metres) == kNobody;
+               room_taker(step_, roads, connector.to, roads.lanes[connector.to].last, metres) == kNobody;
     }
 
     /// One who can still change to its lane waits for that, unless those in its way wait for it.
