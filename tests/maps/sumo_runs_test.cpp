@@ -117,6 +117,11 @@ TEST_CASE("Nobody is left beside a short lane through which a queue passes witho
     CHECK(means_of(sumo_case("short-change")).longest_stop < 40);
 }
 
+TEST_CASE("Drivers enter a small roundabout ahead of one who has reserved it, but is still far off") {
+    // If all waited for such reservations, 1,050 would arrive. In SUMO 1,433 do.
+    CHECK(means_of(sumo_case("full-roundabout")).arrived > 1090);
+}
+
 TEST_CASE("At an all-way stop with a queue on each arm, opposite arms go together") {
     CHECK(means_of(sumo_case("all-way-queues")).arrived > 0.85 * 904);
 }

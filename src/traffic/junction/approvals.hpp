@@ -1,7 +1,8 @@
 // The four approvals, as one cluster gives them to one vehicle.
 //
-// No two reservations conflict, and each ends where its holder can stand clear of the junction. So whoever is
-// inside a cluster waits only for lights and for vehicles that are sure to leave it.
+// Two reservations conflict only if one holder is sure to leave, and each ends where its holder can stand
+// clear of the junction. So whoever is inside a cluster waits only for lights and for vehicles that are sure
+// to leave it.
 #pragma once
 
 #include "traffic/junction/junction.hpp"
@@ -56,6 +57,10 @@ inline Refusal until_passed(const Vehicles& vehicles, Slot foe, float distance) 
 /// after a `delay` lets those pass first who have been let on.
 Refusal yield_to_priority(const Step& step, const Roads& roads, Slot slot, const Hop& hop, bool moving_only,
                           float delay = 0);
+/// Whether `slot` would be past its conflict with `other`, with the gap that one who gives way wants, before
+/// the holder of that gets there.
+bool is_across_before(const Step& step, const Vehicles& vehicles, Slot slot, const Hop& hop,
+                      const Reservation& other);
 /// s until the holder of `other` is past its conflict with `movement`; kFar if it may stop before that.
 float seconds_to_clear(const Layout& layout, const Vehicles& vehicles, const Reservation& other,
                        uint32_t movement);
@@ -140,6 +145,8 @@ private:
     bool holds_up(const Reservation& other, const Hop& hop, bool is_reserved) const;
     bool is_in_way(const Reservation& other, uint32_t movement, bool is_reserved) const;
     bool lets_by(const Reservation& other, uint32_t movement) const;
+    bool can_go_before(const Reservation& other, const Hop& hop) const;
+    bool follows_reservation() const;
     bool can_merge_with(const Reservation& other, const Hop& hop) const;
     bool goes_before_at_stop(const Reservation& other, uint32_t movement) const;
     bool is_shut_out_now(const Reservation& request) const;

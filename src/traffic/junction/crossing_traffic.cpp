@@ -57,6 +57,39 @@ bool Approvals::lets_by(const Reservation& other, uint32_t movement) const {
                                   std::ranges::all_of(std::span(leg_).subspan(1), is_open));
 }
 
+/// A long leg is reserved many seconds before its holder gets to the end. One who is sure to be gone by then
+/// may cross its own line meanwhile.
+bool Approvals::can_go_before(const Reservation& other, const Hop& hop) const {
+    if (other.stage != Stage::Reserved || other.opens_leg || other.inside != 0 ||
+        hop.movement != leg_.front().movement)
+        return false;
+    const uint32_t end = connectors_[leg_.back().movement].to;
+    const auto goes_through_end = [&](const Reservation& it) {
+        return it.slot == other.slot && it.is_pending() && it.from == end;
+    };
+    return is_across_before(step_, vehicles_, slot_, hop, other) && needs_room() && !may_be_held_on(1) &&
+           std::ranges::none_of(reservations_, goes_through_end) && !follows_reservation();
+}
+
+/// Whether one ahead on the leg still lacks a grant. Others could go before that one in turn, and so fill a
+/// ring.
+bool Approvals::follows_reservation() const {
+    const auto is_on_leg = [&](uint32_t lane) {
+        return std::ranges::any_of(leg_,
+                                   [&](const Hop& hop) { return connectors_[hop.movement].from == lane; });
+    };
+    const auto is_ahead = [&](Slot slot) {
+        return is_on_leg(vehicles_[slot].lane) ||
+               std::ranges::any_of(reservations_, [&](const Reservation& it) {
+                   return it.slot == slot && it.stage >= Stage::Granted &&
+                          (is_on_leg(it.to) || is_on_leg(it.from));
+               });
+    };
+    return std::ranges::any_of(reservations_, [&](const Reservation& it) {
+        return it.stage == Stage::Reserved && it.slot != slot_ && is_ahead(it.slot);
+    });
+}
+
 /// Whether the vehicle can fall in behind one who is on its way into the same lane or, at a zipper, ahead of
 /// it.
 bool Approvals::can_merge_with(const Reservation& other, const Hop& hop) const {
@@ -134,7 +167,7 @@ bool Approvals::holds_up(const Reservation& other, const Hop& hop, bool is_reser
         return false;
     if (own.is_all_way_stop() && goes_before_at_stop(other, hop.movement)) return true;
     return (other.movement != hop.movement || own.loops) && is_in_way(other, hop.movement, is_reserved) &&
-           !can_merge_with(other, hop);
+           !can_merge_with(other, hop) && (is_reserved || !can_go_before(other, hop));
 }
 
 Refusal Approvals::claims_of_others(const Hop& hop, bool is_reserved) const {

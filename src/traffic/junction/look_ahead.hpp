@@ -137,20 +137,10 @@ private:
         for (const uint32_t movement : layout_.lanes[vehicle_.lane].movements) {
             const Connector& connector = layout_.connectors[movement];
             if (connector.to_road != planned.to_road || (connector.allowed & route.access()) == 0) continue;
-            const float changes = changes_on(connector.to);
+            const float changes = cost_of_entering(step_, vehicles_, slot_, connector.to);
             best = std::min(best, {kCostPerChange * changes + roads_.lanes[connector.to].count, movement});
         }
         return best.second;
-    }
-
-    /// The cost of those that it would have to make on a lane of its next road, and beyond.
-    float changes_on(uint32_t lane) const {
-        const VehicleStop* stop = next_stop_of(step_.setup, vehicles_, slot_);
-        if (stop != nullptr && layout_.lanes[stop->lane].road == layout_.lanes[lane].road)
-            return cost_of_change(layout_, lane) * std::abs(static_cast<int>(stop->lane - lane));
-        const Steering there =
-            steering_for(layout_, vehicles_, slot_, lane, vehicles_.route(slot_).index + 1, 0);
-        return there.cost + (cost_of_change(layout_, lane) - 1) * std::abs(there.shift);
     }
 
     /// One who follows it into the junction keeps the gap of that curve.
@@ -313,7 +303,7 @@ private:
             stop_at(mark, Hold::None, Permit::Asks);
             return false;
         }
-        decides_ = decides_ && lane.inside_cluster && is_open(connector.to);
+        decides_ = decides_ && lane.inside_cluster && is_open(hop);
         int shift = 0;
         hop = approvals_.next_after(hop, &shift);
         if (hop.movement != kNone) return true;
@@ -348,20 +338,22 @@ private:
         }
     }
 
-    /// Whether all who come to the line of a lane in this cluster before the vehicle may cross it.
-    bool is_open(uint32_t lane) const {
+    /// Whether all who come to the next line, which is in this cluster, before the vehicle may cross it.
+    bool is_open(const Hop& hop) const {
+        const uint32_t lane = layout_.connectors[hop.movement].to;
         const Slot last = roads_.lanes[lane].last;
         if (last != kNobody && !vehicles_.may(last, Permit::Cleared) && !vehicles_.is(last, Flag::Leaves))
             return false;
-        Slot before = kNobody;
-        for (const Reservation& it : reservations_) {
-            if (!it.is_pending() || it.to != lane) continue;
-            if (it.slot == slot_) break;
-            before = it.slot;
-        }
-        return before == kNobody || std::ranges::any_of(reservations_, [&](const Reservation& it) {
-                   return it.slot == before && it.stage == Reservation::Stage::Granted && it.from == lane;
-               });
+        const Reservation own{.slot = slot_, .movement = hop.movement, .line = hop.line};
+        const auto may_cross = [&](Slot slot) {
+            return std::ranges::any_of(reservations_, [&](const Reservation& it) {
+                return it.slot == slot && it.stage == Reservation::Stage::Granted && it.from == lane;
+            });
+        };
+        return std::ranges::all_of(reservations_, [&](const Reservation& it) {
+            return it.stage != Reservation::Stage::Granted || it.to != lane || it.slot == slot_ ||
+                   !is_ahead_in_file(layout_, vehicles_, it, own) || may_cross(it.slot);
+        });
     }
 
     const Step& step_;

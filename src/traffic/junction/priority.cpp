@@ -129,6 +129,18 @@ float seconds_to_clear(const Layout& layout, const Vehicles& vehicles, const Res
         vehicles.wanted(other.slot, theirs.limit));
 }
 
+bool is_across_before(const Step& step, const Vehicles& vehicles, Slot slot, const Hop& hop,
+                      const Reservation& other) {
+    const Conflict* conflict = step.layout.conflict_between(hop.movement, other.movement);
+    if (conflict == nullptr || conflict->kind == ConflictKind::Diverging) return false;
+    const NeededGap gap = gap_for(step, vehicles, slot, hop, *conflict);
+    const float speed = vehicles.speeds[other.slot];
+    const float top_speed =
+        std::max(speed, vehicles.wanted(other.slot, step.layout.connectors[other.movement].limit));
+    return seconds_to_cover(gap.place - other.front(vehicles), speed, vehicles.accelerations[other.slot],
+                            top_speed) > gap.seconds;
+}
+
 Refusal yield_to_priority(const Step& step, const Roads& roads, Slot slot, const Hop& hop, bool moving_only,
                           float delay) {
     const Vehicles& vehicles = roads.vehicles;

@@ -35,6 +35,11 @@ Steering best_exit(const Layout& layout, uint32_t lane, uint32_t road, ClassMask
     return {best, 0, least};
 }
 
+/// A change is dearer on a short or a crowded road, and dearer later than now.
+float cost_of_change(const Layout& layout, uint32_t lane) {
+    return 1.1F + easy_run(layout.lanes[lane]) / std::max(layout.free_run(lane), 15.0F);
+}
+
 /// The costs of entering the road at `index` of the route, in `costs`; null if any lane will do.
 const LaneCosts* entry_costs(const Layout& layout, const Vehicles& vehicles, Slot slot, uint32_t index,
                              LaneCosts& costs) {
@@ -124,8 +129,17 @@ float stop_position(const Step& step, const Vehicles& vehicles, Slot slot, uint3
                : std::min(given, last_change_place(step.layout, vehicles, slot, stop.lane, kFar, shift));
 }
 
-float cost_of_change(const Layout& layout, uint32_t lane) {
-    return 1.1F + easy_run(layout.lanes[lane]) / std::max(layout.free_run(lane), 15.0F);
+float cost_of_entering(const Step& step, const Vehicles& vehicles, Slot slot, uint32_t lane) {
+    const Layout& layout = step.layout;
+    const IndexRange lanes = layout.road_lanes[layout.lanes[lane].road];
+    const VehicleStop* stop = next_stop_of(step.setup, vehicles, slot);
+    if (stop != nullptr && lanes.contains(stop->lane))
+        return cost_of_change(layout, lane) * std::abs(static_cast<int>(stop->lane - lane));
+    const uint32_t index = vehicles.route(slot).index + 1;
+    LaneCosts costs;
+    return entry_costs(layout, vehicles, slot, index, costs) != nullptr
+               ? costs[lane - lanes.first]
+               : steering_for(layout, vehicles, slot, lane, index, 0).cost;
 }
 
 bool steer(const Step& step, Vehicles& vehicles, Slot slot, bool keeps_lane) {

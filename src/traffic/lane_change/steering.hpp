@@ -16,9 +16,8 @@ constexpr float kUndrivable = 1000;
 /// The best way on for a vehicle at `position` on `lane`, which is on the road at `index` of its route.
 Steering steering_for(const Layout& layout, const Vehicles& vehicles, Slot slot, uint32_t lane,
                       uint32_t index, float position);
-/// Of one change on a lane that is still ahead, where one on its own counts 1. It is dearer on a short or a
-/// crowded road.
-float cost_of_change(const Layout& layout, uint32_t lane);
+/// Of the changes that the vehicle will have to make, if it enters its next road by `lane`.
+float cost_of_entering(const Step& step, const Vehicles& vehicles, Slot slot, uint32_t lane);
 /// The lanes of its road that the vehicle can still reach from there.
 IndexRange reachable_lanes(const Layout& layout, const Vehicles& vehicles, Slot slot, uint32_t lane,
                            float position);
