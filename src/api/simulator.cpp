@@ -54,10 +54,7 @@ std::string absolute_path(const std::string& path) {
 
 /// Only a snapshot may give way to one that goes on from it.
 void spare_inputs(const Simulator::Internals& self, const std::string& path) {
-    constexpr size_t kMagicBytes = 64;
-    std::error_code unreachable;
-    const bool is_earlier_state = !self.replay && std::filesystem::is_regular_file(path, unreachable) &&
-                                  is_snapshot(read_start(path, kMagicBytes));
+    const bool is_earlier_state = !self.replay && starts_as(path, is_snapshot);
     if (!is_earlier_state) refuse_to_replace(self.input_files, path);
 }
 

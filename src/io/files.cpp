@@ -35,6 +35,12 @@ const char* likely_encoding(std::string_view bytes) {
     return "UTF-8";
 }
 
+bool has_content(const std::string& path) {
+    std::error_code unreachable;
+    return std::filesystem::is_regular_file(path, unreachable) &&
+           !std::filesystem::is_empty(path, unreachable);
+}
+
 }  // namespace
 
 std::string read_start(const std::string& path, size_t most) {
@@ -113,12 +119,14 @@ void require_writable(const std::string& path) {
     }
 }
 
+bool starts_as(const std::string& path, bool (*is_kind)(std::string_view)) {
+    constexpr size_t kMagicBytes = 64;
+    return has_content(path) && is_kind(read_start(path, kMagicBytes));
+}
+
 void refuse_to_replace_other(const std::string& path, std::string_view kind,
                              bool (*is_kind)(std::string_view)) {
-    constexpr size_t kMagicBytes = 64;
-    std::error_code error;
-    if (!std::filesystem::is_regular_file(path, error) || std::filesystem::is_empty(path, error)) return;
-    if (!is_kind(read_start(path, kMagicBytes)))
+    if (has_content(path) && !starts_as(path, is_kind))
         throw InputError("{} is there already and is no {}, so it will not be written over", path, kind);
 }
 

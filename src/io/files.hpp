@@ -28,6 +28,8 @@ void replace_file(const std::string& path, std::string_view bytes);
 /// Throws InputError unless a file could be made at `path`: better said before a long run than after it.
 void require_writable(const std::string& path);
 
+/// Whether `path` is a file, and its first bytes are of that kind.
+bool starts_as(const std::string& path, bool (*is_kind)(std::string_view));
 /// Throws InputError if `path` is a file whose start is not of that kind: arguments in the wrong order must
 /// not cost a map.
 void refuse_to_replace_other(const std::string& path, std::string_view kind,
