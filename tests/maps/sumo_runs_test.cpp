@@ -91,6 +91,13 @@ TEST_CASE("All get over a link too short to change lanes on, and past a parked c
     CHECK(means_of(sumo_case("parked-car")).arrived == 40);
 }
 
+TEST_CASE("A bus goes on its way from a stop, however little room that leaves it to change lanes") {
+    const auto [name, vehicles] = GENERATE(table<std::string, double>(
+        {{"bay-before-queue", 9}, {"far-stop", 1}, {"short-bay", 55}, {"stop-between", 1}}));
+    CAPTURE(name);
+    CHECK(means_of(sumo_case(name)).arrived == vehicles);
+}
+
 TEST_CASE("A vehicle that is longer than its whole route arrives, unless it has to stop there") {
     CHECK(means_of(sumo_case("short-route")).arrived == 1);
 }

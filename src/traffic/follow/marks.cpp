@@ -54,8 +54,9 @@ float waiting_mark(const Step& step, const Roads& roads, Slot slot) {
     const Vehicle& vehicle = vehicles[slot];
     const LaneLayout& lane = step.layout.lanes[vehicle.lane];
     if (vehicle.shift == 0) return vehicle.origin + lane.length - line_gap(vehicles, slot, lane);
+    const int changes = changes_to_make(step, vehicles, slot) * (vehicle.shift > 0 ? 1 : -1);
     const float mark = vehicle.origin + last_change_place(step.layout, vehicles, slot, vehicle.lane,
-                                                          vehicles.position(slot), vehicle.shift);
+                                                          vehicles.position(slot), changes);
     const LaneChange* change = change_of(step.layout, roads, slot);
     return change == nullptr ? mark : std::max(mark, change->end + kBeyondChange);
 }

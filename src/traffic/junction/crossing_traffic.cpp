@@ -57,18 +57,16 @@ bool Approvals::lets_by(const Reservation& other, uint32_t movement) const {
                                   std::ranges::all_of(std::span(leg_).subspan(1), is_open));
 }
 
-/// A long leg is reserved many seconds before its holder gets to the end. One who is sure to be gone by then
-/// may cross its own line meanwhile.
+/// A long leg is reserved many seconds before its holder gets to the end. One who is sure to be out of its
+/// way by then may cross its own line meanwhile.
 bool Approvals::can_go_before(const Reservation& other, const Hop& hop) const {
     if (other.stage != Stage::Reserved || other.opens_leg || other.inside != 0 ||
         hop.movement != leg_.front().movement)
         return false;
-    const uint32_t end = connectors_[leg_.back().movement].to;
-    const auto goes_through_end = [&](const Reservation& it) {
-        return it.slot == other.slot && it.is_pending() && it.from == end;
-    };
-    return is_across_before(step_, vehicles_, slot_, hop, other) && needs_room() && !may_be_held_on(1) &&
-           std::ranges::none_of(reservations_, goes_through_end) && !follows_reservation();
+    // Within the cluster, its room might depend on the very holder.
+    const bool leaves_cluster = !step_.layout.lanes[connectors_[leg_.back().movement].to].inside_cluster;
+    return leaves_cluster && is_across_before(step_, vehicles_, slot_, hop, other) && needs_room() &&
+           !may_be_held_on(1) && !follows_reservation();
 }
 
 /// Whether one ahead on the leg still lacks a grant. Others could go before that one in turn, and so fill a

@@ -38,8 +38,9 @@ void hold_short(const Layout& layout, const Vehicles& vehicles, const Reservatio
 /// Whether the passer has been let into the holder's lane behind it after all.
 bool falls_in_behind(const Layout& layout, const Roads& roads, const Reservation& held,
                      const Reservation& passer) {
-    if (held.to != passer.to || held.stage != Stage::Entered || passer.stage != Stage::Granted) return false;
-    Slot slot = last_ahead_of(layout, roads, passer.slot, passer.movement);
+    if (held.to != passer.to || held.stage != Stage::Entered || passer.stage < Stage::Granted) return false;
+    Slot slot = passer.stage == Stage::Entered ? roads.vehicles[passer.slot].leader
+                                               : last_ahead_of(layout, roads, passer.slot, passer.movement);
     while (slot != kNobody && slot != held.slot) slot = roads.vehicles[slot].leader;
     return slot != kNobody;
 }

@@ -94,6 +94,8 @@ Slot Approvals::changer_into(uint32_t lane) const {
     constexpr float kShort = 45;  // m
     const LaneLayout& layout = step_.layout.lanes[lane];
     if (either(layout.length > kShort, !layout.has_neighbours())) return kNobody;
+    // One who has not taken its chance in so long a time is held by something else.
+    if (vehicles_.stood[slot_] > long_red()) return kNobody;
     for (const int side : {1, -1}) {
         if ((side > 0 ? layout.inward : layout.outward) == 0) continue;
         const Slot other = roads_.lanes[lane + side].first;

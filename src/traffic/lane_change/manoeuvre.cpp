@@ -67,9 +67,7 @@ Surroundings LaneChanger::look(int side, float position) const {
 /// m over which to move across; below kLeastChangeRun if there is no room to.
 float LaneChanger::run_for(int side) const {
     constexpr float kSeconds = 2.5F;
-    int changes = vehicle_.shift * side > 0 ? std::abs(vehicle_.shift) : 1;
-    if (vehicles_.is(slot_, Flag::Stops))
-        changes += std::abs(shift_after_stop(step_, vehicles_, slot_, vehicles_.route(slot_).index));
+    const int changes = vehicle_.shift * side > 0 ? changes_to_make(step_, vehicles_, slot_) : 1;
     // Each further change needs its own run, and a little more since a place is approached slowly.
     const uint32_t other = lane_ + side;
     const float left = std::min(own_.length - position_,

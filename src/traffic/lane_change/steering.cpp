@@ -71,6 +71,37 @@ const LaneCosts* entry_costs(const Layout& layout, const Vehicles& vehicles, Slo
     return onward;
 }
 
+/// From `lane`, on the road at `index` of the route, to the nearest that leads into the next road. It goes by
+/// the map alone, so that a place which follows from it does not move with the queues.
+int shift_to_exit(const Layout& layout, const Vehicles& vehicles, Slot slot, uint32_t lane, uint32_t index) {
+    const Route& route = vehicles.route(slot);
+    if (index + 1 >= route.size()) return 0;
+    const IndexRange lanes = layout.road_lanes[layout.lanes[lane].road];
+    for (int changes = 0; changes < static_cast<int>(lanes.count); ++changes) {
+        for (const int shift : {changes, -changes}) {
+            if (lanes.contains(lane + shift) &&
+                best_exit(layout, lane + shift, route[index + 1], route.access(), nullptr).movement != kNone)
+                return shift;
+        }
+    }
+    return 0;
+}
+
+bool is_bound_for_stop_lane(const TrafficSetup& setup, const Vehicles& vehicles, Slot slot) {
+    return vehicles.is(slot, Flag::Stops) &&
+           next_stop_of(setup, vehicles, slot)->lane == vehicles[slot].lane + vehicles[slot].shift;
+}
+
+/// Whether one at `position` on `lane` can get to the lane of its stop, and from there on its way.
+bool can_use_stop_lane(const Step& step, const Vehicles& vehicles, Slot slot, uint32_t lane, uint32_t index,
+                       float position) {
+    const uint32_t wanted = next_stop_of(step.setup, vehicles, slot)->lane;
+    const int changes = std::abs(static_cast<int>(wanted - lane)) +
+                        std::abs(shift_to_exit(step.layout, vehicles, slot, wanted, index));
+    return reachable_lanes(step.layout, vehicles, slot, lane, position).contains(wanted) &&
+           changes <= step.layout.changes_from(lane, position, vehicles[slot].length);
+}
+
 }  // namespace
 
 IndexRange reachable_lanes(const Layout& layout, const Vehicles& vehicles, Slot slot, uint32_t lane,
@@ -114,28 +145,41 @@ Steering steering_for(const Layout& layout, const Vehicles& vehicles, Slot slot,
     return {own.cost >= kUndrivable && least < kUndrivable ? kNone : own.movement, best_shift, least};
 }
 
-int shift_after_stop(const Step& step, const Vehicles& vehicles, Slot slot, uint32_t index) {
-    const uint32_t lane = next_stop_of(step.setup, vehicles, slot)->lane;
-    const Steering onward = steering_for(step.layout, vehicles, slot, lane, index, 0);
-    return onward.movement == kNone ? onward.shift : 0;
+int changes_to_make(const Step& step, const Vehicles& vehicles, Slot slot) {
+    const Vehicle& vehicle = vehicles[slot];
+    if (!is_bound_for_stop_lane(step.setup, vehicles, slot)) return std::abs(vehicle.shift);
+    return std::abs(vehicle.shift) +
+           std::abs(shift_to_exit(step.layout, vehicles, slot, vehicle.lane + vehicle.shift,
+                                  vehicles.route(slot).index));
 }
 
 float stop_position(const Step& step, const Vehicles& vehicles, Slot slot, uint32_t lane, uint32_t index) {
-    const VehicleStop& stop = *next_stop_of(step.setup, vehicles, slot);
-    const float given = std::min(stop.position, step.layout.lanes[lane].length);
-    const int shift = shift_after_stop(step, vehicles, slot, index);
-    return shift == 0
-               ? given
-               : std::min(given, last_change_place(step.layout, vehicles, slot, stop.lane, kFar, shift));
+    const float given =
+        std::min(next_stop_of(step.setup, vehicles, slot)->position, step.layout.lanes[lane].length);
+    const int shift = shift_to_exit(step.layout, vehicles, slot, lane, index);
+    if (shift == 0) return given;
+    return std::min(given, std::max(vehicles[slot].length,
+                                    last_change_place(step.layout, vehicles, slot, lane, kFar, shift)));
+}
+
+float stop_position(const Step& step, const Vehicles& vehicles, Slot slot) {
+    const Vehicle& vehicle = vehicles[slot];
+    const uint32_t lane =
+        vehicle.lane + (is_bound_for_stop_lane(step.setup, vehicles, slot) ? vehicle.shift : 0);
+    return std::min(stop_position(step, vehicles, slot, lane, vehicles.route(slot).index),
+                    step.layout.lanes[vehicle.lane].length);
 }
 
 float cost_of_entering(const Step& step, const Vehicles& vehicles, Slot slot, uint32_t lane) {
     const Layout& layout = step.layout;
     const IndexRange lanes = layout.road_lanes[layout.lanes[lane].road];
     const VehicleStop* stop = next_stop_of(step.setup, vehicles, slot);
-    if (stop != nullptr && lanes.contains(stop->lane))
-        return cost_of_change(layout, lane) * std::abs(static_cast<int>(stop->lane - lane));
     const uint32_t index = vehicles.route(slot).index + 1;
+    if (stop != nullptr && lanes.contains(stop->lane) &&
+        can_use_stop_lane(step, vehicles, slot, stop->lane, index, 0))
+        return can_use_stop_lane(step, vehicles, slot, lane, index, 0)
+                   ? cost_of_change(layout, lane) * std::abs(static_cast<int>(stop->lane - lane))
+                   : kUndrivable / 2;
     LaneCosts costs;
     return entry_costs(layout, vehicles, slot, index, costs) != nullptr
                ? costs[lane - lanes.first]
@@ -155,8 +199,7 @@ bool steer(const Step& step, Vehicles& vehicles, Slot slot, bool keeps_lane) {
     if (!vehicles.may(slot, Permit::Reserved)) {
         const float position = keeps_lane ? lane.length : vehicles.position(slot);
         steering = steering_for(step.layout, vehicles, slot, vehicle.lane, route.index, position);
-        if (stops &&
-            reachable_lanes(step.layout, vehicles, slot, vehicle.lane, position).contains(stop->lane))
+        if (stops && can_use_stop_lane(step, vehicles, slot, vehicle.lane, route.index, position))
             steering.shift = static_cast<int>(stop->lane - vehicle.lane);
     }
     vehicle.movement = steering.movement;

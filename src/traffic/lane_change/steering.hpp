@@ -36,15 +36,13 @@ inline const VehicleStop* next_stop_of(const TrafficSetup& setup, const Vehicles
     return timetable.next_stop < stops.size() ? &stops[timetable.next_stop] : nullptr;
 }
 
-/// The lanes that it must move after its next stop, as out of a bay. That stop is on the road at `index` of
-/// its route.
-int shift_after_stop(const Step& step, const Vehicles& vehicles, Slot slot, uint32_t index);
-/// m along `lane`, of that road, at which it makes the stop: no further than from where it can still move so.
+/// m along `lane`, on the road at `index` of its route, at which the vehicle would make its next stop. If it
+/// must then change lanes to go on, as out of a bay, that is no further than where it still can.
 float stop_position(const Step& step, const Vehicles& vehicles, Slot slot, uint32_t lane, uint32_t index);
 /// For one that has a stop to make on its road.
-inline float stop_position(const Step& step, const Vehicles& vehicles, Slot slot) {
-    return stop_position(step, vehicles, slot, vehicles[slot].lane, vehicles.route(slot).index);
-}
+float stop_position(const Step& step, const Vehicles& vehicles, Slot slot);
+/// On its road: its shift, and those after a stop in that lane.
+int changes_to_make(const Step& step, const Vehicles& vehicles, Slot slot);
 
 inline bool is_at_stop(const Step& step, const Vehicles& vehicles, Slot slot) {
     return stop_position(step, vehicles, slot) - vehicles.position(slot) <= kAtStop && vehicles.stands(slot);
