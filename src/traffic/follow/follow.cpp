@@ -57,6 +57,20 @@ public:
     /// One reason at a time, so that few branches are left to guess.
     void attend_all(const Flagged& flagged) {
         const auto& [starting, triggered, asking, looking, held_up, impatient] = flagged;
+        fetch_for(flagged);
+        for (const Slot slot : starting) start(slot);
+        for (const Slot slot : triggered) pass_trigger(slot);
+        for (const Slot slot : asking) ask(slot);
+        for (const Slot slot : looking) look_aside(slot);
+        for (const Slot slot : held_up) {
+            if (judge_.has_faster_lane(slot)) look_aside(slot);
+        }
+        for (const Slot slot : impatient) lose_patience(slot);
+    }
+
+private:
+    void fetch_for(const Flagged& flagged) const {
+        const auto& [starting, triggered, asking, looking, held_up, impatient] = flagged;
         for (const SlotList* slots : {&starting, &triggered, &asking, &looking, &held_up}) {
             for (const Slot slot : *slots) fetch_at(slot, vehicles_.records);
         }
@@ -89,18 +103,8 @@ public:
             if (vehicles_.is(slot, Flag::Changing))
                 fetch_lines<3>(roads_.clusters[lane_of(slot).cluster].changes.data());
         }
-
-        for (const Slot slot : starting) start(slot);
-        for (const Slot slot : triggered) pass_trigger(slot);
-        for (const Slot slot : asking) ask(slot);
-        for (const Slot slot : looking) look_aside(slot);
-        for (const Slot slot : held_up) {
-            if (judge_.has_faster_lane(slot)) look_aside(slot);
-        }
-        for (const Slot slot : impatient) lose_patience(slot);
     }
 
-private:
     void start(Slot slot) {
         vehicles_.trip(slot).waiting += std::exchange(vehicles_.stood[slot], 0);
         vehicles_.halts[slot] += one_if(vehicles_.halts[slot] < UINT8_MAX);

@@ -25,7 +25,7 @@ void Districts::update(const Layout& layout, const Vehicles& vehicles) {
     for (Slot first = known * kGroupSize; first < vehicles.used; first += kGroupSize)
         homes_.emplace_back(home_of(layout, vehicles, first), first);
     std::sort(homes_.begin() + known, homes_.end());
-    std::inplace_merge(homes_.begin(), homes_.begin() + known, homes_.end());
+    std::ranges::inplace_merge(homes_, homes_.begin() + known);
 
     firsts_.resize(groups);
     std::ranges::transform(homes_, firsts_.begin(), [](const auto& home) { return home.second; });
