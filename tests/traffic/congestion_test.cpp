@@ -179,4 +179,30 @@ TEST_CASE("a step of two seconds lets more than one vehicle over a line") {
     CHECK(drive.trips.size() > 600 / 2);
 }
 
+TEST_CASE("a queue does not stop for one who comes by at speed in the next lane") {
+    StreetPlan plan;
+    const uint32_t fork = plan.add_node({0, 0});
+    plan.add_way({add_edge(plan, {-600, 0}), fork, add_edge(plan, kEast)}, Street::one_way(2, 25));
+    plan.add_way({fork, add_edge(plan, {200, -100})}, Street::one_way(1, 1));
+    const RoadNetwork network = build_network(plan);
+    Departure leaving{.via = edge_roads(network, {-600, 0}, {200, -100}), .lane_choice = DepartLane::Given};
+    Departure beside = leaving;
+    beside.lane = 1;
+    beside.time = 200;
+    Drive drive(world_of(network), plain_params(),
+                {.departures = {repeated(leaving, 2, 400), repeated(beside, 20, 400)}}, 1);
+    int let_in = 0;
+    int stopped_in_vain = 0;
+    while (drive.tick.time < 400) {
+        drive.step();
+        for (const Body& body : drive.bodies()) {
+            const VehicleReport report = drive.report(body.id);
+            if (report.hold != Hold::Courtesy || body.speed > 0 || report.waits_for == kNone) continue;
+            ++(drive.report(report.waits_for).body.speed > 15 ? stopped_in_vain : let_in);
+        }
+    }
+    CHECK(let_in > 0);
+    CHECK(stopped_in_vain == 0);
+}
+
 }  // namespace throng::test

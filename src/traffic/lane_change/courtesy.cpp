@@ -41,6 +41,8 @@ void let_in(const Layout& layout, Vehicles& vehicles, Slot giver, Slot asker) {
     const float gap = front - vehicles[asker].length - kCourtesySlack - vehicles.position(giver);
     // It opens the gap bit by bit, since the linear law would make it stop dead.
     const float pace = std::min(vehicles.speeds[giver], vehicles.speeds[asker]) - easing_of(vehicles, giver);
+    // One who comes by a queue at speed has no use for a gap in it.
+    if (pace <= 0 && vehicles.speeds[asker] > 2 * kCrawl) return;
     // If it has come too far for that, it had better get out of the way.
     const float least =
         vehicles.gap_while_changing(giver, asker, layout.lanes[vehicles[giver].lane].curvature);
