@@ -148,6 +148,31 @@ TEST_CASE("without room beyond it, the junction stays clear for the traffic acro
     CHECK(drive.trip(6).waiting == 0);
 }
 
+TEST_CASE("nobody counts on the room of one who may stop with its rear still on the lane") {
+    // Just after the junction the limit changes, and a queue may stand across that place.
+    StreetPlan plan;
+    const uint32_t middle = plan.add_node({0, 0});
+    const uint32_t sign = plan.add_node({GENERATE(22.0, 26.0), 0});
+    plan.add_way({add_edge(plan, kWest), middle, sign}, Street::one_way(1, 8));
+    plan.add_way({sign, add_edge(plan, kEast)}, Street::one_way(1, 9));
+    plan.add_way({add_edge(plan, kSouth), middle, add_edge(plan, kNorth)}, Street::one_way(1, 8));
+    const RoadNetwork network = build_network(plan);
+    const Departure eastward{.via = edge_roads(network, kWest, kEast)};
+    Departure blocker = eastward;
+    const float blocked_at = GENERATE(range(12.0F, 20.0F, 1.0F));
+    blocker.stops = {{network.roads[blocker.via.back()].lanes.first, blocked_at, 1000}};
+    Drive drive(world_of(network), plain_params(), {.departures = {blocker, repeated(eastward, 2, 20)}},
+                GENERATE(0.1, 1.0));
+    drive.run(90);
+    CAPTURE(plan.nodes[sign].at.x, blocked_at, drive.tick.dt);
+    const Lane& beyond =
+        network.lanes[network.roads[road_between(network, {0, 0}, plan.nodes[sign].at)].lanes.first];
+    const double edge = network.point_at(beyond.path, 0).x;
+    REQUIRE(drive.traffic.now().standing > 8);
+    for (const Body& body : drive.bodies())
+        CHECK((body.centre.x < -edge || body.centre.x - body.length / 2 > edge - 0.1));
+}
+
 TEST_CASE("the share of a vehicle that must fit decides whether it enters") {
     const auto [share, enters] = GENERATE(std::pair(0.5F, true), std::pair(1.0F, false));
     Departure blocker = through(kWest, kEast);

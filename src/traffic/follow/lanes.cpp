@@ -30,9 +30,11 @@ float furthest_on_lane(const Step& step, const Vehicles& vehicles, Slot slot) {
 
 /// Of one who moves, and `is_own` unless it is a tail or a shadow. A driver who misjudged the room in a dead
 /// end would block its way out, so there nobody is counted on.
-bool is_sure_to_leave(const LaneLayout& lane, const Vehicles& vehicles, const Neighbour& it, bool is_own) {
-    if (lane.dead_end) return false;
-    if (!is_own) return it.front > lane.length;
+bool is_sure_to_leave(const Layout& layout, const Roads& roads, uint32_t lane, const Neighbour& it,
+                      bool is_own) {
+    const Vehicles& vehicles = roads.vehicles;
+    if (layout.lanes[lane].dead_end) return false;
+    if (!is_own) return it.front > layout.lanes[lane].length && roads.lanes[lane].tail_has_room;
     return (vehicles.is(it.slot, Flag::Leaves) && vehicles[it.slot].leader == kNobody) ||
            (vehicles.statuses[it.slot] & Status::HadRoom) != 0;
 }
@@ -122,7 +124,7 @@ Slot room_taker(const Step& step, const Roads& roads, uint32_t lane, Slot last, 
         const bool is_own = seen.slot == next;
         if (vehicles.speeds[seen.slot] < kQueueSpeed || !fits) return seen.slot;
         if (is_own && furthest_on_lane(step, vehicles, next) - vehicles[next].length < metres) return next;
-        if (is_sure_to_leave(layout, vehicles, seen, is_own)) return kNobody;
+        if (is_sure_to_leave(step.layout, roads, lane, seen, is_own)) return kNobody;
         if (!is_own && seen.front > layout.length) return seen.slot;
         curvature = is_own ? curvature_behind(step.layout, vehicles[next]) : 0;
         metres += vehicles[seen.slot].length +

@@ -40,6 +40,7 @@ void renew_tail(const Step& step, Roads& roads, Partings partings, uint32_t inde
     }
     lane.tail = tail->slot;
     lane.tail_line = tail->line;
+    lane.tail_has_room = tail->has_room;
     if (lane.first != kNobody) {
         link_ahead(step.layout, roads, lane.first);
     }

@@ -3,8 +3,9 @@
 namespace throng::driving {
 
 void LaneState::transfer(Archive& archive) {
-    archive("first", first, "last", last, "tail", tail, "tail_line", tail_line, "count", count, "shadows",
-            shadows, "vehicle_seconds", totals.vehicle_seconds, "vehicle_metres", totals.vehicle_metres);
+    archive("first", first, "last", last, "tail", tail, "tail_line", tail_line, "tail_has_room",
+            tail_has_room, "count", count, "shadows", shadows, "vehicle_seconds", totals.vehicle_seconds,
+            "vehicle_metres", totals.vehicle_metres);
 }
 
 void Reservation::transfer(Archive& archive) {

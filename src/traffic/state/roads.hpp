@@ -16,7 +16,8 @@ struct LaneState {
     Slot tail = kNobody;  ///< one that has left the lane, but whose rear is still in the way of the next
     float tail_line = 0;  ///< that one's mark of the stop line
     uint32_t count = 0;
-    uint32_t shadows = 0;  ///< lane changes out of it
+    uint16_t shadows = 0;       ///< lane changes out of it
+    bool tail_has_room = true;  ///< otherwise the tail may come to stand where it is
     /// Less, for each vehicle on it, the clock and the position at which that entered; see `totals_on`.
     RoadTotals totals;
 

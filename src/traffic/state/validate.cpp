@@ -183,6 +183,7 @@ private:
         const LaneState& lane = roads_.lanes[index];
         kTraffic.that(lane.tail == kNobody || drives(lane.tail));
         kTraffic.up_to(kFurthestMark, lane.tail_line);
+        kTraffic.flag(lane.tail_has_room);
         kTraffic.up_to(1e20, lane.totals.vehicle_seconds, lane.totals.vehicle_metres);
         Slot leader = kNobody;
         size_t count = 0;
