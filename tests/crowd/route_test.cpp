@@ -9,8 +9,9 @@ namespace {
 constexpr double kStep = 0.05;
 
 /// persons/s that reach the goal, all of whom must.
-double flow_into_goal(const World& world, const Polygon& from, uint32_t count, const Polygon& to) {
-    WalkerRun run(world, {}, kStep, errand(from, count, to));
+double flow_into_goal(const World& world, const Polygon& from, uint32_t count, const Polygon& to,
+                      uint64_t seed = 1) {
+    WalkerRun run(world, {}, kStep, errand(from, count, to), seed);
     REQUIRE(run_until_empty(run, 400) < 400);
     return run.system.goal_readings()[0].flow;
 }
@@ -46,8 +47,9 @@ TEST_CASE("a crowd uses the width of a door that it turns behind", "[validation]
     add_wall(world, {{0, 11}, {14, 11}});
     add_wall(world, {{14 + width, 11}, {50, 11}});
     const Polygon start = rectangle({5, 12}, {25, 25});
-    const double ahead = flow_into_goal(world, start, count, rectangle({5, 0}, {25, 2}));
-    const double aside = flow_into_goal(world, start, count, rectangle({40, 3}, {42, 7}));
+    const uint64_t seed = GENERATE(1, 2, 3);
+    const double ahead = flow_into_goal(world, start, count, rectangle({5, 0}, {25, 2}), seed);
+    const double aside = flow_into_goal(world, start, count, rectangle({40, 3}, {42, 7}), seed);
     report(fmt::format("a door {} m wide with a turn behind it, against none", width), aside / ahead);
     CHECK(aside > 0.8 * ahead);
 }
@@ -61,7 +63,7 @@ TEST_CASE("some leave a queue for a free door, and do not flit between the two",
     setup.goals.push_back({"far", rectangle({22, 15}, {23, 18})});
     setup.crowds[0].goals.emplace_back("far");
     setup.lines = {{"between", {0, 11}, {20, 11}}};
-    WalkerRun run(world, {}, kStep, setup);
+    WalkerRun run(world, {}, kStep, setup, GENERATE(1, 2, 3));
     REQUIRE(run_until_empty(run, 300) < 300);
     const double share = static_cast<double>(run.system.goal_readings()[1].arrived) / count;
     report(fmt::format("share of {} that take a second door of {} m", count, width), share);

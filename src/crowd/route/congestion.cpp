@@ -14,20 +14,20 @@ constexpr float kSlowestQueue = 0.5F;
 /// The delay for each person on a square metre.
 constexpr float kDelayPerDensity = 0.5F;
 /// A queue counts for this many times the time that it takes.
-constexpr float kQueueGain = 2.1F;
+constexpr float kQueueGain = 1.2F;
 constexpr float kDelayAtStander = 30;
 
 /// m over which the shortest ways are compared, to tell where they meet or bend.
-constexpr float kBendReach = 4;
+constexpr float kBendReach = 3;
 /// In bearings: the turn that is ignored where they are parallel, and the bend from which none is.
 constexpr int kSlightTurn = 22;
 constexpr int kSlightBend = 10;
 /// The share of a delay that is ignored where they are parallel, and the bend from which none is. A crowd
 /// that merely walks along is soon gone, and to count it in full would send too many to another door.
 constexpr float kUnheeded = 0.8F;
-constexpr float kSharpBend = 60;
+constexpr float kSharpBend = 20;
 /// m² of open ground within that reach, which a corridor of about 2.5 m has.
-constexpr float kCorridorGround = 14;
+constexpr float kCorridorGround = 10;
 
 /// Three numbers at each node, of which the first is its m² of open ground. The fourth fills a vector
 /// register.
