@@ -36,7 +36,8 @@ double distance_from_asphalt(const RoadNetwork& network, Point p) {
 }  // namespace
 
 TEST_CASE("strollers step on the road only over a crossing that is open, and say so") {
-    WalkerRun run(crossroads(2), {.count = 150, .stroll_distance = 150}, GENERATE(0.05, 1.0));
+    const double dt = GENERATE(0.05, 1.0);
+    WalkerRun run(crossroads(2), {.count = 150, .stroll_distance = 150}, dt, {}, GENERATE(1, 2, 3, 4));
     const RoadNetwork& network = run.world.map->network;
     std::vector<uint8_t> open(network.crossings.size(), 0);
     run.inputs.open_crossings = open;

@@ -20,6 +20,8 @@ constexpr int32_t kDodgeTicks = 100;
 /// m short of a crossing's end, from which a walker that is still on the asphalt makes for the middle of that
 /// end. Were it 0, one that overshot the middle would turn for its own side again, and circle for good.
 constexpr float kLastStep = 0.5F;
+/// m from the end of a crossing, within which one who is off the road has left it.
+constexpr double kLandingDepth = 1.5;
 /// m from a crossing, within which a walker asks for it.
 constexpr float kKerbZone = 2.5F;
 /// m from the end of its link at which a stroller takes the next, and from its aim at which it has arrived.

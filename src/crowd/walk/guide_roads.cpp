@@ -11,7 +11,6 @@ constexpr double kProbeStep = 0.5;
 constexpr double kStepOff = 1;
 /// A way that leads this far into the asphalt does not merely graze it.
 constexpr double kIntoRoad = 0.9;
-constexpr double kLandingDepth = 1.5;
 constexpr double kBerth = 0.4;
 
 constexpr int kProbes = 8;
@@ -147,15 +146,13 @@ std::optional<Vec2> Guide::go_on_crossing(size_t i, Point p, bool is_off_road) {
 }
 
 /// Whether one who is held up `along` a closed crossing now gives up, so as not to keep the traffic waiting.
-/// It makes for the nearer end, unless that is where it is held up, or it has run out of patience.
+/// It makes for the nearer end, unless it has run out of patience.
 bool Guide::turns_back(size_t i, double along, double length) {
-    constexpr double kChanceAtFirst = 0.4;  // in each second
-    constexpr double kChanceAtEnd = 0.1;
+    constexpr double kChance = 0.4;  // in each second
     const float crawl = outing_.params.speed * unpacked(agents_.traits[i]).speed / 4;
     if (gives_up(i)) return true;
-    if (seconds_begun_ == 0 || !is_within(agents_.velocity(i), crawl)) return false;
-    if (along < length / 2) return random_for(i).chance(kChanceAtFirst * seconds_begun_);
-    return along > length - kLandingDepth && random_for(i).chance(kChanceAtEnd * seconds_begun_);
+    return seconds_begun_ > 0 && is_within(agents_.velocity(i), crawl) && along < length / 2 &&
+           random_for(i).chance(kChance * seconds_begun_);
 }
 
 Vec2 Guide::jaywalk(size_t i, Point p, Vec2 wish) {

@@ -79,7 +79,7 @@ Vec2 Guide::stroll_in_town(size_t i) {
 
 /// A stroller has no need to go anywhere, so it leaves a knot, or whatever has blocked it for long, and then
 /// makes for another place. That keeps a corner from filling up until nobody can leave the crossing beside
-/// it.
+/// it. However few they are, those who hold up someone on a crossing are a knot.
 void Guide::retreat_from_knot(size_t i, Leg& leg) {
     int32_t& street = column(kStreet, i);
     kRetreat.set(street, kRetreat.of(street) - seconds_begun_);
@@ -91,14 +91,16 @@ void Guide::retreat_from_knot(size_t i, Leg& leg) {
     if (!is_blocked && (kRetreat.of(street) > 0 || !random.chance(kLeavingChance * seconds_begun_))) return;
 
     int others = 0;
+    bool bars_landing = false;
     Point middle(0);
-    outing_.motion.population.for_each_near(position(i), kKnotReach, [&](size_t /*index*/, Point offset) {
+    outing_.motion.population.for_each_near(position(i), kKnotReach, [&](size_t other, Point offset) {
         ++others;
+        bars_landing = bars_landing || is_held_up_on_crossing(agents_.extra[kFacing][other]);
         middle += offset;
     });
     const bool is_on_island =
         outing_.town->ways.nodes[outing_.town->ways.end_of(leg.course().link)].is_on_island;
-    const bool is_knot = others > kKnotSize && !is_on_island;
+    const bool is_knot = (others > kKnotSize || bars_landing) && !is_on_island;
     if (!is_knot && !is_blocked) return;
     // The kerb bounds a knot, so the way out of it is along the pavement.
     const Vec2 along = leg.course().along;
@@ -111,23 +113,25 @@ void Guide::retreat_from_knot(size_t i, Leg& leg) {
     follow_link(i, leg);
 }
 
-/// One that was let on to a crossing, but has not left the kerb when it closes, waits for the next time. One
-/// that cannot get off it at the far end goes back.
+/// Once a crossing has closed, one who is off the road at either end of it stays off, and one who is held up
+/// in the road may go back.
 void Guide::step_back(size_t i, Point p, Leg& leg) {
     const Ways& ways = outing_.town->ways;
-    const float along = glm::dot(leg.course().from_start(p), leg.course().along);
-    if (turns_back(i, along, leg.course().length)) {
-        column(kLink, i) = static_cast<int32_t>(ways.reverse_of(leg.course().link));
+    const Course& course = leg.course();
+    const float along = glm::dot(course.from_start(p), course.along);
+    const uint32_t back = ways.reverse_of(course.link);
+    const auto take = [&](uint32_t link) {
+        column(kLink, i) = static_cast<int32_t>(link);
         follow_link(i, leg);
-        return;
+    };
+    if (std::min(along, course.length - along) < kLandingDepth) {
+        const uint32_t landing = Ways::start_of(2 * along < course.length ? course.link : back);
+        for (const uint32_t index : ways.links_from(landing)) {
+            if (!ways.crosses(index) && ways.is_off_asphalt(ways.link(index), p, off_kerb() / 2))
+                return take(ways.reverse_of(index));
+        }
     }
-    if (along > 0) return;
-    for (const uint32_t index : ways.links_from(Ways::start_of(leg.course().link))) {
-        if (ways.crosses(index) || !ways.is_off_asphalt(ways.link(index), p, outing_.params.radius)) continue;
-        column(kLink, i) = static_cast<int32_t>(ways.reverse_of(index));
-        follow_link(i, leg);
-        return;
-    }
+    if (turns_back(i, along, course.length)) take(back);
 }
 
 /// A stroller that has stepped aside for a vehicle goes back to its link.
@@ -159,7 +163,7 @@ std::optional<Vec2> Guide::pass_links(size_t i, Point p, Leg& leg) {
         }
         // Where the kerb curves away, only the crossing's middle reaches it.
         if (course.crosses() && !ways.is_off_asphalt(ways.link(next), p, off_kerb()))
-            return wish_to_reach(course.to_end(p));
+            return course.to_end(p) * kOnward;
         column(kLink, i) = static_cast<int32_t>(next);
     }
     return std::nullopt;

@@ -17,6 +17,12 @@ constexpr float kWallSight = 0.42F;
 
 /// The rank of a walker on a crossing. Those on the kerb make room for it, or it could never leave the road.
 constexpr int32_t kRightOfWay = 2;
+/// The bit of kFacing, beside that rank, by which a walker shows that it is held up.
+constexpr int32_t kAsksForRoom = 1;
+
+inline bool is_held_up_on_crossing(int32_t facing) {
+    return (facing & kRightOfWay) != 0 && (facing & kAsksForRoom) != 0;
+}
 
 struct KerbContact {
     uint32_t walker;  ///< its index in the population

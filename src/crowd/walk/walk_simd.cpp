@@ -83,7 +83,8 @@ struct Impression {
 HWY_INLINE Ints demeanour(Vectors aim, Floats rank, Mask held_up) {
     const Ints x = hn::AndNot(all(0xffff), hn::BitCast(kInts, aim.x + all(1e-10F)));  // never a subnormal
     const Ints y = hn::And(hn::ShiftRight<16>(hn::BitCast(kInts, aim.y + all(1e-10F))), all(0xfffc));
-    return x + y + hn::NearestInt(rank) + hn::IfThenElseZero(hn::RebindMask(kInts, held_up), all(1));
+    return x + y + hn::NearestInt(rank) +
+           hn::IfThenElseZero(hn::RebindMask(kInts, held_up), all(kAsksForRoom));
 }
 
 HWY_INLINE Vectors aim_in(Ints word) {
@@ -296,7 +297,7 @@ private:
         if (hn::AllFalse(kFloats, started == zero())) return started;
         Floats begged = zero();
         for_each_intruder(batch, close, [&](Vectors /*toward*/, Floats nearness, Ints theirs) HWY_ATTR {
-            begged = hn::MulAdd(nearness, to_floats(hn::And(theirs, all(1))), begged);
+            begged = hn::MulAdd(nearness, to_floats(hn::And(theirs, all(kAsksForRoom))), begged);
         });
         return hn::IfThenElse(begged > zero(), all(1.0F), started);
     }
