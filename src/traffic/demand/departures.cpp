@@ -201,10 +201,15 @@ void fetch_starts(const Step& step, const Roads& roads, std::span<const Starter>
 }
 
 /// The waiting vehicles in groups of neighbouring roads, each in the order of their turns.
-Lists<Starter> group_starters(const Step& step, std::span<const Slot> waiting, const Vehicles& vehicles) {
-    const uint64_t groups = chunk_count(waiting.size(), kStartChunk);
+Lists<Starter> group_starters(const Step& step, std::span<const Slot> waiting, size_t first_fresh,
+                              const Vehicles& vehicles) {
+    // Most of those who have waited before are turned away at a glance, so it takes more of them to fill a
+    // task.
+    constexpr size_t kGlancesPerStart = 16;
+    const size_t work = waiting.size() - first_fresh + chunk_count(first_fresh, kGlancesPerStart);
+    const uint64_t groups = chunk_count(work, kStartChunk);
     std::vector<std::pair<uint32_t, Starter>> starters(waiting.size());
-    parallel_each(waiting.size(), 4 * kStartChunk, [&](size_t turn) {
+    parallel_each(waiting.size(), chunk_count(4 * waiting.size(), groups), [&](size_t turn) {
         const Slot slot = waiting[turn];
         const Route& route = vehicles.route(slot);
         const uint32_t road = route.empty() ? kNone : route[route.index];
@@ -223,7 +228,7 @@ void forget_refusals(const Step& step, uint32_t road, std::span<uint8_t> is_full
 /// Returns what came of each. Those from `first_fresh` on are due in this step.
 std::vector<Start> start_road_by_road(const Step& step, std::span<const Slot> waiting, size_t first_fresh,
                                       Roads& roads, Scratches& scratches) {
-    const Lists<Starter> groups = group_starters(step, waiting, roads.vehicles);
+    const Lists<Starter> groups = group_starters(step, waiting, first_fresh, roads.vehicles);
     // By their places in the groups. In the order of their turns, the threads would share cache lines.
     std::vector<Start> grouped(waiting.size());
     const auto start_of = [&](const Starter& it) -> Start& { return grouped[&it - groups.items().data()]; };
@@ -231,7 +236,6 @@ std::vector<Start> start_road_by_road(const Step& step, std::span<const Slot> wa
         Scratch& scratch = scratches[thread_index()];
         std::vector<uint8_t>& is_full = scratch.full_lanes;
         is_full.resize(step.layout.lanes.size());
-        // Most of those who have waited before will be turned away at a glance.
         const auto fresh = std::ranges::lower_bound(groups[group], first_fresh, {}, &Starter::turn);
         fetch_starts(step, roads, {fresh, std::min<size_t>(groups[group].end() - fresh, 4 * kStartChunk)});
         for (const Starter& it : groups[group])
