@@ -54,7 +54,7 @@ private:
     float pace_of(Slot other) const {
         if (vehicles_.is(other, Flag::Wreck | Flag::Changing)) return -1;
         if (vehicles_.is(other, Flag::Stops) && is_at_stop(step_, vehicles_, other))
-            return is_stop_over(step_, vehicles_, other, -kClearance) ? -1 : 0;
+            return overtime_at_stop(step_, vehicles_, other) >= -kClearance ? -1 : 0;
         const float pace = vehicles_.max_velocities[other];
         return pace < kSlowVehicle && pace < 0.7F * wanted_ && !vehicles_.stands(other) ? pace : -1;
     }

@@ -24,6 +24,29 @@ void pull_in(const Step& step, Roads& roads, Slot slot) {
                       .offset = step.network.side == DrivingSide::Right ? -width : width});
 }
 
+/// Whether somebody has reserved a leg that runs on through the lane. That cannot be given up half way, and
+/// one who pulled out in front of it might need the same way.
+bool is_passed_through(const Layout& layout, const Roads& roads, uint32_t lane) {
+    return std::ranges::any_of(
+        roads.clusters[layout.lanes[lane].cluster].reservations,
+        [&](const Reservation& it) { return it.from == lane && it.is_pending() && !it.opens_leg; });
+}
+
+/// m that one who lets it in leaves free, however long that is itself.
+float gap_to_pull_out(const LaneLayout& lane) {
+    return Vehicles::gap_while_changing(true, lane.curvature);
+}
+
+/// One who holds back for it cannot undo having come close, or having been promised the room.
+bool is_let_in(const Layout& layout, const Roads& roads, Slot slot, const Surroundings& around) {
+    const Vehicles& vehicles = roads.vehicles;
+    const uint32_t lane = vehicles[slot].lane;
+    const Neighbour behind =
+        around.behind.slot != kNobody ? around.behind : nearest_entering(layout, roads, lane);
+    return vehicles.hold(behind.slot) == Hold::Courtesy && vehicles.speeds[behind.slot] < kQueueSpeed &&
+           vehicles.rear(slot) - behind.front >= gap_to_pull_out(layout.lanes[lane]);
+}
+
 void try_to_rejoin(const Step& step, Roads& roads, Slot slot) {
     const Vehicles& vehicles = roads.vehicles;
     const uint32_t lane = vehicles[slot].lane;
@@ -34,12 +57,15 @@ void try_to_rejoin(const Step& step, Roads& roads, Slot slot) {
     const auto is_in_way = [&](const Blockage& it) {
         return it.except != slot && !it.polite && it.stretch.end > rear && it.stretch.begin < front;
     };
+    const auto finds_gap = [&] {
+        return leaves_room_behind(step.layout, roads, slot, lane, around, rear, {0.5F, kAmberDeceleration}) &&
+               !takes_promised_room(step, roads, lane, vehicles.space(slot));
+    };
     const bool fits =
         around.ahead.rear - front >= vehicles.gap_while_changing(slot, around.ahead.slot, layout.curvature) &&
-        leaves_room_behind(step.layout, roads, slot, lane, around, rear, {0.5F, kAmberDeceleration}) &&
         std::ranges::none_of(step.conditions.blockages_on(lane), is_in_way) &&
-        !(layout.inside_cluster && vehicles.may(around.behind.slot, Permit::Reserved)) &&
-        !takes_promised_room(step, roads, lane, vehicles.space(slot));
+        !is_passed_through(step.layout, roads, lane) &&
+        (is_let_in(step.layout, roads, slot, around) || finds_gap());
     if (!fits) return;
     cut_in(step, roads, slot, lane, around);
     if (roads.lanes[lane].shadows != 0) roads.to_change.add_cluster(step.layout, layout.cluster);
@@ -63,14 +89,19 @@ void attend_parking(const Step& step, Roads& roads, Slot slot) {
     }
 }
 
-/// One who has long waited to pull out is let in.
+/// One who has long waited to pull out is let in. The others do that only half of the time, since what keeps
+/// it from pulling out may in turn be waiting for them.
 void keep_parked(const Step& step, const Roads& roads, const Aside& aside, std::vector<Blockage>& blockages) {
     const Vehicles& vehicles = roads.vehicles;
     const Slot slot = vehicles.with_id(aside.id);
-    if (!is_off_lane(roads, slot) || !vehicles.is(slot, Flag::Stops) || vehicles.is(slot, Flag::Wreck) ||
-        !is_stop_over(step, vehicles, slot, step.params.patience / 4))
+    if (!is_off_lane(roads, slot) || !vehicles.is(slot, Flag::Stops) || vehicles.is(slot, Flag::Wreck))
         return;
-    const float rear = vehicles.rear(slot) - kLeastGap;
+    const double patience = step.params.patience;
+    const double overdue = overtime_at_stop(step, vehicles, slot) - patience / 4;
+    if (overdue < 0 || std::fmod(overdue, 2 * patience) >= patience ||
+        is_passed_through(step.layout, roads, aside.lane))
+        return;
+    const float rear = vehicles.rear(slot) - gap_to_pull_out(step.layout.lanes[aside.lane]);
     blockages.push_back({.segment = aside.lane,
                          .stretch = {rear, rear},
                          .except = slot,

@@ -48,10 +48,14 @@ inline bool is_at_stop(const Step& step, const Vehicles& vehicles, Slot slot) {
     return stop_position(step, vehicles, slot) - vehicles.position(slot) <= kAtStop && vehicles.stands(slot);
 }
 
-/// For one that is at its stop: whether its time there has been up for `seconds`.
-inline bool is_stop_over(const Step& step, const Vehicles& vehicles, Slot slot, float seconds = 0) {
+/// For one that is at its stop: s for which its time there has been up, which are negative until then.
+inline double overtime_at_stop(const Step& step, const Vehicles& vehicles, Slot slot) {
     const VehicleStop& stop = *next_stop_of(step.setup, vehicles, slot);
-    return vehicles.stood[slot] - seconds >= stop.duration && step.tick.end_time() - seconds >= stop.until;
+    return std::min<double>(vehicles.stood[slot] - stop.duration, step.tick.end_time() - stop.until);
+}
+
+inline bool is_stop_over(const Step& step, const Vehicles& vehicles, Slot slot) {
+    return overtime_at_stop(step, vehicles, slot) >= 0;
 }
 
 }  // namespace throng::driving

@@ -309,9 +309,11 @@ struct Vehicles {
         return gap_on_curve(is(slot, Flag::Large) || is(leader, Flag::Large), curvature);
     }
     /// The same if one of them changes lanes, and so lies askew.
-    float gap_while_changing(Slot slot, Slot leader, uint8_t curvature) const {
-        const bool large = is(slot, Flag::Large) || is(leader, Flag::Large);
+    static float gap_while_changing(bool large, uint8_t curvature) {
         return std::max(kLeastGap, 0.35F + (large ? 52 : 23.5F) * kCurvatureUnit * curvature);
+    }
+    float gap_while_changing(Slot slot, Slot leader, uint8_t curvature) const {
+        return gap_while_changing(is(slot, Flag::Large) || is(leader, Flag::Large), curvature);
     }
     /// m of a queue that it takes up.
     float space(Slot slot) const { return records[slot].length + curve_gap(slot); }
