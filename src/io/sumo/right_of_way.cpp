@@ -26,6 +26,7 @@ public:
     /// For two whose shapes come close within `stretch` of the first. The table may let both go at once.
     Verdict weigh(uint32_t a, uint32_t b, Stretch stretch) const {
         constexpr double kCarsApart = 1.9;  // m
+        constexpr double kLanesApart = 2.7;
         constexpr double kBusesApart = 2.9;
         const size_t rows = net_.requests[junction_].size();
         if (net_.links[a].request >= rows || net_.links[b].request >= rows ||
@@ -35,13 +36,19 @@ public:
         const Movement& second = network_.movements[b];
         const double apart = least_distance(first.path, stretch, second.path);
         if (apart >= kBusesApart && is_gentle(first.path) && is_gentle(second.path)) return Verdict::Void;
-        const bool run_abreast = (first.turn == Turn::Straight && second.turn == Turn::Straight) ||
-                                 network_.lanes[first.from].road == network_.lanes[second.from].road;
         const bool is_shortcut = net_.links[a].is_shortcut || net_.links[b].is_shortcut;
+        const bool come_abreast = road_of(first.from) == road_of(second.from);
+        // netconvert leaves no room for a bus to swing out, so a single one would stop all lanes of a turn.
+        if (come_abreast && road_of(first.to) == road_of(second.to) && apart >= kLanesApart && !is_shortcut)
+            return Verdict::Void;
+        const bool run_abreast =
+            (first.turn == Turn::Straight && second.turn == Turn::Straight) || come_abreast;
         return (run_abreast && !is_shortcut) || apart >= kCarsApart ? Verdict::LargeOnly : Verdict::Stands;
     }
 
 private:
+    uint32_t road_of(uint32_t lane) const { return network_.lanes[lane].road; }
+
     double least_distance(const Path& own, Stretch stretch, const Path& other) const {
         double least = std::numeric_limits<double>::max();
         for (int metre = 0; metre <= std::ceil(stretch.end - stretch.begin); ++metre) {
