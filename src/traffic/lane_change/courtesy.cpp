@@ -112,13 +112,15 @@ void LaneChanger::ask_for_gap(float rear, Slot other) const {
 }
 
 /// Falls back behind the one beside it, far enough to move over, but does not stop for that. If that one is
-/// falling back too, both lanes would come to a crawl, so the driver uses the rest of its lane.
+/// falling back too, both lanes would come to a crawl, so the driver uses the rest of its lane. One whose
+/// lane leads on for now keeps half the limit, and so only finds its place in a stream that moves.
 void LaneChanger::match_speed(const Neighbour& ahead, float front) {
     constexpr float kSecondsLeft = 20;
-    if (ahead.slot == kNobody || vehicle_.movement != kNone) return;
+    if (ahead.slot == kNobody) return;
     const bool falls_back =
         vehicles_.is(ahead.slot, Flag::Courteous) || vehicles_[ahead.slot].movement == kNone;
-    const float least = std::max(kCrawl, falls_back ? (own_.length - position_) / kSecondsLeft : 0);
+    const float least = std::max({kCrawl, falls_back ? (own_.length - position_) / kSecondsLeft : 0,
+                                  vehicle_.movement != kNone ? own_.limit / 2 : 0});
     const bool queues = vehicles_.speeds[ahead.slot] < kCrawl;
     const float gap = ahead.rear - front - gap_between(slot_, ahead.slot) -
                       (queues ? kChangeRun * std::abs(vehicle_.shift) : 0);

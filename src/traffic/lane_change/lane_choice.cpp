@@ -98,11 +98,10 @@ bool LaneChanger::follow_route() {
     constexpr float kWorthAsking = 1.6F;  // changes
     const int side = vehicle_.shift > 0 ? 1 : -1;
     bool pressed = is_pressed(layout_, vehicles_, slot_);
-    if (vehicle_.movement == kNone) {
-        renew_speeds(step_, roads_, slot_);  // it may have matched another's
-    } else if (!vehicles_.is(slot_, Flag::Stops)) {
+    if (vehicle_.movement != kNone && !vehicles_.is(slot_, Flag::Stops))
         pressed = pressed && saving() > kWorthAsking;
-    }
+    if (pressed || vehicle_.movement == kNone)
+        renew_speeds(step_, roads_, slot_);  // it may have matched another's
     const bool has_changed = try_side(side, pressed ? Need::Pressing : Need::InTime);
     // It heeds the queue in the lane that it is bound for, and not only the next.
     if (pressed && std::abs(vehicle_.shift) >= (has_changed ? 1 : 2)) {
