@@ -59,25 +59,14 @@ SumoMeans means_of(const std::string& path, double seconds = 0) {
 }  // namespace
 
 TEST_CASE("Small SUMO scenarios end as they do in SUMO") {
-    const auto [name, arrived, mean_trip] =
-        GENERATE(table<std::string, double, double>({{"turn-lane", 1851, 126},
-                                                     {"shared-left-lane", 1555, 99},
-                                                     {"zipper", 268, 52},
-                                                     {"phase-next", 437, 114},
-                                                     {"short-approach", 823, 151},
-                                                     {"short-pocket", 335, 124},
-                                                     {"close-lights", 294, 47},
-                                                     {"all-way-stop", 521, 38},
-                                                     {"all-at-once", 20, 66},
-                                                     {"bus-bays", 115, 51},
-                                                     {"min-duration", 240, 43},
-                                                     {"motorway", 2179, 121},
-                                                     {"fast-insertion", 300, 98},
-                                                     {"blocked-lane", 22, 174},
-                                                     {"cyclists", 20, 273},
-                                                     {"bounded-speeds", 40, 146},
-                                                     {"class-ignoring", 49, 48},
-                                                     {"length-differs", 404, 195}}));
+    const auto [name, arrived, mean_trip] = GENERATE(table<std::string, double, double>(
+        {{"turn-lane", 1851, 126},    {"shared-left-lane", 1555, 99}, {"zipper", 268, 52},
+         {"phase-next", 437, 114},    {"short-approach", 823, 151},   {"short-pocket", 335, 124},
+         {"close-lights", 294, 47},   {"all-way-stop", 521, 38},      {"all-at-once", 20, 66},
+         {"bus-bays", 115, 51},       {"bus-parks", 324, 195},        {"short-exit", 737, 101},
+         {"double-turn", 631, 159},   {"min-duration", 240, 43},      {"motorway", 2179, 121},
+         {"fast-insertion", 300, 98}, {"blocked-lane", 22, 174},      {"cyclists", 20, 273},
+         {"bounded-speeds", 40, 146}, {"class-ignoring", 49, 48},     {"length-differs", 404, 195}}));
     CAPTURE(name);
     const SumoMeans means = means_of(sumo_case(name));
     CHECK(means.arrived / arrived == Approx(1).margin(0.05));
@@ -116,6 +105,10 @@ TEST_CASE("Drivers get into the lane for a motorway's exit before the last few h
     const SumoMeans means = means_of(sumo_case("exit-ramp"));
     CHECK(means.trip / 58.5 == Approx(1).margin(0.04));
     CHECK(means.longest_stop == 0);
+}
+
+TEST_CASE("Drivers in a dense stream find their places in the next lane before a short road forks") {
+    CHECK(means_of(sumo_case("late-fork")).arrived > 0.95 * 1367);
 }
 
 TEST_CASE("Nobody is left beside a short lane through which a queue passes without end") {

@@ -133,6 +133,8 @@ private:
     Slot changer_into(uint32_t lane) const;
     bool keeps_room_for(const Reservation& request, uint32_t lane) const;
     RoomClaims claims_on(uint32_t lane, float own, bool is_inside) const;
+    bool runs_out(uint32_t lane, uint32_t movement, float metres) const;
+    bool has_room_further_on(uint32_t lane, float metres) const;
     /// One who `is_inside` goes before the others who wait there, and so leaves them no room.
     Refusal room_at_end(bool is_inside = false) const;
     Slot waiting_on(uint32_t lane) const;

@@ -133,6 +133,35 @@ Approvals::RoomClaims Approvals::claims_on(uint32_t lane, float own, bool is_ins
     return claims;
 }
 
+/// Whether nothing would hold one on `lane` who takes that way out of it, behind all there who are bound for
+/// the same lane, and with `metres` more to put on that.
+bool Approvals::runs_out(uint32_t lane, uint32_t movement, float metres) const {
+    if (movement == kNone) return false;
+    const Connector& exit = connectors_[movement];
+    if (exit.control != Control::NoStop || exit.yields || exit.loops) return false;
+    for (Slot slot = roads_.lanes[lane].first; slot != kNobody; slot = vehicles_[slot].follower) {
+        const uint32_t theirs = vehicles_[slot].movement;
+        if (theirs != kNone && connectors_[theirs].to == exit.to) metres += vehicles_.space(slot);
+    }
+    return metres <= step_.layout.lanes[exit.to].length &&
+           room_taker(step_, roads_, exit.to, roads_.lanes[exit.to].last, metres, exit.curvature) == kNobody;
+}
+
+/// Maps cut a street wherever its lanes change. If all on the lane after the leg are moving, and nothing can
+/// hold them at its end, then the room on the next lanes is as good as its own.
+bool Approvals::has_room_further_on(uint32_t lane, float metres) const {
+    const LaneState& state = roads_.lanes[lane];
+    const auto moves = [&](Slot slot) { return vehicles_.speeds[slot] >= kQueueSpeed; };
+    if (state.shadows != 0 || (state.tail != kNobody && !moves(state.tail))) return false;
+    for (Slot slot = state.last; slot != kNobody; slot = vehicles_[slot].leader) {
+        if (!moves(slot) || vehicles_.is(slot, Flag::Stops | Flag::Courteous) ||
+            !runs_out(lane, vehicles_[slot].movement, 0))
+            return false;
+    }
+    return !crosses_way_out() && (metres <= step_.layout.lanes[lane].length ||
+                                  runs_out(lane, next_after(leg_.back()).movement, metres));
+}
+
 Refusal Approvals::room_at_end(bool is_inside) const {
     const uint32_t lane = connectors_[leg_.back().movement].to;
     const float length = step_.layout.lanes[lane].length;
@@ -140,12 +169,16 @@ Refusal Approvals::room_at_end(bool is_inside) const {
     const auto [wanted, kept, holder, senior] =
         claims_on(lane, std::min(room_needed(step_.params.room_share), length), is_inside);
     const Slot last = last_ahead_of(step_.layout, roads_, slot_, leg_.back().movement);
-    if (const Slot taker = room_taker(step_, roads_, lane, last, wanted, curvature))
-        return {Hold::NoRoom, taker};
-    if (wanted > length) return {Hold::NoRoom, holder};
-    if (kept > 0 && (wanted + kept > length ||
-                     room_taker(step_, roads_, lane, last, wanted + kept, curvature) != kNobody))
-        return {Hold::Courtesy, senior};
+    const auto lack = [&]() -> Refusal {
+        if (const Slot taker = room_taker(step_, roads_, lane, last, wanted, curvature))
+            return {Hold::NoRoom, taker};
+        if (wanted > length) return {Hold::NoRoom, holder};
+        const bool is_kept =
+            kept > 0 && (wanted + kept > length ||
+                         room_taker(step_, roads_, lane, last, wanted + kept, curvature) != kNobody);
+        return is_kept ? Refusal{Hold::Courtesy, senior} : Refusal{};
+    };
+    if (const Refusal refusal = lack(); refusal && !has_room_further_on(lane, wanted + kept)) return refusal;
     if (const Slot changer = changer_into(lane)) return {Hold::Courtesy, changer};
     return {};
 }
