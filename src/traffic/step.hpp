@@ -13,6 +13,8 @@
 
 namespace throng::driving {
 
+struct Signals;
+
 struct Step {
     /// Whether a multiple of `period`, less `phase`, falls within this step.
     bool every(double period, double phase = 0) const {
@@ -25,6 +27,7 @@ struct Step {
     const RoadNetwork& network;
     const Layout& layout;
     const TrafficSetup& setup;
+    const Signals& signals;
     const std::vector<Aspect>& aspects;  ///< by movement
     const Conditions& conditions;
     Tick tick;

@@ -60,13 +60,14 @@ SumoMeans means_of(const std::string& path, double seconds = 0) {
 
 TEST_CASE("Small SUMO scenarios end as they do in SUMO") {
     const auto [name, arrived, mean_trip] = GENERATE(table<std::string, double, double>(
-        {{"turn-lane", 1851, 126},    {"shared-left-lane", 1555, 99}, {"zipper", 268, 52},
-         {"phase-next", 437, 114},    {"short-approach", 823, 151},   {"short-pocket", 335, 124},
-         {"close-lights", 294, 47},   {"all-way-stop", 521, 38},      {"all-at-once", 20, 66},
-         {"bus-bays", 115, 51},       {"bus-parks", 324, 195},        {"short-exit", 737, 101},
-         {"double-turn", 631, 159},   {"min-duration", 240, 43},      {"motorway", 2179, 121},
-         {"fast-insertion", 300, 98}, {"blocked-lane", 22, 174},      {"cyclists", 20, 273},
-         {"bounded-speeds", 40, 146}, {"class-ignoring", 49, 48},     {"length-differs", 404, 195}}));
+        {{"turn-lane", 1851, 126},   {"shared-left-lane", 1555, 99}, {"zipper", 268, 52},
+         {"phase-next", 437, 114},   {"short-approach", 823, 151},   {"short-pocket", 335, 124},
+         {"close-lights", 294, 47},  {"all-way-stop", 521, 38},      {"all-at-once", 20, 66},
+         {"bus-bays", 115, 51},      {"bus-parks", 324, 195},        {"short-exit", 737, 101},
+         {"double-turn", 631, 159},  {"bus-pocket", 805, 108},       {"split-side-road", 667, 68},
+         {"min-duration", 240, 43},  {"motorway", 2179, 121},        {"fast-insertion", 300, 98},
+         {"blocked-lane", 22, 174},  {"cyclists", 20, 273},          {"bounded-speeds", 40, 146},
+         {"class-ignoring", 49, 48}, {"length-differs", 404, 195}}));
     CAPTURE(name);
     const SumoMeans means = means_of(sumo_case(name));
     CHECK(means.arrived / arrived == Approx(1).margin(0.05));
@@ -94,6 +95,10 @@ TEST_CASE("A vehicle that is longer than its whole route arrives, unless it has 
 TEST_CASE("Those who wait for a light just beyond a junction leave that to the traffic across") {
     // Of the 400 that are due, the last few are still on their way.
     CHECK(means_of(sumo_case("light-beyond")).arrived > 385);
+}
+
+TEST_CASE("A green is not wasted on keeping a place for one at red, if the next light is green too") {
+    CHECK(means_of(sumo_case("kept-room")).arrived > 0.9 * 366);
 }
 
 TEST_CASE("An overloaded weaving section does not come to a crawl") {

@@ -26,7 +26,6 @@ public:
     /// For two whose shapes come close within `stretch` of the first. The table may let both go at once.
     Verdict weigh(uint32_t a, uint32_t b, Stretch stretch) const {
         constexpr double kCarsApart = 1.9;  // m
-        constexpr double kLanesApart = 2.7;
         constexpr double kBusesApart = 2.9;
         const size_t rows = net_.requests[junction_].size();
         if (net_.links[a].request >= rows || net_.links[b].request >= rows ||
@@ -38,8 +37,9 @@ public:
         if (apart >= kBusesApart && is_gentle(first.path) && is_gentle(second.path)) return Verdict::Void;
         const bool is_shortcut = net_.links[a].is_shortcut || net_.links[b].is_shortcut;
         const bool come_abreast = road_of(first.from) == road_of(second.from);
-        // netconvert leaves no room for a bus to swing out, so a single one would stop all lanes of a turn.
-        if (come_abreast && road_of(first.to) == road_of(second.to) && apart >= kLanesApart && !is_shortcut)
+        // netconvert leaves no room for a bus to swing out, so a single one would stop all lanes of a turn,
+        // or of a road that shifts aside for a pocket.
+        if (come_abreast && road_of(first.to) == road_of(second.to) && apart >= kCarsApart && !is_shortcut)
             return Verdict::Void;
         const bool run_abreast =
             (first.turn == Turn::Straight && second.turn == Turn::Straight) || come_abreast;

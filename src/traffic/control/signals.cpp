@@ -258,6 +258,26 @@ std::pair<float, float> span_of(const SignalPlan& plan, const SignalClock& clock
                : std::pair(phase.duration, phase.duration);
 }
 
+float green_left(const Step& step, uint32_t movement) {
+    const Signals& signals = step.signals;
+    const uint16_t group = signals.groups[movement];
+    if (signals.aspects[movement] <= Aspect::Amber) return 0;
+    if (group == kNoSignal) return kFar;
+    const uint32_t index = signals.set_of[step.network.movements[movement].junction];
+    const SignalPlan& plan = *signals.sets[index].plan;
+    const SignalClock& clock = signals.clocks[index];
+    if (!clock.held.empty()) return kFar;
+    const auto longest = [&](const SignalClock& it) { return span_of(plan, it, step.params.signals).second; };
+    auto left = static_cast<float>(clock.began + longest(clock) - step.tick.time);
+    for (SignalClock next{.phase = clock.phase}; plan.phases[next.phase].next.empty();
+         left += longest(next)) {
+        next.phase = phase_after(plan, next.phase);
+        if (next.phase == clock.phase) return kFar;
+        if (plan.phases[next.phase].aspects[group] <= Aspect::Amber) break;
+    }
+    return left;
+}
+
 void start_clock(const SignalPlan& plan, double begin, double now, SignalClock& clock) {
     const auto duration = [&](uint32_t phase) { return double{plan.phases[phase].duration}; };
     // As in SUMO, the offset is counted through all phases in their order, whichever of them follow each

@@ -61,6 +61,8 @@ void show_phase(const Layout& layout, Signals& signals, size_t index, Roads& roa
 void start_clock(const SignalPlan& plan, double begin, double now, SignalClock& clock);
 /// The shortest and the longest that the clock's phase lasts, in s.
 std::pair<float, float> span_of(const SignalPlan& plan, const SignalClock& clock, SignalMode mode);
+/// s for which the light of a movement stays green, if traffic keeps coming to prolong it.
+float green_left(const Step& step, uint32_t movement);
 /// Puts the lanes whose lights change on the arbiter's agenda.
 void change_signals(const Step& step, Signals& signals, Roads& roads);
 /// Green or Red, or Permissive if the crossing has no light.

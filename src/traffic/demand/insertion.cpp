@@ -103,7 +103,7 @@ bool try_to_insert(const Step& step, Roads& roads, Slot slot, uint32_t lane, flo
                                      deceleration, time_gap)});
     vehicles.speeds[slot] = speed;
     const float held_up =
-        vehicles.stands(around.behind.slot) ? rank_of(step.params, vehicles, around.behind.slot) : 0;
+        vehicles.stands(around.behind.slot) ? rank_of(step, vehicles, around.behind.slot) : 0;
     if (!leaves_room_behind(step.layout, roads, slot, lane, around, rear, {time_gap / 2, deceleration}) ||
         held_up >= step.params.patience || takes_promised_room(step, roads, lane, vehicles.space(slot))) {
         vehicles.speeds[slot] = 0;

@@ -137,7 +137,7 @@ bool takes_promised_room(const Step& step, const Roads& roads, uint32_t lane, fl
     float promised = 0;
     for (const Reservation& it : roads.clusters[step.layout.lanes[lane].upstream].reservations) {
         if (it.stage == Reservation::Stage::Entered || it.to != lane) continue;
-        if (it.stage == Reservation::Stage::Requested && rank_of(step.params, roads.vehicles, it.slot) < rank)
+        if (it.stage == Reservation::Stage::Requested && rank_of(step, roads.vehicles, it.slot) < rank)
             continue;
         if (it.passes) return true;
         promised += it.room;

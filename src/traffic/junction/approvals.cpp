@@ -1,5 +1,6 @@
 #include "traffic/junction/approvals.hpp"
 
+#include "traffic/control/signals.hpp"
 #include "traffic/follow/lanes.hpp"
 #include "traffic/follow/marks.hpp"
 #include "traffic/lane_change/steering.hpp"
@@ -204,7 +205,7 @@ void Approvals::extend_leg(float lane_length) {
 }
 
 /// A lane that holds only a few vehicles would let a queue through in dribs. So the leg goes on beyond such
-/// lanes, if all of it is free and no light or sign can hold the vehicle there.
+/// lanes, if all of it is free and no light or sign is going to hold the vehicle there.
 bool Approvals::takes_longer_leg() {
     const Connector& first = connectors_[leg_.front().movement];
     if (first.plain || !step_.layout.lanes[connectors_[leg_.back().movement].to].inside_cluster) return false;
@@ -212,18 +213,35 @@ bool Approvals::takes_longer_leg() {
     const float few_cars = first.control == Control::Light ? 4 : 2;
     const size_t shortest = leg_.size();
     extend_leg(few_cars * vehicles_.space(slot_));
-    if (leg_.size() > shortest && !may_be_held_on(shortest) && !judge_leg()) return true;
+    const auto is_open = [&](const Hop& hop) {
+        const bool is_green = connectors_[hop.movement].control == Control::Light &&
+                              step_.aspects[hop.movement] == Aspect::Green;
+        return !may_be_held_at(hop) || (is_green && makes_green(hop));
+    };
+    if (leg_.size() > shortest && std::ranges::all_of(std::span(leg_).subspan(shortest), is_open) &&
+        !judge_leg())
+        return true;
     leg_.resize(shortest);
     return false;
 }
 
-/// Whether a light or a sign can stop the vehicle at one of the leg's lines from the `first` on.
-bool Approvals::may_be_held_on(size_t first) const {
-    return std::ranges::any_of(std::span(leg_).subspan(first), [&](const Hop& hop) {
-        const Control control = connectors_[hop.movement].control;
-        return control == Control::StopSign ||
-               (control == Control::Light && !step_.layout.stays_green(hop.movement, leg_.front().movement));
-    });
+/// Whether a light or a sign can stop the vehicle at that line of its leg.
+bool Approvals::may_be_held_at(const Hop& hop) const {
+    const Control control = connectors_[hop.movement].control;
+    return control == Control::StopSign ||
+           (control == Control::Light && !step_.layout.stays_green(hop.movement, leg_.front().movement));
+}
+
+bool Approvals::may_be_held_within_leg() const {
+    return std::ranges::any_of(std::span(leg_).subspan(1),
+                               [&](const Hop& hop) { return may_be_held_at(hop); });
+}
+
+/// Whether the light at that line is green for long enough to get there in a queue that moves off.
+bool Approvals::makes_green(const Hop& hop) const {
+    constexpr float kQueuePace = 6;  // m/s
+    constexpr float kStartUp = 2;    // s
+    return green_left(step_, hop.movement) >= kStartUp + distance_to(hop) / kQueuePace;
 }
 
 Refusal Approvals::judge_leg() const {
@@ -253,7 +271,7 @@ bool Approvals::defers_to(const Reservation& request) const {
     // To keep room for one at red wastes a green, so a rank that it has only inherited is not enough.
     const bool came_later = vehicles_.stop_reason(request.slot) == Hold::Light &&
                             vehicles_.stood[request.slot] < vehicles_.stood[slot_];
-    return !came_later && rank_of(step_.params, vehicles_, request.slot) > rank() &&
+    return !came_later && rank_of(step_, vehicles_, request.slot) > rank() &&
            vehicles_.can_stop_within(slot_, distance_to(leg_.front()), 2 * kAmberDeceleration);
 }
 

@@ -94,7 +94,7 @@ private:
     };
 
     float distance_to(const Hop& hop) const { return hop.line - vehicles_.odometers[slot_]; }
-    float rank() const { return rank_of(step_.params, vehicles_, slot_); }
+    float rank() const { return rank_of(step_, vehicles_, slot_); }
     bool is_overdue() const { return rank() >= step_.params.patience; }
     /// s after which a wait is more than one red light.
     float long_red() const { return 3 * step_.params.patience; }
@@ -116,7 +116,9 @@ private:
     void list_leg(const Hop& first);
     void extend_leg(float lane_length);
     bool takes_longer_leg();
-    bool may_be_held_on(size_t first) const;
+    bool may_be_held_at(const Hop& hop) const;
+    bool may_be_held_within_leg() const;
+    bool makes_green(const Hop& hop) const;
     Refusal judge_leg() const;
     Refusal lights_within_leg() const;
     Reservation& add(const Hop& hop, const Reservation& like);
@@ -133,8 +135,9 @@ private:
     Slot changer_into(uint32_t lane) const;
     bool keeps_room_for(const Reservation& request, uint32_t lane) const;
     RoomClaims claims_on(uint32_t lane, float own, bool is_inside) const;
-    bool runs_out(uint32_t lane, uint32_t movement, float metres) const;
-    bool has_room_further_on(uint32_t lane, float metres) const;
+    bool stays_open(uint32_t movement, bool must_leave) const;
+    bool has_room_after(uint32_t movement, float metres) const;
+    bool has_room_further_on(uint32_t lane, float metres, bool must_leave) const;
     /// One who `is_inside` goes before the others who wait there, and so leaves them no room.
     Refusal room_at_end(bool is_inside = false) const;
     Slot waiting_on(uint32_t lane) const;

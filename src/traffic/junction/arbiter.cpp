@@ -40,7 +40,7 @@ private:
     /// In order of rank.
     void list_lane(uint32_t lane) {
         auto& ranked = scratch_.ranked_lanes;
-        ranked.emplace_back(-rank_of(step_.params, vehicles_, roads_.lanes[lane].first), lane);
+        ranked.emplace_back(-rank_of(step_, vehicles_, roads_.lanes[lane].first), lane);
         for (auto it = ranked.end() - 1; it != ranked.begin() && *it < it[-1]; --it) std::swap(*it, it[-1]);
     }
 

@@ -53,8 +53,8 @@ bool Approvals::lets_by(const Reservation& other, uint32_t movement) const {
         return !is_held_by_control(step_, hop.movement) && step_.aspects[hop.movement] != Aspect::Amber;
     };
     const bool is_patient = vehicles_.stood[other.slot] < std::max(long_red(), rank());
-    return !may_be_held_on(1) || (!other.passes && other.has_room && is_patient &&
-                                  std::ranges::all_of(std::span(leg_).subspan(1), is_open));
+    return !may_be_held_within_leg() || (!other.passes && other.has_room && is_patient &&
+                                         std::ranges::all_of(std::span(leg_).subspan(1), is_open));
 }
 
 /// A long leg is reserved many seconds before its holder gets to the end. One who is sure to be out of its
@@ -66,7 +66,7 @@ bool Approvals::can_go_before(const Reservation& other, const Hop& hop) const {
     // Within the cluster, its room might depend on the very holder.
     const bool leaves_cluster = !step_.layout.lanes[connectors_[leg_.back().movement].to].inside_cluster;
     return leaves_cluster && is_across_before(step_, vehicles_, slot_, hop, other) && needs_room() &&
-           !may_be_held_on(1) && !follows_reservation();
+           !may_be_held_within_leg() && !follows_reservation();
 }
 
 /// Whether one ahead on the leg still lacks a grant. Others could go before that one in turn, and so fill a
@@ -133,7 +133,7 @@ bool Approvals::has_turn_before(const Reservation& request, const Hop& hop) cons
     const Connector& own = connectors_[hop.movement];
     const Connector& theirs = connectors_[request.movement];
     if (own.zips && theirs.zips && request.to == own.to && !is_overdue() &&
-        rank_of(step_.params, vehicles_, request.slot) < step_.params.patience)
+        rank_of(step_, vehicles_, request.slot) < step_.params.patience)
         return theirs.length - request.front(vehicles_) < own.length + distance_to(hop);
     if (theirs.waits_inside && vehicles_.may(request.slot, Permit::Reserved) && !is_overdue())
         return vehicles_.can_stop_within(slot_, distance_to(hop), 2 * kAmberDeceleration);

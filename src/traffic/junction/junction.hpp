@@ -36,12 +36,13 @@ void vacate_junctions(const Step& step, Roads& roads, Slot slot);
 /// Why the map as it is now bars the movement: a closed road, a wreck, a rock.
 Hold barring_of(const Step& step, const Vehicles& vehicles, Slot slot, uint32_t movement);
 
-/// In s of waiting: its own, with a head start for a siren and for one who stands in a junction, or else
-/// what it has inherited.
-inline float rank_of(const TrafficParams& params, const Vehicles& vehicles, Slot slot) {
+/// In s of waiting: its own, with a head start for a siren and for one who stands in the way in a junction,
+/// or else what it has inherited.
+inline float rank_of(const Step& step, const Vehicles& vehicles, Slot slot) {
     constexpr float kSirenHeadStart = 1000;
     float rank = vehicles.stood[slot];
-    if (vehicles.is(slot, Flag::InJunction) && rank > 0) rank += params.patience;
+    if (vehicles.is(slot, Flag::InJunction) && rank > 0 && !step.layout.connectors[vehicles[slot].via].plain)
+        rank += step.params.patience;
     if (vehicles.is(slot, Flag::Siren | Flag::ClearsWay)) rank += kSirenHeadStart;
     return std::max<float>(rank, vehicles[slot].inherited);
 }

@@ -100,8 +100,7 @@ Slot Approvals::changer_into(uint32_t lane) const {
         if ((side > 0 ? layout.inward : layout.outward) == 0) continue;
         const Slot other = roads_.lanes[lane + side].first;
         if (vehicles_.hold(other) == Hold::LaneChange && vehicles_.stands(other) &&
-            vehicles_[other].shift * side < 0 &&
-            (!is_overdue() || rank_of(step_.params, vehicles_, other) > rank()))
+            vehicles_[other].shift * side < 0 && (!is_overdue() || rank_of(step_, vehicles_, other) > rank()))
             return other;
     }
     return kNobody;
@@ -133,13 +132,22 @@ Approvals::RoomClaims Approvals::claims_on(uint32_t lane, float own, bool is_ins
     return claims;
 }
 
-/// Whether nothing would hold one on `lane` who takes that way out of it, behind all there who are bound for
-/// the same lane, and with `metres` more to put on that.
-bool Approvals::runs_out(uint32_t lane, uint32_t movement, float metres) const {
-    if (movement == kNone) return false;
+/// Whether nothing would hold the vehicle on `movement`, which leaves the lane after its leg. One who
+/// `must_leave` would otherwise stand in the junction, where it may hold up its own foes, so it counts only
+/// on a way that has none.
+bool Approvals::stays_open(uint32_t movement, bool must_leave) const {
     const Connector& exit = connectors_[movement];
-    if (exit.control != Control::NoStop || exit.yields || exit.loops) return false;
-    for (Slot slot = roads_.lanes[lane].first; slot != kNobody; slot = vehicles_[slot].follower) {
+    if (exit.loops || (must_leave && (exit.has_foes || exit.control != Control::NoStop))) return false;
+    if (exit.control != Control::Light) return exit.control == Control::NoStop && !exit.yields;
+    const Hop& last = leg_.back();
+    const float beyond = connectors_[last.movement].length + step_.layout.lanes[exit.from].length;
+    return makes_green({movement, last.ahead + 1, last.line + beyond});
+}
+
+/// Whether the lane after `movement` holds those before it who are bound there, and `metres` more.
+bool Approvals::has_room_after(uint32_t movement, float metres) const {
+    const Connector& exit = connectors_[movement];
+    for (Slot slot = roads_.lanes[exit.from].first; slot != kNobody; slot = vehicles_[slot].follower) {
         const uint32_t theirs = vehicles_[slot].movement;
         if (theirs != kNone && connectors_[theirs].to == exit.to) metres += vehicles_.space(slot);
     }
@@ -149,17 +157,20 @@ bool Approvals::runs_out(uint32_t lane, uint32_t movement, float metres) const {
 
 /// Maps cut a street wherever its lanes change. If all on the lane after the leg are moving, and nothing can
 /// hold them at its end, then the room on the next lanes is as good as its own.
-bool Approvals::has_room_further_on(uint32_t lane, float metres) const {
-    const LaneState& state = roads_.lanes[lane];
+bool Approvals::has_room_further_on(uint32_t lane, float metres, bool must_leave) const {
     const auto moves = [&](Slot slot) { return vehicles_.speeds[slot] >= kQueueSpeed; };
+    const auto runs_out = [&](uint32_t movement, float more) {
+        return movement != kNone && stays_open(movement, must_leave) && has_room_after(movement, more);
+    };
+    const LaneState& state = roads_.lanes[lane];
     if (state.shadows != 0 || (state.tail != kNobody && !moves(state.tail))) return false;
     for (Slot slot = state.last; slot != kNobody; slot = vehicles_[slot].leader) {
         if (!moves(slot) || vehicles_.is(slot, Flag::Stops | Flag::Courteous) ||
-            !runs_out(lane, vehicles_[slot].movement, 0))
+            !runs_out(vehicles_[slot].movement, 0))
             return false;
     }
-    return !crosses_way_out() && (metres <= step_.layout.lanes[lane].length ||
-                                  runs_out(lane, next_after(leg_.back()).movement, metres));
+    return !crosses_way_out() &&
+           (metres <= step_.layout.lanes[lane].length || runs_out(next_after(leg_.back()).movement, metres));
 }
 
 Refusal Approvals::room_at_end(bool is_inside) const {
@@ -178,7 +189,11 @@ Refusal Approvals::room_at_end(bool is_inside) const {
                          room_taker(step_, roads_, lane, last, wanted + kept, curvature) != kNobody);
         return is_kept ? Refusal{Hold::Courtesy, senior} : Refusal{};
     };
-    if (const Refusal refusal = lack(); refusal && !has_room_further_on(lane, wanted + kept)) return refusal;
+    if (const Refusal refusal = lack()) {
+        // A green may end with the driver still on the lane, which must not cost a senior its turn for good.
+        const bool must_leave = refusal.hold == Hold::NoRoom || vehicles_.stood[senior] >= long_red();
+        if (!has_room_further_on(lane, wanted + kept, must_leave)) return refusal;
+    }
     if (const Slot changer = changer_into(lane)) return {Hold::Courtesy, changer};
     return {};
 }

@@ -128,7 +128,7 @@ uint32_t survey_waits(const Step& step, std::vector<Slot>& waiting, Roads& roads
     std::vector<std::pair<float, Slot>> ranked;
     ranked.reserve(waiting.size());
     for (const Slot slot : waiting) {
-        if (!vehicles.is(slot, Flag::Absent)) ranked.emplace_back(rank_of(step.params, vehicles, slot), slot);
+        if (!vehicles.is(slot, Flag::Absent)) ranked.emplace_back(rank_of(step, vehicles, slot), slot);
     }
     std::ranges::sort(ranked, std::greater{});
     uint32_t cycles = 0;

@@ -84,8 +84,8 @@ void review_courtesy(const Step& step, Vehicles& vehicles, Slot giver) {
     const bool wants = is_pressed(step.layout, vehicles, asker) &&
                        vehicles[asker].lane + (vehicles[asker].shift > 0 ? 1 : -1) == lane;
     const bool evades = is_behind_obstruction(step, vehicles, asker);
-    const float rank = rank_of(step.params, vehicles, giver);
-    const bool is_senior = rank >= step.params.patience && rank > rank_of(step.params, vehicles, asker);
+    const float rank = rank_of(step, vehicles, giver);
+    const bool is_senior = rank >= step.params.patience && rank > rank_of(step, vehicles, asker);
     if ((wants || evades) && vehicles[asker].lane != lane && !is_senior &&
         !vehicles.is(asker, Flag::Changing | Flag::Wreck))
         let_in(step.layout, vehicles, giver, asker);
@@ -93,7 +93,7 @@ void review_courtesy(const Step& step, Vehicles& vehicles, Slot giver) {
 
 /// The nearest vehicle behind in that lane that can do so in comfort holds back.
 void LaneChanger::ask_for_gap(float rear, Slot other) const {
-    const float rank = rank_of(step_.params, vehicles_, slot_);
+    const float rank = rank_of(step_, vehicles_, slot_);
     for (; other != kNobody; other = vehicles_[other].follower) {
         if (vehicles_.is(other, Flag::InJunction)) return;
         const float run = rear - vehicles_.position(other) - gap_between(other, slot_);
@@ -102,7 +102,7 @@ void LaneChanger::ask_for_gap(float rear, Slot other) const {
             run < 0 ? lets_draw_ahead(vehicles_, other, slot_, rear - vehicles_.position(other))
                     : vehicles_.can_stop_within(other, room, kAmberDeceleration);
         if (!can_hold_back || vehicles_.is(other, Flag::Changing | Flag::Wreck)) continue;
-        const float theirs = rank_of(step_.params, vehicles_, other);
+        const float theirs = rank_of(step_, vehicles_, other);
         if (theirs >= step_.params.patience && theirs > rank) continue;
         if (!vehicles_.is(other, Flag::Courteous) ||
             run < vehicles_.gap(other, Beside) - vehicles_.stop_distances[other])

@@ -135,13 +135,13 @@ bool LaneChanger::may_stand_astride() const {
 bool LaneChanger::takes_room_of_others(uint32_t lane, const Surroundings& around, bool pressed) const {
     const Slot behind = around.behind.slot;
     if (behind != kNobody && vehicles_.speeds[behind] < kQueueSpeed) {
-        const float theirs = rank_of(step_.params, vehicles_, behind);
-        if (theirs >= step_.params.patience && theirs > rank_of(step_.params, vehicles_, slot_)) return true;
+        const float theirs = rank_of(step_, vehicles_, behind);
+        if (theirs >= step_.params.patience && theirs > rank_of(step_, vehicles_, slot_)) return true;
         // A gap within a queue is no part of the room at its end.
         if (pressed) return false;
     }
     return takes_promised_room(step_, roads_, lane, vehicles_.space(slot_),
-                               pressed ? rank_of(step_.params, vehicles_, slot_) : -1);
+                               pressed ? rank_of(step_, vehicles_, slot_) : -1);
 }
 
 /// One who stands is squeezed in front of, and need not be left all of its stop distance.

@@ -57,8 +57,10 @@ void State::derive() {
 
 Step State::step_for(const TrafficParams& params, const Tick& tick) {
     scratches.resize(std::max<size_t>(scratches.size(), thread_count()));
-    return {params, network(), layout, setup, signals.aspects, conditions, tick, static_cast<float>(tick.dt),
-            seed,   steps};
+    return {params,     network(), layout,
+            setup,      signals,   signals.aspects,
+            conditions, tick,      static_cast<float>(tick.dt),
+            seed,       steps};
 }
 
 void State::transfer(Archive& archive) {
