@@ -88,6 +88,10 @@ TEST_CASE("A bus goes on its way from a stop, however little room that leaves it
     CHECK(means_of(sumo_case(name)).arrived == vehicles);
 }
 
+TEST_CASE("One who was pulling out from behind a bus goes on once that has parked") {
+    CHECK(means_of(sumo_case("parks-ahead")).longest_stop < 100);
+}
+
 TEST_CASE("A vehicle that is longer than its whole route arrives, unless it has to stop there") {
     CHECK(means_of(sumo_case("short-route")).arrived == 1);
 }

@@ -238,6 +238,9 @@ void pull_out(const Step& step, Roads& roads, Slot slot) {
 void take_aside(const Step& step, Roads& roads, Slot slot) {
     Vehicles& vehicles = roads.vehicles;
     pull_out(step, roads, slot);
+    // One who is changing out of the lane may be following it.
+    if (roads.lanes[vehicles[slot].lane].shadows != 0)
+        roads.to_change.add_cluster(step.layout, step.layout.lanes[vehicles[slot].lane].cluster);
     vehicles[slot].leader = vehicles[slot].follower = kNobody;
     vehicles.set(slot, Flag::Courteous | Flag::Evades, false);
     for (const LinkKind kind : {Ahead, Beyond, Beside}) vehicles.unlink(slot, kind);
