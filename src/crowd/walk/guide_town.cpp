@@ -127,8 +127,9 @@ void Guide::step_back(size_t i, Point p, Leg& leg) {
     if (std::min(along, course.length - along) < kLandingDepth) {
         const uint32_t landing = Ways::start_of(2 * along < course.length ? course.link : back);
         for (const uint32_t index : ways.links_from(landing)) {
-            if (!ways.crosses(index) && ways.is_off_asphalt(ways.link(index), p, off_kerb() / 2))
-                return take(ways.reverse_of(index));
+            if (ways.crosses(index) || !ways.is_off_asphalt(ways.link(index), p, off_kerb() / 2)) continue;
+            take(ways.reverse_of(index));
+            return;
         }
     }
     if (turns_back(i, along, course.length)) take(back);
