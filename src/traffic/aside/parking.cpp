@@ -41,8 +41,7 @@ float gap_to_pull_out(const LaneLayout& lane) {
 bool is_let_in(const Layout& layout, const Roads& roads, Slot slot, const Surroundings& around) {
     const Vehicles& vehicles = roads.vehicles;
     const uint32_t lane = vehicles[slot].lane;
-    const Neighbour behind =
-        around.behind.slot != kNobody ? around.behind : nearest_entering(layout, roads, lane);
+    const Neighbour behind = nearest_behind(layout, roads, lane, around);
     return vehicles.hold(behind.slot) == Hold::Courtesy && vehicles.speeds[behind.slot] < kQueueSpeed &&
            vehicles.rear(slot) - behind.front >= gap_to_pull_out(layout.lanes[lane]);
 }
@@ -68,7 +67,7 @@ void try_to_rejoin(const Step& step, Roads& roads, Slot slot) {
         (is_let_in(step.layout, roads, slot, around) || finds_gap());
     if (!fits) return;
     cut_in(step, roads, slot, lane, around);
-    if (roads.lanes[lane].shadows != 0) roads.to_change.add_cluster(step.layout, layout.cluster);
+    wake_shadows(step.layout, roads, lane);
 }
 
 }  // namespace

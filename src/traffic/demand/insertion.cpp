@@ -26,7 +26,7 @@ void insert_between(const Step& step, Roads& roads, Slot slot, uint32_t lane, fl
     vehicles[slot].origin = -position;
     vehicles.set(slot, Flag::Absent, false);
     cut_in(step, roads, slot, lane, around);
-    if (roads.lanes[lane].shadows != 0) roads.to_change.add_cluster(step.layout, layout.cluster);
+    wake_shadows(step.layout, roads, lane);
     if (vehicles.route(slot).empty()) {
         vehicles.route(slot).assign(std::span(&layout.road, 1));
         scratch.events.push_back({slot, Event::Kind::Unplanned});
@@ -127,8 +127,7 @@ void count_insertions(const Step& step, Demand& demand, Navigation& navigation, 
 void remove_vehicle(const Step& step, Demand& demand, Roads& roads, Slot slot) {
     const uint32_t lane = roads.vehicles[slot].lane;
     pull_out(step, roads, slot);
-    if (roads.lanes[lane].shadows != 0)
-        roads.to_change.add_cluster(step.layout, step.layout.lanes[lane].cluster);
+    wake_shadows(step.layout, roads, lane);
     drop_shadow(step, roads, slot);
     vacate_junctions(step, roads, slot);
     --demand.counts.running;

@@ -190,6 +190,10 @@ void relink_behind(const Layout& layout, Roads& roads, uint32_t lane, Slot follo
     }
 }
 
+void wake_shadows(const Layout& layout, Roads& roads, uint32_t lane) {
+    if (roads.lanes[lane].shadows != 0) roads.to_change.add_cluster(layout, layout.lanes[lane].cluster);
+}
+
 void join_lane(Roads& roads, Slot slot, uint32_t lane, Slot leader, Slot follower) {
     Vehicles& vehicles = roads.vehicles;
     LaneState& state = roads.lanes[lane];
@@ -238,9 +242,7 @@ void pull_out(const Step& step, Roads& roads, Slot slot) {
 void take_aside(const Step& step, Roads& roads, Slot slot) {
     Vehicles& vehicles = roads.vehicles;
     pull_out(step, roads, slot);
-    // One who is changing out of the lane may be following it.
-    if (roads.lanes[vehicles[slot].lane].shadows != 0)
-        roads.to_change.add_cluster(step.layout, step.layout.lanes[vehicles[slot].lane].cluster);
+    wake_shadows(step.layout, roads, vehicles[slot].lane);
     vehicles[slot].leader = vehicles[slot].follower = kNobody;
     vehicles.set(slot, Flag::Courteous | Flag::Evades, false);
     for (const LinkKind kind : {Ahead, Beyond, Beside}) vehicles.unlink(slot, kind);

@@ -58,6 +58,11 @@ Surroundings surroundings_at(const Layout& layout, const Roads& roads, uint32_t 
                              Slot known = kNobody);
 /// The nearest of those that have been let toward the lane and are not yet in it.
 Neighbour nearest_entering(const Layout& layout, const Roads& roads, uint32_t lane);
+/// Whoever would follow one at that place, be it on the lane or still before it.
+inline Neighbour nearest_behind(const Layout& layout, const Roads& roads, uint32_t lane,
+                                const Surroundings& around) {
+    return around.behind.slot != kNobody ? around.behind : nearest_entering(layout, roads, lane);
+}
 
 /// The vehicle that keeps `metres` at the start of the lane from being free, even once those who move have
 /// closed up. kNobody if there is room. `curvature` is that of the way in. Those behind `last` do not count.
@@ -83,6 +88,9 @@ inline void link_beyond(Vehicles& vehicles, Slot slot, Slot leader, float gap, u
 }
 /// For when the lane has changed just ahead of `follower`; with kNobody, ahead of those about to enter it.
 void relink_behind(const Layout& layout, Roads& roads, uint32_t lane, Slot follower);
+/// For when a vehicle has come or gone in the middle of the lane: those who are changing out of it follow
+/// whoever is ahead there, and must look again.
+void wake_shadows(const Layout& layout, Roads& roads, uint32_t lane);
 /// Puts the vehicle, whose origin is set, into the lane between two that are next to each other.
 void join_lane(Roads& roads, Slot slot, uint32_t lane, Slot leader, Slot follower);
 void leave_lane(Roads& roads, Slot slot);

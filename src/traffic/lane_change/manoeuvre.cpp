@@ -28,8 +28,7 @@ bool clears(const Step& step, const Vehicles& vehicles, Slot slot, Slot leader, 
 bool leaves_room_behind(const Layout& layout, const Roads& roads, Slot slot, uint32_t lane,
                         const Surroundings& around, float rear, Boldness bold) {
     const Vehicles& vehicles = roads.vehicles;
-    const Neighbour behind =
-        around.behind.slot != kNobody ? around.behind : nearest_entering(layout, roads, lane);
+    const Neighbour behind = nearest_behind(layout, roads, lane, around);
     if (behind.slot == kNobody) return true;
     const float least =
         std::max(vehicles.stop_distances[behind.slot],
