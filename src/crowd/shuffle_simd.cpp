@@ -4,6 +4,7 @@
 #define HWY_TARGET_INCLUDE "crowd/shuffle_simd.cpp"
 #include <hwy/foreach_target.h>
 
+#include "core/places_inl.hpp"
 #include "crowd/lanes_inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -26,13 +27,11 @@ HWY_FLATTEN void plan_lanes(Shuffle::Plan& plan) {
     plan.bases.resize(order.size() / kLanes);
     plan.strays.resize(std::max(plan.strays.size(), order.size() + kLanes));
     int32_t* stray = plan.strays.data();
-    Ints places = hn::Iota(kInts, 0);  // with any other start, Iota is a loop of single stores
-    for (size_t n = 0; n < plan.bases.size(); ++n, places = places + all(kWidth)) {
+    for (size_t n = 0; n < plan.bases.size(); ++n) {
         const int32_t base = plan.bases[n] = base_for(&order[n * kLanes]);
         const Ints offset = hn::LoadU(kInts, &order[n * kLanes]) - all(base);
         const auto is_stray = hn::Or(offset<all(0), offset> all(2 * kWidth - 1));
-        hn::StoreU(hn::Compress(places, is_stray), kInts, stray);
-        stray += hn::CountTrue(kInts, is_stray);
+        stray += simd::HWY_NAMESPACE::list_places(kInts, is_stray, static_cast<int32_t>(n) * kWidth, stray);
     }
     for (size_t place = plan.bases.size() * kLanes; place < order.size(); ++place)
         *stray++ = static_cast<int32_t>(place);

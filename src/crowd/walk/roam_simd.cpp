@@ -6,6 +6,7 @@
 #define HWY_TARGET_INCLUDE "crowd/walk/roam_simd.cpp"
 #include <hwy/foreach_target.h>
 
+#include "core/places_inl.hpp"
 #include "crowd/lanes_inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -39,8 +40,7 @@ HWY_FLATTEN size_t roam_lanes(const Population& population, Chunk chunk, int32_t
         const auto needs_aim = hn::Or(hn::Or(gives_up, arrives), aim_y == all(kGone));
         const auto is_other = hn::And(hn::Or(hn::Or(is_busy, lingers), needs_aim),
                                       places < all(static_cast<int32_t>(chunk.end)));
-        hn::StoreU(hn::Compress(places, is_other), kInts, others + count);
-        count += hn::CountTrue(kInts, is_other);
+        count += simd::HWY_NAMESPACE::list_places(kInts, is_other, static_cast<int32_t>(i), others + count);
     }
     return count;
 }

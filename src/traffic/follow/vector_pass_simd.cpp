@@ -7,12 +7,16 @@
 #define HWY_TARGET_INCLUDE "traffic/follow/vector_pass_simd.cpp"
 #include <hwy/foreach_target.h>
 
+#include "core/places_inl.hpp"
 #include "traffic/follow/flags_inl.hpp"
 #include "traffic/follow/models_inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace throng::driving::HWY_NAMESPACE {
 namespace {
+
+using simd::HWY_NAMESPACE::list_byte_places;
+using simd::HWY_NAMESPACE::list_places;
 
 constexpr hn::Rebind<uint8_t, decltype(kFloats)> kBytes;
 
@@ -31,26 +35,6 @@ struct Leaders {
     alignas(64) std::array<float, kGroupSize> odometers;
     alignas(64) std::array<float, kGroupSize> speeds;
 };
-
-/// For each byte, the places of its bits that are set, one to a byte.
-constexpr auto kPlacesOfBits = [] {
-    std::array<uint64_t, 256> table{};
-    for (size_t bits = 1; bits < table.size(); ++bits)
-        table[bits] = table[bits & (bits - 1)] << 8U | std::countr_zero(bits);
-    return table;
-}();
-
-/// Adds the places of the mask to the `count` in `places` without a branch, and returns the new count.
-HWY_INLINE size_t list_places(size_t first, Mask mask, uint8_t* places, size_t count) {
-    std::array<uint8_t, 8> bytes{};
-    hn::StoreMaskBits(kFloats, mask, bytes.data());
-    for (size_t i = 0; i * 8 < kLanes; ++i) {
-        const uint64_t found = kPlacesOfBits[bytes[i]] + (first + i * 8) * 0x0101010101010101;
-        std::memcpy(places + count, &found, sizeof found);
-        count += std::popcount(bytes[i]);
-    }
-    return count;
-}
 
 /// Fetching a few one by one is quicker than a gather instruction.
 HWY_INLINE void fetch_each(const Vehicles& vehicles, const Slot* leaders, std::span<const uint8_t> places,
@@ -79,7 +63,7 @@ HWY_INLINE void gather_ahead(const Vehicles& vehicles, const Group& group, Leade
         hn::Store(hn::IfThenElse(is_next, load(odometers + place), all(kNowhere)), kFloats,
                   &found.odometers[place]);
         hn::Store(hn::IfThenElseZero(is_next, load(speeds + place)), kFloats, &found.speeds[place]);
-        count = list_places(place, hn::AndNot(is_next, is_somebody(slots)), others.data(), count);
+        count += list_byte_places(kFloats, hn::AndNot(is_next, is_somebody(slots)), place, &others[count]);
     }
     fetch_each(vehicles, leaders, {others.data(), count}, found);
 }
@@ -105,7 +89,7 @@ HWY_INLINE void gather_few(const Vehicles& vehicles, const Group& group, LinkKin
         fetch_at(group.first + place, vehicles.links[kind].offsets);
         hn::Store(all(kOutOfSight), kFloats, &found.odometers[place]);
         hn::Store(all(0), kFloats, &found.speeds[place]);
-        count = list_places(place, is_somebody(load(leaders + place)), some.data(), count);
+        count += list_byte_places(kFloats, is_somebody(load(leaders + place)), place, &some[count]);
     }
     fetch_each(vehicles, leaders, {some.data(), count}, found);
 }
@@ -183,9 +167,7 @@ HWY_INLINE Mask drives(const Group& group, size_t place) {
 
 /// Adds the slots of one block that are in the mask to the `count` in the list, and returns the new count.
 HWY_INLINE size_t list_slots(Slot first, Mask mask, SlotList& list, size_t count) {
-    const auto slots = hn::Iota(kWords, 0) + hn::Set(kWords, first);
-    hn::StoreU(hn::Compress(slots, hn::RebindMask(kWords, mask)), kWords, &list.slots[count]);
-    return count + hn::CountTrue(kFloats, mask);
+    return count + list_places(kWords, hn::RebindMask(kWords, mask), first, &list.slots[count]);
 }
 
 HWY_INLINE void move(const Group& group, const LeastColumns& limits, Sums& sums, Flagged& flagged) {
