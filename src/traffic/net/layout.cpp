@@ -135,6 +135,23 @@ uint32_t root_of(std::vector<uint32_t>& parents, uint32_t item) {
     return item;
 }
 
+/// Halves them across the longer side of their box, and each half again, so that any run of them is a compact
+/// area.
+void sort_by_place(const RoadNetwork& network, std::span<uint32_t> junctions) {
+    if (junctions.size() < 2) return;
+    Box box;
+    for (const uint32_t junction : junctions) box.add(network.junctions[junction].centre);
+    const int axis = box.max.x - box.min.x >= box.max.y - box.min.y ? 0 : 1;
+    const size_t half = junctions.size() / 2;
+    std::ranges::nth_element(junctions, junctions.begin() + static_cast<ptrdiff_t>(half), {},
+                             [&](uint32_t junction) {
+                                 const Point centre = network.junctions[junction].centre;
+                                 return std::tuple(centre[axis], centre[1 - axis], junction);
+                             });
+    sort_by_place(network, junctions.first(half));
+    sort_by_place(network, junctions.subspan(half));
+}
+
 }  // namespace
 
 Layout::Layout(const RoadNetwork& network, std::span<const float> longest) : network_(&network) {
@@ -325,17 +342,20 @@ void Layout::group_junctions(std::span<const float> longest) {
         const uint32_t b = root_of(parents, network.roads[lane.road].to);
         parents[std::max(a, b)] = std::min(a, b);
     }
-    std::vector<uint32_t> cluster_of(parents.size());
-    uint32_t count = 0;
+    // Threads share out runs of clusters, and every lane between two shares makes them exchange data.
+    std::vector<uint32_t> roots;
     for (uint32_t junction = 0; junction < parents.size(); ++junction) {
-        const uint32_t root = root_of(parents, junction);
-        cluster_of[junction] = root == junction ? count++ : cluster_of[root];
+        if (parents[junction] == junction) roots.push_back(junction);
     }
+    sort_by_place(network, roots);
+    const size_t count = roots.size();
+    std::vector<uint32_t> cluster_of(parents.size());
+    for (uint32_t cluster = 0; cluster < count; ++cluster) cluster_of[roots[cluster]] = cluster;
     cluster_starts.assign(count + 1, 1);
     cluster_starts[0] = 0;
     for (LaneLayout& lane : lanes) {
-        lane.cluster = cluster_of[network.roads[lane.road].to];
-        lane.upstream = cluster_of[network.roads[lane.road].from];
+        lane.cluster = cluster_of[root_of(parents, network.roads[lane.road].to)];
+        lane.upstream = cluster_of[root_of(parents, network.roads[lane.road].from)];
         lane.approach = cluster_starts[lane.cluster + 1]++;
     }
     std::partial_sum(cluster_starts.begin(), cluster_starts.end(), cluster_starts.begin());
