@@ -57,7 +57,7 @@ public:
     /// One reason at a time, so that few branches are left to guess.
     void attend_all(const Flagged& flagged) {
         const auto& [starting, triggered, asking, looking, held_up, impatient] = flagged;
-        fetch_for(flagged);
+        if (vehicles_.used >= kBeyondSharedCache) fetch_for(flagged);
         for (const Slot slot : starting) start(slot);
         for (const Slot slot : triggered) pass_trigger(slot);
         for (const Slot slot : asking) ask(slot);

@@ -26,8 +26,10 @@ void heed_junction_behind(const Layout& layout, Vehicles& vehicles, Slot slot, f
     if (spans_lane) trigger_at(vehicles, slot, vehicles.odometers[slot]);
 }
 
-void heed_bends(const Step& step, Vehicles& vehicles, Slot slot, float fastest) {
+void heed_bends(const Step& step, Vehicles& vehicles, Slot slot) {
     const Vehicle& vehicle = vehicles[slot];
+    const float fastest =
+        std::max(vehicles.wanted(slot, step.layout.lanes[vehicle.lane].limit), vehicles.speeds[slot]);
     const float position = vehicles.position(slot);
     const std::span<const Bend> bends = step.layout.bends[vehicle.lane];
     const float braking = fastest * (fastest / (2 * vehicles.decelerations[slot]) + 2 * step.dt);
@@ -95,14 +97,13 @@ void renew_speeds(const Step& step, Roads& roads, Slot slot) {
     const float line = vehicle.origin + lane.length;
     if (vehicles.slow_marks[slot] <= odometer + kSurelyPast) vehicles.slow_marks[slot] = kNowhere;
     // One who waits inside the junction gets the trigger of its line back with its grant.
-    const bool waits_inside = both(odometer > line, awaits_grant(vehicles, slot));
+    const bool waits_inside = awaits_grant(vehicles, slot) && odometer > line;
     vehicles.triggers[slot] = std::min(waits_inside ? kNowhere : line, vehicles.slow_marks[slot]);
 
     float limit = lane.limit;
     if (vehicles.is(slot, Flag::InJunction)) heed_junction_behind(step.layout, vehicles, slot, limit);
     vehicles.wanted_speeds[slot] = vehicles.wanted(slot, limit);
-    const float fastest = std::max(vehicles.wanted(slot, lane.limit), vehicles.speeds[slot]);
-    if (lane.bends && step.params.accelerate) heed_bends(step, vehicles, slot, fastest);
+    if (lane.bends && step.params.accelerate) heed_bends(step, vehicles, slot);
     if (lane.zips && !vehicles.may(slot, Permit::Cleared)) trigger_at(vehicles, slot, line - kZipperRun);
     if (has_lane_discipline(step.params, lane))
         trigger_at(vehicles, slot, odometer + lane.limit * kLookAround);

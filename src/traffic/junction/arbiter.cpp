@@ -132,6 +132,7 @@ void arbitrate(const Step& step, Roads& roads, Scratches& scratches) {
         [&](const Agenda::Item& item, Scratch& scratch) {
             Arbiter(step, roads, item.cluster, scratch).run(item.lanes, item.is_listed);
         },
+        kBeyondSharedCache,
         [&](uint32_t /*lane*/, Slot& slot) {
             while (vehicles.may(slot, Permit::Cleared)) slot = vehicles[slot].follower;
             if (vehicles[slot].movement == kNone) slot = kNobody;

@@ -258,6 +258,7 @@ void cross_junctions(const Step& step, const Navigation& navigation, Roads& road
         [&](const Agenda::Item& item, Scratch& scratch) {
             Crosser(step, navigation, roads, item.cluster, scratch).run(item.lanes);
         },
+        kBeyondOwnCache,
         [&](uint32_t /*lane*/, Slot& slot) {
             if (vehicles[slot].movement == kNone) slot = kNobody;
             if (slot == kNobody) return;

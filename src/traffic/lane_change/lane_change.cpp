@@ -108,6 +108,7 @@ void change_lanes(const Step& step, Roads& roads, Scratches& scratches) {
     work_off(
         roads.to_change, layout, roads, scratches,
         [&](const Agenda::Item& item, Scratch& scratch) { attend_cluster(step, roads, item, scratch); },
+        kBeyondSharedCache,
         [&](uint32_t lane, Slot slot) {
             fetch_lines<3>(roads.clusters[layout.lanes[lane].cluster].changes.data());
             fetch_at(layout.lanes[lane].upstream, roads.clusters);

@@ -54,16 +54,21 @@ void fetch_batch(std::span<const Agenda::Item> batch, const Layout& layout, cons
     (fetch_each(fetches), ...);
 }
 
-/// Calls `visit(item, scratch)` for each item of the agenda, after `fetch_batch` with the `fetches`.
+/// Fewer vehicles stay in a core's own cache, with the lanes that they are on.
+constexpr uint32_t kBeyondOwnCache = 10'000;
+/// Fewer stay in the cache that the cores share. Only a long chain of misses is worth fetching from there.
+constexpr uint32_t kBeyondSharedCache = 50'000;
+
+/// Calls `visit(item, scratch)` for each item of the agenda. With `many` vehicles or more, `fetch_batch` with
+/// the `fetches` comes first.
 template <class Visit, class... Fetches>
 void work_off(Agenda& agenda, const Layout& layout, const Roads& roads, Scratches& scratches,
-              const Visit& visit, const Fetches&... fetches) {
+              const Visit& visit, uint32_t many, const Fetches&... fetches) {
     constexpr size_t kBatch = 32;
-    constexpr size_t kCachedVehicles = 10'000;  // fewer stay in the cache, with the lanes that they are on
     agenda.work_off(layout, roads.districts.borders(), [&](std::span<const Agenda::Item> items, int thread) {
         for (size_t first = 0; first < items.size(); first += kBatch) {
             const auto batch = items.subspan(first, std::min(kBatch, items.size() - first));
-            if (roads.vehicles.used >= kCachedVehicles)
+            if (roads.vehicles.used >= many)
                 fetch_batch(batch, layout, roads, scratches[thread].fetched, fetches...);
             for (const Agenda::Item& item : batch) visit(item, scratches[thread]);
         }

@@ -10,6 +10,8 @@ namespace {
 
 constexpr size_t kSortChunk = 1024;
 constexpr size_t kClusterChunk = 128;
+/// Words that the sorter may take, however few the slots are. For more it would wait for fresh pages.
+constexpr size_t kLeastSpare = 64'000;
 
 template <size_t Stride, size_t Width>
 void collect(const std::byte* bytes, const Slot* old_slots, Chunk chunk, uint32_t* words) {
@@ -34,7 +36,6 @@ class SlotSorter {
 public:
     SlotSorter(const Layout& layout, Roads& roads)
         : layout_(layout), roads_(roads), vehicles_(roads.vehicles) {
-        constexpr size_t kLeastSpare = 200'000;  // words
         new_slots_.reserve(std::max<size_t>(vehicles_.used, kLeastSpare));
         new_slots_.resize(vehicles_.used, kNobody);
     }
@@ -179,9 +180,11 @@ bool is_time_to_sort(const Roads& roads) {
 }
 
 void sort_slots(const Layout& layout, Roads& roads, std::vector<Slot>& waiting) {
-    // The next step fills these anew, and until then their memory serves the sorter.
-    roads.vehicles.old_odometers = LargeVector<float>();
-    roads.vehicles.old_speeds = LargeVector<float>();
+    if (roads.vehicles.used > kLeastSpare) {
+        // The next step fills these anew, and until then their memory serves the sorter.
+        roads.vehicles.old_odometers = LargeVector<float>();
+        roads.vehicles.old_speeds = LargeVector<float>();
+    }
     SlotSorter(layout, roads).run(waiting);
     roads.sorted_at = roads.clock;
     roads.districts.clear();

@@ -99,12 +99,6 @@ void Vehicles::release(Slot slot) {
     ++gone;
 }
 
-Timetable& Vehicles::own_timetable(Slot slot) {
-    const uint32_t index = records[slot].trip;
-    if (index >= timetables.size()) timetables.resize(index + 1);
-    return timetables[index];
-}
-
 void Vehicles::transfer(Archive& archive) {
     archive("used", used, "gone", gone, "trips", trips, "departs", departs, "routes", routes, "timetables",
             timetables, "free_trips", free_trips, "slot_of", slot_of);

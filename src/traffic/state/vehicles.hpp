@@ -275,7 +275,12 @@ struct Vehicles {
         return records[slot].trip < timetables.size() ? timetables[records[slot].trip] : Timetable{};
     }
     /// Not in parallel, unless it has one already.
-    Timetable& own_timetable(Slot slot);
+    Timetable& own_timetable(Slot slot) {
+        const uint32_t index = records[slot].trip;
+        if (index >= timetables.size()) [[unlikely]]
+            timetables.resize(index + 1);
+        return timetables[index];
+    }
     /// kNobody unless the vehicle is on the road.
     Slot with_id(uint64_t id) const {
         return id < slot_of.size() && !is(slot_of[id], Flag::Absent) ? slot_of[id] : kNobody;
