@@ -134,17 +134,22 @@ Slot room_taker(const Step& step, const Roads& roads, uint32_t lane, Slot last, 
 }
 
 bool takes_promised_room(const Step& step, const Roads& roads, uint32_t lane, float space, float rank) {
+    // One who stands where a lane simply goes on is in nobody's way, and so has been promised nothing.
+    const auto counts_on_room = [&](uint32_t movement) { return !step.layout.connectors[movement].plain; };
     float promised = 0;
     for (const Reservation& it : roads.clusters[step.layout.lanes[lane].upstream].reservations) {
         if (it.stage == Reservation::Stage::Entered || it.to != lane) continue;
         if (it.stage == Reservation::Stage::Requested && rank_of(step, roads.vehicles, it.slot) < rank)
             continue;
         if (it.passes) return true;
-        promised += it.room;
+        if (counts_on_room(it.movement)) promised += it.room;
     }
-    if (promised == 0 && !roads.vehicles.is(roads.lanes[lane].last, Flag::InJunction)) return false;
+    const Slot last = roads.lanes[lane].last;
+    const bool is_entering =
+        roads.vehicles.is(last, Flag::InJunction) && counts_on_room(roads.vehicles[last].via);
+    if (promised == 0 && !is_entering) return false;
     return promised + space > step.layout.lanes[lane].length ||
-           room_taker(step, roads, lane, roads.lanes[lane].last, promised + space) != kNobody;
+           room_taker(step, roads, lane, last, promised + space) != kNobody;
 }
 
 void link_ahead(const Layout& layout, Roads& roads, Slot slot) {

@@ -6,8 +6,8 @@ namespace throng::driving {
 namespace {
 
 constexpr uint32_t kRoadsAhead = 10;
-/// m of room for changes beyond which a driver looks no further.
-constexpr float kFarEnough = 180;
+/// A driver looks no further once it has found room for so many easy changes.
+constexpr float kChangesForeseen = 3;
 /// Of a road that is full, the share that counts as such room.
 constexpr float kUsefulShare = 0.2F;
 constexpr float kShortRoad = 60;  // m
@@ -51,7 +51,9 @@ const LaneCosts* entry_costs(const Layout& layout, const Vehicles& vehicles, Slo
         const IndexRange lanes = layout.road_lanes[route[last]];
         const uint32_t inner = lanes.first + lanes.count - 1;
         run += std::max(layout.free_run(inner), kUsefulShare * layout.lanes[inner].length);
-        if (run >= kFarEnough && layout.lanes[inner].length >= kShortRoad && last > index) break;
+        if (run >= kChangesForeseen * easy_run(layout.lanes[inner]) &&
+            layout.lanes[inner].length >= kShortRoad && last > index)
+            break;
     }
     const LaneCosts* onward = nullptr;
     for (; last > index; --last, onward = &costs) {

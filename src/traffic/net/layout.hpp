@@ -104,8 +104,10 @@ struct LaneLayout {
 
 /// m in which a driver can count on finding a gap for one change of lanes.
 inline float easy_run(const LaneLayout& lane) {
-    constexpr float kSeconds = 4.3F;
-    return std::max(60.0F, kSeconds * lane.limit);
+    constexpr float kInTown = 60;
+    constexpr float kTownLimit = 14;  // m/s
+    constexpr float kSeconds = 30;  // so that on a motorway a driver gets into lane a kilometre or two ahead
+    return kInTown + kSeconds * std::max(0.0F, lane.limit - kTownLimit);
 }
 
 /// Where a lane must be taken below its limit.
