@@ -67,7 +67,7 @@ TEST_CASE("Small SUMO scenarios end as they do in SUMO") {
          {"double-turn", 631, 159},  {"bus-pocket", 805, 108},       {"split-side-road", 667, 68},
          {"min-duration", 240, 43},  {"motorway", 2179, 121},        {"fast-insertion", 300, 98},
          {"blocked-lane", 22, 174},  {"cyclists", 20, 273},          {"bounded-speeds", 40, 146},
-         {"class-ignoring", 49, 48}, {"length-differs", 404, 195}}));
+         {"class-ignoring", 49, 48}, {"length-differs", 404, 195},   {"busy-exit", 2436, 66.5}}));
     CAPTURE(name);
     const SumoMeans means = means_of(sumo_case(name));
     CHECK(means.arrived / arrived == Approx(1).margin(0.05));
@@ -114,6 +114,34 @@ TEST_CASE("Drivers get into the lane for a motorway's exit before the last few h
     const SumoMeans means = means_of(sumo_case("exit-ramp"));
     CHECK(means.trip / 58.5 == Approx(1).margin(0.04));
     CHECK(means.longest_stop == 0);
+}
+
+TEST_CASE(
+    "Drivers leave a short on-ramp at a crawl too, when the queue beside it reaches the junction behind") {
+    // SUMO's merges lose no capacity, and 1,967 arrive. Real ones lose up to 12%.
+    CHECK(means_of(sumo_case("short-on-ramp")).arrived > 0.88 * 1967);
+}
+
+TEST_CASE("One who must give way beyond a central reservation does not hold up oncoming traffic before it") {
+    CHECK(means_of(sumo_case("median-turn")).arrived > 0.95 * 921);
+}
+
+TEST_CASE("One who has waited at its line for a gap turns on amber") {
+    // It sets off at 10 s, the amber begins at 45 s, and 100 m are then left. The oncoming trips take 22 s.
+    CHECK(means_of(sumo_case("amber-gap")).longest == Approx(48).margin(4));
+}
+
+TEST_CASE("An actuated green lasts until one who has missed the last few has had its turn") {
+    CHECK(means_of(sumo_case("short-green")).longest_stop < 300);
+}
+
+TEST_CASE("Those who wait for a light inside a junction do not block every green of the street across") {
+    // That street's green always comes between theirs at the first light and at the second.
+    CHECK(means_of(sumo_case("inner-red")).longest_stop < 400);
+}
+
+TEST_CASE("Traffic on a roundabout does not stop to keep the entries clear") {
+    CHECK(means_of(sumo_case("lorry-roundabout")).arrived > 0.93 * 1053);
 }
 
 TEST_CASE("Drivers in a dense stream find their places in the next lane before a short road forks") {

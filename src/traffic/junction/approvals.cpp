@@ -146,32 +146,42 @@ void Approvals::add_leg(const Reservation& like) {
 }
 
 /// From `traffic.patience` on, a request keeps what it needs from those of lower rank. At an all-way stop it
-/// does so from the start, which is the order of arrival, and one who need not give way keeps its way.
+/// does so from the start, which is the order of arrival, and one who need not give way on its leg keeps
+/// its way.
 void Approvals::file_request(const Refusal& refusal) {
     const Connector& first = connectors_[leg_.front().movement];
     const bool in_turn = first.is_all_way_stop();
     const bool insists = in_turn || is_overdue();
     const bool lacks_only_way =
         refusal.hold == Hold::CrossingTraffic || (refusal.hold == Hold::Courtesy && !room_after_leg());
-    add_leg(
-        {.room = insists ? room_needed(1) : 0,
-         .waits_for = refusal.waits_for,
-         .passes = insists,
-         .keeps_way = lacks_only_way && (in_turn || first.zips || outranks_priority(leg_.front().movement) ||
-                                         !gives_way(step_, leg_.front().movement))});
+    const bool has_priority =
+        std::ranges::none_of(leg_, [&](const Hop& hop) { return gives_way(step_, hop.movement); });
+    add_leg({.room = insists ? room_needed(1) : 0,
+             .waits_for = refusal.waits_for,
+             .passes = insists,
+             .keeps_way = lacks_only_way && (in_turn || first.zips || has_priority ||
+                                             outranks_priority(leg_.front().movement))});
+}
+
+bool Approvals::is_at_line(const Hop& hop) const {
+    const LaneLayout& lane = step_.layout.lanes[connectors_[hop.movement].from];
+    return distance_to(hop) <= line_gap(vehicles_, slot_, lane) + kAtLine;
 }
 
 Hold Approvals::control_and_accidents(const Hop& hop, const Reservation* own) const {
     const Connector& connector = connectors_[hop.movement];
     const float distance = distance_to(hop);
     Hold hold = control_hold(step_, vehicles_, slot_, hop.movement, distance);
+    const bool is_granted = own != nullptr && own->stage == Stage::Granted;
     if (hold == Hold::StopSign) {
         const float stood = vehicles_.stood[slot_];
-        const bool has_stood =
-            stood > 0 && stood >= step_.params.stop_sign_wait &&
-            distance <= line_gap(vehicles_, slot_, step_.layout.lanes[connector.from]) + kAtLine;
-        if (has_stood || (own != nullptr && own->stage == Stage::Granted)) hold = Hold::None;
+        if (is_granted || (stood > 0 && stood >= step_.params.stop_sign_wait && is_at_line(hop)))
+            hold = Hold::None;
     }
+    // One who has waited for a gap at its line takes the one that the amber makes.
+    if (hold == Hold::Light && step_.aspects[hop.movement] == Aspect::Amber && is_at_line(hop) &&
+        (is_granted || vehicles_.stop_reason(slot_) == Hold::CrossingTraffic))
+        hold = Hold::None;
     if (hold == Hold::None) hold = barring_of(step_, vehicles_, slot_, hop.movement);
     if (hold != Hold::None || !vehicles_.is(slot_, Flag::Yields)) return hold;
     const bool hears = !connector.plain && (own == nullptr || own->opens_leg) &&

@@ -110,6 +110,7 @@ private:
         return other.waits_for == slot_ && vehicles_.stands(other.slot);
     }
     bool defers_to(const Reservation& request) const;
+    bool is_at_line(const Hop& hop) const;
     Hold control_and_accidents(const Hop& hop, const Reservation* own) const;
     Refusal ask_for_leg(const Hop& hop, Refusal refusal);
     Slot awaited_at_green() const;
@@ -155,6 +156,7 @@ private:
     bool can_merge_with(const Reservation& other, const Hop& hop) const;
     bool goes_before_at_stop(const Reservation& other, uint32_t movement) const;
     bool is_shut_out_now(const Reservation& request) const;
+    bool would_cost_green(const Reservation& request) const;
     bool has_turn_before(const Reservation& request, const Hop& hop) const;
 
     // waiting_inside.cpp

@@ -158,10 +158,19 @@ bool Approvals::has_walkers(const Hop& hop) const {
                                });
 }
 
+/// Whether the vehicle might come to stand at a light within its leg, in the way of one at red who has missed
+/// several greens. The ratio ends the vehicle's own wait in time, whatever holds up the other.
+bool Approvals::would_cost_green(const Reservation& request) const {
+    return vehicles_.stop_reason(request.slot) == Hold::Light &&
+           vehicles_.stood[request.slot] >= std::max(2 * long_red(), 1.5F * vehicles_.stood[slot_]) &&
+           may_be_held_within_leg();
+}
+
 /// Whether `other` keeps the vehicle from crossing the line of `hop` now.
 bool Approvals::holds_up(const Reservation& other, const Hop& hop, bool is_reserved) const {
     const Connector& own = connectors_[hop.movement];
-    if (other.slot == slot_ || (other.stage == Stage::Requested && (!other.keeps_way || is_reserved)))
+    if (other.slot == slot_) return false;
+    if (other.stage == Stage::Requested && (is_reserved || !(other.keeps_way || would_cost_green(other))))
         return false;
     if (own.is_all_way_stop() && goes_before_at_stop(other, hop.movement)) return true;
     return (other.movement != hop.movement || own.loops) && is_in_way(other, hop.movement, is_reserved) &&

@@ -260,6 +260,10 @@ void Layout::set_control(uint32_t movement, Control control) {
         return it < connectors.size() && connectors[it].zips;
     });
     connector.yields = std::ranges::any_of(conflicts_of(connector), &Conflict::yields);
+    // One who stands on a roundabout blocks only those who would enter it, and they need the same room.
+    const auto is_ring = [&](uint32_t lane) { return network_->roads[lanes[lane].road].roundabout; };
+    if (is_ring(connector.from) && is_ring(connector.to) && control == Control::NoStop && !connector.yields)
+        connector.keeps_clear = false;
     connector.plain = control == Control::NoStop && connector.meets_none && !connector.loops;
 }
 
