@@ -262,8 +262,9 @@ void Layout::set_control(uint32_t movement, Control control) {
     connector.yields = std::ranges::any_of(conflicts_of(connector), &Conflict::yields);
     // One who stands on a roundabout blocks only those who would enter it, and they need the same room.
     const auto is_ring = [&](uint32_t lane) { return network_->roads[lanes[lane].road].roundabout; };
-    if (is_ring(connector.from) && is_ring(connector.to) && control == Control::NoStop && !connector.yields)
-        connector.keeps_clear = false;
+    connector.circulates =
+        is_ring(connector.from) && is_ring(connector.to) && control == Control::NoStop && !connector.yields;
+    if (connector.circulates) connector.keeps_clear = false;
     connector.plain = control == Control::NoStop && connector.meets_none && !connector.loops;
 }
 

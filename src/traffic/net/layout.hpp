@@ -74,6 +74,7 @@ struct Connector {
     bool loops : 1 = false;         ///< it comes back across its own way, so it takes one vehicle at a time
     bool has_foes : 1 = false;      ///< another can shut it out
     bool meets_none : 1 = true;     ///< but those from its own lane into its own road, where that widens
+    bool circulates : 1 = false;    ///< it goes on round a roundabout, with priority
     bool switched : 1 = false;      ///< the user has changed the rules of its junction
 
     bool is_all_way_stop() const { return control == Control::StopSign && !yields && has_foes; }
