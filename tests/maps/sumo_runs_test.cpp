@@ -144,6 +144,10 @@ TEST_CASE("Traffic on a roundabout does not stop to keep the entries clear") {
     CHECK(means_of(sumo_case("lorry-roundabout")).arrived > 0.93 * 1053);
 }
 
+TEST_CASE("Drivers use the inner lane of a roundabout, although only the outer one may leave it") {
+    CHECK(means_of(sumo_case("two-lane-roundabout")).arrived > 0.9 * 1307);
+}
+
 TEST_CASE("Drivers in a dense stream find their places in the next lane before a short road forks") {
     CHECK(means_of(sumo_case("late-fork")).arrived > 0.95 * 1367);
 }

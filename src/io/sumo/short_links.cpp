@@ -33,11 +33,21 @@ public:
         const int changes = std::abs(static_cast<int>(movement.to - lane));
         const ClassMask classes =
             movement.allowed & network_.lanes[movement.from].allowed & network_.lanes[lane].allowed;
-        return changes > 0 && is_too_short(lane, changes) &&
-               (classes & classes_with_more_ways(lane, movement.to)) != 0 && comes_nearest(movement, lane);
+        const bool is_needed = spirals_out(movement, lane) ||
+                               (changes > 0 && is_too_short(lane, changes) && comes_nearest(movement, lane));
+        return is_needed && (classes & classes_with_more_ways(lane, movement.to)) != 0;
     }
 
 private:
+    /// netconvert lets only the outer lane of a roundabout leave it. Nobody would use the others if they had
+    /// to find a gap between two arms.
+    bool spirals_out(const Movement& movement, uint32_t lane) const {
+        constexpr float kShortArc = 60;  // m
+        const auto is_ring = [&](uint32_t it) { return network_.roads[network_.lanes[it].road].roundabout; };
+        return is_ring(movement.from) && is_ring(lane) && lane == network_.lanes[movement.to].outer &&
+               network_.lanes[lane].path.length < kShortArc;
+    }
+
     bool is_too_short(uint32_t lane, int changes) const {
         return network_.lanes[lane].path.length <
                kEntryRun + driving::kChangeRun * static_cast<float>(changes);
