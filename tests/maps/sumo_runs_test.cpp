@@ -131,6 +131,12 @@ TEST_CASE("One who has waited at its line for a gap turns on amber") {
     CHECK(means_of(sumo_case("amber-gap")).longest == Approx(48).margin(4));
 }
 
+TEST_CASE(
+    "One who is in a junction when its inner light turns amber goes on, and leaves the way across free") {
+    // Each street has 28 s without a green.
+    CHECK(means_of(sumo_case("inner-amber")).longest_stop < 30);
+}
+
 TEST_CASE("An actuated green lasts until one who has missed the last few has had its turn") {
     CHECK(means_of(sumo_case("short-green")).longest_stop < 300);
 }

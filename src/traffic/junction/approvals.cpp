@@ -168,19 +168,27 @@ bool Approvals::is_at_line(const Hop& hop) const {
     return distance_to(hop) <= line_gap(vehicles_, slot_, lane) + kAtLine;
 }
 
+/// One who could stop goes on if it would otherwise be left standing in the junction, or if it has waited at
+/// its line for the gap that the amber makes.
+bool Approvals::goes_on_amber(const Hop& hop, const Reservation* own) const {
+    constexpr float kShortestAmber = 3;  // s
+    constexpr float kStartingPace = 4;   // m/s
+    if (own != nullptr && !own->opens_leg)
+        return distance_to(hop) < kShortestAmber * std::max(vehicles_.speeds[slot_], kStartingPace);
+    const bool is_granted = own != nullptr && own->stage == Stage::Granted;
+    return is_at_line(hop) && (is_granted || vehicles_.stop_reason(slot_) == Hold::CrossingTraffic);
+}
+
 Hold Approvals::control_and_accidents(const Hop& hop, const Reservation* own) const {
     const Connector& connector = connectors_[hop.movement];
     const float distance = distance_to(hop);
     Hold hold = control_hold(step_, vehicles_, slot_, hop.movement, distance);
-    const bool is_granted = own != nullptr && own->stage == Stage::Granted;
     if (hold == Hold::StopSign) {
         const float stood = vehicles_.stood[slot_];
-        if (is_granted || (stood > 0 && stood >= step_.params.stop_sign_wait && is_at_line(hop)))
-            hold = Hold::None;
+        const bool has_stood = stood > 0 && stood >= step_.params.stop_sign_wait && is_at_line(hop);
+        if (has_stood || (own != nullptr && own->stage == Stage::Granted)) hold = Hold::None;
     }
-    // One who has waited for a gap at its line takes the one that the amber makes.
-    if (hold == Hold::Light && step_.aspects[hop.movement] == Aspect::Amber && is_at_line(hop) &&
-        (is_granted || vehicles_.stop_reason(slot_) == Hold::CrossingTraffic))
+    if (hold == Hold::Light && step_.aspects[hop.movement] == Aspect::Amber && goes_on_amber(hop, own))
         hold = Hold::None;
     if (hold == Hold::None) hold = barring_of(step_, vehicles_, slot_, hop.movement);
     if (hold != Hold::None || !vehicles_.is(slot_, Flag::Yields)) return hold;

@@ -111,6 +111,7 @@ private:
     }
     bool defers_to(const Reservation& request) const;
     bool is_at_line(const Hop& hop) const;
+    bool goes_on_amber(const Hop& hop, const Reservation* own) const;
     Hold control_and_accidents(const Hop& hop, const Reservation* own) const;
     Refusal ask_for_leg(const Hop& hop, Refusal refusal);
     Slot awaited_at_green() const;
