@@ -151,7 +151,8 @@ TEST_CASE("Traffic on a roundabout does not stop to keep the entries clear") {
 }
 
 TEST_CASE("Drivers use the inner lane of a roundabout, although only the outer one may leave it") {
-    CHECK(means_of(sumo_case("two-lane-roundabout")).arrived > 0.9 * 1307);
+    // With the outer lane alone, about 1,240 would arrive. In SUMO 1,691 do.
+    CHECK(means_of(sumo_case("two-lane-roundabout")).arrived > 1340);
 }
 
 TEST_CASE("Drivers in a dense stream find their places in the next lane before a short road forks") {

@@ -198,13 +198,12 @@ Hold Approvals::control_and_accidents(const Hop& hop, const Reservation* own) co
     return hears && vehicles_.can_stop_within(slot_, distance, kAmberDeceleration) ? Hold::Siren : Hold::None;
 }
 
-/// The leg ends on the first lane that holds the vehicle. To stand across a connector that meets no other, or
-/// on a roundabout, is in nobody's way, so that is a leg by itself. One who moves up in a cycle needs no lane
-/// that holds it, so its leg ends where the next of the cycle waits.
+/// The leg ends on the first lane that holds the vehicle. To stand across a connector that meets no other is
+/// in nobody's way, so that is a leg by itself. One who moves up in a cycle needs no lane that holds it, so
+/// its leg ends where the next of the cycle waits.
 void Approvals::list_leg(const Hop& first) {
     leg_.assign(1, first);
-    const Connector& connector = connectors_[first.movement];
-    if (!connector.meets_none && !connector.circulates) extend_leg(vehicles_[slot_].length + 1);
+    if (!connectors_[first.movement].meets_none) extend_leg(vehicles_[slot_].length + 1);
     if (!vehicles_.is(slot_, Flag::MovesUp)) return;
     const auto meets_queue = [&](const Hop& hop) {
         return waiting_on(connectors_[hop.movement].to) != kNobody;
@@ -227,9 +226,7 @@ void Approvals::extend_leg(float lane_length) {
 /// lanes, if all of it is free and no light or sign is going to hold the vehicle there.
 bool Approvals::takes_longer_leg() {
     const Connector& first = connectors_[leg_.front().movement];
-    if (first.plain || first.circulates ||
-        !step_.layout.lanes[connectors_[leg_.back().movement].to].inside_cluster)
-        return false;
+    if (first.plain || !step_.layout.lanes[connectors_[leg_.back().movement].to].inside_cluster) return false;
     // Elsewhere than at a light, so early a claim would take the gaps of those who give way further on.
     const float few_cars = first.control == Control::Light ? 4 : 2;
     const size_t shortest = leg_.size();

@@ -163,7 +163,8 @@ bool Approvals::has_room_further_on(uint32_t lane, float metres, bool must_leave
         return movement != kNone && stays_open(movement, must_leave) && has_room_after(movement, more);
     };
     const LaneState& state = roads_.lanes[lane];
-    if (state.shadows != 0 || (state.tail != kNobody && !moves(state.tail))) return false;
+    const bool tail_leaves = moves(state.tail) && (state.tail_has_room || !must_leave);
+    if (state.shadows != 0 || (state.tail != kNobody && !tail_leaves)) return false;
     for (Slot slot = state.last; slot != kNobody; slot = vehicles_[slot].leader) {
         if (!moves(slot) || vehicles_.is(slot, Flag::Stops | Flag::Courteous) ||
             !runs_out(vehicles_[slot].movement, 0))

@@ -6,7 +6,9 @@ namespace throng::driving {
 namespace {
 
 constexpr uint32_t kRoadsAhead = 10;
-/// A driver looks no further once it has found room for so many easy changes.
+/// m of room for changes beyond which a driver looks no further,
+constexpr float kFarEnough = 180;
+/// once it has also looked as far as so many easy changes take.
 constexpr float kChangesForeseen = 3;
 /// Of a road that is full, the share that counts as such room.
 constexpr float kUsefulShare = 0.2F;
@@ -45,15 +47,15 @@ const LaneCosts* entry_costs(const Layout& layout, const Vehicles& vehicles, Slo
                              LaneCosts& costs) {
     const Route& route = vehicles.route(slot);
     uint32_t last = index;
-    for (float run = 0;
+    for (float run = 0, distance = 0;
          last + 1 < route.size() && last - index < kRoadsAhead && !layout.is_roomy(route[last]); ++last) {
         // Even in a queue there are chances to change, so what lies far enough ahead can wait.
         const IndexRange lanes = layout.road_lanes[route[last]];
         const uint32_t inner = lanes.first + lanes.count - 1;
         run += std::max(layout.free_run(inner), kUsefulShare * layout.lanes[inner].length);
-        if (run >= kChangesForeseen * easy_run(layout.lanes[inner]) &&
-            layout.lanes[inner].length >= kShortRoad && last > index)
-            break;
+        distance += layout.lanes[inner].length;
+        const bool is_far = run >= kFarEnough && distance >= kChangesForeseen * easy_run(layout.lanes[inner]);
+        if (is_far && layout.lanes[inner].length >= kShortRoad && last > index) break;
     }
     const LaneCosts* onward = nullptr;
     for (; last > index; --last, onward = &costs) {

@@ -175,6 +175,7 @@ Layout::Layout(const RoadNetwork& network, std::span<const float> longest) : net
                          .dead_end = is_dead_end(network, lane)});
     }
     bends = {lanes.size(), found};
+    find_wide_rings(longest);
     for (const Movement& movement : network.movements) add_connector(movement);
     road_lanes.reserve(network.roads.size());
     road_bounds.reserve(network.roads.size());
@@ -261,10 +262,9 @@ void Layout::set_control(uint32_t movement, Control control) {
     });
     connector.yields = std::ranges::any_of(conflicts_of(connector), &Conflict::yields);
     // One who stands on a roundabout blocks only those who would enter it, and they need the same room.
-    const auto is_ring = [&](uint32_t lane) { return network_->roads[lanes[lane].road].roundabout; };
-    connector.circulates =
-        is_ring(connector.from) && is_ring(connector.to) && control == Control::NoStop && !connector.yields;
-    if (connector.circulates) connector.keeps_clear = false;
+    if (lanes[connector.from].on_wide_ring && beyond.on_wide_ring && control == Control::NoStop &&
+        !connector.yields)
+        connector.keeps_clear = false;
     connector.plain = control == Control::NoStop && connector.meets_none && !connector.loops;
 }
 
@@ -372,6 +372,26 @@ void Layout::group_junctions(std::span<const float> longest) {
         lane.approach += cluster_starts[lane.cluster];
         approaches[lane.approach] = {index, lane.cluster};
     }
+}
+
+/// On a tighter one, a vehicle that enters may not get clear of the ring behind it, and so lock that.
+void Layout::find_wide_rings(std::span<const float> longest) {
+    const RoadNetwork& network = *network_;
+    std::vector<uint32_t> parents(network.junctions.size());
+    std::iota(parents.begin(), parents.end(), 0);
+    for (const Road& road : network.roads) {
+        if (road.roundabout) parents[root_of(parents, road.from)] = root_of(parents, road.to);
+    }
+    const auto ring_of = [&](const LaneLayout& lane) {
+        return root_of(parents, network.roads[lane.road].to);
+    };
+    std::vector<bool> is_tight(parents.size());
+    for (const LaneLayout& lane : lanes) {
+        if (network.roads[lane.road].roundabout && lane.length < holding_length(lane.allowed, longest))
+            is_tight[ring_of(lane)] = true;
+    }
+    for (LaneLayout& lane : lanes)
+        lane.on_wide_ring = network.roads[lane.road].roundabout && !is_tight[ring_of(lane)];
 }
 
 void Layout::set_limit(uint32_t road, float limit) {

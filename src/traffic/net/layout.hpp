@@ -74,7 +74,6 @@ struct Connector {
     bool loops : 1 = false;         ///< it comes back across its own way, so it takes one vehicle at a time
     bool has_foes : 1 = false;      ///< another can shut it out
     bool meets_none : 1 = true;     ///< but those from its own lane into its own road, where that widens
-    bool circulates : 1 = false;    ///< it goes on round a roundabout, with priority
     bool switched : 1 = false;      ///< the user has changed the rules of its junction
 
     bool is_all_way_stop() const { return control == Control::StopSign && !yields && has_foes; }
@@ -99,6 +98,7 @@ struct LaneLayout {
     bool zips : 1 = false;            ///< one of its connectors does
     bool narrow : 1 = false;          ///< too much so to squeeze by the corner of a vehicle ahead
     bool dead_end : 1 = false;        ///< its only way on comes back to the junction at its start
+    bool on_wide_ring : 1 = false;    ///< of a roundabout whose lanes each hold any vehicle
 
     bool has_neighbours() const { return outward + inward != 0; }
 };
@@ -207,6 +207,7 @@ private:
     void set_connector_limit(uint32_t index);
     void add_connector(const Movement& movement);
     void group_junctions(std::span<const float> longest);
+    void find_wide_rings(std::span<const float> longest);
 
     const RoadNetwork* network_ = nullptr;
     std::vector<Conflict> switched_conflicts_;
