@@ -134,8 +134,13 @@ Slot room_taker(const Step& step, const Roads& roads, uint32_t lane, Slot last, 
 }
 
 bool takes_promised_room(const Step& step, const Roads& roads, uint32_t lane, float space, float rank) {
-    // One who stands where a lane simply goes on is in nobody's way, and so has been promised nothing.
-    const auto counts_on_room = [&](uint32_t movement) { return !step.layout.connectors[movement].plain; };
+    // One who stands where a lane simply goes on is in nobody's way, unless a short lane leaves others no
+    // room.
+    const auto counts_on_room = [&](uint32_t movement) {
+        const Connector& connector = step.layout.connectors[movement];
+        return !connector.plain || step.layout.lanes[connector.from].inside_cluster ||
+               step.layout.lanes[lane].inside_cluster;
+    };
     float promised = 0;
     for (const Reservation& it : roads.clusters[step.layout.lanes[lane].upstream].reservations) {
         if (it.stage == Reservation::Stage::Entered || it.to != lane) continue;
