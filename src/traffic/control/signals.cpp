@@ -129,9 +129,11 @@ private:
     /// Nothing if the present phase goes on.
     std::optional<uint32_t> choose_phase(bool may_go_on) const {
         const bool by_loops = has_loops(plan_) && step_.params.signals != SignalMode::Fixed;
-        const bool goes_on =
-            may_go_on && (by_loops ? step_.tick.time - clock_.detected < kLongestGap || is_owed_green()
-                                   : is_in_use() && !is_wanted_elsewhere());
+        const auto has_traffic = [&] {
+            return by_loops ? step_.tick.time - clock_.detected < kLongestGap
+                            : is_in_use() && !is_wanted_elsewhere();
+        };
+        const bool goes_on = may_go_on && (has_traffic() || is_owed_green());
         if (by_loops && plan_.phases[clock_.phase].next.size() > 1) return most_wanted(may_go_on, goes_on);
         return goes_on ? std::nullopt : std::optional(phase_after(plan_, clock_.phase));
     }
@@ -183,12 +185,12 @@ private:
         return best == clock_.phase && may_go_on ? std::nullopt : std::optional(best);
     }
 
-    /// Loops lie too far back to see a short queue. Its first driver could thus miss green after green, if
-    /// those who clear the junction take up all of the shortest.
+    /// The first driver of a queue could miss green after green, if those who clear the junction take up all
+    /// of the shortest.
     bool is_owed_green() const {
         return std::ranges::any_of(signal_.lights, [&](uint32_t movement) {
             const Slot first = roads_.lanes[lane_before(movement)].first;
-            return aspects_[movement] == Aspect::Green && vehicles_[first].movement == movement &&
+            return aspects_[movement] > Aspect::Amber && vehicles_[first].movement == movement &&
                    vehicles_.stop_reason(first) == Hold::CrossingTraffic &&
                    vehicles_.stood[first] >= 3 * step_.params.patience &&
                    vehicles_.hold(awaited_by(step_.layout, roads_, first)) != Hold::Light;
