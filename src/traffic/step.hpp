@@ -22,6 +22,8 @@ struct Step {
         return std::ceil((tick.end_time() + phase) / period - kRounding) >
                std::ceil((tick.time + phase) / period - kRounding);
     }
+    /// s after which a wait is more than one red light.
+    float long_wait() const { return 3 * params.patience; }
 
     const TrafficParams& params;
     const RoadNetwork& network;

@@ -192,7 +192,7 @@ private:
             const Slot first = roads_.lanes[lane_before(movement)].first;
             return aspects_[movement] > Aspect::Amber && vehicles_[first].movement == movement &&
                    vehicles_.stop_reason(first) == Hold::CrossingTraffic &&
-                   vehicles_.stood[first] >= 3 * step_.params.patience &&
+                   vehicles_.stood[first] >= step_.long_wait() &&
                    vehicles_.hold(awaited_by(step_.layout, roads_, first)) != Hold::Light;
         });
     }

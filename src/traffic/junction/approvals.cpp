@@ -276,7 +276,7 @@ Refusal Approvals::lights_within_leg() const {
     // Two lights may never be green together, so in the end it drives up to the second. Without a light of
     // its own it first waits out a long red, since it would stand in the way of the traffic across.
     const bool is_lit = connectors_[leg_.front().movement].control == Control::Light;
-    const bool drives_up = rank() > (is_lit ? kWaitForInnerLight : long_red());
+    const bool drives_up = rank() > (is_lit ? kWaitForInnerLight : step_.long_wait());
     for (const Hop& hop : std::span(leg_).subspan(1)) {
         if (const Hold barred = barring_of(step_, vehicles_, slot_, hop.movement); barred != Hold::None)
             return {barred};

@@ -96,8 +96,6 @@ private:
     float distance_to(const Hop& hop) const { return hop.line - vehicles_.odometers[slot_]; }
     float rank() const { return rank_of(step_, vehicles_, slot_); }
     bool is_overdue() const { return rank() >= step_.params.patience; }
-    /// s after which a wait is more than one red light.
-    float long_red() const { return 3 * step_.params.patience; }
     /// At a light, part of a long wait was spent at red, and so says nothing of the gaps. One who can wait
     /// inside that junction has its turn when the light changes.
     bool outranks_priority(uint32_t movement) const {

@@ -52,7 +52,7 @@ bool Approvals::lets_by(const Reservation& other, uint32_t movement) const {
     const auto is_open = [&](const Hop& hop) {
         return !is_held_by_control(step_, hop.movement) && step_.aspects[hop.movement] != Aspect::Amber;
     };
-    const bool is_patient = vehicles_.stood[other.slot] < std::max(long_red(), rank());
+    const bool is_patient = vehicles_.stood[other.slot] < std::max(step_.long_wait(), rank());
     return !may_be_held_within_leg() || (!other.passes && other.has_room && is_patient &&
                                          std::ranges::all_of(std::span(leg_).subspan(1), is_open));
 }
@@ -162,7 +162,7 @@ bool Approvals::has_walkers(const Hop& hop) const {
 /// several greens. The ratio ends the vehicle's own wait in time, whatever holds up the other.
 bool Approvals::would_cost_green(const Reservation& request) const {
     return vehicles_.stop_reason(request.slot) == Hold::Light &&
-           vehicles_.stood[request.slot] >= std::max(2 * long_red(), 1.5F * vehicles_.stood[slot_]) &&
+           vehicles_.stood[request.slot] >= std::max(2 * step_.long_wait(), 1.5F * vehicles_.stood[slot_]) &&
            may_be_held_within_leg();
 }
 

@@ -95,7 +95,7 @@ Slot Approvals::changer_into(uint32_t lane) const {
     const LaneLayout& layout = step_.layout.lanes[lane];
     if (either(layout.length > kShort, !layout.has_neighbours())) return kNobody;
     // One who has not taken its chance in so long a time is held by something else.
-    if (vehicles_.stood[slot_] > long_red()) return kNobody;
+    if (vehicles_.stood[slot_] > step_.long_wait()) return kNobody;
     for (const int side : {1, -1}) {
         if ((side > 0 ? layout.inward : layout.outward) == 0) continue;
         const Slot other = roads_.lanes[lane + side].first;
@@ -192,7 +192,7 @@ Refusal Approvals::room_at_end(bool is_inside) const {
     };
     if (const Refusal refusal = lack()) {
         // A green may end with the driver still on the lane, which must not cost a senior its turn for good.
-        const bool must_leave = refusal.hold == Hold::NoRoom || vehicles_.stood[senior] >= long_red();
+        const bool must_leave = refusal.hold == Hold::NoRoom || vehicles_.stood[senior] >= step_.long_wait();
         if (!has_room_further_on(lane, wanted + kept, must_leave)) return refusal;
     }
     if (const Slot changer = changer_into(lane)) return {Hold::Courtesy, changer};

@@ -130,9 +130,24 @@ bool is_dead_end(const RoadNetwork& network, const Lane& first) {
     return false;
 }
 
-uint32_t root_of(std::vector<uint32_t>& parents, uint32_t item) {
-    while (parents[item] != item) item = parents[item] = parents[parents[item]];
-    return item;
+/// By junction: the lowest of those that it is joined to, directly or not, by the lanes that pass the test.
+template <class Test>
+std::vector<uint32_t> join_junctions(const RoadNetwork& network, std::span<const LaneLayout> lanes,
+                                     const Test& joins) {
+    std::vector<uint32_t> parents(network.junctions.size());
+    std::iota(parents.begin(), parents.end(), 0);
+    const auto root_of = [&](uint32_t item) {
+        while (parents[item] != item) item = parents[item] = parents[parents[item]];
+        return item;
+    };
+    for (const LaneLayout& lane : lanes) {
+        if (!joins(lane)) continue;
+        const uint32_t a = root_of(network.roads[lane.road].from);
+        const uint32_t b = root_of(network.roads[lane.road].to);
+        parents[std::max(a, b)] = std::min(a, b);
+    }
+    for (uint32_t& parent : parents) parent = parents[parent];
+    return parents;
 }
 
 /// Halves them across the longer side of their box, and each half again, so that any run of them is a compact
@@ -337,30 +352,26 @@ void Layout::add_connector(const Movement& movement) {
 
 void Layout::group_junctions(std::span<const float> longest) {
     const RoadNetwork& network = *network_;
-    std::vector<uint32_t> parents(network.junctions.size());
-    std::iota(parents.begin(), parents.end(), 0);
     for (LaneLayout& lane : lanes) {
         lane.inside_cluster =
             lane.length < std::max(holding_length(lane.allowed, longest), lane.limit * kSecondsInCluster);
-        if (!lane.inside_cluster) continue;
-        const uint32_t a = root_of(parents, network.roads[lane.road].from);
-        const uint32_t b = root_of(parents, network.roads[lane.road].to);
-        parents[std::max(a, b)] = std::min(a, b);
     }
+    const std::vector<uint32_t> root_of =
+        join_junctions(network, lanes, [](const LaneLayout& lane) { return lane.inside_cluster; });
     // Threads share out runs of clusters, and every lane between two shares makes them exchange data.
     std::vector<uint32_t> roots;
-    for (uint32_t junction = 0; junction < parents.size(); ++junction) {
-        if (parents[junction] == junction) roots.push_back(junction);
+    for (uint32_t junction = 0; junction < root_of.size(); ++junction) {
+        if (root_of[junction] == junction) roots.push_back(junction);
     }
     sort_by_place(network, roots);
     const size_t count = roots.size();
-    std::vector<uint32_t> cluster_of(parents.size());
+    std::vector<uint32_t> cluster_of(root_of.size());
     for (uint32_t cluster = 0; cluster < count; ++cluster) cluster_of[roots[cluster]] = cluster;
     cluster_starts.assign(count + 1, 1);
     cluster_starts[0] = 0;
     for (LaneLayout& lane : lanes) {
-        lane.cluster = cluster_of[root_of(parents, network.roads[lane.road].to)];
-        lane.upstream = cluster_of[root_of(parents, network.roads[lane.road].from)];
+        lane.cluster = cluster_of[root_of[network.roads[lane.road].to]];
+        lane.upstream = cluster_of[root_of[network.roads[lane.road].from]];
         lane.approach = cluster_starts[lane.cluster + 1]++;
     }
     std::partial_sum(cluster_starts.begin(), cluster_starts.end(), cluster_starts.begin());
@@ -377,21 +388,15 @@ void Layout::group_junctions(std::span<const float> longest) {
 /// On a tighter one, a vehicle that enters may not get clear of the ring behind it, and so lock that.
 void Layout::find_wide_rings(std::span<const float> longest) {
     const RoadNetwork& network = *network_;
-    std::vector<uint32_t> parents(network.junctions.size());
-    std::iota(parents.begin(), parents.end(), 0);
-    for (const Road& road : network.roads) {
-        if (road.roundabout) parents[root_of(parents, road.from)] = root_of(parents, road.to);
-    }
-    const auto ring_of = [&](const LaneLayout& lane) {
-        return root_of(parents, network.roads[lane.road].to);
-    };
-    std::vector<bool> is_tight(parents.size());
+    const auto is_on_ring = [&](const LaneLayout& lane) { return network.roads[lane.road].roundabout; };
+    const std::vector<uint32_t> root_of = join_junctions(network, lanes, is_on_ring);
+    const auto ring_of = [&](const LaneLayout& lane) { return root_of[network.roads[lane.road].to]; };
+    std::vector<bool> is_tight(root_of.size());
     for (const LaneLayout& lane : lanes) {
-        if (network.roads[lane.road].roundabout && lane.length < holding_length(lane.allowed, longest))
+        if (is_on_ring(lane) && lane.length < holding_length(lane.allowed, longest))
             is_tight[ring_of(lane)] = true;
     }
-    for (LaneLayout& lane : lanes)
-        lane.on_wide_ring = network.roads[lane.road].roundabout && !is_tight[ring_of(lane)];
+    for (LaneLayout& lane : lanes) lane.on_wide_ring = is_on_ring(lane) && !is_tight[ring_of(lane)];
 }
 
 void Layout::set_limit(uint32_t road, float limit) {

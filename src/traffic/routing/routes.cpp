@@ -105,7 +105,7 @@ private:
         return (edge.allowed & route_.access()) != 0 && (region == nullptr || !region->is_trap(edge.node));
     }
 
-    bool has_waited_too_long() const { return vehicles_.stood[slot_] > 3 * step_.params.patience; }
+    bool has_waited_too_long() const { return vehicles_.stood[slot_] > step_.long_wait(); }
 
     /// Whether the new route soon comes back to this road, while the driver can still hope to change lanes on
     /// it.
