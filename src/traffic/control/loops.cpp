@@ -66,13 +66,14 @@ private:
     std::span<const uint16_t> groups_;
 };
 
-/// The loop moves upstream for as long as there is only one way to come by.
+/// The loop moves upstream for as long as there is only one way to come by, but not into the queue of another
+/// light.
 std::vector<SignalLoop::Place> places_before(const RoadNetwork& network, uint32_t lane, float setback) {
     constexpr size_t kMostPlaces = 16;
     std::vector<SignalLoop::Place> places{{lane, network.lanes[lane].path.length - setback}};
     while (places.back().position < 0 && places.size() < kMostPlaces) {
         const std::span<const uint32_t> ways_in = network.movements_into(network.lanes[places.back().lane]);
-        if (ways_in.size() != 1) {
+        if (ways_in.size() != 1 || network.movements[ways_in.front()].control == Control::Light) {
             const float shortfall = places.back().position;
             for (SignalLoop::Place& place : places) place.position -= shortfall;
             break;
@@ -83,6 +84,20 @@ std::vector<SignalLoop::Place> places_before(const RoadNetwork& network, uint32_
         places.push_back({way.from, position + network.lanes[way.from].path.length});
     }
     return places;
+}
+
+/// Nor does a lane prolong a phase in which its vehicles would stand at the same signal's next light.
+void heed_next_lights(const RoadNetwork& network, std::span<SignalLoop> loops) {
+    const std::vector<SignalLoop> alone(loops.begin(), loops.end());
+    for (SignalLoop& loop : loops) {
+        for (const uint32_t movement : network.lanes[loop.lane()].movements) {
+            const Movement& way = network.movements[movement];
+            const auto next = std::ranges::find(alone, way.to, &SignalLoop::lane);
+            if (way.turn != Turn::Back && next != alone.end())
+                std::transform(loop.serves.begin(), loop.serves.end(), next->serves.begin(),
+                               loop.serves.begin(), std::logical_and{});
+        }
+    }
 }
 
 }  // namespace
@@ -105,6 +120,7 @@ std::vector<SignalLoop> place_loops(const RoadNetwork& network, const SignalPlan
         SignalLoop& loop = loops.emplace_back(SignalLoop{places_before(network, lane, *setback)});
         for (const SignalPhase& phase : plan.phases) loop.serves.push_back(own.serves(phase));
     }
+    heed_next_lights(network, loops);
     return loops;
 }
 
@@ -120,7 +136,7 @@ float seconds_since_use(const Layout& layout, const Roads& roads, const SignalLo
             const float run = vehicles.speeds[slot] * period;
             if (front < position) {
                 // By the next look it will have passed both the loop and the line.
-                if (lane == loop.places.front().lane && front + run > layout.lanes[lane].length) return 0;
+                if (lane == loop.lane() && front + run > layout.lanes[lane].length) return 0;
                 break;
             }
             const float cleared_by = front - vehicles[slot].length - position;

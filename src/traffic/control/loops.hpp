@@ -16,6 +16,8 @@ struct SignalLoop {
         float position = 0;  ///< m along the lane; negative if the loop lies before it
     };
 
+    uint32_t lane() const { return places.front().lane; }
+
     /// On that lane and, where it is too short to hold the loop, on those that lead up to it.
     std::vector<Place> places;
     std::vector<bool> serves;  ///< by phase: its vehicles may all go then
