@@ -4,6 +4,7 @@
 
 #include "core/box_grid.hpp"
 #include "core/parallel.hpp"
+#include "traffic/follow/lanes.hpp"
 #include "traffic/poses.hpp"
 
 namespace throng::driving {
@@ -167,7 +168,7 @@ private:
     /// A link that shows more room than there is would let the vehicle run into its leader.
     bool has_stale_link(const Checked& it) const {
         constexpr float kRounding = 0.1F;  // m, with what a shadow may drift
-        const Slot leader = vehicles_[it.slot].leader;
+        const Slot leader = leader_in_way(state_.layout, vehicles_, it.slot);
         if (leader == kNobody) return false;
         const float gap = vehicles_.rear(leader) - vehicles_.position(it.slot);
         const bool follows_shadow = vehicles_.links[Ahead].leaders[it.slot] != leader &&

@@ -122,8 +122,44 @@ TEST_CASE(
     CHECK(means_of(sumo_case("short-on-ramp")).arrived > 0.88 * 1967);
 }
 
-TEST_CASE("One who must give way beyond a central reservation does not hold up oncoming traffic before it") {
-    CHECK(means_of(sumo_case("median-turn")).arrived > 0.95 * 921);
+TEST_CASE("One who must give way beyond a central reservation holds up oncoming traffic only to cross it") {
+    // In SUMO 921 arrive. If it waited there for those who are stopping for it, 998 would.
+    CHECK(means_of(sumo_case("median-turn")).arrived > 1020);
+}
+
+TEST_CASE("A queue behind one who gives way at a green light does not make it stop the oncoming traffic") {
+    CHECK(means_of(sumo_case("median-lights")).arrived == Approx(2178).epsilon(0.05));
+}
+
+TEST_CASE("Drivers go straight on past one who waits deep inside a wide junction to turn") {
+    const SumoMeans means = means_of(sumo_case("wide-turn"));
+    CHECK(means.arrived == Approx(1269).epsilon(0.05));
+    CHECK(means.trip == Approx(83.7).epsilon(0.15));
+
+    const double dt = GENERATE(0.1, 1.0);
+    Simulation simulation = on_the_cpu(sumo_case("wide-turn"), {{"dt", dt}});
+    CHECK(run_checked(simulation, 1800) == Messages{});
+}
+
+TEST_CASE("The queue at a joined signal's outer light does not prolong the green of its inner one") {
+    const SumoMeans means = means_of(sumo_case("inner-loop"));
+    CHECK(means.arrived == Approx(400).epsilon(0.05));
+    CHECK(means.trip == Approx(29.3).epsilon(0.15));
+}
+
+TEST_CASE("An outer green is not prolonged for those who would stand at the inner light") {
+    // In SUMO that green lasts its shortest 5 s, and the cycle 73 s.
+    Simulation simulation = on_the_cpu(sumo_case("outer-loop"));
+    const auto aspects_after = [&](int steps) {
+        run_steps(simulation, steps);
+        const std::span<const Aspect> aspects = simulation.traffic().aspects();
+        return std::vector(aspects.begin(), aspects.end());
+    };
+    const std::vector<Aspect> outer_green = aspects_after(3);
+    for (int cycle = 0; cycle < 10; ++cycle) {
+        CHECK(aspects_after(5) != outer_green);
+        CHECK(aspects_after(68) == outer_green);
+    }
 }
 
 TEST_CASE("One who has waited at its line for a gap turns on amber") {

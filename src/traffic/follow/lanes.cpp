@@ -157,11 +157,30 @@ bool takes_promised_room(const Step& step, const Roads& roads, uint32_t lane, fl
            room_taker(step, roads, lane, last, promised + space) != kNobody;
 }
 
+bool can_pass_inside(const Layout& layout, const Vehicles& vehicles, Slot slot, Slot other) {
+    if (!awaits_grant(vehicles, other) || slot == kNobody || vehicles[slot].movement == kNone) return false;
+    const Connector& own = layout.connectors[vehicles[slot].movement];
+    const uint32_t theirs = vehicles[other].movement;
+    const float rear = vehicles.rear(other) - layout.lanes[own.from].length;
+    // The next driver follows the one who passes until that has parted, and must by then see the other again.
+    if (rear <= own.parts_at || own.to == layout.connectors[theirs].to) return false;
+    const Conflict* conflict = layout.conflict_between(theirs, vehicles[slot].movement);
+    return conflict == nullptr ||
+           (!shuts_out(*conflict) && rear > conflict->here_for(vehicles.is(other, Flag::Large)).end);
+}
+
+Slot leader_in_way(const Layout& layout, const Vehicles& vehicles, Slot slot) {
+    Slot leader = vehicles[slot].leader;
+    while (can_pass_inside(layout, vehicles, slot, leader)) leader = vehicles[leader].leader;
+    return leader;
+}
+
 void link_ahead(const Layout& layout, Roads& roads, Slot slot) {
     Vehicles& vehicles = roads.vehicles;
     const Vehicle& vehicle = vehicles[slot];
     const float position = vehicles.position(slot);
-    const Neighbour ahead = nearest_ahead(layout, roads, vehicle.lane, vehicle.leader, position);
+    const Neighbour ahead =
+        nearest_ahead(layout, roads, vehicle.lane, leader_in_way(layout, vehicles, slot), position);
     if (ahead.slot == kNobody) {
         vehicles.unlink(slot, Ahead);
         return;
@@ -182,7 +201,8 @@ void link_ahead(const Layout& layout, Roads& roads, Slot slot) {
         curvature = std::max(curvature, layout.connectors[vehicles[ahead.slot].via].curvature);
         vehicles.set(slot, Flag::Looks, true);  // so that it closes up once they are on the lane
     }
-    if (ahead.slot == vehicle.leader && awaits_grant(vehicles, ahead.slot)) {
+    if (ahead.slot == vehicle.leader &&
+        (awaits_grant(vehicles, ahead.slot) || is_over_line(layout, vehicles, ahead.slot))) {
         // It may pull forward into the junction.
         least = std::max(least, kLeastGap);
         curvature = std::max(curvature, layout.connectors[vehicles[ahead.slot].movement].curvature);
@@ -190,6 +210,10 @@ void link_ahead(const Layout& layout, Roads& roads, Slot slot) {
     if (may_be_held_by_turn(layout, vehicles, slot)) least = std::max(least, pull_out_gap(kChangeRun));
     least = std::max(least, vehicles.gap_on_curve(slot, ahead.slot, curvature));
     vehicles.link(slot, Ahead, ahead.slot, ahead.rear - position - margin, least);
+}
+
+void relink_at_line(const Layout& layout, Roads& roads, Slot slot) {
+    if (is_over_line(layout, roads.vehicles, roads.vehicles[slot].leader)) link_ahead(layout, roads, slot);
 }
 
 void relink_behind(const Layout& layout, Roads& roads, uint32_t lane, Slot follower) {

@@ -32,12 +32,13 @@ Neighbour nearer_shadow(const Layout& layout, const Roads& roads, uint32_t lane,
                                                       Slot leader, float position) {
     const LaneState& state = roads.lanes[lane];
     Neighbour nearest;
-    if (leader != kNobody) {
-        nearest = neighbour_of(roads.vehicles, leader);
-    } else if (state.tail != kNobody) {
-        const float front =
-            layout.lanes[lane].length + (roads.vehicles.odometers[state.tail] - state.tail_line);
-        nearest = {state.tail, front, front - roads.vehicles[state.tail].length};
+    if (leader != kNobody) nearest = neighbour_of(roads.vehicles, leader);
+    const float line = layout.lanes[lane].length;
+    if (both(state.tail != kNobody, nearest.front > line)) {
+        // It may be passing some who wait inside the junction.
+        const float front = line + (roads.vehicles.odometers[state.tail] - state.tail_line);
+        const float rear = front - roads.vehicles[state.tail].length;
+        if (front > position && rear < nearest.rear) nearest = {state.tail, front, rear};
     }
     return state.shadows == 0 ? nearest : nearer_shadow(layout, roads, lane, position, nearest);
 }
@@ -77,8 +78,21 @@ inline bool awaits_grant(const Vehicles& vehicles, Slot slot) {
     return (vehicles.permits[slot] & (Permit::Reserved | Permit::Cleared)) == Permit::Reserved;
 }
 
+/// Whether the vehicle has pulled forward over its line, to wait inside the junction.
+inline bool is_over_line(const Layout& layout, const Vehicles& vehicles, Slot slot) {
+    return vehicles.may(slot, Permit::Reserved) &&
+           vehicles.position(slot) > layout.lanes[vehicles[slot].lane].length;
+}
+
+/// Whether `other`, of the same lane, waits so far inside the junction that the vehicle's way is clear of it.
+bool can_pass_inside(const Layout& layout, const Vehicles& vehicles, Slot slot, Slot other);
+/// The nearest of the lane's own vehicles ahead that it cannot pass like that.
+Slot leader_in_way(const Layout& layout, const Vehicles& vehicles, Slot slot);
+
 /// Renews the vehicle's link to what is ahead on its lane.
 void link_ahead(const Layout& layout, Roads& roads, Slot slot);
+/// The same if its leader waits inside the junction, and so may or may not be in the way of its movement.
+void relink_at_line(const Layout& layout, Roads& roads, Slot slot);
 /// For a leader whose rear is `gap` ahead, past the junction.
 inline void link_beyond(Vehicles& vehicles, Slot slot, Slot leader, float gap, uint8_t curvature) {
     const float least = vehicles.is(leader, Flag::Changing)

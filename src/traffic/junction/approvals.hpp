@@ -96,13 +96,13 @@ private:
     float distance_to(const Hop& hop) const { return hop.line - vehicles_.odometers[slot_]; }
     float rank() const { return rank_of(step_, vehicles_, slot_); }
     bool is_overdue() const { return rank() >= step_.params.patience; }
-    /// At a light, part of a long wait was spent at red, and so says nothing of the gaps. One who can wait
-    /// inside that junction has its turn when the light changes.
+    /// At a light, part of a long wait was spent at red, and so says nothing of the gaps. Nor does the wait
+    /// of the queue behind. One who can wait inside that junction has its turn when the light changes.
     bool outranks_priority(uint32_t movement) const {
         if (connectors_[movement].control != Control::Light) return is_overdue();
         const Reservation* own = pending_on(movement);
         const bool is_inside = own != nullptr && own->inside != 0;
-        return (is_inside ? vehicles_.stood[slot_] / 2 : rank()) >= 1.5F * step_.params.patience;
+        return vehicles_.stood[slot_] >= step_.long_wait() / (is_inside ? 1 : 2);
     }
     bool lets_pass(const Reservation& other) const {
         return other.waits_for == slot_ && vehicles_.stands(other.slot);

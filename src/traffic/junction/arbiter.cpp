@@ -55,20 +55,33 @@ private:
     }
 
     void serve(uint32_t lane, bool reviews) {
-        Slot slot = roads_.lanes[lane].first;
+        Slot waiting = serve_from(roads_.lanes[lane].first, kNobody, reviews);
+        if (vehicles_.may(waiting, Permit::Reserved)) {
+            waiting = fill_junction(waiting);
+            const Slot next = vehicles_[waiting].follower;
+            if (can_pass_inside(step_.layout, vehicles_, next, waiting))
+                waiting = serve_from(next, waiting, reviews);
+        }
+        if ((asked_lanes_ & bit_for(lane)) != 0) withdraw_behind(lane, waiting);
+    }
+
+    /// Returns the first who must wait. They pass `inside`, unless that is kNobody.
+    Slot serve_from(Slot slot, Slot inside, bool reviews) {
         for (; slot != kNobody; slot = vehicles_[slot].follower) {
             const bool is_settled =
                 both(vehicles_.may(slot, Permit::Cleared), !vehicles_.may(slot, Permit::Calls), !reviews);
             if (is_settled) continue;
+            if (inside != kNobody && !can_pass_inside(step_.layout, vehicles_, slot, inside))
+                return vehicles_[slot].leader;
             if ((requesters_ & bit_for(slot)) != 0) drop_request(slot);
             if (vehicles_.is(slot, Flag::Leaves)) continue;
             LookAhead look(step_, roads_, reservations_, slot, scratch_);
             const bool is_cleared = look.run();
             if (look.is_contested()) roads_.to_arbitrate.add_cluster(step_.layout, cluster_);
+            relink_at_line(step_.layout, roads_, slot);
             if (!is_cleared) break;
         }
-        if (vehicles_.may(slot, Permit::Reserved)) slot = fill_junction(slot);
-        if ((asked_lanes_ & bit_for(lane)) != 0) withdraw_behind(lane, slot);
+        return slot;
     }
 
     /// Lets those who turn the same way queue behind one who waits inside the junction. Returns the last.

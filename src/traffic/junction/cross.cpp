@@ -41,8 +41,9 @@ void renew_tail(const Step& step, Roads& roads, Partings partings, uint32_t inde
     lane.tail = tail->slot;
     lane.tail_line = tail->line;
     lane.tail_has_room = tail->has_room;
-    if (lane.first != kNobody) {
-        link_ahead(step.layout, roads, lane.first);
+    for (Slot slot = lane.first; slot != kNobody; slot = roads.vehicles[slot].follower) {
+        link_ahead(step.layout, roads, slot);
+        if (!is_over_line(step.layout, roads.vehicles, slot)) return;
     }
 }
 
@@ -110,12 +111,11 @@ private:
     }
 
     void carry_from(uint32_t lane) {
-        for (Slot first = roads_.lanes[lane].first;
-             first != kNobody && vehicles_.position(first) > layout_.lanes[lane].length;
-             first = roads_.lanes[lane].first) {
-            Reservation* const pending = pending_from(first, lane);
-            if (!is_grant(pending)) return;
-            carry(first, pending);
+        for (Slot next = roads_.lanes[lane].first;
+             next != kNobody && vehicles_.position(next) > layout_.lanes[lane].length;) {
+            const Slot slot = std::exchange(next, vehicles_[next].follower);
+            if (Reservation* const pending = pending_from(slot, lane); is_grant(pending))
+                carry(slot, pending);
         }
     }
 

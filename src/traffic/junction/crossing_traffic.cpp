@@ -201,9 +201,8 @@ Refusal Approvals::claims_of_others(const Hop& hop, bool is_reserved) const {
 Refusal Approvals::crossing_traffic(const Hop& hop, bool is_reserved) const {
     if (has_walkers(hop)) return {Hold::Walkers};
     if (const Refusal refusal = claims_of_others(hop, is_reserved)) return refusal;
-    // Right of way was weighed when the leg was reserved, unless the vehicle has had to stop since.
-    const Control control = connectors_[hop.movement].control;
-    const bool is_weighed = is_reserved && control != Control::StopSign && control != Control::Light;
+    // Those with priority stop for a reservation, unless its holder must stop at a sign and so lets them by.
+    const bool is_weighed = is_reserved && connectors_[hop.movement].control != Control::StopSign;
     if (is_weighed || !gives_way(step_, hop.movement)) return {};
     if (outranks_priority(hop.movement) && !can_wait_for_light(hop)) return {};
     return yield_to_priority(step_, roads_, slot_, hop, is_reserved);

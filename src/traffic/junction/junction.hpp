@@ -21,12 +21,6 @@ void cross_junctions(const Step& step, const Navigation& navigation, Roads& road
 /// Renews the tails of the cluster's lanes, and the links to them.
 void renew_tails(const Step& step, Roads& roads, uint32_t cluster);
 
-/// Whether the vehicle has pulled forward over its line, to wait inside the junction.
-inline bool is_over_line(const Layout& layout, const Vehicles& vehicles, Slot slot) {
-    return vehicles.may(slot, Permit::Reserved) &&
-           vehicles.position(slot) > layout.lanes[vehicles[slot].lane].length;
-}
-
 /// Gives up what the vehicle has asked for or reserved, unless it is over its line. Not in parallel, like the
 /// next.
 void cancel_reservations(const Step& step, Roads& roads, Slot slot);

@@ -91,6 +91,7 @@ Slot approaching(const Step& step, const Roads& roads, Slot asker, uint32_t move
     // At a light, room that comes free is first of all for those with a full green.
     const bool shares_room = conflict.kind == ConflictKind::Merging && connector.control == Control::Light;
     for (Slot slot = roads.lanes[connector.from].first; slot != kNobody; slot = vehicles[slot].follower) {
+        if (can_pass_inside(step.layout, vehicles, vehicles[slot].follower, slot)) continue;
         if (vehicles.stands(slot) &&
             (foes == Foes::Moving ||
              !is_starting(step, vehicles, slot, shares_room && vehicles[slot].movement == movement)))

@@ -1,4 +1,5 @@
 #include "traffic/demand/diversions.hpp"
+#include "traffic/follow/lanes.hpp"
 #include "traffic/follow/marks.hpp"
 #include "traffic/junction/junction.hpp"
 #include "traffic/lane_change/steering.hpp"
@@ -142,6 +143,7 @@ void obey(const Step& step, const RerouteVehicle& command, State& state) {
     if (turns_off || !vehicles.may(slot, Permit::Reserved)) cancel_reservations(step, roads, slot);
     if (!steer(step, vehicles, slot)) state.navigation.requests.push_back({slot, Event::Kind::Missed});
     renew_marks(step, roads, slot);
+    relink_at_line(step.layout, roads, slot);
     roads.to_arbitrate.add(step.layout.lanes[vehicles[slot].lane]);
     plan_routes(step, state.navigation, roads, state.scratches);
 }

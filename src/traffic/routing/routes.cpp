@@ -379,6 +379,7 @@ void plan_routes(const Step& step, Navigation& navigation, Roads& roads, Scratch
     });
     parallel_each(requests.size(), 16 * kRequestChunk,
                   [&](size_t i) { follow_new_route(step, roads, requests[i], ends[i] != 0); });
+    for (const Event& request : requests) relink_at_line(step.layout, roads, request.slot);
     requests = {};
 }
 
