@@ -197,9 +197,14 @@ struct SignalPlan {
     std::string id;    ///< SUMO's, or empty
     float offset = 0;  ///< s: the time at which a cycle starts, on the clock of the input
     bool actuated = false;
+    // Of the loops of an actuated plan from SUMO, in s.
+    float longest_gap = 3;  ///< without a vehicle on any of them, which ends a green
+    float loop_lead = 2;    ///< from a loop to its line, at the limit
+    float headway = 1.9F;   ///< in a queue that moves off
 
     void transfer(Archive& archive) {
-        archive("phases", phases, "id", id, "offset", offset, "actuated", actuated);
+        archive("phases", phases, "id", id, "offset", offset, "actuated", actuated, "longest_gap",
+                longest_gap, "loop_lead", loop_lead, "headway", headway);
     }
 };
 

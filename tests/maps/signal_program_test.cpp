@@ -1,5 +1,5 @@
 // SUMO's signal programs as they run.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/text.hpp"
 #include "io/scenario/scenario_file.hpp"
@@ -114,6 +114,36 @@ TEST_CASE("An actuated green lasts for as long as vehicles come, however short i
     CHECK(longest_green_of('A', greens_of({program, flow_on('A', 2.5), stub}, 200)) == 40);
     CHECK(longest_green_of('A', greens_of({program, flow_on('B', 2.5), stub}, 200)) == 5);
     CHECK(longest_green_of('A', greens_of({program, flow_on('A', 20), stub}, 200)) < 14);
+}
+
+std::string program_with(const std::map<std::string, std::string>& parameters) {
+    std::string program = actuated_program("minDur='5' maxDur='40'");
+    for (const auto& [key, value] : parameters)
+        program.insert(program.find("<phase"), fmt::format("<param key='{}' value='{}'/>", key, value));
+    return program;
+}
+
+TEST_CASE("A program's parameters set the gap that ends its green, and where its loops lie") {
+    // The vehicles come 5 s apart, so each leaves the loop free for 4.6 s.
+    CHECK(longest_green_of('A', greens_of({program_with({{"max-gap", "5"}}), flow_on('A', 5)}, 300)) == 40);
+    CHECK(longest_green_of('A', greens_of({program_with({{"max-gap", "4"}}), flow_on('A', 5)}, 300)) < 30);
+
+    // One vehicle waits at red, 1 m short of its line. It prolongs its green only if it stands on the loop.
+    const auto green_with = [](const std::string& key, const std::string& value) {
+        const std::string trip = "<trip id='a' depart='0' from='A1' to='A3' departSpeed='max'/>";
+        return longest_green_of('A', greens_of({program_with({{"max-gap", "9"}, {key, value}}), trip}, 60));
+    };
+    CHECK(green_with("detector-gap", "2") == 5);
+    CHECK(green_with("detector-gap", "0.2") >= 9);
+    CHECK(green_with("passing-time", "1000") >= 9);
+}
+
+TEST_CASE("A program runs without the parameters that are wrong or unknown, and names them") {
+    const Scenario scenario =
+        ThreeLights{program_with({{"max-gap", "soon"}, {"jam-threshold", "30"}}), flow_on('A', 5)}.load();
+    const std::string warnings = fmt::format("{}", fmt::join(scenario.warnings, "\n"));
+    CHECK_THAT(warnings, mentions("soon") && mentions("it keeps its default") && mentions("'jam-threshold'"));
+    CHECK(scenario.world.map->network.plans.front().longest_gap == 3);
 }
 
 TEST_CASE("Throng's own actuated lights see past a short edge too") {

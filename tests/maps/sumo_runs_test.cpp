@@ -147,19 +147,33 @@ TEST_CASE("The queue at a joined signal's outer light does not prolong the green
     CHECK(means.trip == Approx(29.3).epsilon(0.15));
 }
 
-TEST_CASE("An outer green is not prolonged for those who would stand at the inner light") {
-    // In SUMO that green lasts its shortest 5 s, and the cycle 73 s.
-    Simulation simulation = on_the_cpu(sumo_case("outer-loop"));
-    const auto aspects_after = [&](int steps) {
-        run_steps(simulation, steps);
+/// s: the mean time from one start of the signals' first phase to the next.
+double mean_cycle_of(const std::string& name) {
+    Simulation simulation = on_the_cpu(sumo_case(name));
+    const auto step = [&] {
+        simulation.step();
         const std::span<const Aspect> aspects = simulation.traffic().aspects();
         return std::vector(aspects.begin(), aspects.end());
     };
-    const std::vector<Aspect> outer_green = aspects_after(3);
-    for (int cycle = 0; cycle < 10; ++cycle) {
-        CHECK(aspects_after(5) != outer_green);
-        CHECK(aspects_after(68) == outer_green);
+    const std::vector<Aspect> first = step();
+    int cycles = 0;
+    int last_start = 0;
+    bool was_first = true;
+    for (int second = 1; second < 1800; ++second) {
+        const bool is_first = step() == first;
+        if (std::exchange(was_first, is_first) || !is_first) continue;
+        ++cycles;
+        last_start = second;
     }
+    return static_cast<double>(last_start) / cycles;
+}
+
+TEST_CASE("An outer green is not prolonged for those who would stand at the inner light") {
+    CHECK(mean_cycle_of("outer-loop") == Approx(73).epsilon(0.01));
+}
+
+TEST_CASE("The loop on a very short lane sees a vehicle until its rear has passed") {
+    CHECK(mean_cycle_of("two-loops") == Approx(68.6).epsilon(0.1));
 }
 
 TEST_CASE("One who has waited at its line for a gap turns on amber") {

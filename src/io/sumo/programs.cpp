@@ -54,6 +54,25 @@ std::vector<bool> stopping_links(const XmlElement& program, size_t links) {
     return stops;
 }
 
+/// Null unless the element is a parameter of the plan's loops.
+float* loop_setting(const XmlElement& element, SignalPlan& plan) {
+    const std::string_view key = element.name == "param" ? element["key"] : "";
+    if (key == "max-gap") return &plan.longest_gap;
+    if (key == "detector-gap") return &plan.loop_lead;
+    return key == "passing-time" ? &plan.headway : nullptr;
+}
+
+void read_setting(const XmlElement& element, SignalPlan& plan, Unsupported& unsupported) {
+    if (float* setting = loop_setting(element, plan)) {
+        unsupported.tolerate("it keeps its default",
+                             [&] { *setting = static_cast<float>(number(element, "value", kPositive)); });
+    } else if (element.name == "param") {
+        unsupported.add(element, fmt::format("the parameter '{}' of <tlLogic>", element["key"]));
+    } else {
+        unsupported.add(element, fmt::format("<{}> of <tlLogic>", element.name));
+    }
+}
+
 void switch_off(Net& net, uint32_t index) {
     SignalPlan& plan = net.map.network.plans[index];
     net.stops_first[index].assign(net.stops_first[index].size(), false);
@@ -76,7 +95,7 @@ void read_program(const XmlElement& element, Net& net, Unsupported& unsupported)
     const auto phases = static_cast<size_t>(std::ranges::count(element.children, "phase", &XmlElement::name));
     for (const XmlElement& child : element.children) {
         if (child.name != "phase") {
-            unsupported.add(child, fmt::format("<{}> of <tlLogic>", child.name));
+            read_setting(child, plan, unsupported);
             continue;
         }
         plan.phases.push_back(phase_in(child, plan.actuated));

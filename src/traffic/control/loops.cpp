@@ -23,11 +23,9 @@ public:
         });
     }
 
-    /// m before the line: two seconds' drive, but no further than the queue that the shortest green clears.
+    /// m before the line: the plan's lead, but no further than the queue that the shortest green clears.
     /// Nothing if no green of the lane's can be prolonged.
     std::optional<float> setback() const {
-        constexpr float kLead = 2;        // s
-        constexpr float kHeadway = 1.9F;  // s
         constexpr float kSpacing = 7.5F;  // m
         float shortest = kFar;
         for (const SignalPhase& phase : plan_.phases) {
@@ -36,7 +34,7 @@ public:
                 shortest = std::min(shortest, phase.min_duration);
         }
         if (shortest == kFar) return std::nullopt;
-        return std::min(kLead * lane_.speed_limit, (shortest / kHeadway + 0.5F) * kSpacing);
+        return std::min(plan_.loop_lead * lane_.speed_limit, (shortest / plan_.headway + 0.5F) * kSpacing);
     }
 
 private:
@@ -127,22 +125,26 @@ std::vector<SignalLoop> place_loops(const RoadNetwork& network, const SignalPlan
 float seconds_since_use(const Layout& layout, const Roads& roads, const SignalLoop& loop, float period,
                         float green) {
     // A phase may have no longest time, and one who stands on the loop for good would then stop all others.
-    constexpr float kJammed = 60;  // s
+    constexpr float kJammed = 60;       // s
+    constexpr float kStartingPace = 4;  // m/s
     const Vehicles& vehicles = roads.vehicles;
     float least = kFar;
     for (const auto [lane, position] : loop.places) {
         for (Slot slot = roads.lanes[lane].first; slot != kNobody; slot = vehicles[slot].follower) {
             const float front = vehicles.position(slot);
-            const float run = vehicles.speeds[slot] * period;
-            if (front < position) {
-                // By the next look it will have passed both the loop and the line.
-                if (lane == loop.lane() && front + run > layout.lanes[lane].length) return 0;
-                break;
-            }
+            const float speed = vehicles.speeds[slot];
             const float cleared_by = front - vehicles[slot].length - position;
-            if (cleared_by <= 0 && std::min(vehicles.stood[slot], green) < kJammed) return 0;
-            if (cleared_by > 0 && cleared_by <= run)
-                least = std::min(least, cleared_by / vehicles.speeds[slot]);
+            // The next look will not find one who has left the lane by then.
+            const bool leaves = lane == loop.lane() && front + speed * period > layout.lanes[lane].length;
+            if (cleared_by > 0) {
+                if (cleared_by <= speed * period) least = std::min(least, cleared_by / speed);
+            } else if (leaves && speed >= kStandingSpeed) {
+                least = std::min(least, cleared_by / std::max(speed, kStartingPace));
+            } else if (front < position) {
+                break;
+            } else if (std::min(vehicles.stood[slot], green) < kJammed) {
+                least = std::min(least, 0.0F);
+            }
         }
     }
     return least;

@@ -6,9 +6,6 @@
 
 namespace throng::driving {
 
-/// s without a vehicle on any of its loops that end a green.
-constexpr double kLongestGap = 3;
-
 /// One to each lane that ends at a light.
 struct SignalLoop {
     struct Place {
@@ -31,7 +28,8 @@ std::vector<SignalLoop> place_loops(const RoadNetwork& network, const SignalPlan
                                     std::span<const uint32_t> lights, std::span<const uint16_t> groups);
 
 /// How many seconds ago a vehicle was last on the loop, if that was within the `period` from one look to the
-/// next; otherwise kFar. The green has lasted `green` seconds.
+/// next; otherwise kFar. It is negative for one who is yet to clear the loop as it crosses its line. The
+/// green has lasted `green` seconds.
 float seconds_since_use(const Layout& layout, const Roads& roads, const SignalLoop& loop, float period,
                         float green);
 
