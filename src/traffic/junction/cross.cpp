@@ -43,7 +43,7 @@ void renew_tail(const Step& step, Roads& roads, Partings partings, uint32_t inde
     lane.tail_has_room = tail->has_room;
     for (Slot slot = lane.first; slot != kNobody; slot = roads.vehicles[slot].follower) {
         link_ahead(step.layout, roads, slot);
-        if (!is_over_line(step.layout, roads.vehicles, slot)) return;
+        if (roads.vehicles.position(slot) <= step.layout.lanes[index].length) return;
     }
 }
 
