@@ -58,8 +58,8 @@ void explain_hold(const driving::State& state, Slot slot, VehicleReport& report)
         return other == driving::kNobody ? kNone : vehicles.trip(other).id;
     };
     const float position = vehicles.position(slot);
-    driving::Neighbour leader =
-        nearest_ahead(state.layout, roads, report.lane, vehicles[slot].leader, position);
+    driving::Neighbour leader = nearest_ahead(state.layout, roads, report.lane,
+                                              leader_in_way(state.layout, vehicles, slot), position);
     if (leader.slot == driving::kNobody && vehicles[slot].movement != kNone) {
         const driving::Connector& connector = state.layout.connectors[vehicles[slot].movement];
         leader = rearmost_on(state.layout, roads, connector.to);

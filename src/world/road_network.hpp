@@ -192,19 +192,24 @@ struct SignalPhase {
     }
 };
 
+/// Of the induction loops of an actuated plan from SUMO, in s.
+struct LoopTiming {
+    float longest_gap = 3;  ///< without a vehicle on any of them, which ends a green
+    float lead = 2;         ///< from a loop to its line, at the limit
+    float headway = 1.9F;   ///< in a queue that moves off
+
+    void transfer(Archive& archive) { archive("longest_gap", longest_gap, "lead", lead, "headway", headway); }
+};
+
 struct SignalPlan {
     std::vector<SignalPhase> phases;
     std::string id;    ///< SUMO's, or empty
     float offset = 0;  ///< s: the time at which a cycle starts, on the clock of the input
     bool actuated = false;
-    // Of the loops of an actuated plan from SUMO, in s.
-    float longest_gap = 3;  ///< without a vehicle on any of them, which ends a green
-    float loop_lead = 2;    ///< from a loop to its line, at the limit
-    float headway = 1.9F;   ///< in a queue that moves off
+    LoopTiming loops{};
 
     void transfer(Archive& archive) {
-        archive("phases", phases, "id", id, "offset", offset, "actuated", actuated, "longest_gap",
-                longest_gap, "loop_lead", loop_lead, "headway", headway);
+        archive("phases", phases, "id", id, "offset", offset, "actuated", actuated, "loops", loops);
     }
 };
 

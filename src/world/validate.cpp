@@ -179,7 +179,7 @@ void validate(const SignalPlan& plan) {
     kPlan.that(!plan.phases.empty());
     kPlan.flag(plan.actuated);
     kPlan.up_to(1e9, plan.offset);
-    kPlan.within(1e-4, 1e9, plan.longest_gap, plan.loop_lead, plan.headway);
+    kPlan.within(1e-4, 1e9, plan.loops.longest_gap, plan.loops.lead, plan.loops.headway);
     for (const SignalPhase& phase : plan.phases) {
         kPlan.that(phase.aspects.size() == plan.phases.front().aspects.size());
         kPlan.within(1e-4, 1e9, phase.duration, phase.min_duration, phase.max_duration);

@@ -138,12 +138,20 @@ TEST_CASE("A program's parameters set the gap that ends its green, and where its
     CHECK(green_with("passing-time", "1000") >= 9);
 }
 
+TEST_CASE("A plan that replaces a program keeps its parameters") {
+    const Scenario scenario = ThreeLights{program_with({{"max-gap", "5"}}), flow_on('A', 5)}.load();
+    Simulation simulation(scenario, {.backend = WaveBackend::Cpu});
+    const SignalPlan plan{.phases = scenario.world.map->network.plans.front().phases, .actuated = true};
+    simulation.apply(TrafficCommand(ReplacePlan{junction_called(scenario, "A2"), plan}));
+    CHECK(longest_green_of('A', greens_over(simulation, 300)) == 40);
+}
+
 TEST_CASE("A program runs without the parameters that are wrong or unknown, and names them") {
     const Scenario scenario =
         ThreeLights{program_with({{"max-gap", "soon"}, {"jam-threshold", "30"}}), flow_on('A', 5)}.load();
     const std::string warnings = fmt::format("{}", fmt::join(scenario.warnings, "\n"));
     CHECK_THAT(warnings, mentions("soon") && mentions("it keeps its default") && mentions("'jam-threshold'"));
-    CHECK(scenario.world.map->network.plans.front().longest_gap == 3);
+    CHECK(scenario.world.map->network.plans.front().loops.longest_gap == 3);
 }
 
 TEST_CASE("Throng's own actuated lights see past a short edge too") {

@@ -141,6 +141,25 @@ TEST_CASE("Drivers go straight on past one who waits deep inside a wide junction
     CHECK(run_checked(simulation, 1800) == Messages{});
 }
 
+TEST_CASE("Nobody has to stop dead where drivers pass those who wait to turn, or follow them") {
+    constexpr double kStep = 0.25;  // s
+    Simulation simulation = on_the_cpu(sumo_case("wide-u-turn"), {{"dt", kStep}});
+    std::map<uint32_t, double> speeds;
+    double hardest = 0;  // m/s²
+    while (simulation.tick().time < 1800) {
+        simulation.step();
+        for (const Body& body : bodies_of(simulation, AgentKind::Vehicle))
+            hardest = std::max(hardest, (std::exchange(speeds[body.id], body.speed) - body.speed) / kStep);
+    }
+    CHECK(hardest <= 12);
+}
+
+TEST_CASE("One who pulls forward to turn keeps clear of one ahead who turns round by a longer way") {
+    Simulation simulation =
+        on_the_cpu(sumo_case("u-turn-ahead"), {{"dt", 0.25}, {"seed", GENERATE(1.0, 2.0)}});
+    CHECK(run_checked(simulation, 1800) == Messages{});
+}
+
 TEST_CASE("The queue at a joined signal's outer light does not prolong the green of its inner one") {
     const SumoMeans means = means_of(sumo_case("inner-loop"));
     CHECK(means.arrived == Approx(400).epsilon(0.05));

@@ -57,9 +57,9 @@ std::vector<bool> stopping_links(const XmlElement& program, size_t links) {
 /// Null unless the element is a parameter of the plan's loops.
 float* loop_setting(const XmlElement& element, SignalPlan& plan) {
     const std::string_view key = element.name == "param" ? element["key"] : "";
-    if (key == "max-gap") return &plan.longest_gap;
-    if (key == "detector-gap") return &plan.loop_lead;
-    return key == "passing-time" ? &plan.headway : nullptr;
+    if (key == "max-gap") return &plan.loops.longest_gap;
+    if (key == "detector-gap") return &plan.loops.lead;
+    return key == "passing-time" ? &plan.loops.headway : nullptr;
 }
 
 void read_setting(const XmlElement& element, SignalPlan& plan, Unsupported& unsupported) {

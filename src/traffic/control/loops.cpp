@@ -34,7 +34,8 @@ public:
                 shortest = std::min(shortest, phase.min_duration);
         }
         if (shortest == kFar) return std::nullopt;
-        return std::min(plan_.loop_lead * lane_.speed_limit, (shortest / plan_.headway + 0.5F) * kSpacing);
+        return std::min(plan_.loops.lead * lane_.speed_limit,
+                        (shortest / plan_.loops.headway + 0.5F) * kSpacing);
     }
 
 private:

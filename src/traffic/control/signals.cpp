@@ -108,7 +108,7 @@ private:
             const double next_look = step_.tick.time + kDetectorPeriod;
             if (has_loops(plan_) && least < most) {
                 read_loops();
-                clock_.review = std::min(earliest, std::max(next_look, earliest - plan_.longest_gap));
+                clock_.review = std::min(earliest, std::max(next_look, earliest - plan_.loops.longest_gap));
             }
             if (now < earliest) return;
             const std::optional<uint32_t> next = choose_phase(now < latest);
@@ -130,7 +130,7 @@ private:
     std::optional<uint32_t> choose_phase(bool may_go_on) const {
         const bool by_loops = has_loops(plan_) && step_.params.signals != SignalMode::Fixed;
         const auto has_traffic = [&] {
-            return by_loops ? step_.tick.time - clock_.detected < plan_.longest_gap
+            return by_loops ? step_.tick.time - clock_.detected < plan_.loops.longest_gap
                             : is_in_use() && !is_wanted_elsewhere();
         };
         const bool goes_on = may_go_on && (has_traffic() || is_owed_green());

@@ -2,6 +2,7 @@
 
 #include "traffic/follow/marks.hpp"
 #include "traffic/junction/merging.hpp"
+#include "traffic/junction/parting.hpp"
 #include "traffic/lane_change/lane_change.hpp"
 #include "traffic/lane_change/steering.hpp"
 
@@ -52,6 +53,13 @@ float extra_behind_on(const Layout& layout, const Roads& roads, uint32_t lane, S
 
 uint8_t curvature_behind(const Layout& layout, const Vehicle& vehicle) {
     return vehicle.via == kNone ? 0 : layout.connectors[vehicle.via].curvature;
+}
+
+/// For one who may pull forward into the junction, on a way that parts from that of its lane's tail.
+float margin_behind_tail(const Layout& layout, const Vehicle& vehicle, const Vehicle& tail) {
+    const bool parts =
+        tail.via != kNone && tail.via != vehicle.movement && layout.connectors[tail.via].from == vehicle.lane;
+    return parts ? parting_margin(layout, tail.via, vehicle.movement) : 0;
 }
 
 /// Whether its leader will have to wait for oncoming traffic, while it could go on in the next lane.
@@ -163,10 +171,8 @@ bool can_pass_inside(const Layout& layout, const Vehicles& vehicles, Slot slot, 
     const uint32_t theirs = vehicles[other].movement;
     const float rear = vehicles.rear(other) - layout.lanes[own.from].length;
     // The next driver follows the one who passes until that has parted, and must by then see the other again.
-    if (rear <= own.parts_at || own.to == layout.connectors[theirs].to) return false;
-    const Conflict* conflict = layout.conflict_between(theirs, vehicles[slot].movement);
-    return conflict == nullptr ||
-           (!shuts_out(*conflict) && rear > conflict->here_for(vehicles.is(other, Flag::Large)).end);
+    return rear > own.parts_at && own.to != layout.connectors[theirs].to &&
+           has_parted(layout, vehicles, other, rear, theirs, vehicles[slot].movement);
 }
 
 Slot leader_in_way(const Layout& layout, const Vehicles& vehicles, Slot slot) {
@@ -207,6 +213,8 @@ void link_ahead(const Layout& layout, Roads& roads, Slot slot) {
         least = std::max(least, kLeastGap);
         curvature = std::max(curvature, layout.connectors[vehicles[ahead.slot].movement].curvature);
     }
+    if (awaits_grant(vehicles, slot) && ahead.slot == roads.lanes[vehicle.lane].tail)
+        margin = margin_behind_tail(layout, vehicle, vehicles[ahead.slot]);
     if (may_be_held_by_turn(layout, vehicles, slot)) least = std::max(least, pull_out_gap(kChangeRun));
     least = std::max(least, vehicles.gap_on_curve(slot, ahead.slot, curvature));
     vehicles.link(slot, Ahead, ahead.slot, ahead.rear - position - margin, least);

@@ -102,8 +102,8 @@ private:
         });
     }
 
-    /// Those behind one who must wait have no use for the junction, and those who have left the lane none for
-    /// what they asked from it.
+    /// Those behind one who must wait, and whom they cannot pass, have no use for the junction, and those who
+    /// have left the lane none for what they asked from it.
     void withdraw_behind(uint32_t lane, Slot waiting) {
         for (size_t i = 0; i < reservations_.size(); ++i) {
             const Reservation it = reservations_[i];

@@ -7,22 +7,13 @@
 #include "traffic/follow/marks.hpp"
 #include "traffic/junction/junction.hpp"
 #include "traffic/junction/merging.hpp"
+#include "traffic/junction/parting.hpp"
 #include "traffic/lane_change/lane_change.hpp"
 #include "traffic/lane_change/steering.hpp"
 #include "traffic/state/fetch.hpp"
 
 namespace throng::driving {
 namespace {
-
-/// m by which one on `other` must keep further behind one from the same lane on `movement`, since two ways
-/// that bend differently do not measure alike.
-float parting_margin(const Layout& layout, uint32_t movement, uint32_t other) {
-    constexpr float kCaution = 0.93F;
-    const Conflict* conflict = layout.conflict_between(movement, other);
-    return conflict == nullptr
-               ? 0
-               : conflict->here.end - kCaution * std::min(conflict->here.end, conflict->there.end);
-}
 
 /// The reservations of those who have not parted from the other ways out of their lanes.
 using Partings = std::span<const Reservation* const>;
@@ -51,7 +42,9 @@ void renew_tail(const Step& step, Roads& roads, Partings partings, uint32_t inde
 void link_parting(const Layout& layout, Vehicles& vehicles, const Reservation& behind,
                   const Reservation& ahead) {
     const float front = behind.front(vehicles);
-    if (ahead.slot == behind.slot || ahead.front(vehicles) <= front) return;
+    if (ahead.slot == behind.slot || ahead.front(vehicles) <= front ||
+        has_parted(layout, vehicles, ahead.slot, ahead.rear(vehicles), ahead.movement, behind.movement))
+        return;
     const float gap = ahead.rear(vehicles) - front - parting_margin(layout, ahead.movement, behind.movement);
     if (gap >= vehicles.gap(behind.slot, Beside)) return;
     const uint8_t curvature =

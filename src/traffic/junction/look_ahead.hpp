@@ -52,17 +52,13 @@ public:
         if (passed == 0 && vehicles_.stop_reason(slot_) == Hold::CrossingTraffic) warn_followers(!had_asked);
         if (passed == 0 && first != nullptr && first->inside != 0) {
             follow_inside(hop);
-            if (!was_waiting) relink_follower();
+            if (!was_waiting) relink_for_curve();
         }
         if (passed > 0) {
             vehicles_.permits[slot_] |= Permit::Cleared | (first->has_room ? Permit::HasRoom : 0);
             vehicles_.triggers[slot_] = std::min(vehicles_.triggers[slot_], line);
         }
-        if (leader_.slot == kNobody) {
-            vehicles_.unlink(slot_, Beyond);
-        } else {
-            link_beyond(vehicles_, slot_, leader_.slot, leader_.rear, curvature_);
-        }
+        link_leader();
         return passed > 0;
     }
 
@@ -76,7 +72,10 @@ public:
         const bool was_waiting = awaits_grant(vehicles_, slot_);
         stop_at(hop.line + own->waiting_place(), Hold::CrossingTraffic, Permit::Reserved | Permit::Asks);
         slow_down(hop);
-        if (!was_waiting) relink_follower();
+        if (!was_waiting) relink_for_curve();
+        // One who is passing them hides those who wait.
+        if (vehicles_.links[Ahead].leaders[slot_] != vehicle_.leader) follow_inside(hop);
+        link_leader();
         return true;
     }
 
@@ -143,9 +142,19 @@ private:
         return best.second;
     }
 
-    /// One who follows it into the junction keeps the gap of that curve.
-    void relink_follower() {
-        if (vehicle_.follower != kNobody) link_ahead(layout_, roads_, vehicle_.follower);
+    void link_leader() {
+        if (leader_.slot == kNobody) {
+            vehicles_.unlink(slot_, Beyond);
+        } else {
+            link_beyond(vehicles_, slot_, leader_.slot, leader_.rear, curvature_);
+        }
+    }
+
+    /// It keeps the gap of its curve through the junction, and so does one who follows it there.
+    void relink_for_curve() {
+        for (const Slot slot : {slot_, vehicle_.follower}) {
+            if (slot != kNobody) link_ahead(layout_, roads_, slot);
+        }
     }
 
     /// It asks several times a second, and they need not look aside so often.

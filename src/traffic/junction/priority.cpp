@@ -81,6 +81,15 @@ NeededGap gap_for(const Step& step, const Vehicles& vehicles, Slot slot, const H
     return gap;
 }
 
+/// The first on the lane, or the one behind those who wait inside the junction if it can pass them.
+Slot first_to_cross(const Layout& layout, const Roads& roads, uint32_t lane) {
+    const Vehicles& vehicles = roads.vehicles;
+    const Slot first = roads.lanes[lane].first;
+    Slot slot = first;
+    while (is_over_line(layout, vehicles, slot)) slot = vehicles[slot].follower;
+    return slot != kNobody && leader_in_way(layout, vehicles, slot) == kNobody ? slot : first;
+}
+
 enum class Foes : uint8_t { All, Moving, NotYetLetOn };
 
 /// A vehicle that will be `place` metres along `movement` within `seconds`, or kNobody.
@@ -90,8 +99,8 @@ Slot approaching(const Step& step, const Roads& roads, Slot asker, uint32_t move
     const Connector& connector = step.layout.connectors[movement];
     // At a light, room that comes free is first of all for those with a full green.
     const bool shares_room = conflict.kind == ConflictKind::Merging && connector.control == Control::Light;
-    for (Slot slot = roads.lanes[connector.from].first; slot != kNobody; slot = vehicles[slot].follower) {
-        if (can_pass_inside(step.layout, vehicles, vehicles[slot].follower, slot)) continue;
+    for (Slot slot = first_to_cross(step.layout, roads, connector.from); slot != kNobody;
+         slot = vehicles[slot].follower) {
         if (vehicles.stands(slot) &&
             (foes == Foes::Moving ||
              !is_starting(step, vehicles, slot, shares_room && vehicles[slot].movement == movement)))

@@ -63,6 +63,7 @@ void obey(const Step& step, const ReplacePlan& command, State& state) {
 
     ReplacePlan kept{signals.clocks[signal].junction, command.plan};
     kept.plan.id = signals.sets[signal].plan->id;
+    kept.plan.loops = signals.sets[signal].plan->loops;
     signals.clocks[signal] = {.began = is_own ? -kFar : step.tick.time, .junction = kept.junction};
     std::erase_if(signals.plans, [&](const ReplacePlan& old) { return old.junction == kept.junction; });
     if (!is_own) signals.plans.push_back(std::move(kept));

@@ -11,7 +11,7 @@ namespace throng::driving {
 
 /// The vehicles of a lane are a linked list, so crossing and changing lanes move no data.
 struct LaneState {
-    Slot first = kNobody;  ///< the nearest to the stop line
+    Slot first = kNobody;  ///< the furthest on, which may be waiting inside the junction
     Slot last = kNobody;
     Slot tail = kNobody;  ///< one that has left the lane, but whose rear is still in the way of the next
     float tail_line = 0;  ///< that one's mark of the stop line
