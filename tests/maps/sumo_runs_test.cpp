@@ -138,7 +138,7 @@ TEST_CASE("Drivers go straight on past one who waits deep inside a wide junction
 
     const double dt = GENERATE(0.1, 1.0);
     Simulation simulation = on_the_cpu(sumo_case("wide-turn"), {{"dt", dt}});
-    CHECK(run_checked(simulation, 1800) == Messages{});
+    CHECK_THAT(run_checked(simulation, 1800), Catch::Equals(Messages{}));
 }
 
 TEST_CASE("Nobody has to stop dead where drivers pass those who wait to turn, or follow them") {
@@ -157,7 +157,7 @@ TEST_CASE("Nobody has to stop dead where drivers pass those who wait to turn, or
 TEST_CASE("One who pulls forward to turn keeps clear of one ahead who turns round by a longer way") {
     Simulation simulation =
         on_the_cpu(sumo_case("u-turn-ahead"), {{"dt", 0.25}, {"seed", GENERATE(1.0, 2.0)}});
-    CHECK(run_checked(simulation, 1800) == Messages{});
+    CHECK_THAT(run_checked(simulation, 1800), Catch::Equals(Messages{}));
 }
 
 TEST_CASE("The queue at a joined signal's outer light does not prolong the green of its inner one") {

@@ -92,9 +92,9 @@ void heed_next_lights(const RoadNetwork& network, std::span<SignalLoop> loops) {
         for (const uint32_t movement : network.lanes[loop.lane()].movements) {
             const Movement& way = network.movements[movement];
             const auto next = std::ranges::find(alone, way.to, &SignalLoop::lane);
-            if (way.turn != Turn::Back && next != alone.end())
-                std::transform(loop.serves.begin(), loop.serves.end(), next->serves.begin(),
-                               loop.serves.begin(), std::logical_and{});
+            if (way.turn == Turn::Back || next == alone.end()) continue;
+            for (size_t phase = 0; phase < loop.serves.size(); ++phase)
+                loop.serves[phase] = loop.serves[phase] && next->serves[phase];
         }
     }
 }
