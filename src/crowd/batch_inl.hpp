@@ -259,9 +259,9 @@ HWY_INLINE Ints moved(Ints from, Floats units, int32_t size, bool wrap) {
     return hn::Min(hn::Max(to, all(0)), all(size - 1));
 }
 
-/// Moves the agents of a chunk as `rule(batch)` says.
+/// Moves the agents of a chunk as `rule(batch)` says. For `most_rows_abreast`, see `find_runs`.
 template <class Rule>
-HWY_INLINE Moved move_batches(const Motion& motion, Chunk chunk, Rule rule) {
+HWY_INLINE Moved move_batches(const Motion& motion, Chunk chunk, Rule rule, size_t most_rows_abreast = 3) {
     Population& population = motion.population;
     const Frame& frame = population.frame;
     const int32_t calming = ticks_between(motion.tick.time, motion.tick.end_time(), kAlarmTicksPerSecond);
@@ -269,10 +269,12 @@ HWY_INLINE Moved move_batches(const Motion& motion, Chunk chunk, Rule rule) {
     const auto per_metre = static_cast<float>(1 / frame.unit);
     Tally tally{.updates = chunk.end - chunk.begin};
     size_t turns = 0;
+    uint64_t flanking = 0;
     Ints neighbours = all(0);
     prefetch_obstacles(motion.around, population.now, chunk.begin, chunk.end);
-    for (const BatchRuns& runs : find_runs(population, chunk)) {
+    for (const BatchRuns& runs : find_runs(population, chunk, most_rows_abreast)) {
         Batch batch = load_batch(motion, runs, chunk);
+        flanking += uint64_t{runs.flanking} * runs.agents;
         turns += batch.turns;
         const Move move = rule(batch);
         const Vectors units = move.heading * (move.step * all(per_metre));
@@ -289,7 +291,7 @@ HWY_INLINE Moved move_batches(const Motion& motion, Chunk chunk, Rule rule) {
     std::array<int32_t, kLanes> sums{};
     hn::StoreU(neighbours, kInts, sums.data());
     for (const int32_t sum : sums) tally.neighbours += sum;
-    return {tally, {.search = static_cast<double>(turns) / kSortInTurns}};
+    return {tally, {.search = static_cast<double>(turns) / kSortInTurns, .flanking = flanking}};
 }
 
 }  // namespace throng::crowd::HWY_NAMESPACE

@@ -61,8 +61,9 @@ HWY_INLINE Floats within_unit(Floats value) {
     return hn::Min(above_zero(value), all(1.0F));
 }
 
+constexpr bool kIsAvx512 = HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3;
 /// AVX-512 defines its estimates to the bit. Those of the older sets differ between Intel and AMD.
-constexpr bool kHasPortableEstimates = HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3;
+constexpr bool kHasPortableEstimates = kIsAvx512;
 
 /// Good to four digits at least.
 HWY_INLINE Floats rough_reciprocal(Floats value) {
@@ -151,6 +152,31 @@ HWY_INLINE Vectors select(Mask mask, Vectors yes, Vectors no) {
 HWY_INLINE Vectors select(Mask mask, Vectors yes) {
     return {hn::IfThenElseZero(mask, yes.x), hn::IfThenElseZero(mask, yes.y)};
 }
+
+/// Adds to sums in some lanes only. AVX-512 does that in one instruction. The older sets would have to blend
+/// each sum, and are quicker to weigh what they add by 0 or 1.
+class Where {
+public:
+    HWY_INLINE explicit Where(Mask mask) : mask_(mask), weight_(hn::IfThenElseZero(mask, all(1.0F))) {}
+
+    HWY_INLINE Floats count(Floats sum) const {
+        return kIsAvx512 ? hn::IfThenElse(mask_, sum + all(1.0F), sum) : sum + weight_;
+    }
+    HWY_INLINE Floats add(Floats value, Floats sum) const {
+        return kIsAvx512 ? hn::IfThenElse(mask_, sum + value, sum) : sum + hn::IfThenElseZero(mask_, value);
+    }
+    HWY_INLINE Vectors add(Vectors value, Vectors sum) const {
+        return kIsAvx512 ? select(mask_, sum + value, sum) : mul_add(value, weight_, sum);
+    }
+    HWY_INLINE Floats add_product(Floats value, Floats factor, Floats sum) const {
+        return kIsAvx512 ? hn::IfThenElse(mask_, hn::MulAdd(value, factor, sum), sum)
+                         : hn::MulAdd(hn::IfThenElseZero(mask_, value), factor, sum);
+    }
+
+private:
+    Mask mask_;
+    Floats weight_;
+};
 
 struct Polar {
     Vectors heading;  ///< of length 1

@@ -53,6 +53,7 @@ inline Effort move_all(Population& population, Tally& total, std::vector<Moved>&
         total.neighbours += tally.neighbours;
         total.moving += tally.moving;
         all.search += effort.search;
+        all.flanking += effort.flanking;
         all.furthest_move = std::max(all.furthest_move, effort.furthest_move);
     }
     population.adopt_moves();

@@ -57,9 +57,15 @@ size_t Population::add(std::span<const Spot> spots, const TraitDraw& draw) {
     return first;
 }
 
-void Population::sort(double new_range, int32_t slack) {
+void Population::sort(double new_range) {
+    // Rows that were made high for a sparse crowd would make a dense one slow.
+    const bool is_like_before = new_range == range && now.count <= rows.start(rows.count()) * size_t{9} / 8;
     range = new_range;
-    rows.lay_out(frame, range, now.count, slack);
+    sort_into(is_like_before ? rows.count() : INT32_MAX, 0);
+}
+
+void Population::sort_into(int32_t most_rows, int32_t slack) {
+    rows.lay_out(frame, range, now.count, slack, most_rows);
     rows.sort(now, next);
     std::swap(now, next);
     next.resize(now.count);
@@ -73,7 +79,8 @@ void Population::adopt_moves() {
 }
 
 void Population::keep_sorted(const Effort& step) {
-    if (!rows.absorb(step.furthest_move, next)) sort(range, rows.slack_for(step, now.count));
+    if (rows.absorb(step.furthest_move, next)) return;
+    sort_into(rows.most_rows_for(step, frame, now.count), rows.slack_for(step, now.count));
 }
 
 void Population::erase(const EraseAgents& disc) {

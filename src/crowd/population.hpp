@@ -42,7 +42,7 @@ struct Population {
     size_t memory_for(size_t wanted, size_t other_bytes = 0) const;
     /// Appends agents at rest with random headings, and returns the index of the first. Sort afterwards.
     size_t add(std::span<const Spot> spots, const TraitDraw& draw);
-    void sort(double new_range, int32_t slack = 0);
+    void sort(double new_range);
     /// Takes the positions and velocities that a kernel wrote. Call `keep_sorted` afterwards.
     void adopt_moves();
     /// Sorts, unless the order still serves.
@@ -89,6 +89,9 @@ struct Population {
     void count_into(DensityGrid& grid) const;
 
     void transfer(Archive& archive);
+
+private:
+    void sort_into(int32_t most_rows, int32_t slack);
 };
 
 /// Alarms the agents that heard something.

@@ -24,6 +24,15 @@ constexpr int64_t kMostBinsPerAgent = 2;
 constexpr int32_t kLeastRangeInSlacks = 4;
 /// The next steps may be this much longer than the last.
 constexpr double kSpare = 1.03;
+/// Heights of rows, in ranges. In lower ones than the least, nearly every batch still reaches into another.
+constexpr double kBestHeightAtOneFlanking = 10;
+constexpr double kLeastUsefulHeight = 16;
+constexpr double kGreatestHeight = 128;
+
+/// How far from its true place `row_of` may put the edge of a row.
+int32_t rounding_in(const Frame& frame) {
+    return 1 + (frame.size.y >> 20);
+}
 
 /// Where agents are sparse a bin spans several cells, so that the cost follows the agents.
 Band band_of(std::span<const Block> blocks, int32_t first_row, int32_t end_row, int32_t cell_bits) {
@@ -105,11 +114,11 @@ private:
 
 }  // namespace
 
-void Rows::lay_out(const Frame& frame, double range, size_t agents, int32_t slack) {
+void Rows::lay_out(const Frame& frame, double range, size_t agents, int32_t slack, int32_t most_rows) {
     slack_ = slack;
     layout_.range = static_cast<int32_t>(std::clamp(std::ceil(range / frame.unit), 1.0, 0x1p29));
-    const auto most_rows = static_cast<int32_t>(std::min(1024 + agents / 2, kMostRows));
-    const int32_t least_height = layout_.range + 2 * slack + 1 + (frame.size.y >> 20);  // row_of() rounds
+    most_rows = std::min(most_rows, static_cast<int32_t>(std::min(1024 + agents / 2, kMostRows)));
+    const int32_t least_height = layout_.range + 2 * slack + rounding_in(frame);
     layout_.rows = std::clamp(frame.size.y / least_height, 1, most_rows);
     layout_.rows_per_unit = static_cast<float>(layout_.rows / static_cast<double>(frame.size.y));
     const auto cell = static_cast<uint32_t>(std::max(1, layout_.range / kCellsPerRange));
@@ -124,6 +133,25 @@ int32_t Rows::slack_for(const Effort& step, size_t agents) const {
     if (move == 0 || move > most) return 0;
     const double steps = std::round(std::sqrt(layout_.range / (search * 2 * move)));
     return static_cast<int32_t>(std::clamp(steps - 1, 0.0, std::floor(most / move)) * move);
+}
+
+/// Those who flank a batch in its own row grow in number with the row's height, and the share of batches that
+/// reach into another row falls with it.
+int32_t Rows::most_rows_for(const Effort& step, const Frame& frame, size_t agents) const {
+    const double ranges = static_cast<double>(frame.size.y) / layout_.range;
+    const double height = ranges / layout_.rows;
+    const double flanking = static_cast<double>(step.flanking + 1) / static_cast<double>(agents);
+    const double best = std::min(kBestHeightAtOneFlanking * std::sqrt(height / flanking), kGreatestHeight);
+    if (best < kLeastUsefulHeight) return INT32_MAX;
+    // Other rows would scramble the order, which makes a sort slow.
+    if (best < 2 * height && height < 2 * best) return layout_.rows;
+    return std::max(1, static_cast<int32_t>(ranges / best));
+}
+
+std::pair<int32_t, int32_t> Rows::interior(const Frame& frame, int32_t row) const {
+    const double height = static_cast<double>(frame.size.y) / layout_.rows;
+    const int32_t margin = layout_.range + drift_ + rounding_in(frame) + 1;
+    return {static_cast<int32_t>(row * height) + margin, static_cast<int32_t>((row + 1) * height) - margin};
 }
 
 bool Rows::absorb(int32_t move, Agents& before) {

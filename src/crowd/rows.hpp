@@ -4,6 +4,8 @@
 //
 // The rows may be laid out with some slack. One order then serves until an agent may have drifted further
 // than that from where it was sorted, and searches reach further by the drift.
+//
+// The rows of a sparse crowd are many ranges high, so that most agents need look into no other.
 #pragma once
 
 #include <cstdint>
@@ -16,15 +18,19 @@ namespace throng::crowd {
 /// What one step of all agents took.
 struct Effort {
     double search = 0;          ///< the cost of meeting the neighbours, where sorting one agent costs 1
+    uint64_t flanking = 0;      ///< BatchRuns::flanking, summed over the agents
     int32_t furthest_move = 0;  ///< see `furthest_move`
 };
 
 class Rows {
 public:
     /// Chooses the rows and cells for that many agents; they take effect with the next sort.
-    void lay_out(const Frame& frame, double range, size_t agents, int32_t slack = 0);
+    void lay_out(const Frame& frame, double range, size_t agents, int32_t slack = 0,
+                 int32_t most_rows = INT32_MAX);
     /// The slack that costs least, if the steps to come are like that one.
     int32_t slack_for(const Effort& step, size_t agents) const;
+    /// The same for the most rows.
+    int32_t most_rows_for(const Effort& step, const Frame& frame, size_t agents) const;
 
     /// Stable, and the same on any number of threads. Drops the agents that are gone.
     void sort(const Agents& from, Agents& to);
@@ -43,6 +49,8 @@ public:
     const int32_t* sorted_x(const Agents& agents) const { return (drift_ > 0 ? sorted_x_ : agents.x).data(); }
     const int32_t* sorted_y(const Agents& agents) const { return (drift_ > 0 ? sorted_y_ : agents.y).data(); }
     int32_t row_of(int32_t y) const { return layout_.row_of(y); }
+    /// The least and the greatest y at which nobody of another row can be in range.
+    std::pair<int32_t, int32_t> interior(const Frame& frame, int32_t row) const;
     /// Where a row begins, and the one before it ends.
     uint32_t start(int32_t row) const { return starts_[row]; }
     int32_t cell_start(int32_t x) const { return x & -(1 << layout_.cell_bits); }

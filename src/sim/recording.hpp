@@ -9,7 +9,7 @@ namespace throng {
 
 /// Raise it with any change after which the same run has other hashes: a model's paths, or the fields of a
 /// `transfer`.
-constexpr uint32_t kModelsVersion = 12;
+constexpr uint32_t kModelsVersion = 13;
 
 struct RecordedCommand {
     uint64_t step = 0;  ///< applied when this many steps had been taken

@@ -19,12 +19,17 @@ struct BareFlock {
     Tally tally;
 
     BareFlock(World the_world, size_t count, double dt) : world(std::move(the_world)), tick{0, 0, dt, 1} {
+        add(count, world.bounds);
+    }
+
+    void add(size_t count, const Box& area) {
         Random random(count, "test drift");
         std::vector<Spot> spots(count);
-        for (Spot& spot : spots) spot = population.frame.spot_of(random.inside(world.bounds));
+        for (Spot& spot : spots) spot = population.frame.spot_of(random.inside(area));
         population.add(spots, {.seed = 1, .spread = 0.1F});
         population.sort(params.sight);
     }
+    double row_height() const { return population.frame.extent().y / population.rows.count(); }
 
     Moved move(Chunk chunk) {
         const Surroundings around{world, population.frame, {0, params.radius, 1, 1}};
@@ -47,6 +52,14 @@ struct BareFlock {
         }
         return pairs;
     }
+    void step_and_count_neighbours() {
+        const uint64_t least = pairs_within(2 - 2e-6);
+        const uint64_t most = pairs_within(2 + 2e-6);
+        tally = {};
+        step();
+        REQUIRE(tally.neighbours >= least);
+        REQUIRE(tally.neighbours <= most);
+    }
     /// Until the agents have drifted for that many steps in a row.
     void drift(int steps) {
         for (int row = 0; row < steps; row = population.rows.drift() > 0 ? row + 1 : 0) {
@@ -67,17 +80,48 @@ TEST_CASE("between two sorts, a kernel is still shown every neighbour") {
         int drifting = 0;
         for (int step = 0; step < 40; ++step) {
             drifting += int{flock.population.rows.drift() > 0};
-            const uint64_t least = flock.pairs_within(2 - 2e-6);
-            const uint64_t most = flock.pairs_within(2 + 2e-6);
-            flock.tally = {};
-            flock.step();
-            REQUIRE(flock.tally.neighbours >= least);
-            REQUIRE(flock.tally.neighbours <= most);
+            flock.step_and_count_neighbours();
         }
         // Whoever crosses an edge that wraps brings about a sort.
         CHECK(drifting > (wrap ? 0 : 15));
         CHECK(drifting < 38);
     });
+}
+
+TEST_CASE("a sparse crowd gets high rows, and is still shown the neighbours across their edges") {
+    const bool wrap = GENERATE(false, true);
+    on_each_instruction_set([&] {
+        BareFlock flock(field(6000, 600, wrap), 1500, 0.05);
+        flock.step();
+        const double height = flock.row_height();
+        REQUIRE(height > 50);
+        REQUIRE(height < 301);
+        for (const double y : {0.0, height, 600.0}) {
+            for (const double x : {0.0, 2000.0, 6000.0})
+                flock.add(12, Box::around(flock.world.bounds.min + Point(x, y), 3));
+        }
+        for (int step = 0; step < 12; ++step) {
+            REQUIRE(flock.row_height() == height);
+            flock.step_and_count_neighbours();
+        }
+    });
+}
+
+TEST_CASE("high rows give way to low ones when a dense crowd comes") {
+    BareFlock flock(field(6000, 600), 1500, 0.1);
+    flock.step();
+    REQUIRE(flock.row_height() > 50);
+    const Point middle = flock.world.bounds.min + Point(3000, 300);
+    SECTION("at once") {
+        flock.add(2000, Box::around(middle, 20));
+    }
+    SECTION("bit by bit") {
+        for (size_t more = 100; more < 120; ++more) {
+            flock.add(more, Box::around(middle, 20));
+            flock.step();
+        }
+    }
+    CHECK(flock.row_height() < 4);
 }
 
 TEST_CASE("between two sorts, a search still finds everyone in its box") {

@@ -117,11 +117,11 @@ private:
         Vectors crowding = no_vectors();
         batch.for_each_other(agents_, [&](Others others, Vectors offset) HWY_ATTR {
             const Floats squared = dot(offset, offset);
-            const Mask in_sight = squared < sight_squared;
+            const Where in_sight(squared < sight_squared);
             const Floats close = above_zero(hn::NegMulAdd(squared, per_spacing_squared, one));
-            count = hn::IfThenElse(in_sight, count + one, count);
-            offsets = select(in_sight, offsets + offset, offsets);
-            velocities = select(in_sight, velocities + Vectors{others.of(vx), others.of(vy)}, velocities);
+            count = in_sight.count(count);
+            offsets = in_sight.add(offset, offsets);
+            velocities = in_sight.add({others.of(vx), others.of(vy)}, velocities);
             crowding = mul_add(offset, close * close, crowding);
         });
         return {count - one, {offsets.x, offsets.y}, velocities - batch.velocity, {crowding.x, crowding.y}};
@@ -184,7 +184,8 @@ private:
 };
 
 HWY_FLATTEN Moved flock_chunk(const Motion& motion, const BoidParams& params, Chunk chunk) {
-    return move_batches(motion, chunk, FlockRule(motion, params));
+    // Where a flock is dense it clumps, and narrow vectors then save too few turns by showing it abreast.
+    return move_batches(motion, chunk, FlockRule(motion, params), kLanes >= 16 ? 3 : 2);
 }
 
 }  // namespace

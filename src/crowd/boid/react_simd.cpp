@@ -184,7 +184,7 @@ private:
         batch.for_each_other(motion_.population.now, [&](Others others, Vectors offset) HWY_ATTR {
             const Floats squared = dot(offset, offset);
             const Mask in_sight = squared < sight_squared;
-            seen = hn::IfThenElse(in_sight, seen + all(1.0F), seen);
+            seen = Where(in_sight).count(seen);
             const Floats if_seen = hn::IfThenElseZero(in_sight, squared);
             to_furthest = select(furthest < if_seen, offset, to_furthest);
             furthest = hn::Max(furthest, if_seen);

@@ -212,9 +212,11 @@ private:
         const auto is_due = [&] { return !kerbs_.empty() && kerbs_[0].walker < batch.first + batch.count; };
         if (!is_due() && !wishes_.has_edges) return;
         thread_local std::vector<ContactLanes> contacts;
-        contacts.assign(batch.contacts.begin(), batch.contacts.end());
+        // Most batches need as many as the last, and then nothing is cleared only to be overwritten.
+        contacts.resize(batch.contacts.size() + (wishes_.has_edges ? 1 : 0));
+        std::ranges::copy(batch.contacts, contacts.begin());
         if (wishes_.has_edges) {
-            ContactLanes& edges = contacts.emplace_back();
+            ContactLanes& edges = contacts.back();
             hn::Store(load(wishes_.edge_x, batch), kFloats, edges.x.data());
             hn::Store(load(wishes_.edge_y, batch), kFloats, edges.y.data());
             hn::Store(load(wishes_.edge_gap, batch), kFloats, edges.gap.data());
@@ -246,15 +248,14 @@ private:
             const Floats aside = hn::MulAdd(left.x, offset.x, hn::MulAdd(left.y, offset.y, keep_right));
             const Floats weight =
                 above_zero(hn::NegMulAdd(aside, aside, hn::NegMulAdd(squared, per_sight_squared, one)));
-            const Mask is_ahead = forward.x * offset.x > back_y * offset.y;
+            const Where is_ahead(forward.x * offset.x > back_y * offset.y);
             const Vectors theirs = aim_in(others.of(aims));
             const Floats against =
                 hn::NegMulAdd(forward.x, theirs.x, hn::NegMulAdd(forward.y, theirs.y, all(kOvertaking)));
             around = around + weight;
-            ahead = hn::IfThenElse(is_ahead, ahead + weight, ahead);
-            dodge = hn::IfThenElse(
-                is_ahead, hn::MulAdd(weight, hn::Xor(against, hn::And(aside, hn::SignBit(kFloats))), dodge),
-                dodge);
+            ahead = is_ahead.add(weight, ahead);
+            dodge =
+                is_ahead.add_product(weight, hn::Xor(against, hn::And(aside, hn::SignBit(kFloats))), dodge);
         });
         return {ahead, around - ahead - hn::NegMulAdd(keep_right, keep_right, one), dodge};
     }
