@@ -5,6 +5,7 @@
 #include "core/box_grid.hpp"
 #include "core/parallel.hpp"
 #include "traffic/follow/lanes.hpp"
+#include "traffic/junction/parting.hpp"
 #include "traffic/poses.hpp"
 
 namespace throng::driving {

@@ -4,6 +4,7 @@
 #include "core/parallel.hpp"
 #include "traffic/follow/lanes.hpp"
 #include "traffic/junction/junction.hpp"
+#include "traffic/junction/parting.hpp"
 #include "traffic/poses.hpp"
 
 namespace throng {

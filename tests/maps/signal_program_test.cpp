@@ -134,8 +134,8 @@ TEST_CASE("A program's parameters set the gap that ends its green, and where its
         return longest_green_of('A', greens_of({program_with({{"max-gap", "9"}, {key, value}}), trip}, 60));
     };
     CHECK(green_with("detector-gap", "2") == 5);
-    CHECK(green_with("detector-gap", "0.2") >= 9);
-    CHECK(green_with("passing-time", "1000") >= 9);
+    CHECK(green_with("detector-gap", "0.2") > 9);  // the gap begins once it has left the loop
+    CHECK(green_with("passing-time", "1000") > 9);
 }
 
 TEST_CASE("A plan that replaces a program keeps its parameters") {

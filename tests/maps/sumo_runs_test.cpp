@@ -1,4 +1,5 @@
 // Whole scenarios, against the figures of SUMO 1.15: its means over seeds 1 to 3, without teleporting.
+#include "core/random.hpp"
 #include "support/catch.hpp"
 #include "support/files.hpp"
 #include "support/runs.hpp"
@@ -139,6 +140,61 @@ TEST_CASE("Drivers go straight on past one who waits deep inside a wide junction
     const double dt = GENERATE(0.1, 1.0);
     Simulation simulation = on_the_cpu(sumo_case("wide-turn"), {{"dt", dt}});
     CHECK_THAT(run_checked(simulation, 1800), Catch::Equals(Messages{}));
+}
+
+std::vector<VehicleReport> reports_of(const Simulation& simulation) {
+    std::vector<VehicleReport> reports;
+    for (const Body& body : bodies_of(simulation, AgentKind::Vehicle))
+        reports.push_back(*simulation.traffic().inspect(simulation.world(), body.id, false));
+    return reports;
+}
+
+TEST_CASE("The inspector does not name as a driver's leader one whom it is passing inside a junction") {
+    Simulation simulation = on_the_cpu(sumo_case("wide-turn"));
+    const RoadNetwork& network = simulation.world().map->network;
+    int passings = 0;
+    while (simulation.tick().time < 900) {
+        simulation.step();
+        const std::vector<VehicleReport> reports = reports_of(simulation);
+        for (const VehicleReport& waiter : reports) {
+            const float line = network.lanes[waiter.lane].path.length;
+            if (waiter.movement != kNone || waiter.position < line || waiter.body.speed > 0.1) continue;
+            for (const VehicleReport& it : reports) {
+                // At that speed, it could not stop behind the other any more.
+                const double gap = waiter.position - waiter.body.length - it.position;
+                if (it.lane != waiter.lane || it.movement != kNone ||
+                    it.body.speed * it.body.speed <= 10 * gap + 1)
+                    continue;
+                passings += int{gap > 0};
+                if (gap > 0) REQUIRE(it.leader != waiter.body.id);
+            }
+        }
+    }
+    CHECK(passings > 0);
+}
+
+TEST_CASE("One who is about to pass a waiting turner, and is sent that way too, falls in behind it") {
+    Simulation simulation = on_the_cpu(sumo_case("wide-turn"), {{"dt", 0.5}});
+    const RoadNetwork& network = simulation.world().map->network;
+    const auto road_called = [&](const std::string& id) -> uint32_t {
+        return std::ranges::find(network.roads, id, [&](const Road& it) { return network.texts[it.id]; }) -
+               network.roads.begin();
+    };
+    const std::array exits{road_called("aeo"), road_called("cni")};
+    const IndexRange lanes = network.roads[road_called("pa")].lanes;
+    Random random(1, "test reroutes");
+    while (simulation.tick().time < 1800) {
+        for (const VehicleReport& it : reports_of(simulation)) {
+            const float to_line = network.lanes[it.lane].path.length - it.position;
+            if (it.lane != lanes.first + lanes.count - 1 || it.movement != kNone || to_line < 0 ||
+                to_line > 30)
+                continue;
+            if (random.chance(0.1))
+                simulation.apply(TrafficCommand(RerouteVehicle{it.body.id, {exits[random.below(2)]}}));
+        }
+        REQUIRE_THAT(run_checked(simulation, 0.5), Catch::Equals(Messages{}));
+    }
+    CHECK(figure_of(simulation, "traffic.arrived") > 900);
 }
 
 TEST_CASE("Nobody has to stop dead where drivers pass those who wait to turn, or follow them") {

@@ -2,6 +2,7 @@
 #include "traffic/aside/aside.hpp"
 #include "traffic/follow/marks.hpp"
 #include "traffic/junction/junction.hpp"
+#include "traffic/junction/lane_room.hpp"
 #include "traffic/lane_change/lane_change.hpp"
 #include "traffic/lane_change/steering.hpp"
 

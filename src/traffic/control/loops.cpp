@@ -1,5 +1,7 @@
 #include "traffic/control/loops.hpp"
 
+#include "traffic/follow/lanes.hpp"
+
 namespace throng::driving {
 namespace {
 
@@ -126,8 +128,7 @@ std::vector<SignalLoop> place_loops(const RoadNetwork& network, const SignalPlan
 float seconds_since_use(const Layout& layout, const Roads& roads, const SignalLoop& loop, float period,
                         float green) {
     // A phase may have no longest time, and one who stands on the loop for good would then stop all others.
-    constexpr float kJammed = 60;       // s
-    constexpr float kStartingPace = 4;  // m/s
+    constexpr float kJammed = 60;  // s
     const Vehicles& vehicles = roads.vehicles;
     float least = kFar;
     for (const auto [lane, position] : loop.places) {
@@ -136,15 +137,14 @@ float seconds_since_use(const Layout& layout, const Roads& roads, const SignalLo
             const float speed = vehicles.speeds[slot];
             const float cleared_by = front - vehicles[slot].length - position;
             // The next look will not find one who has left the lane by then.
-            const bool leaves = lane == loop.lane() && front + speed * period > layout.lanes[lane].length;
+            const float reach = front + (speed + vehicles.accelerations[slot] * period) * period;
+            const bool leaves = lane == loop.lane() && reach > layout.lanes[lane].length;
             if (cleared_by > 0) {
                 if (cleared_by <= speed * period) least = std::min(least, cleared_by / speed);
-            } else if (leaves && speed >= kStandingSpeed) {
-                least = std::min(least, cleared_by / std::max(speed, kStartingPace));
-            } else if (front < position) {
+            } else if (front < position && !leaves) {
                 break;
             } else if (std::min(vehicles.stood[slot], green) < kJammed) {
-                least = std::min(least, 0.0F);
+                least = std::min(least, leaves ? cleared_by / std::max(speed, kStartingPace) : 0);
             }
         }
     }

@@ -3,6 +3,7 @@
 #include "traffic/demand/placement.hpp"
 #include "traffic/follow/marks.hpp"
 #include "traffic/junction/junction.hpp"
+#include "traffic/junction/lane_room.hpp"
 #include "traffic/lane_change/lane_change.hpp"
 #include "traffic/lane_change/steering.hpp"
 

@@ -7,6 +7,8 @@ namespace throng::driving {
 
 /// m/s: a slower vehicle counts as the end of a queue.
 constexpr float kQueueSpeed = 1;
+/// m/s: the mean speed of one who sets off, over its first few lengths.
+constexpr float kStartingPace = 4;
 
 /// A vehicle, a shadow or a tail, with its front and rear in metres along some lane.
 struct Neighbour {
@@ -65,14 +67,6 @@ inline Neighbour nearest_behind(const Layout& layout, const Roads& roads, uint32
     return around.behind.slot != kNobody ? around.behind : nearest_entering(layout, roads, lane);
 }
 
-/// The vehicle that keeps `metres` at the start of the lane from being free, even once those who move have
-/// closed up. kNobody if there is room. `curvature` is that of the way in. Those behind `last` do not count.
-Slot room_taker(const Step& step, const Roads& roads, uint32_t lane, Slot last, float metres,
-                uint8_t curvature = 0);
-/// Whether one who needs `space` would take room on the lane that the junction before it has promised.
-/// Mere requests count only from a higher rank than its own.
-bool takes_promised_room(const Step& step, const Roads& roads, uint32_t lane, float space, float rank = -1);
-
 /// It has a reservation, but may not yet cross on it.
 inline bool awaits_grant(const Vehicles& vehicles, Slot slot) {
     return (vehicles.permits[slot] & (Permit::Reserved | Permit::Cleared)) == Permit::Reserved;
@@ -83,11 +77,6 @@ inline bool is_over_line(const Layout& layout, const Vehicles& vehicles, Slot sl
     return vehicles.may(slot, Permit::Reserved) &&
            vehicles.position(slot) > layout.lanes[vehicles[slot].lane].length;
 }
-
-/// Whether `other`, of the same lane, waits so far inside the junction that the vehicle's way is clear of it.
-bool can_pass_inside(const Layout& layout, const Vehicles& vehicles, Slot slot, Slot other);
-/// The nearest of the lane's own vehicles ahead that it cannot pass like that.
-Slot leader_in_way(const Layout& layout, const Vehicles& vehicles, Slot slot);
 
 /// Renews the vehicle's link to what is ahead on its lane.
 void link_ahead(const Layout& layout, Roads& roads, Slot slot);

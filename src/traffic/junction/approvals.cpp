@@ -172,7 +172,6 @@ bool Approvals::is_at_line(const Hop& hop) const {
 /// its line for the gap that the amber makes.
 bool Approvals::goes_on_amber(const Hop& hop, const Reservation* own) const {
     constexpr float kShortestAmber = 3;  // s
-    constexpr float kStartingPace = 4;   // m/s
     if (own != nullptr && !own->opens_leg)
         return distance_to(hop) < kShortestAmber * std::max(vehicles_.speeds[slot_], kStartingPace);
     const bool is_granted = own != nullptr && own->stage == Stage::Granted;

@@ -1,5 +1,6 @@
 // The arbiter of a cluster serves its lanes in order of rank, and each lane from the front.
 #include "traffic/junction/look_ahead.hpp"
+#include "traffic/junction/parting.hpp"
 #include "traffic/state/fetch.hpp"
 
 namespace throng::driving {

@@ -2,6 +2,7 @@
 #include "traffic/follow/marks.hpp"
 #include "traffic/junction/approvals.hpp"
 #include "traffic/junction/merging.hpp"
+#include "traffic/junction/parting.hpp"
 
 namespace throng::driving {
 namespace {

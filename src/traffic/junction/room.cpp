@@ -1,6 +1,7 @@
 // The third approval: whether the vehicle can stand clear of the junction after its leg.
 #include "traffic/follow/lanes.hpp"
 #include "traffic/junction/approvals.hpp"
+#include "traffic/junction/lane_room.hpp"
 
 namespace throng::driving {
 

@@ -1,6 +1,7 @@
 // Whether there is room to move over, and doing it.
 #include "traffic/follow/marks.hpp"
 #include "traffic/junction/junction.hpp"
+#include "traffic/junction/lane_room.hpp"
 #include "traffic/lane_change/lane_changer.hpp"
 #include "traffic/lane_change/steering.hpp"
 

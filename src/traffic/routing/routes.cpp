@@ -4,6 +4,7 @@
 #include "traffic/follow/lanes.hpp"
 #include "traffic/follow/marks.hpp"
 #include "traffic/junction/junction.hpp"
+#include "traffic/junction/lane_room.hpp"
 #include "traffic/lane_change/steering.hpp"
 
 namespace throng::driving {
