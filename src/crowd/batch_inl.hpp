@@ -274,7 +274,7 @@ HWY_INLINE Moved move_batches(const Motion& motion, Chunk chunk, Rule rule, size
     prefetch_obstacles(motion.around, population.now, chunk.begin, chunk.end);
     for (const BatchRuns& runs : find_runs(population, chunk, most_rows_abreast)) {
         Batch batch = load_batch(motion, runs, chunk);
-        flanking += uint64_t{runs.flanking} * runs.agents;
+        flanking += runs.flanking;
         turns += batch.turns;
         const Move move = rule(batch);
         const Vectors units = move.heading * (move.step * all(per_metre));

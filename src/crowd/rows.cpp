@@ -25,7 +25,7 @@ constexpr int32_t kLeastRangeInSlacks = 4;
 /// The next steps may be this much longer than the last.
 constexpr double kSpare = 1.03;
 /// Heights of rows, in ranges. In lower ones than the least, nearly every batch still reaches into another.
-constexpr double kBestHeightAtOneFlanking = 10;
+constexpr double kBestHeightAtOneFlanking = 13;
 constexpr double kLeastUsefulHeight = 16;
 constexpr double kGreatestHeight = 128;
 
@@ -135,13 +135,15 @@ int32_t Rows::slack_for(const Effort& step, size_t agents) const {
     return static_cast<int32_t>(std::clamp(steps - 1, 0.0, std::floor(most / move)) * move);
 }
 
-/// Those who flank a batch in its own row grow in number with the row's height, and the share of batches that
-/// reach into another row falls with it.
+/// Those who flank an agent in its own row grow in number with the row's height, and the share of batches
+/// that reach into another row falls with it.
 int32_t Rows::most_rows_for(const Effort& step, const Frame& frame, size_t agents) const {
     const double ranges = static_cast<double>(frame.size.y) / layout_.range;
     const double height = ranges / layout_.rows;
     const double flanking = static_cast<double>(step.flanking + 1) / static_cast<double>(agents);
-    const double best = std::min(kBestHeightAtOneFlanking * std::sqrt(height / flanking), kGreatestHeight);
+    // Low rows say little about much higher ones.
+    const double best = std::min({kBestHeightAtOneFlanking * std::sqrt(height / flanking),
+                                  kLeastUsefulHeight * height, kGreatestHeight});
     if (best < kLeastUsefulHeight) return INT32_MAX;
     // Other rows would scramble the order, which makes a sort slow.
     if (best < 2 * height && height < 2 * best) return layout_.rows;

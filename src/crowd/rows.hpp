@@ -18,7 +18,7 @@ namespace throng::crowd {
 /// What one step of all agents took.
 struct Effort {
     double search = 0;          ///< the cost of meeting the neighbours, where sorting one agent costs 1
-    uint64_t flanking = 0;      ///< BatchRuns::flanking, summed over the agents
+    uint64_t flanking = 0;      ///< about how many pairs of one row are within a range in x
     int32_t furthest_move = 0;  ///< see `furthest_move`
 };
 

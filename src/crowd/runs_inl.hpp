@@ -32,7 +32,7 @@ struct BatchRuns {
     uint32_t agents;          ///< and how many it has
     std::array<Run, 9> runs;  ///< one for each row in range, then those across the west and east edges
     uint32_t count;
-    uint32_t flanking;  ///< the others in the run of its own row
+    uint64_t flanking;  ///< about how many pairs its agents form with those of their row who are near in x
     bool are_abreast;   ///< they are those of the first lane, and each next lane's lie one agent further on
 
     size_t turns() const {
@@ -68,7 +68,7 @@ public:
         if (!hn::AllFalse(kInts, y < all(interior_.first))) add_runs(south_, west, east, found);
         add_runs(own_, west, east, found);
         if (!hn::AllFalse(kInts, y > all(interior_.second))) add_runs(north_, west, east, found);
-        found.flanking = own_.run.end - own_.run.begin - count;
+        found.flanking = (own_.run.end - own_.run.begin - count) * count + 2 * close_pairs_in(first, count);
     }
 
 private:
@@ -91,6 +91,12 @@ private:
                 rows_.start(row),
                 rows_.start(row + 1),
                 {start, start, {0, laps * population_.frame.size.y}}};
+    }
+
+    /// Of agents that are next to each other in the batch.
+    HWY_INLINE size_t close_pairs_in(size_t first, size_t count) const {
+        const Ints gaps = hn::LoadU(kInts, xs_ + first + 1) - hn::LoadU(kInts, xs_ + first);
+        return hn::CountTrue(kInts, hn::And(gaps < all(reach_), hn::FirstN(kInts, count - 1)));
     }
 
     HWY_INLINE void add_runs(Beside& on, int32_t west, int32_t east, BatchRuns& found) const {

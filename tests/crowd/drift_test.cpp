@@ -92,7 +92,7 @@ TEST_CASE("a sparse crowd gets high rows, and is still shown the neighbours acro
     const bool wrap = GENERATE(false, true);
     on_each_instruction_set([&] {
         BareFlock flock(field(6000, 600, wrap), 1500, 0.05);
-        flock.step();
+        for (int step = 0; step < 20; ++step) flock.step();
         const double height = flock.row_height();
         REQUIRE(height > 50);
         REQUIRE(height < 301);
@@ -109,7 +109,7 @@ TEST_CASE("a sparse crowd gets high rows, and is still shown the neighbours acro
 
 TEST_CASE("high rows give way to low ones when a dense crowd comes") {
     BareFlock flock(field(6000, 600), 1500, 0.1);
-    flock.step();
+    for (int step = 0; step < 20; ++step) flock.step();
     REQUIRE(flock.row_height() > 50);
     const Point middle = flock.world.bounds.min + Point(3000, 300);
     SECTION("at once") {
@@ -122,6 +122,20 @@ TEST_CASE("high rows give way to low ones when a dense crowd comes") {
         }
     }
     CHECK(flock.row_height() < 4);
+}
+
+TEST_CASE("files that run north keep low rows, however few of them a row holds") {
+    on_each_instruction_set([&] {
+        BareFlock flock(field(2000, 1000), 0, 0.1);
+        flock.add(1000,
+                  Box::spanning(flock.world.bounds.min + 10.0, flock.world.bounds.min + Point(11, 990)));
+        flock.add(1001,
+                  Box::spanning(flock.world.bounds.max - 10.0, flock.world.bounds.max - Point(11, 990)));
+        for (int step = 0; step < 10; ++step) {
+            flock.step();
+            REQUIRE(flock.row_height() < 4);
+        }
+    });
 }
 
 TEST_CASE("between two sorts, a search still finds everyone in its box") {
