@@ -132,7 +132,10 @@ public:
     /// `reach` is in the frame's units. The unused lanes hold agents that another thread may be changing, so
     /// nobody is close to those. Valid until this thread makes another.
     HWY_INLINE Shortlist(const Batch& batch, const Agents& agents, Floats reach)
-        : reach_squared_(hn::IfThenElseZero(batch.used, reach * reach)), batch_(batch), agents_(agents) {
+        : reach_squared_(hn::IfThenElseZero(batch.used, reach * reach)),
+          batch_(batch),
+          agents_(agents),
+          own_(batch.first) {
         thread_local std::vector<Entry> room;
         if (room.size() <= batch.turns) room.resize(2 * (batch.turns + 1));
         entries_ = room.data();
@@ -140,9 +143,12 @@ public:
 
     HWY_INLINE void offer(Others others, Floats squared) {
         entries_[count_] = {static_cast<uint32_t>(others.first), others.run};
-        count_ += static_cast<size_t>(!hn::AllFalse(kFloats, squared < reach_squared_));
+        // In a sparse crowd, the list would seldom hold more than the turn in which all meet themselves.
+        const bool are_themselves = others.are_abreast && others.first == own_;
+        count_ += static_cast<size_t>(!hn::AllFalse(kFloats, squared < reach_squared_)) &
+                  static_cast<size_t>(!are_themselves);
     }
-    /// Calls `visit(others, offset)`.
+    /// Calls `visit(others, offset)`. An agent may meet itself too.
     template <class Visit>
     HWY_INLINE void for_each(const Visit& visit) const {
         if (kShowsAbreast && batch_.are_abreast) {
@@ -174,6 +180,7 @@ private:
     Floats reach_squared_;
     const Batch& batch_;
     const Agents& agents_;
+    size_t own_;
     Entry* entries_;
     size_t count_ = 0;
 };

@@ -296,7 +296,8 @@ private:
     /// 1 for a walker that may stir. One that has yet to start does so only to let someone by who is held up.
     HWY_INLINE Floats freedom(const Batch& batch, const Shortlist& close, Floats started) const {
         if (hn::AllFalse(kFloats, started == zero())) return started;
-        Floats begged = zero();
+        // Once it has been asked, it goes on asking.
+        Floats begged = to_floats(hn::And(batch.load(agents_.extra[kFacing]), all(kAsksForRoom)));
         for_each_intruder(batch, close, [&](Vectors /*toward*/, Floats nearness, Ints theirs) HWY_ATTR {
             begged = hn::MulAdd(nearness, to_floats(hn::And(theirs, all(kAsksForRoom))), begged);
         });
